@@ -1,6 +1,7 @@
 import { devNull } from "node:os";
 import { GoalError } from "../goal/errors";
 import { oneLine } from "../goal/text";
+import { decodeNames, encodeNames } from "../workspace/file-names";
 
 export interface GitOptions {
   cwd: string;
@@ -53,10 +54,10 @@ export function gitEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 /** The fields of `-z` output. */
-export function fields(output: Buffer, encoding: BufferEncoding = "utf8"): string[] {
-  return output.toString(encoding).split("\0").slice(0, -1);
+export function fields(output: Buffer): string[] {
+  return decodeNames(output).split("\0").slice(0, -1);
 }
 
-export function nulTerminated(items: readonly string[], encoding: BufferEncoding = "utf8"): Buffer {
-  return Buffer.from(items.map((item) => `${item}\0`).join(""), encoding);
+export function nulTerminated(items: readonly string[]): Buffer {
+  return encodeNames(items.map((item) => `${item}\0`).join(""));
 }

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { FileChange, Files, Integrity, PersonEdit, SnapshotId } from "../goal/evidence";
 import type { Settings } from "../goal/settings";
+import type { ApplyResult } from "../workspace/apply-changes";
 import { type CheckResults, type RunChecksOptions, runChecks } from "./checks/run-checks";
 import { matchGlobs } from "./globs";
 import type { IntegrityQuestion } from "./integrity/case";
@@ -9,12 +10,12 @@ import { judgeIntegrity } from "./integrity/judge";
 import { findProtection } from "./integrity/protection";
 import { copyProject } from "./scratch/copy-project";
 import { readableDiff } from "./snapshots/diff";
-import { applyPatch, makePatch, type PatchResult } from "./snapshots/patch";
+import { applyPatch, makePatch } from "./snapshots/patch";
 import { type Project, Store } from "./snapshots/store";
 import { takeSnapshot } from "./snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "./snapshots/trees";
 
-export type { CheckResults, IntegrityQuestion, PatchResult, RunChecksOptions };
+export type { CheckResults, IntegrityQuestion, RunChecksOptions };
 
 /** Gathers the evidence for one goal. It journals nothing, and any number of processes may share its `dir`. */
 export class Prover {
@@ -70,11 +71,11 @@ export class Prover {
     return copyProject(this.store, await readTree(this.store, await this.snapshot()), resolve(destination), signal);
   }
 
-  patch(from: SnapshotId, to: SnapshotId): Promise<Buffer> {
-    return makePatch(this.store, from, to);
+  patch(from: SnapshotId, to: SnapshotId, original?: string): Promise<Buffer> {
+    return makePatch(this.store, from, to, original);
   }
 
-  applyPatch(patch: Buffer): Promise<PatchResult> {
+  applyPatch(patch: Buffer): Promise<ApplyResult> {
     return applyPatch(this.store, patch);
   }
 }

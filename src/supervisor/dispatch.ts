@@ -35,5 +35,7 @@ export async function dispatch(
 /** A supervisor in this process, for reading, or for a goal that nobody hosts. */
 export async function supervise(home: string, id: string, env: NodeJS.ProcessEnv): Promise<Supervisor> {
   const [{ Supervisor }, { Children }] = await Promise.all([import("./supervisor"), import("./surroundings")]);
-  return new Supervisor(Journal.open(home, id), { env, copilotArgs: [], children: new Children() });
+  const supervisor = new Supervisor(Journal.open(home, id), { env, copilotArgs: [], children: new Children() });
+  (await import("../workspace/write-edits")).recoverFolder(supervisor.goal.cwd, env);
+  return supervisor;
 }

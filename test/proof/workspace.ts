@@ -48,7 +48,7 @@ export function workspace(files: Record<string, string> = {}, { setUp = COMMIT, 
   mkdirSync(top);
   write(files, top);
   shell(setUp, top);
-  const newProver = () => new Prover({ root, dir, env });
+  const newProver = () => new Prover({ root, dir, env: { ...env, GOAL_SHELL_HOME: home } });
   const prover = newProver();
   return {
     home,

@@ -1,6 +1,7 @@
 import { constants, existsSync } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, readFile, readlink, symlink, utimes, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { decodeNames, encodeNames } from "../../workspace/file-names";
 
 /** The real root, and the folder that stands for it. */
 export interface Move {
@@ -18,11 +19,11 @@ const MAX_SCRIPT_BYTES = 64 * 1024;
 /** Copies one file with its time, or one link. A file that has just gone is passed over. */
 export async function copyEntry(move: Move, path: string): Promise<void> {
   const [source, target] = [join(move.from, path), join(move.to, path)];
-  const stats = await lstat(source).catch(() => null);
+  const stats = await lstat(encodeNames(source)).catch(() => null);
   if (stats?.isSymbolicLink()) return relink(move, source, target);
   if (!stats?.isFile()) return;
-  await copyFile(source, target, constants.COPYFILE_FICLONE);
-  await utimes(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  await copyFile(encodeNames(source), encodeNames(target), constants.COPYFILE_FICLONE);
+  await utimes(encodeNames(target), stats.atimeMs / 1000, stats.mtimeMs / 1000);
 }
 
 /** Brings along something that snapshots leave out: dependencies by link, caches not at all, the rest by copy. */
@@ -84,7 +85,7 @@ async function copyRepointed(move: Move, source: string, target: string): Promis
 }
 
 async function relink(move: Move, source: string, target: string): Promise<void> {
-  const text = await readlink(source);
+  const text = decodeNames(await readlink(encodeNames(source), "buffer"));
   const real = resolve(dirname(source), text);
   if (!isInside(move.from, real)) return link(real, target);
   const copy = join(move.to, relative(move.from, real));
@@ -95,7 +96,7 @@ async function link(destination: string, path: string): Promise<void> {
   // Windows lets anyone make a junction, but only to a folder.
   const stats =
     process.platform === "win32" ? await lstat(resolve(dirname(path), destination)).catch(() => null) : null;
-  await symlink(destination, path, stats?.isFile() ? "file" : "junction");
+  await symlink(encodeNames(destination), encodeNames(path), stats?.isFile() ? "file" : "junction");
 }
 
 async function fits(path: string, budget: { files: number; bytes: number }): Promise<boolean> {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, realpath, symlink } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { GoalError } from "../../goal/errors";
+import { diskPath } from "../../workspace/file-names";
 import { fields } from "../git";
 
 import type { Store } from "../snapshots/store";
@@ -24,7 +25,7 @@ export async function copyProject(store: Store, tree: Tree, destination: string,
   const cloned = repository?.prefix === "" && (await cloneRepository(move, env));
 
   const paths = [...tree.files.keys()];
-  for (const folder of new Set(paths.map(dirname))) await mkdir(join(move.to, folder), { recursive: true });
+  for (const folder of new Set(paths.map(dirname))) await mkdir(diskPath(move.to, folder), { recursive: true });
   for (let at = 0; at < paths.length; at += FILES_AT_ONCE) {
     signal?.throwIfAborted();
     await Promise.all(paths.slice(at, at + FILES_AT_ONCE).map((path) => copyEntry(move, path)));

@@ -31,11 +31,7 @@ export async function findRepository(root: string, env: NodeJS.ProcessEnv): Prom
 }
 
 /** The files under `folder` that its repo tracks; none for a plain folder. */
-export async function trackedFiles(
-  folder: string,
-  env: NodeJS.ProcessEnv,
-  encoding: BufferEncoding = "utf8",
-): Promise<string[]> {
+export async function trackedFiles(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const listed = await tryGit(["ls-files", "-z"], { cwd: folder, env: gitEnvironment(env) });
-  return listed.ok ? fields(listed.stdout, encoding) : [];
+  return listed.ok ? fields(listed.stdout) : [];
 }

@@ -1,8 +1,10 @@
-import { existsSync, lstatSync, type Stats } from "node:fs";
+import { existsSync } from "node:fs";
 import { copyFile, link, open, rename, rm, stat, utimes } from "node:fs/promises";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { SnapshotId } from "../../goal/evidence";
+import { statsOf } from "../../workspace/items";
+import { recoverFolder } from "../../workspace/write-edits";
 import { fields, nulTerminated } from "../git";
 import type { PathTest } from "../globs";
 import { readCheckWritten } from "./check-written";
@@ -12,8 +14,6 @@ import type { Store } from "./store";
 
 /** A larger file is hashed, but not copied. */
 export const HUGE_FILE_BYTES = 16 * 1024 * 1024;
-// Names pass through here as raw bytes, since a file's name need not be valid UTF-8.
-const BYTES = "latin1";
 const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 // From this many files on, one pack is much faster to write than a loose object for each.
 const PACK_FROM_FILES = 500;
@@ -31,6 +31,7 @@ export interface Exceptions {
 
 /** Hashes the working files. */
 export async function takeSnapshot(store: Store, exceptions: Exceptions = {}): Promise<SnapshotId> {
+  recoverFolder(store.project.root, store.project.env);
   try {
     return await store.withIndex((index) => hashFiles(store, index, exceptions));
   } catch {
@@ -50,12 +51,12 @@ async function hashFiles(store: Store, index: string, { forget = [], include = [
   }
   const leftOut = await readLeftOut(store);
   const [modified, added, tracked] = await Promise.all([
-    first ? [] : store.git(["diff-files", "--name-only", "-z"], { index }).then((output) => fields(output, BYTES)),
+    first ? [] : store.git(["diff-files", "--name-only", "-z"], { index }).then(fields),
     listNew(store, index, leftOut),
     // A tracked file counts even where an ignore rule matches it.
-    first ? trackedFiles(store.project.root, store.project.env, BYTES) : [],
+    first ? trackedFiles(store.project.root, store.project.env) : [],
   ]);
-  const kept = [...tracked, ...include.map((path) => Buffer.from(path).toString(BYTES))];
+  const kept = [...tracked, ...include];
   await update(store, index, [...modified, ...added, ...kept.filter((path) => !leftOut(path))]);
   await enterNestedRepos(store, index, added, leftOut);
   const last = lastTaken.get(store);
@@ -93,15 +94,14 @@ async function readLeftOut({ project }: Store): Promise<PathTest> {
   const checkWritten = await readCheckWritten(project);
   const own = relative(project.root, project.dir);
   const ownFolder = own.startsWith("..") || isAbsolute(own) ? null : `${own.replaceAll(sep, "/")}/`;
-  return (bytes) => {
-    const path = decode(bytes);
+  return (path) => {
     return path.startsWith(".goals/") || (ownFolder !== null && path.startsWith(ownFolder)) || checkWritten(path);
   };
 }
 
 async function listNew(store: Store, index: string, leftOut: PathTest): Promise<string[]> {
   const output = await store.git(["ls-files", "-z", "--others", "--exclude-standard"], { index });
-  return fields(output, BYTES).filter((path) => !leftOut(path));
+  return fields(output).filter((path) => !leftOut(path));
 }
 
 /** Git lists a submodule or nested repo as `folder/`, and walks into it once the index has an entry below it. */
@@ -109,16 +109,13 @@ async function enterNestedRepos(store: Store, index: string, listed: string[], l
   const folders = listed.filter((path) => path.endsWith("/"));
   if (folders.length === 0) return;
   const markers = folders.map((folder) => `${folder}.goal-shell-marker`);
-  const input = nulTerminated(
-    markers.map((marker) => `100644 ${EMPTY_BLOB}\t${marker}`),
-    BYTES,
-  );
+  const input = nulTerminated(markers.map((marker) => `100644 ${EMPTY_BLOB}\t${marker}`));
   await store.git(["update-index", "-z", "--index-info"], { index, input });
   const inside = (await listNew(store, index, leftOut)).filter((path) =>
     folders.some((folder) => path !== folder && path.startsWith(folder)),
   );
   for (const folder of folders) {
-    const tracked = await trackedFiles(join(store.project.root, decode(folder)), store.project.env, BYTES);
+    const tracked = await trackedFiles(join(store.project.root, folder), store.project.env);
     for (const path of tracked) inside.push(folder + path);
   }
   await update(store, index, [...markers, ...inside]);
@@ -127,7 +124,7 @@ async function enterNestedRepos(store: Store, index: string, listed: string[], l
 
 async function update(store: Store, index: string, paths: readonly string[]): Promise<void> {
   const groups = { gone: [] as string[], huge: [] as string[], plain: [] as string[] };
-  const root = Buffer.from(`${store.project.root}/`);
+  const { root } = store.project;
   const isFolder = folderTest(root);
   let seen = 0;
   for (const path of new Set(paths)) {
@@ -144,12 +141,12 @@ async function update(store: Store, index: string, paths: readonly string[]): Pr
     [[...add, "--info-only"], groups.huge],
     [[...packing, ...add], groups.plain],
   ] as const) {
-    if (group.length > 0) await store.git([...args, "-z", "--stdin"], { index, input: nulTerminated(group, BYTES) });
+    if (group.length > 0) await store.git([...args, "-z", "--stdin"], { index, input: nulTerminated(group) });
   }
 }
 
 /** Whether a path leads through real folders only; git refuses files behind a link. */
-function folderTest(root: Buffer): PathTest {
+function folderTest(root: string): PathTest {
   const known = new Map([["", true]]);
   return function isFolder(path): boolean {
     const answer = known.get(path) ?? (isFolder(parentOf(path)) && statsOf(root, path)?.isDirectory() === true);
@@ -158,14 +155,6 @@ function folderTest(root: Buffer): PathTest {
   };
 }
 
-function statsOf(root: Buffer, path: string): Stats | undefined {
-  return lstatSync(Buffer.concat([root, Buffer.from(path, BYTES)]), { throwIfNoEntry: false });
-}
-
 function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
-
-function decode(bytes: string): string {
-  return Buffer.from(bytes, BYTES).toString();
 }

@@ -1,5 +1,7 @@
+import { readFile } from "node:fs/promises";
 import { GoalError } from "../../goal/errors";
 import type { FileChange, PersonEdit, SnapshotId } from "../../goal/evidence";
+import { diskPath } from "../../workspace/file-names";
 import { fields, nulTerminated } from "../git";
 import { readCheckWritten } from "./check-written";
 import type { Store } from "./store";
@@ -79,6 +81,31 @@ export async function blobSizes(store: Store, blobs: readonly string[]): Promise
   return new Map(
     [...output.toString().matchAll(/^(\w+) blob (\d+)$/gm)].map(([, blob = "", size]) => [blob, Number(size)]),
   );
+}
+
+/** A snapshot only hashes a large file. This stores those that `folder` still holds, and returns the paths of the rest. */
+export async function keepLargeFiles<Side extends "before" | "after">(
+  store: Store,
+  changes: readonly Pick<Change, "path" | Side>[],
+  side: Side,
+  folder: string = store.project.root,
+): Promise<string[]> {
+  const files = changes.filter((change) => !isAbsent(change[side]));
+  const kept = await blobSizes(
+    store,
+    files.map((file) => file[side].blob),
+  );
+  const lost: string[] = [];
+  for (const file of files.filter((each) => !kept.has(each[side].blob))) {
+    const input = await readFile(diskPath(folder, file.path)).catch(() => "");
+    const blob = await store.git(["hash-object", "-w", "--stdin"], { input });
+    if (blob.toString().trim() !== file[side].blob) lost.push(file.path);
+  }
+  return lost;
+}
+
+export function isAbsent({ mode }: Entry): boolean {
+  return Number(mode) === 0;
 }
 
 /** `base` with some files replaced or removed. */

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { GoalError } from "../../goal/errors";
+import { GoalError, messageOf } from "../../goal/errors";
 import { searchIndex } from "../../store/goal-index";
 import { goalDir, stateHome } from "../../store/home";
 import { ownerOf } from "../../store/owner";
 import { distanceFrom } from "../../store/paths";
 import { ownGoal } from "../../supervisor/ownership";
 import { Children } from "../../supervisor/surroundings";
+import { recoverFolder } from "../../workspace/write-edits";
 import { copiesFolder } from "./places";
 import { retireAll } from "./retire";
 
@@ -14,7 +15,12 @@ export async function clearAbandonedSwarms(cwd: string, env: NodeJS.ProcessEnv):
   const home = stateHome(env);
   const warnings: string[] = [];
   const distance = distanceFrom(cwd);
-  for (const { id } of searchIndex(home, (entry) => distance(entry.cwd) !== undefined).entries) {
+  for (const { id, cwd: root } of searchIndex(home, (entry) => distance(entry.cwd) !== undefined).entries) {
+    try {
+      recoverFolder(root, env);
+    } catch (error) {
+      warnings.push(messageOf(error));
+    }
     const dir = goalDir(home, id);
     if (!existsSync(copiesFolder(dir)) || ownerOf(dir) !== undefined) continue;
     try {

@@ -23,10 +23,12 @@ export async function applyWork(parent: Supervisor, { goal, patch }: Work): Prom
       parent.record.append({ type: "patched" });
       await parent.examiner.readFiles();
     }
-    return result.applied ? null : `it conflicts with your changes to ${oneLine(listSome(result.conflicts), 300)}`;
+    return result.applied
+      ? null
+      : `it conflicts with your changes to ${oneLine(listSome(result.conflicts), 300)}. Nothing was overwritten`;
   } catch (error) {
     if (!(error instanceof GoalError)) throw error;
-    return error.message.replace(/^The/, "the").replace(/\.$/, "");
+    return error.message.replace(/^\w/, (first) => first.toLowerCase()).replace(/\.$/, "");
   }
 }
 

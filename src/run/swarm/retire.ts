@@ -62,7 +62,7 @@ async function collect(parent: Supervisor, name: string, id: string): Promise<Wo
       if (!isFinal(goal.status)) await examiner.readFiles();
       // What a worker's stray process wrote after the audit is no part of the audited work.
       const end = goal.completion?.snapshot ?? currentSnapshot(goal) ?? (await prover.snapshot());
-      const changes = await prover.patch(goal.baseline.snapshot, end);
+      const changes = await prover.patch(goal.baseline.snapshot, end, parent.goal.cwd);
       if (changes.length > 0) patch = keepPatch(parent, name, id, changes);
     }
     const work = { name, goal: structuredClone(goal), patch };

@@ -129,7 +129,7 @@ class Swarm {
     const stands = passed ? "passed the audit" : "needs your review";
     record.halt({
       outcome: "blocked",
-      reason: `Blocked: the work of ${work.name} ${stands}, but ${obstacle}. Nothing was overwritten. The patch is kept in ${work.patch}`,
+      reason: `Blocked: the work of ${work.name} ${stands}, but ${obstacle}. The patch is kept in ${work.patch}`,
     });
   }
 

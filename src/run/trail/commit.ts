@@ -25,6 +25,7 @@ const LOCK_WAIT_MS = 200;
 export async function commit({ repo, scratch }: Bench, { parent, entries, message, ...limits }: Commit): Promise<void> {
   const env = { GIT_INDEX_FILE: join(scratch, "commit-index") };
   const file = join(scratch, "message");
+  await whenIndexIsFree(() => repo.git(["update-index", "--force-write-index"]));
   await writeFile(file, message);
   await repo.git(["read-tree", parent], { env });
   await repo.stage(entries, parent, { env });
@@ -43,18 +44,22 @@ export async function commit({ repo, scratch }: Bench, { parent, entries, messag
   await repo.git(["commit", "--quiet", "--amend", "--no-edit", "--allow-empty", "--cleanup=verbatim"], { env });
 }
 
-/** Updates the person's index, which their editor may have locked for a moment. */
 export async function updateIndex(repo: Repo, entries: Entries, head: string): Promise<void> {
+  await whenIndexIsFree(() => repo.stage(entries, head));
+  await repo.try(["update-index", "-q", "--refresh"]);
+}
+
+/** The person's editor may have locked their index for a moment. */
+async function whenIndexIsFree(write: () => Promise<unknown>): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
-      await repo.stage(entries, head);
-      break;
+      await write();
+      return;
     } catch (error) {
       if (tries === LOCK_TRIES) throw error;
       await sleep(LOCK_WAIT_MS);
     }
   }
-  await repo.try(["update-index", "-q", "--refresh"]);
 }
 
 async function runWithHooks(

@@ -122,7 +122,12 @@ async function commitNext(job: Job): Promise<void> {
     await land(job);
     throw error;
   }
-  await land(job, true);
+  const made = await repo.head();
+  await land(job, true).catch(async (error: unknown) => {
+    // HEAD and the index move together or not at all, so a commit whose index update failed is taken back.
+    if (state.landing !== null) await repo.try(["update-ref", "HEAD", parent, made]);
+    throw error;
+  });
 }
 
 /** Finishes the commit that was under way, if git made it. */

@@ -1,5 +1,5 @@
 // What the trail does to a real repo. The test plays the agent, so no Copilot has to start.
-import { chmodSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DEFAULT_SETTINGS } from "../../../src/goal/settings";
@@ -220,4 +220,24 @@ test("no text can lengthen a title, or add a trailer or a directive", () => {
     ),
     { seed: 6, numRuns: 300 },
   );
+});
+
+test("a file whose name is not UTF-8 is committed under that name", async () => {
+  const { box, finish, status } = await begin();
+  writeFileSync(Buffer.concat([Buffer.from(box.path("caf")), Buffer.of(0xe9)]), "new\n");
+  await finish();
+  expect([box.git("ls-tree", "--name-only", "HEAD"), status()]).toEqual([expect.stringContaining('"caf\\351"'), ""]);
+});
+
+test.each([
+  ["before", (box) => box.write(".git/index.lock", "")],
+  ["during", (box) => hook(box, "pre-commit", 'touch .git/index.lock; rm "$0"')],
+])("with the index locked %s a commit, neither HEAD nor the index moves until it is free", async (_, lock) => {
+  const { box, supervisor, finish, titles, status } = await begin();
+  lock(box);
+  expect((await finish()).warnings.join()).toContain("index.lock");
+  expect([titles(), box.git("diff", "--cached", "--name-only")]).toEqual([[], ""]);
+  rmSync(box.path(".git/index.lock"));
+  await updateTrail(supervisor);
+  expect([titles().length, status()]).toEqual([2, ""]);
 });

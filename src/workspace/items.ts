@@ -1,0 +1,47 @@
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { diskPath, foldersAbove } from "./file-names";
+
+/** What one path of a folder holds. */
+export interface Item {
+  kind: "file" | "link" | "folder" | "other";
+  /** A file's bytes, or a link's target. */
+  content: Buffer;
+  /** The permission bits. A new item has none, and gets the usual ones. */
+  mode?: number;
+  executable?: boolean;
+  /** Set for a file that has several hard links. */
+  inode?: number;
+}
+
+/** The change to one path. A side is undefined where the path holds nothing. */
+export interface Edit {
+  path: string;
+  before: Item | undefined;
+  after: Item | undefined;
+}
+
+export const FOLDER: Item = { kind: "folder", content: Buffer.alloc(0) };
+
+/** Never looks through a link, since that may lead out of the root. */
+export function readItem(root: string, path: string): Item | undefined {
+  const file = diskPath(root, path);
+  const stats = isReachable(root, path) ? statsOf(root, path) : undefined;
+  if (stats === undefined) return undefined;
+  const mode = stats.mode & 0o7777;
+  if (stats.isSymbolicLink()) return { kind: "link", content: readlinkSync(file, "buffer") };
+  if (!stats.isFile()) return { ...FOLDER, kind: stats.isDirectory() ? "folder" : "other", mode };
+  return { kind: "file", content: readFileSync(file), mode, inode: stats.nlink > 1 ? stats.ino : undefined };
+}
+
+/** Whether only real folders lead to the path. */
+export function isReachable(root: string, path: string): boolean {
+  return foldersAbove(path).every((folder) => statsOf(root, folder)?.isDirectory());
+}
+
+export function statsOf(root: string, path: string): Stats | undefined {
+  return lstatSync(diskPath(root, path), { throwIfNoEntry: false });
+}
+
+export function hasSameContent(a: Item | undefined, b: Item | undefined): boolean {
+  return a === undefined || b === undefined ? a === b : a.kind === b.kind && a.content.equals(b.content);
+}
