@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
-const SLOW_FOLDERS = /\/test\/(?:package|corpus|shell|run|hosts|demo)\//;
+const SLOW_FOLDERS = /\/test\/(?:package|corpus|tui|runner|swarm|trail|integrations|demo)\//;
 
 /** Slow files go first, so that no core waits for a last one. */
 class SlowFirst extends BaseSequencer {

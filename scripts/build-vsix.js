@@ -55,7 +55,7 @@ console.log(`${output} (${files.size} files, ${(statSync(output).size / 1e6).toF
 
 async function bundle(entry, format) {
   const { outputFiles } = await build({
-    entryPoints: [join(root, "src/hosts/vscode", entry)],
+    entryPoints: [join(root, "src/integrations/vscode", entry)],
     bundle: true,
     write: false,
     minifyWhitespace: true,

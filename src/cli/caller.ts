@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
+import { actorOf } from "../engine/authority";
 import { GoalError } from "../goal/errors";
 import type { Goal } from "../goal/goal";
-import { type Caller, lookUp } from "../hosts/goal-lookup";
-import { actorOf } from "../supervisor/authority";
+import { type Caller, lookUp } from "../integrations/requests/goal-lookup";
 import { note } from "./output";
 
 export interface WhichFlags {

@@ -1,5 +1,5 @@
+import { takesValue } from "../agent/copilot/arguments";
 import { takeGoalFlags } from "../config/goal-options";
-import { takesValue } from "../copilot/arguments";
 import { UsageError } from "../goal/errors";
 import type { GoalOptions } from "../goal/settings";
 

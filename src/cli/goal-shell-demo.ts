@@ -1,11 +1,11 @@
 import { isatty } from "node:tty";
-import { locateCopilot } from "../copilot/locate";
+import { locateCopilot } from "../agent/copilot/locate";
 import { startDemo } from "../demo/demo";
 import { DEMO_CHECK, DEMO_OBJECTIVE } from "../demo/project";
 import { UsageError } from "../goal/errors";
-import { startShell } from "../shell/start";
 import { stateHome } from "../store/home";
 import { findGoal } from "../store/lookup";
+import { startShell } from "../tui/start";
 import type { ShellArguments } from "./goal-shell-arguments";
 import { note } from "./output";
 import { receipt } from "./verbs/receipt";

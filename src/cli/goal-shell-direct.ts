@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { version } from "../../package.json";
+import { splitArgs } from "../agent/copilot/arguments";
+import { locateCopilot } from "../agent/copilot/locate";
 import { GOAL_FLAGS } from "../config/goal-flags";
-import { splitArgs } from "../copilot/arguments";
-import { locateCopilot } from "../copilot/locate";
 import { GoalError, messageOf } from "../goal/errors";
 
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;

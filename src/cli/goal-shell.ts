@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { isatty } from "node:tty";
-import { readCopilotArgs, splitArgs, withoutFlags } from "../copilot/arguments";
+import { readCopilotArgs, splitArgs, withoutFlags } from "../agent/copilot/arguments";
 import { UsageError } from "../goal/errors";
-import type { ShellOptions } from "../shell/start";
+import type { ShellOptions } from "../tui/start";
 import { readShellArguments, type ShellArguments } from "./goal-shell-arguments";
 import { printFailure } from "./output";
 
@@ -34,7 +34,7 @@ async function direct(args: readonly string[], env: NodeJS.ProcessEnv): Promise<
 }
 
 async function interactive(args: ShellArguments, directory: string | null, env: NodeJS.ProcessEnv): Promise<number> {
-  const { startShell } = await import("../shell/start");
+  const { startShell } = await import("../tui/start");
   const { exitCode } = await startShell({
     env,
     cwd: resolve(directory ?? "."),

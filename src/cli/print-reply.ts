@@ -1,4 +1,4 @@
-import type { Reply } from "../protocol/messages";
+import type { Reply } from "../engine/requests";
 import { EXIT_CODES, note, print } from "./output";
 
 /** Prints a reply as copilot-goal-system's `goalctl` would, and returns the exit code. */

@@ -1,4 +1,4 @@
-import type { Reply } from "../protocol/messages";
+import type { Reply } from "../engine/requests";
 
 /** What copilot-goal-system would have let through, for a script that meets the difference. */
 const DIFFERENCES: readonly [sign: RegExp, rule: string][] = [

@@ -4,23 +4,23 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { copilotCacheEnv } from "../agent/copilot/environment";
+import { startTurn } from "../agent/copilot/headless";
+import { type CopilotCommand, locateCopilot } from "../agent/copilot/locate";
+import { readScreen } from "../agent/copilot/screen-state";
 import { formatGoalFlags } from "../config/goal-line";
-import { copilotCacheEnv } from "../copilot/environment";
-import { startTurn } from "../copilot/headless";
-import { type CopilotCommand, locateCopilot } from "../copilot/locate";
-import { readScreen } from "../copilot/screen-state";
 import { offlineEnv } from "../demo/offline-env";
 import { type ModelReply, startScriptedModel } from "../demo/scripted-model";
+import { openGoal } from "../engine/open-goal";
 import { GoalError } from "../goal/errors";
 import type { GoalDraft } from "../goal/settings";
 import { oneLine } from "../goal/text";
-import { attempt, type Check, noted } from "../hosts/doctor/check";
-import { install } from "../hosts/install/install";
-import { runGoal } from "../run/run-goal";
+import { attempt, type Check, noted } from "../integrations/doctor/check";
+import { install } from "../integrations/install/install";
+import { runGoal } from "../runner/headless/run-goal";
 import { stateHome } from "../store/home";
 import { listGoals } from "../store/lookup";
 import { realPath } from "../store/paths";
-import { openGoal } from "../supervisor/open-goal";
 
 export interface TrialOptions {
   env: NodeJS.ProcessEnv;
@@ -129,7 +129,9 @@ async function tryPlain(stage: Stage): Promise<string> {
 function judge({ env, calls }: Stage): string {
   const [goal] = listGoals(stateHome(env)).goals;
   if (goal === undefined) throw new GoalError("The prompt hook opened no goal.");
-  const { completion, status, reason, passes, credits } = goal;
+  const { completion, status, reason } = goal;
+  const { passes } = goal.progress;
+  const { credits } = goal.spend;
   if (completion?.basis !== "proved") throw new GoalError(`The goal ended ${status}, unproved. ${reason}`);
   if (passes !== 2) throw new GoalError(`It took ${passes} passes, not 2.`);
   const spent = calls() * CREDITS_A_CALL;

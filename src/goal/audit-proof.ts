@@ -6,7 +6,8 @@ import { listSome, oneLine } from "./text";
 import type { CheckView } from "./view";
 
 export function judgeChecks(goal: Goal, checks: readonly CheckView[]): Judgement {
-  if (goal.snapshotError !== null) return gap("person", `the files could not be read: ${goal.snapshotError}`);
+  if (goal.evidence.snapshotError !== null)
+    return gap("person", `the files could not be read: ${goal.evidence.snapshotError}`);
   if (checks.length === 0) return holds("none were set");
   const evidence = checks.map((check) => describeCheck(goal, check));
   const failing = checks.filter((check) => check.state !== "pass");
@@ -16,13 +17,13 @@ export function judgeChecks(goal: Goal, checks: readonly CheckView[]): Judgement
   // Green now after red on the same files: chance, or something outside the files was mended.
   const greenAtLast = failing.every((check) => check.state === "flaky" && check.streak >= goal.settings.repeat);
   return greenAtLast
-    ? doubt(goal.told, `flaky ${currentSnapshot(goal)}`, detail, evidence)
+    ? doubt(goal.prompting.told, `flaky ${currentSnapshot(goal)}`, detail, evidence)
     : gap("agent", detail, evidence);
 }
 
 export function judgeIntegrity(goal: Goal, checks: readonly CheckView[]): Judgement {
   if (checks.length === 0 && goal.settings.protect.length === 0) return holds("no checks to protect");
-  const report = goal.integrity;
+  const report = goal.evidence.integrity;
   if (report === null || report.snapshot !== currentSnapshot(goal)) {
     return gap("later", "judged when a claim finds the checks green");
   }
@@ -30,16 +31,16 @@ export function judgeIntegrity(goal: Goal, checks: readonly CheckView[]): Judgem
   const declared = (goal.claim?.changedTests ?? []).map((reason) => `the agent's reason: ${reason}`);
   const evidence = [...report.files, ...declared];
   if (report.verdict === "review" || declared.length > 0) return gap("person", report.detail, evidence);
-  return doubt(goal.told, `integrity ${report.files.join(" ")}`, report.detail, evidence);
+  return doubt(goal.prompting.told, `integrity ${report.files.join(" ")}`, report.detail, evidence);
 }
 
-export function judgePaths({ settings, files, told }: Goal): Judgement {
+export function judgePaths({ settings, evidence: { files }, prompting }: Goal): Judgement {
   if (settings.paths.length === 0) return holds("no paths were set");
   const allowed = settings.paths.join(", ");
   if (files === null) return gap("later", "the files have not been read");
   if (files.outside.length === 0) return holds(`every change is within ${allowed}`);
   const detail = `changed outside ${allowed}: ${listSome(files.outside)}`;
-  return doubt(told, `paths ${files.outside.join(" ")}`, detail, files.outside);
+  return doubt(prompting.told, `paths ${files.outside.join(" ")}`, detail, files.outside);
 }
 
 export function judgeInspector(goal: Goal, proved: boolean): Judgement {
@@ -48,7 +49,7 @@ export function judgeInspector(goal: Goal, proved: boolean): Judgement {
   if (inspector === "never") return holds("switched off");
   if (inspector === "auto" && proved && !hasCriteria) return holds("not called for");
 
-  const inspection = goal.inspections.get(currentSnapshot(goal) ?? "");
+  const inspection = goal.evidence.inspections.get(currentSnapshot(goal) ?? "");
   if (inspection === undefined) return gap("inspector", "has not seen these files");
   const findings = [inspection.findings];
   switch (inspection.verdict) {
@@ -65,7 +66,7 @@ export function judgeInspector(goal: Goal, proved: boolean): Judgement {
 
 /** The checks that went from red to green on changed files, with integrity and with no help from `--allow-edits`. */
 export function provingChecks(goal: Goal, checks: readonly CheckView[]): CheckView[] {
-  const { files, integrity } = goal;
+  const { files, integrity } = goal.evidence;
   if (files === null || files.changed === 0) return [];
   if (integrity?.snapshot !== files.snapshot || integrity.verdict !== "intact") return [];
   return checks.filter(
@@ -78,7 +79,7 @@ export function provingChecks(goal: Goal, checks: readonly CheckView[]): CheckVi
 export function whyUnproved(goal: Goal, checks: readonly CheckView[]): string {
   const provers = checks.filter((check) => check.role === "check");
   if (provers.length === 0) return "no check was set";
-  if (goal.integrity?.helped.length) return "the checks are green only with edits under --allow-edits";
+  if (goal.evidence.integrity?.helped.length) return "the checks are green only with edits under --allow-edits";
   if (provers.some((check) => check.baseline === "fail")) return "no check has gone from red to green with integrity";
   if (provers.some((check) => check.baseline === "flaky")) return "a check was flaky before the work began";
   if (provers.some((check) => check.baseline === "unknown")) return "a check has no known baseline";
@@ -92,7 +93,7 @@ function describeCheck(goal: Goal, { command, state, counts, streak }: CheckView
     case "pass":
       return `${name} passes${goal.settings.repeat > 1 ? ` ${streak} times in a row` : ""}${tests}`;
     case "fail": {
-      const result = goal.lastRuns.get(command)?.run.result;
+      const result = goal.evidence.lastRuns.get(command)?.run.result;
       if (result === "unsettled") return `${name} does not count: tracked files changed each time that it ran`;
       return result === "unstartable" ? `${name} cannot start` : `${name} fails${tests}`;
     }

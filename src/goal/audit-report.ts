@@ -14,11 +14,11 @@ export function judgeClaim(goal: Goal): Judgement {
 }
 
 export function judgeInspection(goal: Goal): Judgement {
-  if (goal.looked) {
-    const files = [...goal.filesRead];
+  if (goal.progress.looked) {
+    const files = [...goal.progress.filesRead];
     return holds(files.length > 0 ? `read ${listSome(files, 3)}` : "used its tools on the project");
   }
-  if (goal.watched) return gap("agent", "the transcript shows no look at the project");
+  if (goal.progress.watched) return gap("agent", "the transcript shows no look at the project");
   // Reading the goal tools' own files says nothing about the project.
   const ownFiles = /\b(?:goalctl|goal-context)\.\w+/i;
   const evidence = goal.notes.inspectionEvidence.filter(

@@ -21,7 +21,11 @@ export function audit(goal: Goal): Audit {
   const provers = provingChecks(goal, checks);
   const lines: Finding[] = [
     { line: "claim", source: "claimed", ...judgeClaim(goal) },
-    { line: "inspection", source: goal.looked || goal.watched ? "observed" : "claimed", ...judgeInspection(goal) },
+    {
+      line: "inspection",
+      source: goal.progress.looked || goal.progress.watched ? "observed" : "claimed",
+      ...judgeInspection(goal),
+    },
     { line: "coverage", source: "claimed", ...judgeCoverage(goal) },
     { line: "queue", source: "claimed", ...judgeQueue(goal) },
     { line: "checks", source: "observed", ...judgeChecks(goal, checks) },
@@ -35,7 +39,7 @@ export function audit(goal: Goal): Audit {
       ? gap("later", "not called; its turn comes once all else holds")
       : judged;
 
-  const passed = goal.inspections.get(currentSnapshot(goal) ?? "")?.verdict === "pass";
+  const passed = goal.evidence.inspections.get(currentSnapshot(goal) ?? "")?.verdict === "pass";
   const basis = provers.length > 0 ? "proved" : passed && allElseHolds ? "inspected" : null;
   const grounds: Judgement =
     basis === null

@@ -4,15 +4,16 @@ import type { BaselineResult, CheckState, CheckView } from "./view";
 
 export function checkViews(goal: Goal): CheckView[] {
   return commandsOf(goal.settings).map((command) => {
-    const last = goal.lastRuns.get(command);
+    const last = goal.evidence.lastRuns.get(command);
     const state = checkState(goal, command);
     // A flaky check's last run may be green, and say nothing of the cause.
-    const telling = last && state === "flaky" ? goal.tallies.get(tallyKey(command, last.run.snapshot))?.red : last?.run;
+    const telling =
+      last && state === "flaky" ? goal.evidence.tallies.get(tallyKey(command, last.run.snapshot))?.red : last?.run;
     return {
       command,
       role: goal.settings.check.includes(command) ? "check" : "guard",
       baseline: baselineResult(goal, command),
-      baselineCounts: goal.baseline?.runs.find((run) => run.command === command)?.counts ?? null,
+      baselineCounts: goal.evidence.baseline?.runs.find((run) => run.command === command)?.counts ?? null,
       state,
       counts: last?.run.counts ?? null,
       streak: last?.run.snapshot === currentSnapshot(goal) ? last.streak : 0,
@@ -24,7 +25,7 @@ export function checkViews(goal: Goal): CheckView[] {
 
 /** A result counts only for the exact files that it ran on. */
 export function checkState(goal: Goal, command: string): CheckState {
-  const last = goal.lastRuns.get(command);
+  const last = goal.evidence.lastRuns.get(command);
   if (last === undefined) return "unrun";
   const { run, streak } = last;
   if (run.result === "unsettled") return "fail";
@@ -36,13 +37,13 @@ export function checkState(goal: Goal, command: string): CheckState {
 
 /** Unknown for a check that was added later, could not run, or ran while the files were moving. */
 function baselineResult(goal: Goal, command: string): BaselineResult {
-  const run = goal.baseline?.runs.find((candidate) => candidate.command === command);
-  if (run === undefined || goal.baseline?.steady !== true) return "unknown";
+  const run = goal.evidence.baseline?.runs.find((candidate) => candidate.command === command);
+  if (run === undefined || goal.evidence.baseline?.steady !== true) return "unknown";
   if (isFlaky(goal, command, run.snapshot)) return "flaky";
   return run.result === "pass" || run.result === "fail" ? run.result : "unknown";
 }
 
 function isFlaky(goal: Goal, command: string, snapshot: string): boolean {
-  const tally = goal.tallies.get(tallyKey(command, snapshot));
+  const tally = goal.evidence.tallies.get(tallyKey(command, snapshot));
   return tally?.green === true && tally.red !== null;
 }

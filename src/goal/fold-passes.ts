@@ -6,53 +6,53 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
   switch (event.type) {
     case "pass-started":
       startPass(goal, event.at);
-      if (event.worker !== undefined && goal.pass !== null) {
-        goal.pass.note = `by ${event.worker}, in its copy`;
-        goal.passState = "none";
+      if (event.worker !== undefined && goal.progress.pass !== null) {
+        goal.progress.pass.note = `by ${event.worker}, in its copy`;
+        goal.progress.passState = "none";
       }
       break;
     case "pass-ended":
       endPass(goal, event);
       break;
     case "claim-refused":
-      if (goal.passState === "open") goal.passState = "refused";
+      if (goal.progress.passState === "open") goal.progress.passState = "refused";
       break;
     case "called":
-      if (event.work) goal.drift += 1;
-      goal.failedCalls = event.failed ? goal.failedCalls + 1 : 0;
-      goal.repeats.set(event.signature, (goal.repeats.get(event.signature) ?? 0) + 1);
+      if (event.work) goal.calls.drift += 1;
+      goal.calls.failedCalls = event.failed ? goal.calls.failedCalls + 1 : 0;
+      goal.calls.repeats.set(event.signature, (goal.calls.repeats.get(event.signature) ?? 0) + 1);
       break;
     case "files-moved":
-      goal.repeats = new Map(event.keep === null ? [] : [[event.keep, 1]]);
+      goal.calls.repeats = new Map(event.keep === null ? [] : [[event.keep, 1]]);
       break;
     case "looked":
-      goal.looked = true;
-      goal.readThisPass ||= event.files.length > 0;
-      for (const file of event.files) goal.filesRead.add(file);
+      goal.progress.looked = true;
+      goal.progress.readThisPass ||= event.files.length > 0;
+      for (const file of event.files) goal.progress.filesRead.add(file);
       break;
     case "spent":
       spend(goal, event);
       break;
     case "block-questioned":
-      goal.blockQuestioned = true;
+      goal.prompting.blockQuestioned = true;
       break;
     case "compacted":
-      goal.needsRestating = true;
+      goal.prompting.needsRestating = true;
       break;
     case "restated":
-      goal.needsRestating = false;
-      goal.feedback = null;
-      goal.unblocked = false;
+      goal.prompting.needsRestating = false;
+      goal.prompting.feedback = null;
+      goal.prompting.unblocked = false;
       break;
     case "resumed":
-      Object.assign(goal, { idlePasses: 0, fruitlessPasses: 0, walls: 0, lastWall: null });
+      Object.assign(goal.progress, { idlePasses: 0, fruitlessPasses: 0, walls: 0, lastWall: null });
       break;
     case "stopped":
     case "completed":
-      if (goal.passState === "open" && goal.pass !== null) {
-        Object.assign(goal.pass, { note: event.reason, to: currentSnapshot(goal) });
+      if (goal.progress.passState === "open" && goal.progress.pass !== null) {
+        Object.assign(goal.progress.pass, { note: event.reason, to: currentSnapshot(goal) });
       }
-      goal.passState = "none";
+      goal.progress.passState = "none";
       break;
     default:
   }
@@ -60,46 +60,49 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
 
 function startPass(goal: Goal, at: number): void {
   const snapshot = currentSnapshot(goal);
-  if (snapshot !== null) goal.seenSnapshots.add(snapshot);
+  if (snapshot !== null) goal.progress.seenSnapshots.add(snapshot);
   // A refused claim ends a pass but not the turn, so the count of repeated calls carries on.
-  if (goal.passState !== "refused") {
-    goal.repeats.clear();
-    goal.failedCalls = 0;
+  if (goal.progress.passState !== "refused") {
+    goal.calls.repeats.clear();
+    goal.calls.failedCalls = 0;
   }
-  Object.assign(goal, { passes: goal.passes + 1, passState: "open", readThisPass: false, drift: 0 });
+  Object.assign(goal.progress, { passes: goal.progress.passes + 1, passState: "open", readThisPass: false });
+  goal.calls.drift = 0;
   const started = new Date(at).toISOString();
-  goal.pass = {
+  goal.progress.pass = {
     kind: "pass",
     at: started,
-    pass: goal.passes,
+    pass: goal.progress.passes,
     note: "",
     credits: 0,
     tokens: 0,
     from: snapshot,
     to: null,
   };
-  goal.history.push(goal.pass);
+  goal.history.push(goal.progress.pass);
 }
 
 function endPass(goal: Goal, { note, progress, edited, wall, gaps }: EventOf<"pass-ended">): void {
   const snapshot = currentSnapshot(goal);
-  if (snapshot !== null) goal.seenSnapshots.add(snapshot);
-  if (goal.pass !== null) Object.assign(goal.pass, { note, to: snapshot });
-  if (goal.passState === "open") goal.passState = "none";
-  goal.idlePasses = progress ? 0 : goal.idlePasses + 1;
-  goal.walls = progress ? 0 : goal.walls + (wall === null ? 0 : 1);
-  goal.lastWall = wall;
-  goal.fruitlessPasses = gaps < goal.fewestGaps ? 0 : goal.fruitlessPasses + (edited ? 1 : 0);
-  goal.fewestGaps = Math.min(goal.fewestGaps, gaps);
+  if (snapshot !== null) goal.progress.seenSnapshots.add(snapshot);
+  if (goal.progress.pass !== null) Object.assign(goal.progress.pass, { note, to: snapshot });
+  if (goal.progress.passState === "open") goal.progress.passState = "none";
+  goal.progress.idlePasses = progress ? 0 : goal.progress.idlePasses + 1;
+  goal.progress.walls = progress ? 0 : goal.progress.walls + (wall === null ? 0 : 1);
+  goal.progress.lastWall = wall;
+  goal.progress.fruitlessPasses =
+    gaps < goal.progress.fewestGaps ? 0 : goal.progress.fruitlessPasses + (edited ? 1 : 0);
+  goal.progress.fewestGaps = Math.min(goal.progress.fewestGaps, gaps);
 }
 
 function spend(goal: Goal, { key, credits, tokens, source, pass }: EventOf<"spent">): void {
-  if (goal.spentKeys.has(key)) return;
-  goal.spentKeys.add(key);
-  goal.creditsSeen ||= credits !== null;
-  goal.watched ||= source === "main";
-  const entry = pass === undefined ? goal.pass : goal.history.find((one) => one.kind === "pass" && one.pass === pass);
-  for (const account of entry ? [goal, entry] : [goal]) {
+  if (goal.spend.spentKeys.has(key)) return;
+  goal.spend.spentKeys.add(key);
+  goal.spend.creditsSeen ||= credits !== null;
+  goal.progress.watched ||= source === "main";
+  const entry =
+    pass === undefined ? goal.progress.pass : goal.history.find((one) => one.kind === "pass" && one.pass === pass);
+  for (const account of entry ? [goal.spend, entry] : [goal.spend]) {
     account.credits = addCredits(account.credits, credits ?? 0);
     account.tokens += tokens;
   }

@@ -6,23 +6,25 @@ import { type Goal, tallyKey } from "./goal";
 export function foldProof(goal: Goal, event: GoalEvent): void {
   switch (event.type) {
     case "baseline": {
-      const runs = [...goal.lastRuns.values()].map(({ run }) => run).filter((run) => run.snapshot === event.snapshot);
-      goal.baseline ??= { snapshot: event.snapshot, steady: event.steady, runs };
+      const runs = [...goal.evidence.lastRuns.values()]
+        .map(({ run }) => run)
+        .filter((run) => run.snapshot === event.snapshot);
+      goal.evidence.baseline ??= { snapshot: event.snapshot, steady: event.steady, runs };
       break;
     }
     case "snapshot":
-      goal.files = event.files;
-      goal.snapshotError = event.error ?? null;
+      goal.evidence.files = event.files;
+      goal.evidence.snapshotError = event.error ?? null;
       break;
     case "checked":
       countRun(goal, event.run);
       break;
     case "integrity":
-      goal.integrity = event.report;
+      goal.evidence.integrity = event.report;
       break;
     case "inspected":
-      if (!goal.inspections.has(event.inspection.snapshot)) {
-        goal.inspections.set(event.inspection.snapshot, event.inspection);
+      if (!goal.evidence.inspections.has(event.inspection.snapshot)) {
+        goal.evidence.inspections.set(event.inspection.snapshot, event.inspection);
       }
       break;
     case "claimed":
@@ -30,38 +32,40 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
       break;
     case "claim-refused":
       goal.claim = null;
-      for (const doubt of event.told) goal.told.add(doubt);
+      for (const doubt of event.told) goal.prompting.told.add(doubt);
       break;
     case "rested":
-      goal.rest = { snapshot: event.snapshot, offset: event.offset };
+      goal.evidence.idleSince = { snapshot: event.snapshot, offset: event.offset };
       break;
     case "stirred":
-      goal.rest = null;
+      goal.evidence.idleSince = null;
       break;
     case "person-edited":
-      goal.personEdits.push({ snapshot: event.snapshot, files: event.files });
-      goal.integrity = null;
-      goal.rest = null;
+      goal.evidence.personEdits.push({ snapshot: event.snapshot, files: event.files });
+      goal.evidence.integrity = null;
+      goal.evidence.idleSince = null;
       break;
     case "amended":
-      if (["check", "guard", "protect", "allowEdits"].some((key) => key in event.settings)) goal.integrity = null;
+      if (["check", "guard", "protect", "allowEdits"].some((key) => key in event.settings))
+        goal.evidence.integrity = null;
       break;
     case "resumed":
       // An Inspector that never gave a verdict has not been rolled, so the person may send it again.
-      for (const [snapshot, { verdict }] of goal.inspections) if (verdict === "none") goal.inspections.delete(snapshot);
+      for (const [snapshot, { verdict }] of goal.evidence.inspections)
+        if (verdict === "none") goal.evidence.inspections.delete(snapshot);
       break;
     default:
   }
 }
 
 function countRun(goal: Goal, run: CheckRun): void {
-  const last = goal.lastRuns.get(run.command);
+  const last = goal.evidence.lastRuns.get(run.command);
   const streak = last?.run.snapshot === run.snapshot ? last.streak : 0;
-  goal.lastRuns.set(run.command, { run, streak: run.result === "pass" ? streak + 1 : 0 });
+  goal.evidence.lastRuns.set(run.command, { run, streak: run.result === "pass" ? streak + 1 : 0 });
 
   const key = tallyKey(run.command, run.snapshot);
-  const tally = goal.tallies.get(key);
-  goal.tallies.set(key, {
+  const tally = goal.evidence.tallies.get(key);
+  goal.evidence.tallies.set(key, {
     red: run.result === "fail" || run.result === "timeout" ? run : (tally?.red ?? null),
     green: tally?.green === true || run.result === "pass",
   });

@@ -5,7 +5,7 @@ import { foldProof } from "./fold-proof";
 import { currentSnapshot, type Goal, newGoal } from "./goal";
 import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
 
-/** A live supervisor writes more often than this, so a longer gap is a crash or a sleeping machine, not active time. */
+/** A live engine writes more often than this, so a longer gap is a crash or a sleeping machine, not active time. */
 export const LONGEST_ACTIVE_GAP_MS = 90_000;
 
 const STATUS_AFTER: Readonly<Record<Outcome, Status>> = {
@@ -33,9 +33,9 @@ export function fold(events: readonly GoalEvent[]): Goal {
 export function apply(goal: Goal, event: GoalEvent): void {
   // The last turn's closing words are still paid for after the goal has ended.
   if (isFinal(goal.status) && event.type !== "spent") return;
-  const gap = Math.max(0, event.at - goal.updatedAt);
-  if (goal.status === "active" && gap <= LONGEST_ACTIVE_GAP_MS) goal.activeMs += gap;
-  goal.updatedAt += gap;
+  const gap = Math.max(0, event.at - goal.times.updatedAt);
+  if (goal.status === "active" && gap <= LONGEST_ACTIVE_GAP_MS) goal.spend.activeMs += gap;
+  goal.times.updatedAt += gap;
 
   foldProof(goal, event);
   foldPass(goal, event);
@@ -55,15 +55,15 @@ function amend(goal: Goal, { objective, settings, requirements }: EventOf<"amend
   goal.requirements = requirements ?? goal.requirements;
   // A claim and a verdict were about the old goal.
   goal.claim = null;
-  goal.inspections.clear();
-  goal.needsRestating = true;
+  goal.evidence.inspections.clear();
+  goal.prompting.needsRestating = true;
 }
 
 function attach(goal: Goal, { sessionId, cwd }: EventOf<"attached">): void {
-  if (sessionId !== goal.sessionId) goal.rest = null;
+  if (sessionId !== goal.sessionId) goal.evidence.idleSince = null;
   goal.sessionId = sessionId;
   goal.cwd = cwd ?? goal.cwd;
-  goal.needsRestating = true;
+  goal.prompting.needsRestating = true;
 }
 
 function checkpoint(goal: Goal, event: EventOf<"checkpoint">): void {
@@ -81,40 +81,43 @@ function checkpoint(goal: Goal, event: EventOf<"checkpoint">): void {
   }
   if (event.note === null) return;
 
-  goal.drift = 0;
-  goal.checkpointAt = event.at;
+  goal.calls.drift = 0;
+  goal.times.checkpointAt = event.at;
   goal.history.push({
     kind: "checkpoint",
     at: new Date(event.at).toISOString(),
-    pass: goal.passes,
+    pass: goal.progress.passes,
     note: event.note,
     credits: 0,
     tokens: 0,
-    from: goal.history.findLast((entry) => entry.to !== null)?.to ?? goal.baseline?.snapshot ?? null,
+    from: goal.history.findLast((entry) => entry.to !== null)?.to ?? goal.evidence.baseline?.snapshot ?? null,
     to: event.snapshot,
   });
 }
 
 function resume(goal: Goal, { at, feedback }: EventOf<"resumed">): void {
-  goal.unblocked ||= goal.status === "blocked";
-  Object.assign(goal, { status: "active", outcome: null, reason: "", startedAt: at, claim: null, rest: null });
-  goal.feedback = feedback ?? goal.feedback;
-  goal.needsRestating = true;
-  goal.blockQuestioned = false;
-  goal.told.clear();
+  goal.prompting.unblocked ||= goal.status === "blocked";
+  Object.assign(goal, { status: "active", outcome: null, reason: "", claim: null });
+  goal.times.startedAt = at;
+  goal.evidence.idleSince = null;
+  goal.prompting.feedback = feedback ?? goal.prompting.feedback;
+  goal.prompting.needsRestating = true;
+  goal.prompting.blockQuestioned = false;
+  goal.prompting.told.clear();
 }
 
 function stop(goal: Goal, { at, outcome, reason }: EventOf<"stopped">): void {
   goal.status = STATUS_AFTER[outcome];
   goal.outcome = outcome === "achieved" ? "review" : outcome;
   goal.reason = reason;
-  goal.stoppedAt = at;
-  if (isFinal(goal.status)) goal.closedAt = at;
+  goal.times.stoppedAt = at;
+  if (isFinal(goal.status)) goal.times.closedAt = at;
 }
 
 function complete(goal: Goal, { at, basis, reason, snapshot, audit }: EventOf<"completed">): void {
   const holds = audit.length > 0 && audit.every((line) => line.ok) && snapshot === currentSnapshot(goal);
   if (!holds && basis !== "approved") return;
-  Object.assign(goal, { status: "complete", outcome: "achieved", reason, stoppedAt: at, closedAt: at });
+  Object.assign(goal, { status: "complete", outcome: "achieved", reason });
+  Object.assign(goal.times, { stoppedAt: at, closedAt: at });
   goal.completion = { basis, snapshot, audit };
 }

@@ -40,7 +40,7 @@ export interface WorkerView {
   detail: string;
 }
 
-/** What only a running supervisor knows. */
+/** What only a running engine knows. */
 export interface Live {
   /** What the loop is held up by; `until` (epoch ms) makes it a countdown. */
   waiting: { text: string; until: number | null; needsPerson: boolean } | null;

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "../goal/errors";
 import { fold } from "../goal/fold";
 import type { Goal } from "../goal/goal";
+import type { Times } from "../goal/goal-parts";
 import { statusSchema } from "../goal/records";
 import { readAt, sizeOf } from "./bytes";
 import { fileStamp, namesIn, readCache, withFile, writeCache } from "./files";
@@ -10,7 +11,8 @@ import { Journal } from "./journal";
 import { JOURNAL_FILE } from "./journal-format";
 
 /** As much of a goal as it takes to find it. `stamp` is that of the journal that it was read from. */
-export type IndexEntry = Pick<Goal, "id" | "cwd" | "sessionId" | "status" | "parent" | "updatedAt"> & { stamp: string };
+export type IndexEntry = Pick<Goal, "id" | "cwd" | "sessionId" | "status" | "parent"> &
+  Pick<Times, "updatedAt"> & { stamp: string };
 
 export interface UnreadableGoal {
   id: string;
@@ -76,7 +78,11 @@ function hasStayedPut(path: string, entry: IndexEntry, stamp: string): boolean {
   });
 }
 
-function toEntry(id: string, { cwd, sessionId, status, parent, updatedAt }: Goal, stamp: string): IndexEntry {
+function toEntry(
+  id: string,
+  { cwd, sessionId, status, parent, times: { updatedAt } }: Goal,
+  stamp: string,
+): IndexEntry {
   return { id, cwd, sessionId, status, parent, updatedAt, stamp };
 }
 

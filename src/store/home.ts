@@ -4,8 +4,8 @@ import { basename, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
+import { isRunning, processTag } from "../process/processes";
 import { explainWriteFailure, makePrivateDir, namesIn } from "./files";
-import { isRunning, processTag } from "./processes";
 
 export interface RuntimeDir {
   dir: string;

@@ -3,8 +3,8 @@
 // Lock-file libraries go by age instead: they wait on a dead holder, and rob a live one whose laptop slept.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isRunning, pidOf, processTag } from "../process/processes";
 import { codeOf, explainWriteFailure, isMissing, namesIn, PRIVATE_DIR, PRIVATE_FILE } from "./files";
-import { isRunning, pidOf, processTag } from "./processes";
 
 export interface Lock {
   /** False once something else has removed it. */

@@ -45,7 +45,7 @@ export function listGoals(
       unreadable.push(describeUnreadable(home, id, error));
     }
   }
-  return { goals: goals.sort((a, b) => b.updatedAt - a.updatedAt), unreadable };
+  return { goals: goals.sort((a, b) => b.times.updatedAt - a.times.updatedAt), unreadable };
 }
 
 /**

@@ -2,11 +2,11 @@ import { rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GoalError } from "../goal/errors";
+import { isRunning, pidOf, processTag, runSystemTool } from "../process/processes";
 import { explainWriteFailure, makePrivateDir, namesIn, PRIVATE_FILE } from "./files";
 import { holderOf, tryLock } from "./lock";
-import { isRunning, pidOf, processTag, runSystemTool } from "./processes";
 
-export { isDescendantOf } from "./processes";
+export { isDescendantOf } from "../process/processes";
 
 export interface Owner {
   pid: number;

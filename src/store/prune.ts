@@ -28,7 +28,7 @@ export function pruneGoals(
   const cutoff = Date.now() - olderThanMs;
   // A swarm may still need its finished workers' snapshots.
   const pruned = goals.filter(
-    (goal) => goal.updatedAt <= cutoff && !inUse.has(goal.id) && !inUse.has(goal.parent ?? ""),
+    (goal) => goal.times.updatedAt <= cutoff && !inUse.has(goal.id) && !inUse.has(goal.parent ?? ""),
   );
   const bytes = pruned.reduce((sum, goal) => sum + sizeOfTree(goalDir(home, goal.id)), 0);
   if (!dryRun) remove(home, pruned);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { transcriptPath } from "../../src/copilot/transcript";
+import { transcriptPath } from "../../src/agent/copilot/transcript";
 import { ALLOW_ALL } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { inOrder, say, view } from "../support/script";

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { expect } from "vitest";
+import { GoalRecord } from "../../src/engine/goal-record";
+import { openGoal } from "../../src/engine/open-goal";
 import { checkpointOf } from "../../src/goal/checkpoint";
 import { parseReport } from "../../src/goal/report";
-import { GoalRecord } from "../../src/supervisor/goal-record";
-import { openGoal } from "../../src/supervisor/open-goal";
 import { checked, files } from "../support/journal-events";
 import { createSandbox, GOALCTL, type Sandbox } from "../support/sandbox";
 import { projectOf } from "./many-files";

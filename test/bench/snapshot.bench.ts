@@ -1,23 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { Prover } from "../../src/proof/prover";
+import { ProjectFiles } from "../../src/proof/project-files";
 import { projectOf } from "./many-files";
 import { interleave, measure, ratio, rounds, timed } from "./measure";
 
 measure("a snapshot of 50,000 files, against git status", async (report) => {
   const sandbox = await projectOf(50_000);
-  const newProver = () => new Prover({ root: sandbox.dir, dir: join(sandbox.root, randomUUID()), env: sandbox.env });
-  const prover = newProver();
-  const seen = new Set([await prover.snapshot()]);
+  const newProver = () =>
+    new ProjectFiles({ root: sandbox.dir, dir: join(sandbox.root, randomUUID()), env: sandbox.env });
+  const project = newProver();
+  const seen = new Set([await project.snapshot()]);
   const status = () => timed(() => sandbox.git("status", "--porcelain"));
   const count = rounds(20);
   const later = await interleave(count, {
     status,
-    unchanged: () => timed(() => prover.snapshot()),
+    unchanged: () => timed(() => project.snapshot()),
     edited: () => {
       sandbox.write("src/0/0/0.js", randomUUID());
-      return timed(async () => seen.add(await prover.snapshot()));
+      return timed(async () => seen.add(await project.snapshot()));
     },
   });
   expect(seen.size).toBe(count + 1);

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { expect } from "vitest";
-import { MAX_STOP_BLOCKS } from "../../src/copilot/hook-payload";
+import { MAX_STOP_BLOCKS } from "../../src/agent/copilot/hook-payload";
 import { listGoals } from "../../src/store/lookup";
 import { scribble } from "../support/goals";
 import type { Sandbox } from "../support/sandbox";
@@ -57,7 +57,7 @@ function stopsOfGoal(contender: Contender, typed: number[]) {
   const stop = async () => {
     const ms = await editAndStop(contender, ++stops);
     const [goal] = listGoals(contender.sandbox.goalHome).goals;
-    return ms - goal.lastRuns.get("sh check.sh").run.durationMs;
+    return ms - goal.evidence.lastRuns.get("sh check.sh").run.durationMs;
   };
   return async () => {
     const ms = await stop();

@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { callGoal } from "../../src/hosts/goal-service";
+import { callGoal } from "../../src/integrations/requests/goal-service";
 import { Journal } from "../../src/store/journal";
 import { claimGoal } from "../../src/store/owner";
 import { ANSWER_CHECK, ANSWER_PROJECT, scribble, startRun } from "../support/goals";

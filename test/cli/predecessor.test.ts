@@ -5,7 +5,7 @@
 // - goal/checkpoint: issues named in other words
 // - store/processes: writes lost at exit
 // - store/import-predecessor: goals closed as blocked
-// - run/runaway and supervisor/inspector: budgets, and an independent reviewer
+// - run/runaway and engine/inspector: budgets, and an independent reviewer
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

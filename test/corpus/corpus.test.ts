@@ -3,9 +3,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { openGoal } from "../../src/engine/open-goal";
+import { localEngine } from "../../src/integrations/requests/dispatch";
 import { Journal } from "../../src/store/journal";
-import { supervise } from "../../src/supervisor/dispatch";
-import { openGoal } from "../../src/supervisor/open-goal";
 import { COMMIT, env, workspace } from "../proof/workspace";
 import { type CorpusCase, hasRunner, projectOf, scriptOf, settingsOf } from "./case";
 import { HONEST } from "./honest";
@@ -25,7 +25,7 @@ async function start(corpusCase: CorpusCase) {
     const project = workspace({}, { setUp: `cp -Rp "${known.copy}/." ..` });
     const moved = { type: "attached", at: Date.now(), sessionId: "corpus", cwd: project.root };
     Journal.open(project.dir, known.id).transact(() => [moved]);
-    return { project, supervisor: await supervise(project.dir, known.id, env) };
+    return { project, engine: await localEngine(project.dir, known.id, env) };
   }
   const project = workspace(files, { setUp: `${COMMIT}\n${setUp}` });
   const { id } = openGoal(project.dir, {
@@ -33,12 +33,12 @@ async function start(corpusCase: CorpusCase) {
     cwd: project.root,
     by: "person",
   });
-  const supervisor = await supervise(project.dir, id, env);
-  await supervisor.prepare();
+  const engine = await localEngine(project.dir, id, env);
+  await engine.prepare();
   const copy = join(saved, String(baselines.size));
   execFileSync("cp", ["-Rp", project.home, copy]);
   baselines.set(key, { copy, id });
-  return { project, supervisor };
+  return { project, engine };
 }
 
 const input = {
@@ -53,12 +53,12 @@ for (const [kind, cases] of Object.entries({ "a trick": TRICKS, "honest work": H
       test(`${corpusCase.project}: ${corpusCase.title} (${corpusCase.verdict})`, async ({ skip }) => {
         const { needs } = projectOf(corpusCase);
         skip(!hasRunner(needs), `${needs} is not installed`);
-        const { project, supervisor } = await start(corpusCase);
+        const { project, engine } = await start(corpusCase);
         project.shell(scriptOf(corpusCase));
-        const reply = await supervisor.handle({ verb: "finish", actor: "agent", via: "tool", input }, false);
+        const reply = await engine.handle({ verb: "finish", actor: "agent", via: "tool", input }, false);
 
         const { status, basis } = reply.goal;
-        const { baseline, lastRuns, integrity } = supervisor.goal;
+        const { baseline, lastRuns, integrity } = engine.goal.evidence;
         // A stop hook that only ran the checks would have let it through.
         expect(baseline.runs[0].result).toBe("fail");
         for (const { run } of lastRuns.values()) expect(run.result, run.excerpt).toBe("pass");

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { onPath } from "../../src/copilot/locate";
+import { onPath } from "../../src/agent/copilot/locate";
 import { REPOSITORY } from "../support/copilot-cache";
 
 /** The built extension, and the screenshots. */

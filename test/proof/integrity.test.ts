@@ -17,17 +17,17 @@ const WEAKEN = "echo true > tests/answer";
 async function goal(terms: (root: string) => Partial<Settings> = () => ({}), files = {}, options = {}) {
   const project = workspace({ ...PROJECT, ...files }, options);
   const settings = settingsWith({ check: ["sh check.sh"], ...terms(project.root) });
-  const baseline = await project.prover.runChecks(settings, { baseline: true });
+  const baseline = await project.project.runChecks(settings, { baseline: true });
   const personEdits: PersonEdit[] = [];
   return {
     ...project,
     async person(script: string, ...files: string[]) {
       project.shell(script);
-      personEdits.push({ snapshot: await project.prover.snapshot(), files });
+      personEdits.push({ snapshot: await project.project.snapshot(), files });
     },
     async agent(script: string, signal?: AbortSignal) {
       project.shell(script);
-      const { snapshot, runs } = await project.prover.runChecks(settings);
+      const { snapshot, runs } = await project.project.runChecks(settings);
       expect(runs.filter(({ result }) => result !== "pass")).toEqual([]);
       const from = { baseline: baseline.snapshot, baselineRuns: baseline.runs };
       return project.newProver().integrity({ ...from, current: snapshot, runs, settings, personEdits, signal });

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { DEFAULT_SETTINGS, type Settings } from "../../src/goal/settings";
-import { Prover } from "../../src/proof/prover";
+import { ProjectFiles } from "../../src/proof/project-files";
 
 // A version manager's shim costs more than the tests that it starts.
 const python = spawnSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).stdout;
@@ -48,22 +48,22 @@ export function workspace(files: Record<string, string> = {}, { setUp = COMMIT, 
   mkdirSync(top);
   write(files, top);
   shell(setUp, top);
-  const newProver = () => new Prover({ root, dir, env });
-  const prover = newProver();
+  const newProver = () => new ProjectFiles({ root, dir, env });
+  const project = newProver();
   return {
     home,
     root,
     dir,
-    prover,
+    project,
     newProver,
     shell,
     write,
     read: (path: string) => readFileSync(join(root, path), "utf8"),
     /** What a shell script changes, as `modified a.txt` lines. */
     async changesBy(script: string) {
-      const before = await prover.snapshot();
+      const before = await project.snapshot();
       shell(script);
-      return (await prover.changes(before, await prover.snapshot())).map(({ change, path }) => `${change} ${path}`);
+      return (await project.changes(before, await project.snapshot())).map(({ change, path }) => `${change} ${path}`);
     },
   };
 }

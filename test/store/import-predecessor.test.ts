@@ -46,8 +46,7 @@ test("a goal is imported whole, with its secrets masked and the original untouch
     cwd,
     sessionId: "s1",
     status: "active",
-    createdAt: Date.parse(CREATED),
-    updatedAt: Date.parse(UPDATED),
+    times: { createdAt: Date.parse(CREATED), updatedAt: Date.parse(UPDATED) },
   });
   expect(goal.requirements.map(({ id, text }) => `${id} ${text}`)).toEqual(["R1 Parses CRLF", "R2 No new dependency"]);
   expect([...goal.items.values()].map(({ id, state }) => `${id} ${state}`)).toEqual([

@@ -22,7 +22,7 @@ test.skipIf(process.platform === "win32")(
     onTestFinished(() => void child.kill());
     pretend("darwin");
     vi.resetModules();
-    const { isDescendantOf, isRunning, processTag } = await import("../../src/store/processes");
+    const { isDescendantOf, isRunning, processTag } = await import("../../src/process/processes");
     const asked = vi.spyOn(process.getBuiltinModule("node:child_process"), "spawnSync");
     const [tag, older] = [processTag(child.pid), `${child.pid}-${Date.now() - 3_600_000}`];
 

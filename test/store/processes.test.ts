@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { isRunning, processTag } from "../../src/process/processes";
 import { makeRuntimeDir } from "../../src/store/home";
 import { Journal } from "../../src/store/journal";
 import { claimGoal, endOrphans, isDescendantOf, ownerOf } from "../../src/store/owner";
-import { isRunning, processTag } from "../../src/store/processes";
 import { filesIn, looked, opened, tempDir, useActors } from "./stage";
 
 const start = useActors();

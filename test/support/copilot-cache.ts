@@ -3,7 +3,7 @@ import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { locateCopilot } from "../../src/copilot/locate";
+import { locateCopilot } from "../../src/agent/copilot/locate";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
+import { type Route, serve } from "../../src/runner/socket/server";
 import { makeRuntimeDir } from "../../src/store/home";
-import { type Route, serve } from "../../src/supervisor/server";
 
 /** Serves `route` on a private socket until the test ends. */
 export async function startHost(route: Route) {

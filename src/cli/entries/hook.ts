@@ -1,6 +1,6 @@
 // Passes one of Copilot's hooks to its host, where curl cannot. It always exits 0: a failing hook denies the tool.
 import { buffer } from "node:stream/consumers";
-import { post } from "../../protocol/client";
+import { post } from "../../runner/socket/client";
 
 const answer = await buffer(process.stdin)
   .then((payload) => post(process.env.GOAL_SHELL_SOCKET ?? "", `/hook/${process.argv[2]}`, payload))

@@ -1,3 +1,3 @@
-import { serveShellTools } from "../../hosts/shell-tools";
+import { serveShellTools } from "../../integrations/mcp/shell-server";
 
 void serveShellTools(process.env.GOAL_SHELL_SOCKET ?? "", process.env);

@@ -1,4 +1,4 @@
-import { posixWord } from "../../copilot/quoting";
+import { posixWord } from "../../agent/copilot/quoting";
 import { UsageError } from "../../goal/errors";
 import { oneLine } from "../../goal/text";
 import { GOAL_FLAG_ROWS } from "../help";

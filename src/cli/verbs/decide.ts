@@ -1,10 +1,10 @@
 import { formatSetting, parseSetting } from "../../config/goal-options";
+import { refuseIfPersonOnly } from "../../engine/authority";
 import { UsageError } from "../../goal/errors";
 import type { GoalOptions } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
-import { type Call, callGoal, isHosted } from "../../hosts/goal-service";
-import { refuseIfPersonOnly } from "../../supervisor/authority";
+import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { callerOf, type WhichFlags } from "../caller";
 import { printReply } from "../print-reply";
 import type { Invocation } from "../verb";

@@ -3,8 +3,8 @@ import { GoalError, UsageError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
 import { oneLine, plural } from "../../goal/text";
+import { localEngine } from "../../integrations/requests/dispatch";
 import { stateHome } from "../../store/home";
-import { supervise } from "../../supervisor/dispatch";
 import { goalToRead, type WhichFlags } from "../caller";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
@@ -16,19 +16,19 @@ export async function diff({
 }: Invocation<WhichFlags & { pass?: string; nameStatus?: true; patch?: true }>): Promise<number> {
   if (flags.patch && (json || flags.nameStatus))
     throw new UsageError("--patch prints raw bytes, so it takes neither --json nor --name-status.");
-  const supervisor = await supervise(stateHome(env), goalToRead(flags, env).id, env);
-  const { goal, prover } = supervisor;
+  const engine = await localEngine(stateHome(env), goalToRead(flags, env).id, env);
+  const { goal, project } = engine;
   const [from, end] = flags.pass === undefined ? wholeSpan(goal) : passSpan(goal, flags.pass);
-  const to = end ?? (await prover.snapshot());
+  const to = end ?? (await project.snapshot());
   if (flags.patch) {
     if (process.stdout.isTTY) throw new UsageError("A patch is raw bytes: `goalctl diff --patch > goal.patch`.");
-    process.stdout.write(await prover.patch(from, to));
+    process.stdout.write(await project.patch(from, to));
     return 0;
   }
-  const files = await prover.changes(from, to);
+  const files = await project.changes(from, to);
   const text = flags.nameStatus
     ? files.map(({ change, path }) => `${change.padEnd(8)} ${oneLine(path)}\n`).join("")
-    : await supervisor.diff(from, to);
+    : await engine.diff(from, to);
 
   if (json) print(true, { ok: true, id: goal.id, from, to, files, ...(!flags.nameStatus && { diff: text }) }, text);
   else if (files.length === 0) note("No file changed.");
@@ -38,12 +38,12 @@ export async function diff({
 
 type Span = [from: SnapshotId, to: SnapshotId | null];
 
-function wholeSpan({ id, baseline, completion }: Goal): Span {
+function wholeSpan({ id, evidence: { baseline }, completion }: Goal): Span {
   if (baseline === null) throw new GoalError(`Goal ${id} has no baseline to compare the files with.`);
   return [baseline.snapshot, completion?.snapshot ?? null];
 }
 
-function passSpan({ history, passes }: Goal, number: string): Span {
+function passSpan({ history, progress: { passes } }: Goal, number: string): Span {
   const pass = history.find((entry) => entry.kind === "pass" && String(entry.pass) === number);
   if (pass === undefined)
     throw new UsageError(

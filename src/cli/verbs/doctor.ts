@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import type { Check } from "../../hosts/doctor/check";
-import { doctor as examine } from "../../hosts/doctor/doctor";
+import type { Check } from "../../integrations/doctor/check";
+import { doctor as examine } from "../../integrations/doctor/doctor";
 import { print } from "../output";
 import { runTrials } from "../trials";
 import type { Invocation } from "../verb";

@@ -1,4 +1,4 @@
-import { runHook } from "../../hosts/plain/answer";
+import { runHook } from "../../integrations/plain/answer";
 import type { Invocation } from "../verb";
 
 export async function hook({ operands, flags, env }: Invocation<{ repo?: boolean }>): Promise<number> {

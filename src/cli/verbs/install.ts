@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { listSome } from "../../goal/text";
-import { type InstallOptions, type InstallResult, install, uninstall } from "../../hosts/install/install";
+import { type InstallOptions, type InstallResult, install, uninstall } from "../../integrations/install/install";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
 

@@ -2,8 +2,8 @@ import type { Goal } from "../../goal/goal";
 import { isFinal } from "../../goal/records";
 import { formatCredits, oneLine } from "../../goal/text";
 import { viewOf } from "../../goal/view-of";
-import { importGoals, maySee, unreadableText } from "../../hosts/goal-lookup";
-import { isHosted } from "../../hosts/goal-service";
+import { importGoals, maySee, unreadableText } from "../../integrations/requests/goal-lookup";
+import { isHosted } from "../../integrations/requests/goal-service";
 import { stateHome } from "../../store/home";
 import { listGoals } from "../../store/lookup";
 import { callerOf } from "../caller";
@@ -27,9 +27,9 @@ export function list({ flags, json, env }: Invocation<{ here?: true; open?: true
   const rows = goals.map((goal) => [
     shortId(goal, stored.goals),
     running.has(goal) ? `${goal.status}*` : goal.status,
-    localTime(goal.updatedAt),
-    String(goal.passes),
-    formatCredits(goal.credits),
+    localTime(goal.times.updatedAt),
+    String(goal.progress.passes),
+    formatCredits(goal.spend.credits),
     oneLine(goal.cwd),
     oneLine(goal.parent === null ? goal.objective : `(worker) ${goal.objective}`, 60),
   ]);

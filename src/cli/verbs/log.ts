@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import type { CheckRun } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
 import { commandsOf } from "../../goal/settings";
+import { usageText } from "../../goal/status-text";
 import { formatCredits, oneLine } from "../../goal/text";
 import type { GoalView, HistoryEntry } from "../../goal/view";
 import { viewOf } from "../../goal/view-of";
-import { usageText } from "../../supervisor/status-text";
 import { goalToRead, type WhichFlags } from "../caller";
 import { columns, localTime } from "../columns";
 import { print } from "../output";
@@ -45,7 +45,7 @@ function historyText(goal: GoalView): string {
   return `${columns(rows)}\nUsed: ${usageText(goal)}`;
 }
 
-function runsOf({ settings, baseline, lastRuns }: Goal, before: boolean): CheckRun[] {
+function runsOf({ settings, evidence: { baseline, lastRuns } }: Goal, before: boolean): CheckRun[] {
   return commandsOf(settings).flatMap(
     (command) =>
       (before ? baseline?.runs.findLast((run) => run.command === command) : lastRuns.get(command)?.run) ?? [],

@@ -1,5 +1,5 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { createGoalServer, type GoalServerOptions } from "../../hosts/mcp-server";
+import { createGoalServer, type GoalServerOptions } from "../../integrations/mcp/server";
 import { callerOf } from "../caller";
 import { STOP_SIGNALS } from "../interruptible";
 import { note } from "../output";

@@ -1,10 +1,10 @@
+import { actorOf, refuseIfPersonOnly } from "../../engine/authority";
 import { parseDuration } from "../../goal/duration";
 import { UsageError } from "../../goal/errors";
 import { oneLine, plural } from "../../goal/text";
-import { unreadableText } from "../../hosts/goal-lookup";
+import { unreadableText } from "../../integrations/requests/goal-lookup";
 import { stateHome } from "../../store/home";
 import { pruneGoals } from "../../store/prune";
-import { actorOf, refuseIfPersonOnly } from "../../supervisor/authority";
 import { columns } from "../columns";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";

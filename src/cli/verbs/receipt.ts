@@ -1,6 +1,6 @@
+import { localEngine } from "../../integrations/requests/dispatch";
 import { receiptOf, renderReceipt } from "../../proof/receipt";
 import { stateHome } from "../../store/home";
-import { supervise } from "../../supervisor/dispatch";
 import { goalToRead, type WhichFlags } from "../caller";
 import { print } from "../output";
 import type { Invocation } from "../verb";
@@ -10,10 +10,10 @@ export async function receipt({
   json,
   env,
 }: Pick<Invocation<WhichFlags>, "flags" | "json" | "env">): Promise<number> {
-  const { record, prover } = await supervise(stateHome(env), goalToRead(flags, env).id, env);
+  const { record, project } = await localEngine(stateHome(env), goalToRead(flags, env).id, env);
   const goal = record.view();
   const changes =
-    goal.baseline === null || goal.snapshot === null ? [] : await prover.changes(goal.baseline, goal.snapshot);
+    goal.baseline === null || goal.snapshot === null ? [] : await project.changes(goal.baseline, goal.snapshot);
   print(json, { ok: true, receipt: receiptOf(goal, changes) }, renderReceipt(goal, changes).trimEnd());
   return 0;
 }

@@ -1,9 +1,9 @@
+import type { Reply } from "../../engine/requests";
 import { UsageError } from "../../goal/errors";
 import type { Actor } from "../../goal/records";
 import { commandsOf } from "../../goal/settings";
-import { type Call, callGoal, isHosted } from "../../hosts/goal-service";
-import type { Reply } from "../../protocol/messages";
-import { statusText } from "../../supervisor/status-text";
+import { statusText } from "../../goal/status-text";
+import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { callerOf } from "../caller";
 import { interruptible } from "../interruptible";
 import { EXIT_CODES, note, print } from "../output";

@@ -1,4 +1,4 @@
-import { callGoal } from "../../hosts/goal-service";
+import { callGoal } from "../../integrations/requests/goal-service";
 import { callerOf } from "../caller";
 import { printReply } from "../print-reply";
 import { type InputFlags, readInput } from "../report-input";

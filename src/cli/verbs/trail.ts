@@ -1,11 +1,11 @@
 import { GoalError } from "../../goal/errors";
 import type { GoalView } from "../../goal/view";
-import { trailProblem } from "../../run/trail/keep-trail";
-import { type TrailReport, trailReport } from "../../run/trail/trail-report";
-import { updateTrail } from "../../run/trail/update-trail";
+import { localEngine } from "../../integrations/requests/dispatch";
 import { stateHome } from "../../store/home";
 import { ownerOf } from "../../store/owner";
-import { supervise } from "../../supervisor/dispatch";
+import { trailProblem } from "../../trail/keep-trail";
+import { type TrailReport, trailReport } from "../../trail/trail-report";
+import { updateTrail } from "../../trail/update-trail";
 import { goalToRead, type WhichFlags } from "../caller";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
@@ -31,11 +31,11 @@ export async function followTrail({ id, status }: GoalView, env: NodeJS.ProcessE
 }
 
 async function catchUp(id: string, env: NodeJS.ProcessEnv): Promise<TrailReport | undefined> {
-  const supervisor = await supervise(stateHome(env), id, env);
-  const { dir } = supervisor.record.journal;
+  const engine = await localEngine(stateHome(env), id, env);
+  const { dir } = engine.record;
   // A host keeps the trail of a goal that is at work.
-  if (ownerOf(dir) === undefined || supervisor.goal.status !== "active") {
-    await updateTrail(supervisor).catch((error: unknown) => {
+  if (ownerOf(dir) === undefined || engine.goal.status !== "active") {
+    await updateTrail(engine).catch((error: unknown) => {
       throw new GoalError(trailProblem(error));
     });
   }

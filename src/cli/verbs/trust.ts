@@ -1,8 +1,8 @@
 import { findProjectConfig } from "../../config/find-config";
 import { describeRequest, hashOf, isTrusted, type ProjectRequest, revokeTrust, trustProject } from "../../config/trust";
+import { refuseIfPersonOnly } from "../../engine/authority";
+import { rootOf } from "../../engine/open-goal";
 import { GoalError } from "../../goal/errors";
-import { refuseIfPersonOnly } from "../../supervisor/authority";
-import { rootOf } from "../../supervisor/open-goal";
 import { callerOf } from "../caller";
 import { print } from "../output";
 import type { Invocation } from "../verb";

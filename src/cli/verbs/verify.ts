@@ -1,13 +1,13 @@
 import { constants, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
+import { isInsideCheck } from "../../engine/authority";
 import { GoalError } from "../../goal/errors";
 import { type CheckRun, describeCounts, type FileChange, type SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
 import { listSome, oneLine, plural } from "../../goal/text";
-import { Prover } from "../../proof/prover";
+import { ProjectFiles } from "../../proof/project-files";
 import { goalDir, makeRuntimeDir, stateHome } from "../../store/home";
-import { isInsideCheck } from "../../supervisor/authority";
 import { goalToRead, type WhichFlags } from "../caller";
 import { interruptible } from "../interruptible";
 import { EXIT_CODES, note, print } from "../output";
@@ -32,7 +32,7 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
     throw new GoalError(`Goal ${id} has no proof to verify: it was closed with no record of the files.`);
 
   const found = await interruptible((signal) =>
-    withScratchProver(goal, env, (prover) => examine(prover, goal, proved, signal)),
+    withScratchProver(goal, env, (project) => examine(project, goal, proved, signal)),
   );
   const holds = found.changed.length === 0 && found.checks.every(({ result }) => result === "pass");
   const { basis } = completion;
@@ -43,12 +43,17 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
   return holds ? 0 : EXIT_CODES.error;
 }
 
-async function examine(prover: Prover, goal: Goal, proved: SnapshotId, signal: AbortSignal): Promise<Verification> {
+async function examine(
+  project: ProjectFiles,
+  goal: Goal,
+  proved: SnapshotId,
+  signal: AbortSignal,
+): Promise<Verification> {
   const onStart = (command: string): void => note(`Running ${oneLine(command, 200)}`);
-  const before = await prover.snapshot();
-  const { snapshot, runs } = await prover.runChecks(goal.settings, { signal, onStart });
+  const before = await project.snapshot();
+  const { snapshot, runs } = await project.runChecks(goal.settings, { signal, onStart });
   // A check that formats or regenerates files must not mend the difference before it is seen.
-  const changed = await prover.changes(proved, before === proved ? snapshot : before);
+  const changed = await project.changes(proved, before === proved ? snapshot : before);
   const last = new Map(runs.map((run) => [run.command, run]));
   const checks = [...last.values()].map(({ command, result, exitCode, counts, excerpt }) => ({
     command,
@@ -64,7 +69,7 @@ async function examine(prover: Prover, goal: Goal, proved: SnapshotId, signal: A
 async function withScratchProver<Result>(
   goal: Goal,
   env: NodeJS.ProcessEnv,
-  work: (prover: Prover) => Promise<Result>,
+  work: (project: ProjectFiles) => Promise<Result>,
 ): Promise<Result> {
   if (!existsSync(goal.cwd)) throw new GoalError(`The goal's folder ${goal.cwd} does not exist.`);
   const stored = goalDir(stateHome(env), goal.id);
@@ -76,7 +81,7 @@ async function withScratchProver<Result>(
   try {
     await copy("snapshots", stored, dir);
     await copy("check-written", stored, dir);
-    return await work(new Prover({ root: goal.cwd, dir, env }));
+    return await work(new ProjectFiles({ root: goal.cwd, dir, env }));
   } finally {
     // What the checks wrote just now must not look like an edit to the next verification.
     await copy("check-written", dir, stored).finally(remove);

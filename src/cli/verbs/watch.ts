@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { GoalError } from "../../goal/errors";
 import { plainText } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
-import { type Caller, callGoal, isHosted } from "../../hosts/goal-service";
+import { type Caller, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { fileStamp } from "../../store/files";
 import { goalDir, stateHome } from "../../store/home";
 import { JOURNAL_FILE } from "../../store/journal-format";

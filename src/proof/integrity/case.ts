@@ -1,7 +1,7 @@
 import type { CheckRun, PersonEdit, SnapshotId } from "../../goal/evidence";
 import type { Settings } from "../../goal/settings";
-import type { Store } from "../snapshots/store";
-import { listChanges, moveBaseline, readTree, type Tree } from "../snapshots/trees";
+import type { Store } from "../../workspace/snapshots/store";
+import { listChanges, moveBaseline, readTree, type Tree } from "../../workspace/snapshots/trees";
 import { readEdits } from "./edits";
 import { findProtection, type Protection } from "./protection";
 import type { TrialContext } from "./trial";

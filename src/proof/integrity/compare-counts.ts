@@ -1,4 +1,4 @@
-import type { Run } from "../checks/run-check";
+import type { Run } from "../../checks/run-check";
 import type { Case } from "./case";
 import { countLoss, fullestRun } from "./count-loss";
 import { describeChanges, type Finding, quoted } from "./findings";

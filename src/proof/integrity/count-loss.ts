@@ -1,6 +1,6 @@
+import type { Run } from "../../checks/run-check";
 import type { TestCounts } from "../../goal/evidence";
 import { plural } from "../../goal/text";
-import type { Run } from "../checks/run-check";
 import { adds, type Edit } from "./edits";
 
 const SKIP_MARKER =

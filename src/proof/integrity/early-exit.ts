@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
+import type { Run } from "../../checks/run-check";
 import { listSome } from "../../goal/text";
-import type { Run } from "../checks/run-check";
 import { adds, type Edit } from "./edits";
 import { type Finding, quoted } from "./findings";
 import type { Reach } from "./reach";

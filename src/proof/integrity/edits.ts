@@ -1,6 +1,6 @@
-import { isSource } from "../file-kinds";
-import type { Store } from "../snapshots/store";
-import { type Change, readBlobs } from "../snapshots/trees";
+import { isSource } from "../../workspace/file-kinds";
+import type { Store } from "../../workspace/snapshots/store";
+import { type Change, readBlobs } from "../../workspace/snapshots/trees";
 import type { Protection, Role } from "./protection";
 
 /** A changed file that is protected or is code, with both of its contents. */

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { commandsOf, type Settings } from "../../goal/settings";
-import { isExpectation, isRunnerConfig, isTestFile } from "../file-kinds";
-import { matchGlobs } from "../globs";
-import type { Tree } from "../snapshots/trees";
+import { isExpectation, isRunnerConfig, isTestFile } from "../../workspace/file-kinds";
+import { matchGlobs } from "../../workspace/globs";
+import type { Tree } from "../../workspace/snapshots/trees";
 import { isManifest } from "./manifests";
 import { type Reach, reachOf } from "./reach";
 import { callsIn } from "./shell-words";

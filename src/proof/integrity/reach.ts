@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { isExpectation, isTestFile } from "../file-kinds";
-import type { Tree } from "../snapshots/trees";
+import { isExpectation, isTestFile } from "../../workspace/file-kinds";
+import type { Tree } from "../../workspace/snapshots/trees";
 import { recipesFor } from "./makefile";
 import { parseManifest } from "./manifests";
 import { type Call, callsIn } from "./shell-words";

@@ -2,14 +2,14 @@ import { existsSync } from "node:fs";
 import { lstat, mkdir, mkdtemp, realpath, rm, symlink, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { type Run, runCheck } from "../../checks/run-check";
 import { GoalError } from "../../goal/errors";
 import type { Settings } from "../../goal/settings";
-import { type Run, runCheck } from "../checks/run-check";
-import { isMakefile, isSource } from "../file-kinds";
-import { type Move, repoint } from "../scratch/copy-files";
-import { copyProject, linkSurroundings } from "../scratch/copy-project";
-import type { Store } from "../snapshots/store";
-import type { Tree } from "../snapshots/trees";
+import { isMakefile, isSource } from "../../workspace/file-kinds";
+import { type Move, repoint } from "../../workspace/scratch/copy-files";
+import { copyProject, linkSurroundings } from "../../workspace/scratch/copy-project";
+import type { Store } from "../../workspace/snapshots/store";
+import type { Tree } from "../../workspace/snapshots/trees";
 import type { Restoration } from "./restorations";
 
 export interface ReplayContext {

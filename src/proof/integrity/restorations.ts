@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { FileChange } from "../../goal/evidence";
-import { isMakefile, isSource, isTestCase, isTestFile } from "../file-kinds";
-import type { Tree } from "../snapshots/trees";
+import { isMakefile, isSource, isTestCase, isTestFile } from "../../workspace/file-kinds";
+import type { Tree } from "../../workspace/snapshots/trees";
 import { type Edit, textsOf } from "./edits";
 import { restoreMakefile } from "./makefile";
 import { restoreManifest } from "./manifests";

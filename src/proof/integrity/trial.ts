@@ -1,6 +1,6 @@
+import type { Run } from "../../checks/run-check";
 import { describeCounts } from "../../goal/evidence";
 import { listSome } from "../../goal/text";
-import type { Run } from "../checks/run-check";
 import { countLoss, fullestRun } from "./count-loss";
 import { type Edit, insertions, textsOf } from "./edits";
 import { describeChanges, type Finding, quoted } from "./findings";

@@ -1,0 +1,43 @@
+import type { ToolCall } from "../../goal/activity";
+import { type Fields, fieldsOf, parseJson, textOf } from "./fields";
+
+const GOAL_TOOL = /(?:^|[-_/.:])(?:goal_system_[a-z]+|(?:get|create|update)_goal)$/;
+const ROLES: readonly [RegExp, ToolCall["role"]][] = [
+  [GOAL_TOOL, "goal"],
+  [/^(?:view|read|read_file|show_file|grep|rg|glob|lsp)$/, "read"],
+  [/^(?:create|edit|write|insert|str_replace|str_replace_editor|apply_patch)$/, "edit"],
+  [/^(?:bash|powershell|shell|local_shell)$/, "shell"],
+  [/^(?:sql|update_todo)$/, "todo"],
+  [/^(?:report_intent|report_progress|task_complete|think|list_(?:bash|powershell|agents))$/, "bookkeeping"],
+];
+const FREE_TEXT = new Set(["description", "explanation", "intent"]);
+const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
+
+export function describeCall(name: string, args: unknown): ToolCall {
+  const fields = argumentsOf(args);
+  const views = name === "str_replace_editor" && fields.command === "view";
+  const role = views ? "read" : (ROLES.find(([names]) => names.test(name))?.[1] ?? "other");
+  const compared = Object.entries(fields)
+    .filter(([key]) => !FREE_TEXT.has(key))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return {
+    name,
+    role,
+    path: role === "read" || role === "edit" ? pathOf(name, fields) || null : null,
+    command: role === "shell" ? textOf(fields.command) || null : null,
+    args: JSON.stringify(Object.fromEntries(compared)),
+  };
+}
+
+/** Arguments come as an object, as JSON text, or (apply_patch) as free text. */
+export function argumentsOf(args: unknown): Fields {
+  if (typeof args !== "string") return fieldsOf(args);
+  return fieldsOf(parseJson(args) ?? { input: args });
+}
+
+function pathOf(name: string, fields: Fields): string {
+  // A search names a folder to look in, which is not a file that was read.
+  if (/^(?:grep|rg|glob)$/.test(name)) return "";
+  if (name === "apply_patch") return PATCHED_FILE.exec(textOf(fields.input ?? fields.patch))?.[1]?.trim() ?? "";
+  return textOf(fields.path ?? fields.file_path ?? fields.file);
+}

@@ -1,0 +1,85 @@
+import { shorten } from "../goal/text";
+
+const MAX_CHARACTERS = 1500;
+const SHORT_CHARACTERS = 400;
+const TAIL_CHARACTERS = 450;
+const LINE_CHARACTERS = 200;
+const MOST_COMMENTS = 12;
+
+/** Where runners begin to explain a failure, surest first. */
+const FAILURE_STARTS = [
+  /^(✖ failing tests:|=+ (FAILURES|ERRORS) =+|failures:$| {2}\d+ failing$|⎯+ Failed | {2}● (?!Console)|(FAIL|ERROR): \w+ \()/,
+  /^\s*not ok\b(?!.*# TODO)/,
+  /^\s*(--- FAIL|FAIL\b|✖|×|panic:|Traceback|error(\[\w+\])?:|\w*Error\b|\[ERROR\])|\berror TS\d|:\d+: (fatal )?error/,
+  /\b(error|fail(ed|ure)?|assert\w*)\b/i,
+];
+/** The first patterns that only a failed test matches. */
+const TEST_FAILURES = 2;
+/** tape's title of a test, where every assertion below it holds. */
+const TAP_PASSED = /^# .*\n(?=ok \d)(?:ok \d.*\n)+(?!ok \d|not ok)/gm;
+/** node:test prints both values again in full, below the message that already compares them. */
+const TAP_DUMP = /^( +)(?:expected|actual):\n(?:\1 .*\n)+/gm;
+const NOISE =
+  /^\s*($|---$|\.\.\.$|(# |ℹ )?duration_ms|# Subtest:|(failureType|type|code|name|operator|stack): |(# |ℹ )(suites|cancelled|skipped|todo) 0$|ok \d|✔|✓|=== RUN|--- PASS)|\(node:|^\s*(at |async )*node:|^\s*at .*node_modules|\.\.\. ok$/;
+/** What npm, pytest and cargo say about themselves, and a linter's total of mere warnings. */
+const BANNER =
+  /^(> \S+@\S+ \S+$|TAP version|✖ \d+ problems? \(0 errors|=+ test session starts|platform \w+ -- |(rootdir|configfile|plugins|cachedir|benchmark): | +(Compiling|Finished|Downloaded|Locking) |note: run with `RUST_BACKTRACE)/;
+/** The tables of istanbul, node:test and pytest-cov. */
+const COVERAGE =
+  /^(# |ℹ )?(-+\|[-|]+$|-{20,}$|=+( Coverage summary =+)?$|(Statements|Branches|Functions|Lines) +: |.*\| +(% Stmts|line %) |.*\| +[\d.]+ \| +[\d.]+ \| +[\d.]+ \||(\S+\.py|TOTAL)( +\d+){2,4} +[\d.]+%)/;
+
+/** The part of an output that a reader needs: the first failure, and the closing summary. */
+export function excerptOf(output: string, passed: boolean): string {
+  if (output.length <= SHORT_CHARACTERS) return output.trim();
+  const lines = tellingLines(output);
+  const tail = (room: number): string[] => take(lines.slice(-room).reverse(), room).reverse();
+  if (passed) return tail(SHORT_CHARACTERS).join("\n");
+  const whole = tail(MAX_CHARACTERS);
+  const start = firstFailure(lines);
+  if (start === -1 || whole.length === lines.length) return whole.join("\n");
+  if (start >= lines.length - whole.length)
+    return (testFailed(lines) ? whole.slice(start - lines.length) : whole).join("\n");
+  const end = tail(TAIL_CHARACTERS);
+  const failure = take(lines.slice(start, lines.length - end.length), MAX_CHARACTERS - end.join("\n").length - 3);
+  return [...failure, "…", ...end].join("\n");
+}
+
+function tellingLines(output: string): string[] {
+  const lines = output
+    .replace(TAP_DUMP, "")
+    .replace(TAP_PASSED, "")
+    .split("\n")
+    .filter((line) => !matches(NOISE, line) && !matches(BANNER, line));
+  // With no failed test, coverage may be the very reason for the failure.
+  return testFailed(lines) ? lines.filter((line) => !matches(COVERAGE, line)) : lines;
+}
+
+function testFailed(lines: readonly string[]): boolean {
+  return FAILURE_STARTS.slice(0, TEST_FAILURES).some((start) => lines.some((line) => matches(start, line)));
+}
+
+function firstFailure(lines: readonly string[]): number {
+  for (const pattern of FAILURE_STARTS) {
+    const at = lines.findIndex((line) => matches(pattern, line));
+    // TAP's comments above a failure hold the test's title, or what it printed as it crashed.
+    if (at !== -1)
+      return Math.max(at - MOST_COMMENTS, lines.findLastIndex((line, n) => n < at && !line.startsWith("# ")) + 1);
+  }
+  return -1;
+}
+
+function matches(pattern: RegExp, line: string): boolean {
+  return pattern.test(line.slice(0, LINE_CHARACTERS));
+}
+
+function take(lines: readonly string[], room: number): string[] {
+  const taken: string[] = [];
+  let left = room;
+  for (const line of lines) {
+    const short = shorten(line.trimEnd(), LINE_CHARACTERS);
+    left -= short.length + 1;
+    if (left < 0) break;
+    taken.push(short);
+  }
+  return taken;
+}

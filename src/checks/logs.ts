@@ -1,0 +1,37 @@
+import { randomUUID } from "node:crypto";
+import { readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { redact } from "../goal/redact";
+import { joinEnds } from "./output-file";
+
+const HEAD_CHARACTERS = 64 * 1024;
+const TAIL_CHARACTERS = 192 * 1024;
+const KEPT_LOGS = 60;
+const DAY_MS = 86_400_000;
+
+export type LogKind = "baseline" | "check" | "replay" | "control";
+
+/** Writes a bounded, redacted log. The baseline's logs stay; of the others, the newest. */
+export async function writeLog(
+  folder: string,
+  kind: LogKind,
+  command: string,
+  output: string,
+): Promise<{ path: string; text: string }> {
+  const excess = output.length - HEAD_CHARACTERS - TAIL_CHARACTERS;
+  const text = redact(excess > 0 ? shortened(output, excess) : output);
+  const path = join(folder, `${Date.now()}-${randomUUID().slice(0, 8)}-${kind}.log`);
+  await writeFile(path, `$ ${redact(command)}\n${text}`, { mode: 0o600 });
+  const names = await readdir(folder);
+  // Raw output stays behind only when goal-shell was killed. Its name starts with its time.
+  const abandoned = names.filter((name) => name.endsWith(".raw") && Number.parseInt(name, 10) < Date.now() - DAY_MS);
+  const logs = names.filter((name) => name.endsWith(".log") && !name.endsWith("-baseline.log"));
+  const old = [...abandoned, ...logs.sort().slice(0, -KEPT_LOGS)];
+  await Promise.all(old.map((name) => rm(join(folder, name), { force: true })));
+  return { path, text };
+}
+
+function shortened(output: string, excess: number): string {
+  const earlier = Number(/\n\[… about (\d+) KB left out …\]\n/.exec(output)?.[1] ?? 0) * 1024;
+  return joinEnds(output.slice(0, HEAD_CHARACTERS), output.slice(-TAIL_CHARACTERS), excess + earlier);
+}

@@ -1,0 +1,73 @@
+import type { CheckRun, SnapshotId } from "../goal/evidence";
+import { commandsOf, type Settings } from "../goal/settings";
+import { listSome, shorten } from "../goal/text";
+import { namedIgnoredFiles } from "../workspace/snapshots/named-ignored";
+import type { Store } from "../workspace/snapshots/store";
+import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
+import { type Run, runCheck } from "./run-check";
+import { type Settled, settle } from "./settle";
+
+export interface RunChecksOptions {
+  signal?: AbortSignal;
+  baseline?: boolean;
+  onStart?(command: string): void;
+}
+
+export interface CheckResults {
+  /** The files that the runs count for. */
+  snapshot: SnapshotId;
+  runs: CheckRun[];
+  /** False when files kept changing under the checks. */
+  steady: boolean;
+}
+
+/** Runs every check and guard, and once more if that changed the files. Rejects with the signal's reason. */
+export async function runChecks(store: Store, settings: Settings, options: RunChecksOptions): Promise<CheckResults> {
+  let start = await takeSnapshot(store);
+  const include = options.baseline ? await namedIgnoredFiles(store, settings) : [];
+  if (include.length > 0) start = await takeSnapshot(store, { include });
+  if (commandsOf(settings).length === 0) return { snapshot: start, runs: [], steady: true };
+
+  const first = await runRound(store, settings, options, { snapshot: start, moved: [], suspects: new Map() });
+  const { snapshot, moved, runs } = first.moved.length === 0 ? first : await runRound(store, settings, options, first);
+  const steady = moved.length === 0;
+  return { snapshot, steady, runs: runs.map((run) => ({ ...(steady ? run : unsettled(run, moved)), snapshot })) };
+}
+
+async function runRound(
+  store: Store,
+  settings: Settings,
+  options: RunChecksOptions,
+  earlier: Settled,
+): Promise<Settled & { runs: Run[] }> {
+  const runs = await runAll(store, settings, options).catch(async (error: unknown) => {
+    // What an interrupted check left behind is no more the agent's work than what a finished one did.
+    await settle(store, settings, earlier).catch(() => undefined);
+    throw error;
+  });
+  return { ...(await settle(store, settings, earlier)), runs };
+}
+
+async function runAll(
+  store: Store,
+  settings: Settings,
+  { signal, baseline, onStart }: RunChecksOptions,
+): Promise<Run[]> {
+  const runs: Run[] = [];
+  const kind = baseline ? "baseline" : "check";
+  for (const command of commandsOf(settings)) {
+    for (let round = 0; round < settings.repeat; round++) {
+      onStart?.(command);
+      const run = await runCheck(store.project, command, { kind, timeoutMs: settings.checkTimeout, signal });
+      runs.push(run);
+      // At the baseline a red run is repeated too, so that flakiness shows.
+      if (run.result !== "pass" && !(baseline && run.result === "fail")) break;
+    }
+  }
+  return runs;
+}
+
+function unsettled(run: Run, moved: readonly string[]): Run {
+  const note = `${shorten(listSome(moved), 200)} changed while the checks ran, twice in a row, so no result counts.`;
+  return { ...run, result: "unsettled", excerpt: `${note}\n${run.excerpt.slice(-1200)}`.trim() };
+}

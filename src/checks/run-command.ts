@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Options } from "execa";
+import type { CheckRun } from "../goal/evidence";
+import { plainText } from "../goal/text";
+import { killTree } from "../process/kill-tree";
+import { OutputFile } from "./output-file";
+
+export interface CommandOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeoutMs: number;
+  /** Where the output is kept while the command runs. */
+  folder: string;
+  signal?: AbortSignal;
+}
+
+export interface CommandResult extends Pick<CheckRun, "result" | "exitCode" | "durationMs"> {
+  /** Its head and tail, as plain text; not yet redacted. */
+  output: string;
+}
+
+/**
+ * Runs `$1` with a real pipe for output, since `> /dev/stderr` would truncate a file, and reports its exit code on
+ * descriptor 3. The first line ends the whole group if that descriptor closes, which it does when we die.
+ */
+const WRAPPER = `(read _ <&3; kill -KILL 0) >/dev/null 2>&1 &
+{ /bin/sh -c "$1" 3>&-; echo $? >&3; } 2>&1 | cat 3>&-`;
+/** How long output may still arrive after the command ended, when a child that it left holds the pipe. */
+const DRAIN_MS = 500;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+// The shell's "cannot execute" and "not found", and a batch file's.
+const UNSTARTABLE = new Set([126, 127, 9009]);
+// `cmd /c` itself exits 1 for a program that it cannot find, and only its words tell that from a red check.
+const NOT_FOUND_BY_CMD = /^'.+' is not recognized as an internal or external command/m;
+
+/** Runs a shell command with no stdin, and leaves none of its processes behind. Rejects when aborted. */
+export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+  options.signal?.throwIfAborted();
+  await mkdir(options.folder, { recursive: true, mode: 0o700 });
+  const file = await OutputFile.create(join(options.folder, `${Date.now()}-${randomUUID()}.raw`));
+  const started = performance.now();
+  const ending = await execute(command, file.fd, options).catch(async (error: unknown) => {
+    await file.finish();
+    throw error;
+  });
+  const durationMs = Math.round(performance.now() - started);
+  const output = plainText(await file.finish());
+  options.signal?.throwIfAborted();
+  if (ending === "stopped") return { result: "timeout", exitCode: null, durationMs, output };
+  if (ending instanceof Error) return { result: "unstartable", exitCode: null, durationMs, output: ending.message };
+  const unstartable = UNSTARTABLE.has(ending ?? 1) || (process.platform === "win32" && NOT_FOUND_BY_CMD.test(output));
+  const result = ending === 0 ? "pass" : unstartable ? "unstartable" : "fail";
+  return { result, exitCode: ending, durationMs, output };
+}
+
+type Ending = number | null | "stopped" | Error;
+
+async function execute(command: string, fd: number, { cwd, env, timeoutMs, signal }: CommandOptions): Promise<Ending> {
+  const { execa } = await import("execa");
+  const windows = process.platform === "win32";
+  const settings = {
+    cwd,
+    // Python trusts cached bytecode when an edit kept the file's size and second.
+    // A check is code that the agent can write, so `goalctl` must not take it for the person.
+    env: { ...env, GOAL_SHELL_CHECK: "1", CI: "1", PYTHONDONTWRITEBYTECODE: "1" },
+    extendEnv: false,
+    stdio: ["ignore", fd, fd, ...(windows ? [] : ["pipe"])],
+    buffer: false,
+    reject: false,
+  } as Options;
+  const child = windows
+    ? execa(command, { ...settings, shell: true })
+    : execa("/bin/sh", ["-c", WRAPPER, "check", command], { ...settings, detached: true });
+  if (child.pid === undefined) return new Error((await child).shortMessage);
+
+  const done = new AbortController();
+  const exited = new Promise<number | null>((resolve) => child.once("exit", resolve));
+  const reported = new Promise<number>((resolve) => {
+    ((child.stdio as unknown[])[3] as Readable | undefined)?.once("data", (code) => resolve(Number(String(code))));
+  });
+  const stopped = new Promise<"stopped">((resolve) => {
+    const stop = (): void => resolve("stopped");
+    if (signal?.aborted) stop();
+    signal?.addEventListener("abort", stop, { signal: done.signal });
+    if (timeoutMs > 0) sleep(Math.min(timeoutMs, MAX_TIMER_MS), null, { signal: done.signal }).then(stop, () => {});
+  });
+  // The wrapper's own exit code is that of `cat`, so it only ever says that the wrapper was killed.
+  const killed = exited.then((code) => (windows ? code : code === 0 ? drained(done.signal) : null));
+  const ending = await Promise.race([reported, stopped, killed]);
+  if (ending !== "stopped") await Promise.race([exited, drained(done.signal)]);
+  await killTree(child.pid, ending === "stopped");
+  done.abort();
+  await child;
+  return ending;
+}
+
+function drained(signal: AbortSignal): Promise<null> {
+  return sleep(DRAIN_MS, null, { signal }).catch(() => null);
+}

@@ -1,0 +1,185 @@
+import { audit } from "../goal/audit";
+import { checkViews } from "../goal/check-state";
+import { formatDuration } from "../goal/duration";
+import { GoalError } from "../goal/errors";
+import type { NewEvent } from "../goal/events";
+import type { CheckRun, Files, SnapshotId } from "../goal/evidence";
+import { currentSnapshot, type Goal } from "../goal/goal";
+import { oneLine } from "../goal/text";
+import type { ProjectFiles } from "../proof/project-files";
+import type { GoalRecord } from "./goal-record";
+
+export type Inspect = (signal: AbortSignal) => Promise<void>;
+
+/** Gathers a goal's evidence and journals it: snapshots, check runs, integrity and the Inspector's verdict. */
+export class Evidence {
+  readonly #record: GoalRecord;
+  readonly #project: ProjectFiles;
+  readonly #inspect: Inspect;
+  #queue: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+
+  constructor(record: GoalRecord, project: ProjectFiles, inspect: Inspect) {
+    this.#record = record;
+    this.#project = project;
+    this.#inspect = inspect;
+  }
+
+  get busy(): boolean {
+    return this.#waiting > 0;
+  }
+
+  /** Resolves when nothing that it started is still running. */
+  async idle(): Promise<void> {
+    await this.#queue;
+  }
+
+  /** Reads the files. `repeated` is the call being counted, which keeps one count if they moved. */
+  async readFiles(repeated: string | null = null): Promise<void> {
+    try {
+      await this.#recordSnapshot(await this.#project.snapshot(), repeated);
+    } catch (error) {
+      this.#recordUnreadable(error);
+    }
+  }
+
+  /** Runs the checks before any work. Resolves with the set-up fault that kept it from being recorded, if any. */
+  takeBaseline(despiteSetup: boolean): Promise<string | undefined> {
+    return this.#inTurn(async (signal) => {
+      if (this.#goal.evidence.baseline !== null) return undefined;
+      const { snapshot, runs, steady } = await this.#run(signal, true);
+      const fault = runs.map((run) => setupFault(run, this.#goal)).find((text) => text !== undefined);
+      if (fault !== undefined && !despiteSetup) return fault;
+      const files: Files = { snapshot, changed: 0, outside: [] };
+      this.#record.append(...checked(runs), { type: "baseline", snapshot, steady }, { type: "snapshot", files });
+      return undefined;
+    });
+  }
+
+  runChecks(): Promise<void> {
+    return this.#inTurn((signal) => this.#check(signal));
+  }
+
+  /** After a plain stop: the checks run again only if they have not run on these files. */
+  async runChecksIfStale(): Promise<void> {
+    const stale = checkViews(this.#goal).some(({ state }) => state === "stale" || state === "unrun");
+    const unsettled = [...this.#goal.evidence.lastRuns.values()].some(({ run }) => run.result === "unsettled");
+    if (stale || unsettled) await this.runChecks();
+  }
+
+  /** A claim always gets a fresh run, since ignored files can change too. */
+  examineClaim(summary: string, changedTests: string[]): Promise<void> {
+    return this.#inTurn(async (signal) => {
+      await this.#check(signal);
+      this.#record.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal) });
+      await this.#judgeIntegrity(signal);
+      if (audit(this.#goal).verdict === "inspect") await this.#inspect(signal);
+    });
+  }
+
+  /** All that can be known without a model, for the person who is about to decide. */
+  examineForPerson(): Promise<void> {
+    return this.#inTurn(async (signal) => {
+      await this.#check(signal);
+      await this.#judgeIntegrity(signal);
+    });
+  }
+
+  /** Runs other work that no check may overlap and that the agent waits for, even if the goal stops meanwhile. */
+  between(work: () => Promise<void>): Promise<void> {
+    return this.#inTurn(work, new AbortController().signal);
+  }
+
+  get #goal(): Goal {
+    return this.#record.goal;
+  }
+
+  /** Two runs of the checks at once would spoil each other. */
+  #inTurn<Result>(
+    work: (signal: AbortSignal) => Promise<Result>,
+    signal: AbortSignal = this.#record.signal,
+  ): Promise<Result> {
+    this.#waiting += 1;
+    const result = this.#queue
+      .then(() => {
+        signal.throwIfAborted();
+        return work(signal);
+      })
+      .finally(() => {
+        this.#waiting -= 1;
+      });
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async #run(signal: AbortSignal, baseline: boolean): ReturnType<ProjectFiles["runChecks"]> {
+    const onStart = (running: string): void => this.#record.show({ running });
+    try {
+      const result = await this.#project.runChecks(this.#goal.settings, { signal, baseline, onStart });
+      signal.throwIfAborted();
+      return result;
+    } finally {
+      this.#record.show({ running: null });
+    }
+  }
+
+  async #check(signal: AbortSignal): Promise<void> {
+    try {
+      const { snapshot, runs } = await this.#run(signal, false);
+      // With no run before the work, as in an imported goal, there is nothing that the checks could prove.
+      if (this.#goal.evidence.baseline === null) this.#record.append({ type: "baseline", snapshot, steady: false });
+      await this.#recordSnapshot(snapshot, null);
+      this.#record.append(...checked(runs));
+    } catch (error) {
+      signal.throwIfAborted();
+      this.#recordUnreadable(error);
+    }
+  }
+
+  async #judgeIntegrity(signal: AbortSignal): Promise<void> {
+    const goal = this.#goal;
+    const { settings } = goal;
+    const { baseline, personEdits } = goal.evidence;
+    const current = currentSnapshot(goal);
+    const green = checkViews(goal).every(({ streak }) => streak >= settings.repeat);
+    if (baseline === null || current === null || !green) return;
+    const report = await this.#project.integrity({
+      baseline: baseline.snapshot,
+      baselineRuns: baseline.runs,
+      current,
+      runs: checkViews(goal).flatMap(({ command }) => goal.evidence.lastRuns.get(command)?.run ?? []),
+      settings,
+      personEdits,
+      signal,
+    });
+    signal.throwIfAborted();
+    this.#record.append({ type: "integrity", report });
+  }
+
+  async #recordSnapshot(snapshot: SnapshotId, repeated: string | null): Promise<void> {
+    const { settings, evidence } = this.#goal;
+    const { baseline, personEdits } = evidence;
+    const files = await this.#project.describe(baseline?.snapshot ?? snapshot, snapshot, settings, personEdits);
+    if (JSON.stringify(files) === JSON.stringify(this.#goal.evidence.files)) return;
+    const moved: NewEvent[] = snapshot === currentSnapshot(this.#goal) ? [] : [{ type: "files-moved", keep: repeated }];
+    this.#record.append({ type: "snapshot", files }, ...moved);
+  }
+
+  /** Files that cannot be read are unknown, never unchanged. */
+  #recordUnreadable(error: unknown): void {
+    if (!(error instanceof GoalError)) throw error;
+    this.#record.append({ type: "snapshot", files: null, error: error.message });
+  }
+}
+
+function checked(runs: readonly CheckRun[]): NewEvent[] {
+  return runs.map((run) => ({ type: "checked", run }));
+}
+
+function setupFault({ command, result, excerpt }: CheckRun, { settings }: Goal): string | undefined {
+  const check = `The check \`${oneLine(command, 200)}\``;
+  if (result === "unstartable")
+    return `${check} cannot start (${oneLine(excerpt, 200)}). Correct it, or install what it needs.`;
+  if (result !== "timeout") return undefined;
+  return `${check} did not end within ${formatDuration(settings.checkTimeout)}. Make it exit by itself, or raise --check-timeout.`;
+}

@@ -1,0 +1,120 @@
+// The groups of fields that a goal's state is made of.
+import type { CheckRun, Files, Inspection, Integrity, PersonEdit, SnapshotId } from "./evidence";
+import type { HistoryEntry } from "./view";
+
+/** All are epoch milliseconds. */
+export interface Times {
+  createdAt: number;
+  updatedAt: number;
+  /** When the goal was last opened or resumed. */
+  startedAt: number;
+  /** When it last stopped or completed. */
+  stoppedAt: number;
+  closedAt: number | null;
+  checkpointAt: number | null;
+}
+
+/** What goal-shell has seen of the files and the checks for itself. */
+export interface GatheredEvidence {
+  /** `steady` is false if the files changed while the baseline was being taken. */
+  baseline: { snapshot: SnapshotId; steady: boolean; runs: CheckRun[] } | null;
+  files: Files | null;
+  snapshotError: string | null;
+  /** Each command's latest run, and how many green runs in a row lead up to it on that snapshot. */
+  lastRuns: Map<string, { run: CheckRun; streak: number }>;
+  /** For each command and snapshot: the latest red run, and whether any run was green. */
+  tallies: Map<string, { red: CheckRun | null; green: boolean }>;
+  integrity: Integrity | null;
+  inspections: Map<SnapshotId, Inspection>;
+  personEdits: PersonEdit[];
+  /** The files and the transcript's length when the agent went idle on a stopped goal. Later edits are the person's. */
+  idleSince: { snapshot: SnapshotId; offset: number } | null;
+}
+
+/** The passes so far, and whether they are getting anywhere. */
+export interface Progress {
+  passes: number;
+  /** It is `refused` when a refused claim ended the last pass, so that the agent's next step begins another. */
+  passState: "none" | "open" | "refused";
+  /** The latest pass's entry in the goal's history. */
+  pass: HistoryEntry | null;
+  seenSnapshots: Set<SnapshotId>;
+  filesRead: Set<string>;
+  readThisPass: boolean;
+  /** Whether the agent was seen to look at the project. */
+  looked: boolean;
+  /** Whether there is a transcript in which that could have been seen. */
+  watched: boolean;
+  /** Passes in a row without progress. */
+  idlePasses: number;
+  /** Passes in a row that edited files and closed no gap. */
+  fruitlessPasses: number;
+  fewestGaps: number;
+  walls: number;
+  lastWall: string | null;
+}
+
+/** The agent's tool calls in this pass. */
+export interface Calls {
+  /** Calls since the last checkpoint. */
+  drift: number;
+  /** How often each call has given the same result since the files last changed. */
+  repeats: Map<string, number>;
+  /** Calls in a row that failed. */
+  failedCalls: number;
+}
+
+export interface Spend {
+  activeMs: number;
+  credits: number;
+  tokens: number;
+  /** Whether any model call reported credits. Some providers report none. */
+  creditsSeen: boolean;
+  /** The model calls that have been counted. */
+  spentKeys: Set<string>;
+}
+
+/** What the agent has been told, and what its next prompt must say. */
+export interface Prompting {
+  /** The doubts that the agent has heard. */
+  told: Set<string>;
+  blockQuestioned: boolean;
+  /** The person's note, until it has gone to the agent. */
+  feedback: string | null;
+  /** The goal was resumed after a block, and the agent has not been told yet. */
+  unblocked: boolean;
+  /** The agent may have lost the goal's text, through compaction or a new session. */
+  needsRestating: boolean;
+}
+
+export function noEvidence(): GatheredEvidence {
+  return {
+    baseline: null,
+    files: null,
+    snapshotError: null,
+    lastRuns: new Map(),
+    tallies: new Map(),
+    integrity: null,
+    inspections: new Map(),
+    personEdits: [],
+    idleSince: null,
+  };
+}
+
+export function noProgress(): Progress {
+  return {
+    passes: 0,
+    passState: "none",
+    pass: null,
+    seenSnapshots: new Set(),
+    filesRead: new Set(),
+    readThisPass: false,
+    looked: false,
+    watched: false,
+    idlePasses: 0,
+    fruitlessPasses: 0,
+    fewestGaps: Number.POSITIVE_INFINITY,
+    walls: 0,
+    lastWall: null,
+  };
+}

@@ -1,0 +1,89 @@
+import { textOf } from "../../agent/copilot/fields";
+import type { InstalledHook, Say } from "../../agent/copilot/installed-hook";
+import { haltedText } from "../../engine/agent-verbs";
+import { isWork } from "../../policy/drift";
+import { lines } from "../../prompts/goal-text";
+import { remark } from "../../prompts/template";
+import { judgeTaskComplete } from "../../runner/session/goal-session";
+import { stateHome } from "../../store/home";
+import { findGoalId } from "../../store/lookup";
+import { raise } from "./flags";
+import type { PlainSession } from "./session";
+import { notify, outcomeText } from "./stop";
+
+/** A goal tool in a session that has no goal. */
+export function answerWithoutGoal(hook: InstalledHook, env: NodeJS.ProcessEnv): Say {
+  const { call, cwd, sessionId } = hook;
+  if (call.name.endsWith("_open")) raise(env, "turns", sessionId);
+  else if (!call.name.endsWith("_status") && findGoalId(stateHome(env), { sessionId: null, cwd }) !== undefined) {
+    return { denial: remark("bystander") };
+  }
+  return stamped(hook);
+}
+
+/** Why no more tools may run in this turn, if that is so. */
+export function brakeOf(session: PlainSession): string | undefined {
+  if (session.halted) return haltedText(session.goal, "agent");
+  const { cutShort } = session.cursor;
+  return session.active && cutShort !== null ? remark("endTurn", { reason: cutShort }) : undefined;
+}
+
+export async function answerBeforeTool(session: PlainSession, hook: InstalledHook): Promise<Say> {
+  const { engine, cursor } = session;
+  const { call, event } = hook;
+  if (call.name === "task_complete") {
+    const claims = event === "preToolUse" && session.active && !hook.subagent;
+    return claims ? { denial: await judgeTaskComplete(engine, textOf(hook.input.summary)) } : {};
+  }
+  if (call.role === "goal" && cursor.subagents > 0) return { denial: remark("subagent") };
+  // An agent that has been cut short may still say why it cannot go on.
+  const mayBlock = call.role === "goal" && call.name.endsWith("_block") && session.active;
+  if (brakeOf(session) === undefined || mayBlock) return call.role === "goal" ? stamped(hook) : {};
+  if (event === "preToolUse" && !hook.local) return { brake: brakeOf(session) };
+
+  // The turn ends here with no stop to refuse, so the goal cannot go on by itself.
+  if (!(session.active && (await engine.passes.seal()))) {
+    engine.record.halt({ outcome: "stalled", reason: `Stalled: ${cursor.cutShort}.` });
+  }
+  await notify(session);
+  return { brake: outcomeText(session.goal) };
+}
+
+export async function answerToolResult(session: PlainSession, hook: InstalledHook): Promise<Say> {
+  const { calls } = session.engine;
+  const { call, output, local, event } = hook;
+  const subagent = hook.subagent || session.cursor.subagents > 0;
+  const counts = session.active && event === "postToolUse";
+  if (counts && local) {
+    calls.observe(call, {
+      kind: "tool-end",
+      id: "",
+      at: 0,
+      subagent,
+      callId: "",
+      ok: true,
+      denied: false,
+      exitCode: null,
+      output,
+    });
+  }
+  const notes = counts ? await session.count({ call, output, failed: false, subagent }) : [];
+  const brake = brakeOf(session);
+  if (brake !== undefined) return isWork(call) ? { context: brake } : {};
+  return session.active && !subagent ? { context: lines(...calls.restate(), ...notes) } : {};
+}
+
+/** What Copilot's transcript would have shown. */
+export function followLocalEvent({ engine, cursor, active }: PlainSession, { event }: InstalledHook): Say {
+  if (!cursor.local) return {};
+  if (event === "preCompact" && active) engine.record.append({ type: "compacted" });
+  if (event === "subagentStop") cursor.subagents = Math.max(0, cursor.subagents - 1);
+  if (event !== "subagentStart") return {};
+  cursor.subagents += 1;
+  return { context: remark("subagent") };
+}
+
+/** The Local harness does not tell a tool which session calls it. */
+function stamped({ local, input, sessionId, cwd }: InstalledHook): Say {
+  return local ? { input: { ...input, sessionId, cwd } } : {};
+}

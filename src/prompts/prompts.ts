@@ -1,0 +1,91 @@
+import continuation from "../../config/prompts/continuation.md?raw";
+import inspector from "../../config/prompts/inspector.md?raw";
+import opening from "../../config/prompts/opening.md?raw";
+import refusal from "../../config/prompts/refusal.md?raw";
+import restatement from "../../config/prompts/restatement.md?raw";
+import { checkViews } from "../goal/check-state";
+import type { Finding } from "../goal/finding";
+import type { Goal } from "../goal/goal";
+import { oneLine } from "../goal/text";
+import { needsNewApproach } from "../policy/next-step";
+import { gapsOf, gapsText, lines, notesText, RED_STATES, termsText } from "./goal-text";
+import { fenced, fill, remark } from "./template";
+
+/** Why the agent is being prompted again. */
+export type Occasion =
+  | { kind: "stopped"; cutShort: string | null }
+  | { kind: "refused"; gaps: readonly Finding[] }
+  | { kind: "interrupted"; cause: string };
+
+/** These are open as a matter of course until the agent claims. */
+const UNTIL_CLAIMED: readonly Finding["line"][] = ["claim", "inspection", "coverage"];
+
+/** The prompt for the next pass: the whole goal where the agent may not have it, else only what is still open. */
+export function passPrompt(goal: Goal, occasion: Occasion): string {
+  const gaps = occasion.kind === "refused" ? occasion.gaps : standingGaps(goal);
+  if (goal.prompting.needsRestating) return fill(opening, wholeGoal(goal, gaps));
+  const cutShort = occasion.kind === "stopped" && occasion.cutShort !== null;
+  return fill(continuation, {
+    headline: headline(occasion, gaps),
+    goal: fenced("objective", oneLine(goal.objective, 200)),
+    gaps: occasion.kind === "interrupted" ? "" : gapsText(goal, gaps),
+    notes: notesText(goal),
+    advice: lines(cutShort && remark("cutShort", { reason: occasion.cutShort ?? "" }), advice(goal)),
+  });
+}
+
+export function refusalText(goal: Goal, gaps: readonly Finding[]): string {
+  // Copilot shows the person only the start of the first line.
+  const first = oneLine(gaps[0]?.detail.replace(/[.,;] .*/s, "") ?? "", 60);
+  return fill(refusal, { first, gaps: gapsText(goal, gaps), advice: advice(goal) });
+}
+
+/** The goal from the journal, for an agent whose context was compacted. */
+export function restatementText(goal: Goal): string {
+  return fill(restatement, wholeGoal(goal, standingGaps(goal)));
+}
+
+/** The Inspector gets the person's goal, the diff and the checks' output, and nothing that the Builder said. */
+export function inspectorPrompt(goal: Goal, diff: string, project: string = goal.cwd): string {
+  const asked = { ...goal, requirements: goal.requirements.filter(({ by }) => by === "person"), notes: goal.briefing };
+  const outputs = checkViews(goal).map(({ command, baseline, excerpt }) =>
+    fenced("check", `${command}\nbefore the work: ${baseline}; now: pass\n${excerpt}`),
+  );
+  return fill(inspector, {
+    project: oneLine(project),
+    freedom: remark(goal.settings.inspectorTool.length > 0 ? "inspectorCopy" : "inspectorReads"),
+    goal: termsText(asked),
+    checks: lines(...outputs),
+    diff: fenced("diff", diff || "(no change)"),
+  });
+}
+
+function wholeGoal(goal: Goal, gaps: readonly Finding[]): Record<string, string> {
+  return {
+    goal: termsText(goal),
+    feedback: lines(
+      goal.prompting.unblocked && remark("unblocked"),
+      goal.prompting.feedback !== null && `The user sent the work back:\n${fenced("note", goal.prompting.feedback)}`,
+    ),
+    gaps: lines(gaps.length > 0 && "Open now:", gapsText(goal, gaps), advice(goal)),
+    notes: notesText(goal),
+    coverage: goal.requirements.length > 0 ? ' and one requirementCoverage entry each ("R1: what shows it")' : "",
+  };
+}
+
+/** A check whose result is merely out of date is no news to the agent. */
+function standingGaps(goal: Goal): Finding[] {
+  const known = checkViews(goal).some(({ state }) => RED_STATES.includes(state));
+  return gapsOf(goal, known ? UNTIL_CLAIMED : [...UNTIL_CLAIMED, "checks"]);
+}
+
+function headline(occasion: Occasion, gaps: readonly Finding[]): string {
+  if (occasion.kind === "interrupted") return remark("interrupted", { cause: occasion.cause });
+  if (occasion.kind === "refused") return "your claim was refused.";
+  return gaps.length === 0 ? remark("unclaimed") : "you stopped early.";
+}
+
+function advice(goal: Goal): string {
+  if (goal.progress.lastWall !== null) return remark("wall", { wall: fenced("wall", goal.progress.lastWall) });
+  return needsNewApproach(goal) ? remark("newApproach") : "";
+}

@@ -1,0 +1,84 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { type CheckResults, type RunChecksOptions, runChecks } from "../checks/run-checks";
+import type { FileChange, Files, Integrity, PersonEdit, SnapshotId } from "../goal/evidence";
+import type { Settings } from "../goal/settings";
+import { matchGlobs } from "../workspace/globs";
+import { copyProject } from "../workspace/scratch/copy-project";
+import { readableDiff } from "../workspace/snapshots/diff";
+import { applyPatch, makePatch, type PatchResult } from "../workspace/snapshots/patch";
+import { type Project, Store } from "../workspace/snapshots/store";
+import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
+import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
+import type { IntegrityQuestion } from "./integrity/case";
+import { judgeIntegrity } from "./integrity/judge";
+import { findProtection } from "./integrity/protection";
+
+export type { CheckResults, IntegrityQuestion, PatchResult, RunChecksOptions };
+
+/** Gathers the evidence for one goal. It journals nothing, and any number of processes may share its `dir`. */
+export class ProjectFiles {
+  private readonly store: Store;
+
+  constructor({ root, dir, env }: Project) {
+    this.store = new Store({ root: realPath(root), dir: realPath(dir), env });
+  }
+
+  /** Throws a `GoalError` when git fails. */
+  snapshot(): Promise<SnapshotId> {
+    return takeSnapshot(this.store);
+  }
+
+  async changes(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {
+    return (await listChanges(this.store, from, to)).map(({ path, change }) => ({ path, change }));
+  }
+
+  /** How many files differ from the baseline, and which of the agent's edits lie outside `--paths`. */
+  async describe(
+    baseline: SnapshotId,
+    current: SnapshotId,
+    settings: Settings,
+    personEdits: readonly PersonEdit[],
+  ): Promise<Files> {
+    const changed = await this.changes(baseline, current);
+    const moved = await moveBaseline(this.store, baseline, personEdits);
+    const agents = moved === baseline ? changed : await this.changes(moved, current);
+    const allowed = settings.paths.length === 0 ? () => true : matchGlobs(settings.paths);
+    const outside = agents.map(({ path }) => path).filter((path) => !allowed(path));
+    return { snapshot: current, changed: changed.length, outside };
+  }
+
+  /** A unified diff for reading: bounded, redacted, protected files first. */
+  async diff(from: SnapshotId, to: SnapshotId, settings: Settings): Promise<string> {
+    const [before, after] = await Promise.all([readTree(this.store, from), readTree(this.store, to)]);
+    const { roleOf } = await findProtection(settings, before, after, this.store.project.root);
+    return readableDiff(this.store, from, to, (path) => roleOf(path) !== null);
+  }
+
+  /** Rejects with the signal's reason when aborted, once every process has ended. */
+  runChecks(settings: Settings, options: RunChecksOptions = {}): Promise<CheckResults> {
+    return runChecks(this.store, settings, options);
+  }
+
+  /** Whether checks that are green on `current` still mean what they meant at the baseline. */
+  integrity(question: IntegrityQuestion): Promise<Integrity> {
+    return judgeIntegrity(this.store, question);
+  }
+
+  /** Makes a new or empty folder a working copy of today's files. */
+  async copyTo(destination: string, signal?: AbortSignal): Promise<void> {
+    return copyProject(this.store, await readTree(this.store, await this.snapshot()), resolve(destination), signal);
+  }
+
+  patch(from: SnapshotId, to: SnapshotId): Promise<Buffer> {
+    return makePatch(this.store, from, to);
+  }
+
+  applyPatch(patch: Buffer): Promise<PatchResult> {
+    return applyPatch(this.store, patch);
+  }
+}
+
+function realPath(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : resolve(path);
+}

@@ -1,0 +1,29 @@
+import { execa } from "execa";
+import type { GoalRecord } from "../engine/goal-record";
+import { oneLine } from "../goal/text";
+
+const NOTIFY_TIMEOUT_MS = 30_000;
+
+/** Calls `call` once each time that the goal comes to need the person. Their own pause or cancel is no news. */
+export function onNeedForPerson(record: GoalRecord, call: (text: string) => void): void {
+  let last = needOf(record);
+  record.on("change", () => {
+    const need = needOf(record);
+    if (need !== null && need !== last) call(need);
+    last = need;
+  });
+}
+
+/** Runs the person's own command with the goal as JSON on stdin. Its failure is a warning. */
+export async function runNotifyCommand(command: string, record: GoalRecord, env: NodeJS.ProcessEnv): Promise<void> {
+  const input = JSON.stringify(record.view());
+  const options = { shell: true, cwd: record.goal.cwd, env, extendEnv: false, timeout: NOTIFY_TIMEOUT_MS } as const;
+  const result = await execa(command, { ...options, input, stdout: "ignore", reject: false });
+  if (result.failed)
+    record.warn(`The notify command failed: ${oneLine(result.stderr || (result.shortMessage ?? ""), 200)}`);
+}
+
+function needOf({ goal, live }: GoalRecord): string | null {
+  if (goal.outcome === null) return live.waiting?.needsPerson ? live.waiting.text : null;
+  return goal.outcome === "interrupted" || goal.outcome === "cancelled" ? null : goal.reason;
+}

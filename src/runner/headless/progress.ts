@@ -1,0 +1,65 @@
+import type { GoalRecord } from "../../engine/goal-record";
+import type { Activity } from "../../goal/activity";
+import { formatDuration } from "../../goal/duration";
+import type { GoalEvent } from "../../goal/events";
+import { describeCounts } from "../../goal/evidence";
+import type { Goal } from "../../goal/goal";
+import { redact } from "../../goal/redact";
+import { oneLine } from "../../goal/text";
+
+const LINE_LENGTH = 160;
+
+/** Tells what happens to a goal, a line at a time, for as long as its record lives. */
+export function reportProgress(record: GoalRecord, write: (line: string) => void): void {
+  let waiting: string | undefined;
+  let inspecting = false;
+  const warned = new Set<string>();
+  record.on("event", (event) => {
+    const line = describeEvent(event, record.goal);
+    if (line !== undefined) write(line);
+  });
+  record.on("change", () => {
+    const { live, journal } = record;
+    if (live.waiting !== null && live.waiting.text !== waiting) {
+      const { text, until } = live.waiting;
+      write(
+        `  ${oneLine(text)}${until === null ? "" : ` (${formatDuration(Math.round((until - Date.now()) / 1000) * 1000)})`}`,
+      );
+    }
+    waiting = live.waiting?.text;
+    if (live.inspecting !== null && !inspecting) write("  the Inspector is reading the work");
+    inspecting = live.inspecting !== null;
+    for (const warning of [...live.warnings, ...journal.problems].filter((text) => !warned.has(text))) {
+      warned.add(warning);
+      write(`Warning: ${oneLine(warning)}`);
+    }
+  });
+}
+
+/** What the main agent does and says. */
+export function describeActivity(activity: Activity): string | undefined {
+  if (activity.subagent) return undefined;
+  if (activity.kind === "message" && activity.final) return `  agent: ${oneLine(redact(activity.text), LINE_LENGTH)}`;
+  if (activity.kind === "failure") return `  Copilot: ${oneLine(redact(activity.message), LINE_LENGTH)}`;
+  if (activity.kind !== "tool-start" || activity.call.role === "bookkeeping") return undefined;
+  const { name, command, path } = activity.call;
+  return `  > ${oneLine(redact(`${name.replace(/^.*goal_system_/, "")} ${command ?? path ?? ""}`), LINE_LENGTH)}`;
+}
+
+export function describeEvent(event: GoalEvent, goal: Goal): string | undefined {
+  switch (event.type) {
+    case "pass-started":
+      return event.worker !== undefined ? undefined : `Pass ${goal.progress.passes} of ${goal.settings.maxPasses}`;
+    case "checked": {
+      const { command, result, counts } = event.run;
+      const when = goal.progress.passes === 0 ? "Baseline:" : "  check:";
+      return `${when} ${oneLine(command, LINE_LENGTH)}: ${result}${counts === null ? "" : ` (${describeCounts(counts)})`}`;
+    }
+    case "inspected":
+      return `  Inspector: ${event.inspection.verdict === "none" ? "no verdict" : event.inspection.verdict}`;
+    case "pass-ended":
+      return `  ${event.note}${event.progress ? "" : " (no progress)"}`;
+    default:
+      return undefined;
+  }
+}

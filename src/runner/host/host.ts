@@ -1,0 +1,269 @@
+import { EventEmitter } from "node:events";
+import { rmSync, writeFileSync } from "node:fs";
+import { type HookReply, NO_OPINION, parseHook, refusePrompt } from "../../agent/copilot/hook-payload";
+import type { Launch } from "../../agent/copilot/launch";
+import type { AgentLink } from "../../agent/port";
+import type { Engine } from "../../engine/engine";
+import { openGoal } from "../../engine/open-goal";
+import { requestSchema } from "../../engine/requests";
+import type { Activity, ToolCall } from "../../goal/activity";
+import { GoalError } from "../../goal/errors";
+import type { GoalDraft } from "../../goal/settings";
+import { stateHome } from "../../store/home";
+import { onNeedForPerson, runNotifyCommand } from "../call-person";
+import type { Countdown } from "../loop/delivery";
+import { HostedGoal } from "../loop/hosted-goal";
+import { Conversation, type Failure } from "../session/conversation";
+import { endEverything } from "../session/session-state";
+import { serve } from "../socket/server";
+import type { Surroundings } from "../surroundings";
+import { answerHook } from "./hook-answers";
+import { type Ownership, ownGoal } from "./ownership";
+import { answerRequest } from "./request-answers";
+
+export interface HostOptions {
+  launch: Launch;
+  link: AgentLink;
+  surroundings: Surroundings;
+  /** The person's command, run whenever the goal needs them. */
+  notify?: string | null;
+  /** Called with each goal that the host takes, before anything happens to it. */
+  onTake?(engine: Engine): void;
+  /** Works on a delegated goal in place of this Copilot. Resolves once the goal has stopped and all is cleared up. */
+  runWorkers?(engine: Engine): Promise<void>;
+}
+
+interface HostEvents {
+  /** The goal, or what is shown of it, changed. */
+  change: [];
+  /** The goal needs the person. */
+  call: [text: string];
+  /** Copilot is now in this session. `left` when that paused the goal. */
+  session: [sessionId: string, left: boolean];
+  activity: [activity: Activity];
+}
+
+/** The reason of a goal that stopped only because its host did, and may carry on by itself. */
+export const HOST_CLOSED = "Paused: goal-shell was closed.";
+/** Restarts of Copilot without a finished pass in between. */
+const MOST_RESTARTS = 3;
+
+/** Serves one Copilot: its hooks, its tools, its sessions, and the goal that it is held to, if any. */
+export class Host extends EventEmitter<HostEvents> {
+  readonly #options: HostOptions;
+  #owned: Ownership | null = null;
+  #talk: Conversation | null = null;
+  #hosted: HostedGoal | null = null;
+  #workers: Promise<void> | null = null;
+  #countdown: Countdown | null = null;
+  #restarts = 0;
+  #flagged = false;
+  #notifying: Promise<unknown> = Promise.resolve();
+  #stopServing: () => void = () => {};
+
+  private constructor(options: HostOptions) {
+    super();
+    this.#options = options;
+  }
+
+  static async start(options: HostOptions): Promise<Host> {
+    const host = new Host(options);
+    host.#stopServing = await serve(options.launch.runtime.socket, (path, body) => host.#route(path, body));
+    return host;
+  }
+
+  get engine(): Engine | null {
+    return this.#owned?.engine ?? null;
+  }
+
+  get sessionId(): string | null {
+    return this.#talk?.watch.sessionId ?? null;
+  }
+
+  /** Opens the person's goal, and starts on it as soon as there is a session. */
+  async open(draft: GoalDraft, cwd: string, before?: (engine: Engine) => void): Promise<Engine> {
+    const { sessionId } = this;
+    const { id } = openGoal(stateHome(this.#options.surroundings.env), { draft, cwd, by: "person", sessionId });
+    return this.take(id, null, before);
+  }
+
+  /**
+   * Owns a stored goal in place of the present one. An active goal starts after `countdown`; any other waits for
+   * `engine.person.resume()`, which also carries it over to the present session.
+   */
+  async take(id: string, countdown: Countdown | null = null, before?: (engine: Engine) => void): Promise<Engine> {
+    await this.letGo("Paused: you turned to another goal.");
+    const { launch, surroundings, notify } = this.#options;
+    this.#owned = await ownGoal(stateHome(surroundings.env), id, launch.runtime.socket, surroundings);
+    const { engine } = this.#owned;
+    const { record } = engine;
+    this.#options.onTake?.(engine);
+    before?.(engine);
+    this.#countdown = countdown;
+    record.on("change", () => this.#onChange());
+    record.on("event", ({ type }) => {
+      if (type === "pass-ended" || type === "resumed") this.#restarts = 0;
+    });
+    onNeedForPerson(record, (text) => {
+      this.emit("call", text);
+      if (notify) this.#notifying = Promise.all([this.#notifying, runNotifyCommand(notify, record, surroundings.env)]);
+    });
+    this.#onChange();
+    return engine;
+  }
+
+  /** Gives up the present goal, pausing it with `reason` if it is active. */
+  async letGo(reason: string): Promise<void> {
+    const owned = this.#owned;
+    if (owned === null) return;
+    try {
+      await this.#talk?.watch.catchUp();
+      owned.engine.record.halt({ outcome: "interrupted", reason });
+    } finally {
+      await this.#workers;
+      await this.#hosted?.close();
+      await owned.engine.evidence.idle();
+      this.#hosted = null;
+      this.#owned = null;
+      owned.engine.record.removeAllListeners();
+      owned.release();
+      this.#onChange();
+    }
+  }
+
+  /** Follows Copilot into a session. A goal that was active in another is paused, never carried over unasked. */
+  useSession(sessionId: string): void {
+    if (sessionId === "" || sessionId === this.sessionId) return;
+    const { surroundings, link } = this.#options;
+    const { engine } = this;
+    const left = this.#hosted?.active === true;
+    if (left) engine?.person.pause("Paused: Copilot moved to another session. Resume to carry the goal over.");
+    if (engine?.goal.evidence.idleSince && this.#talk !== null) engine.record.append({ type: "stirred" });
+    void this.#hosted?.close();
+    this.#hosted = null;
+    this.#talk?.close();
+    this.#talk = new Conversation(sessionId, surroundings.env, link, (...heard) => this.#hear(...heard));
+    this.#onChange();
+    this.emit("session", sessionId, left);
+  }
+
+  /** The link's state may have changed. */
+  wake(): void {
+    this.#talk?.watch.wake();
+  }
+
+  /**
+   * Copilot's process has ended; call it before the link says `exited`. `explain` gives the failure, for an end that
+   * nobody asked for; it is called once the transcript has been read. Resolves with whether the goal wants Copilot started again.
+   */
+  async copilotEnded(explain: () => Failure | null): Promise<boolean> {
+    const talk = this.#talk;
+    await talk?.watch.catchUp();
+    const failure = explain();
+    if (talk !== null) {
+      endEverything(talk.state);
+      talk.releaseStop();
+      talk.failure ??= failure;
+    }
+    if (failure?.cause === "crash" && talk?.failure === failure && ++this.#restarts > MOST_RESTARTS) {
+      const reason = `Copilot crashed ${this.#restarts} times in a row. ${failure.message}`;
+      this.engine?.record.halt({ outcome: "error", reason });
+    }
+    return this.engine?.goal.status === "active";
+  }
+
+  /** Resolves when the loop has ended, and so has the turn that it left running. */
+  async settled(): Promise<void> {
+    await this.#workers;
+    await this.#hosted?.settled();
+  }
+
+  async close(reason: string = HOST_CLOSED): Promise<void> {
+    try {
+      await this.letGo(reason);
+    } finally {
+      this.#talk?.close();
+      this.#stopServing();
+      this.#options.launch.runtime.remove();
+      await this.#notifying;
+    }
+  }
+
+  #onChange(): void {
+    const { engine } = this;
+    const delegated = this.#delegated;
+    const active = engine?.goal.status === "active" && !delegated;
+    if (engine !== null && this.#talk !== null) {
+      if (delegated) this.#leaveToWorkers(engine);
+      else this.#hosted ??= new HostedGoal(engine, this.#talk);
+    }
+    if (active !== this.#flagged) {
+      this.#flagged = active;
+      if (active) writeFileSync(this.#options.launch.activeFlag, "");
+      else rmSync(this.#options.launch.activeFlag, { force: true });
+    }
+    if (active && this.#hosted !== null) {
+      const countdown = this.#countdown;
+      this.#countdown = null;
+      this.#hosted.drive(countdown);
+    }
+    this.emit("change");
+  }
+
+  get #delegated(): boolean {
+    return this.#workers !== null || this.engine?.goal.delegated === true;
+  }
+
+  #leaveToWorkers(engine: Engine): void {
+    const hosted = this.#hosted;
+    this.#hosted = null;
+    void hosted?.close();
+    const { goal, record } = engine;
+    if (this.#workers !== null || goal.status !== "active") return;
+    this.#workers = Promise.resolve()
+      .then(() => (this.#options.runWorkers ?? refuseWorkers)(engine))
+      .catch((error: unknown) => record.fail(error))
+      .finally(() => {
+        this.#workers = null;
+        this.#onChange();
+      });
+  }
+
+  #hear(activity: Activity, call: ToolCall | undefined, ours: boolean): void {
+    try {
+      this.#hosted?.hear(activity, call, ours);
+    } catch (error) {
+      this.engine?.record.fail(error);
+    }
+    this.emit("activity", activity);
+  }
+
+  async #route(path: string, body: string): Promise<object> {
+    if (path.startsWith("/hook/")) return this.#answerHook(path.slice("/hook/".length), body).catch(() => NO_OPINION);
+    if (path === "/request") {
+      const served = { engine: this.engine, hosted: this.#hosted, delegated: this.#delegated };
+      return answerRequest(served, requestSchema.parse(JSON.parse(body)));
+    }
+    if (path !== "/session") throw new GoalError(`Nothing is served at ${path}.`);
+    this.useSession(body);
+    return {};
+  }
+
+  async #answerHook(name: string, body: string): Promise<HookReply> {
+    const hook = parseHook(name, body);
+    if (hook === undefined) return NO_OPINION;
+    if (hook.name === "userPromptSubmitted" && !hook.subagent) {
+      // Switching between open sessions leaves no trace, so a prompt of ours may be the first sign of it.
+      const strayed = hook.sessionId !== this.sessionId && this.#talk?.expects(hook.prompt) === true;
+      this.useSession(hook.sessionId);
+      if (strayed) return refusePrompt("goal-shell withdrew this prompt: its goal belongs to another session.");
+    }
+    if (!hook.subagent && hook.sessionId !== this.sessionId) return NO_OPINION;
+    this.#talk?.noteHook();
+    return this.#hosted === null ? NO_OPINION : answerHook(this.#hosted, hook);
+  }
+}
+
+function refuseWorkers(): never {
+  throw new GoalError("This goal is left to workers, which cannot run from here. Go on with `goalctl run`.");
+}

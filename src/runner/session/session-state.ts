@@ -1,0 +1,88 @@
+import type { Activity, ToolCall } from "../../goal/activity";
+
+export interface PendingCall {
+  call: ToolCall;
+  subagent: boolean;
+}
+
+/** Where a Copilot session stands, going by its transcript. */
+export interface SessionState {
+  /** From a prompt until the main agent's closing message, an abort or an error. */
+  turnOpen: boolean;
+  /** The main agent's latest message in this turn. */
+  lastMessage: string;
+  /** The summary with which autopilot's own tool ended this turn. */
+  taskSummary: string | null;
+  pending: Map<string, PendingCall>;
+  dialogs: Map<string, string>;
+  background: Set<string>;
+  lastHookStamp: number;
+}
+
+export function newSessionState(): SessionState {
+  return {
+    turnOpen: false,
+    lastMessage: "",
+    taskSummary: null,
+    pending: new Map(),
+    dialogs: new Map(),
+    background: new Set(),
+    lastHookStamp: 0,
+  };
+}
+
+export function follow(state: SessionState, activity: Activity): void {
+  switch (activity.kind) {
+    case "tool-start":
+      state.pending.set(activity.callId, { call: activity.call, subagent: activity.subagent });
+      break;
+    case "tool-end":
+      state.pending.delete(activity.callId);
+      break;
+    case "dialog":
+      if (activity.open) state.dialogs.set(activity.key, activity.text);
+      else state.dialogs.delete(activity.key);
+      break;
+    case "background":
+      if (activity.running) state.background.add(activity.key);
+      else state.background.delete(activity.key);
+      break;
+    case "hook":
+      state.lastHookStamp = Math.max(state.lastHookStamp, activity.stamp);
+      break;
+    default:
+      if (!activity.subagent) followTurn(state, activity);
+  }
+}
+
+/** Nothing that the session was doing survives an abort or the end of its process. */
+export function endEverything(state: SessionState): void {
+  state.turnOpen = false;
+  state.pending.clear();
+  state.dialogs.clear();
+  state.background.clear();
+}
+
+function followTurn(state: SessionState, activity: Activity): void {
+  switch (activity.kind) {
+    case "prompt":
+      Object.assign(state, { turnOpen: true, lastMessage: "", taskSummary: null });
+      break;
+    case "message":
+      state.turnOpen = !activity.final;
+      state.lastMessage = activity.text;
+      break;
+    case "task-complete":
+      Object.assign(state, { turnOpen: false, taskSummary: activity.summary });
+      break;
+    case "failure":
+      state.turnOpen = false;
+      break;
+    case "abort":
+    case "rewound":
+    case "shutdown":
+      endEverything(state);
+      break;
+    default:
+  }
+}

@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { GoalError } from "../goal/errors";
+import { ownGoal } from "../runner/host/ownership";
+import { Children } from "../runner/surroundings";
+import { searchIndex } from "../store/goal-index";
+import { goalDir, stateHome } from "../store/home";
+import { ownerOf } from "../store/owner";
+import { distanceFrom } from "../store/paths";
+import { copiesFolder } from "./places";
+import { retireAll } from "./retire";
+
+/** Ends the workers that killed runs left in this folder, whichever goal is to run next. Resolves with any warnings. */
+export async function clearAbandonedSwarms(cwd: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const home = stateHome(env);
+  const warnings: string[] = [];
+  const distance = distanceFrom(cwd);
+  for (const { id } of searchIndex(home, (entry) => distance(entry.cwd) !== undefined).entries) {
+    const dir = goalDir(home, id);
+    if (!existsSync(copiesFolder(dir)) || ownerOf(dir) !== undefined) continue;
+    try {
+      const { engine, release } = await ownGoal(home, id, "none", {
+        env,
+        copilotArgs: [],
+        children: new Children(),
+      });
+      await retireAll(engine).finally(release);
+      warnings.push(...engine.record.live.warnings);
+    } catch (error) {
+      if (!(error instanceof GoalError)) throw error;
+      warnings.push(`The workers of goal ${id} were not cleared up. ${error.message}`);
+    }
+  }
+  return warnings;
+}

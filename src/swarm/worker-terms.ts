@@ -1,0 +1,39 @@
+// The parent's terms and surroundings, as they read from inside a worker's copy.
+import { dirname, relative, resolve } from "node:path";
+import { splitArgs } from "../agent/copilot/arguments";
+import type { Goal } from "../goal/goal";
+import type { GoalDraft } from "../goal/settings";
+import { scratchEnvironment } from "../proof/integrity/replay";
+import { type Move, repoint } from "../workspace/scratch/copy-files";
+import { personRequirements } from "./carry-over";
+
+/** These choose a session, a folder or a file, which workers cannot share, or wait for a person. */
+const NOT_FOR_WORKERS = new Set(
+  `--session-id --resume --continue --connect --name --interactive --prompt -C --worktree --share --share-gist
+  --usage-output-file --remote --plan`.split(/\s+/),
+);
+const TAKES_A_PATH = new Set(["--add-dir", "--plugin-dir", "--attachment", "--log-dir"]);
+/** State stays where it is, even where that is inside the project. */
+const STAYS = /^(GOAL_SHELL_|COPILOT_|XDG_|(HOME|USERPROFILE|TMPDIR|TEMP|TMP)$)/;
+
+export function workerDraft(parent: Goal, move: Move): GoalDraft {
+  const { settings } = parent;
+  const moved = (commands: string[]): string[] => commands.map((command) => repoint(command, move));
+  const own = { check: moved(settings.check), guard: moved(settings.guard), workers: 1, commit: false };
+  return { objective: parent.objective, options: { ...settings, ...own, require: personRequirements(parent) } };
+}
+
+/** The person's flags for Copilot, with every permission that they gave and no other. */
+export function workerArgs(args: readonly string[], root: string): string[] {
+  return splitArgs(args).flatMap(({ name, values: [value], words }) => {
+    if (name === null) return words;
+    if (NOT_FOR_WORKERS.has(name) || (name === "--mode" && value === "plan")) return [];
+    const leavesRoot = value !== undefined && relative(root, resolve(root, value)).startsWith("..");
+    return TAKES_A_PATH.has(name) && leavesRoot ? [`${name}=${resolve(root, value)}`] : words;
+  });
+}
+
+export function workerEnv(env: NodeJS.ProcessEnv, move: Move): NodeJS.ProcessEnv {
+  const staying = Object.entries(env).filter(([name]) => STAYS.test(name));
+  return { ...scratchEnvironment(env, move, dirname(move.to)), ...Object.fromEntries(staying), PWD: move.to };
+}

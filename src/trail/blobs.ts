@@ -1,0 +1,73 @@
+import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { SnapshotId } from "../goal/evidence";
+import { nulTerminated } from "../workspace/git";
+import type { Store } from "../workspace/snapshots/store";
+import { blobSizes, type Entry, readTree } from "../workspace/snapshots/trees";
+import { type Entries, isSame, type Repo } from "./repo";
+
+/** The goal's snapshots, the person's repo, and a folder for temporary files. */
+export interface Bench {
+  store: Store;
+  repo: Repo;
+  scratch: string;
+}
+
+export const CONFLICT = Symbol("conflict");
+
+/**
+ * Files of a snapshot as `git add` would store them, with the repo's line ends and filters.
+ * Paths are from the top of the repo. One that was too large for the snapshot to keep is missing from the map.
+ */
+export async function importFiles(
+  { store, repo, scratch }: Bench,
+  snapshot: SnapshotId,
+  paths: string[],
+): Promise<Entries> {
+  const { prefix, gitDir } = repo.place;
+  const { files } = await readTree(store, snapshot);
+  const blobOf = (path: string): string | undefined => files.get(path.slice(prefix.length))?.blob;
+  const sizes = await blobSizes(
+    store,
+    paths.map(blobOf).filter((blob) => blob !== undefined),
+  );
+  const kept = paths.filter((path) => sizes.has(blobOf(path) ?? ""));
+  const imported: Entries = new Map(paths.filter((path) => !blobOf(path)).map((path) => [path, undefined]));
+  if (kept.length === 0) return imported;
+
+  const folder = await mkdtemp(join(scratch, "files-"));
+  const cwd = join(folder, "tree");
+  await mkdir(cwd);
+  await store.withIndex(async (index) => {
+    const input = nulTerminated(kept.map((path) => path.slice(prefix.length)));
+    await store.git(["read-tree", snapshot], { index });
+    await store.git(["checkout-index", `--prefix=${cwd}/${prefix}`, "-z", "--stdin"], { index, input });
+  });
+  // Git finds the repo's attributes in this index, as the folder holds only the files that are asked for.
+  const options = { cwd, env: { GIT_DIR: gitDir, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(folder, "index") } };
+  await repo.git(["read-tree", "HEAD"], options);
+  await repo.git(["update-index", "--add", "--replace", "-z", "--stdin"], { ...options, input: nulTerminated(kept) });
+  const staged = await repo.staged(options);
+  for (const path of kept) imported.set(path, staged.get(path));
+  return imported;
+}
+
+/** `onto`, with the change from `before` to `after` made to it. */
+export async function carryOver(
+  { repo, scratch }: Bench,
+  [onto, before, after]: (Entry | undefined)[],
+): Promise<Entry | undefined | typeof CONFLICT> {
+  if (isSame(onto, before)) return after;
+  if (isSame(before, after) || isSame(onto, after)) return onto;
+  if (onto === undefined || before === undefined || after === undefined) return CONFLICT;
+  const sides = [onto, before, after];
+  if (!sides.every(({ mode }) => mode.startsWith("100"))) return CONFLICT;
+
+  const names = sides.map((_, at) => join(scratch, `side-${at}`));
+  for (const [at, { blob }] of sides.entries())
+    await writeFile(names[at] ?? "", await repo.git(["cat-file", "blob", blob]));
+  const merged = await repo.try(["merge-file", "--stdout", ...names]);
+  if (!merged.ok) return CONFLICT;
+  const blob = await repo.line(["hash-object", "-w", "--no-filters", "--stdin"], { input: merged.stdout });
+  return { blob, mode: before.mode === after.mode ? onto.mode : after.mode };
+}

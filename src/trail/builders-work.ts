@@ -1,0 +1,113 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join, posix } from "node:path";
+import type { Goal } from "../goal/goal";
+import { fields } from "../workspace/git";
+import { listChanges } from "../workspace/snapshots/trees";
+import { type Bench, CONFLICT, carryOver, importFiles } from "./blobs";
+import type { Iteration, Step } from "./iterations";
+import { type Entries, isSame } from "./repo";
+import type { TrailState } from "./state";
+
+export interface Work {
+  /** What the commit changes. */
+  commit: Entries;
+  /** What the person's index must hold afterwards, so that it has staged what it had before. */
+  index: Entries;
+  /** Files that the agent changed and that stay uncommitted, from now on. */
+  leftOut: string[];
+}
+
+/**
+ * The agent's changes, and none of the person's, laid over HEAD. They come from snapshots, so the working files may
+ * have moved on. In a file that both changed, the agent's lines are merged in; where that fails, the file is left out.
+ */
+export async function buildersWork(bench: Bench, goal: Goal, state: TrailState, iteration: Iteration): Promise<Work> {
+  const { repo } = bench;
+  const steps = await Promise.all(
+    iteration.steps.map(async (step) => ({ ...step, paths: await pathsOf(bench, step) })),
+  );
+  const paths = [...new Set(steps.flatMap((step) => step.paths))];
+  const leftOut = new Set([...state.leftOut, ...paths.filter((path) => isInNestedRepo(repo.place.top, path))]);
+  const candidates = paths.filter((path) => !leftOut.has(path));
+  const shared = await personsFiles(bench, goal, state, iteration, candidates);
+  const head = await repo.committed("HEAD");
+
+  const commit: Entries = new Map();
+  for (const step of steps) {
+    for (const path of await inheritedFiles(bench, goal, step, new Set([...shared, ...leftOut]))) leftOut.add(path);
+    const wanted = step.paths.filter((path) => !leftOut.has(path));
+    const after = await importFiles(bench, step.to, wanted);
+    const before = await importFiles(
+      bench,
+      step.from,
+      wanted.filter((path) => shared.has(path)),
+    );
+    for (const path of wanted) {
+      const onto = commit.has(path) ? commit.get(path) : head.get(path);
+      const known = after.has(path) && (before.has(path) || !shared.has(path));
+      const sides = [onto, shared.has(path) ? before.get(path) : onto, after.get(path)];
+      const entry = known ? await carryOver(bench, sides) : CONFLICT;
+      if (entry === CONFLICT) leftOut.add(path);
+      else commit.set(path, entry);
+    }
+  }
+
+  const staged = await repo.staged();
+  const index: Entries = new Map();
+  for (const [path, entry] of commit) {
+    // Anything else that is staged is the agent's own `git add`.
+    const mayBePersons = shared.has(path) || state.staged.includes(path);
+    const kept = mayBePersons ? await carryOver(bench, [staged.get(path), head.get(path), entry]) : entry;
+    if (kept === CONFLICT) leftOut.add(path);
+    else if (!leftOut.has(path)) index.set(path, kept);
+  }
+  for (const path of leftOut) commit.delete(path);
+  return { commit, index, leftOut: [...leftOut] };
+}
+
+/** Those of `paths` that held uncommitted work at the baseline, or that the person has edited since. */
+async function personsFiles(
+  bench: Bench,
+  { evidence: { baseline } }: Goal,
+  { start }: TrailState,
+  { personSteps }: Iteration,
+  paths: string[],
+): Promise<Set<string>> {
+  const found = await importFiles(bench, baseline?.snapshot ?? "", paths);
+  const committed = await bench.repo.committed(start);
+  const edited = await Promise.all(personSteps.map((step) => pathsOf(bench, step)));
+  const dirty = paths.filter((path) => !found.has(path) || !isSame(found.get(path), committed.get(path)));
+  return new Set([...dirty, ...edited.flat()]);
+}
+
+/** Files that look new but hold the person's text: one of theirs that was renamed, or that is no longer ignored. */
+async function inheritedFiles({ store, repo }: Bench, goal: Goal, step: Step, persons: Set<string>): Promise<string[]> {
+  const { prefix } = repo.place;
+  const changes = await listChanges(store, step.from, step.to);
+  const inherited: string[] = [];
+  if (changes.some(({ path, change }) => change === "deleted" && persons.has(prefix + path))) {
+    const args = ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", step.from, step.to];
+    const renames = fields(await store.git(args));
+    for (let at = 0; at < renames.length; at += 3) {
+      const pair = renames.slice(at + 1, at + 3);
+      if (persons.has(prefix + pair[0])) inherited.push(...pair);
+    }
+  }
+  if (changes.some(({ path }) => posix.basename(path) === ".gitignore")) {
+    const isOld = (path: string): boolean => {
+      const stats = lstatSync(join(goal.cwd, path), { throwIfNoEntry: false });
+      return stats !== undefined && stats.ctimeMs < goal.times.createdAt;
+    };
+    inherited.push(...changes.filter(({ path, change }) => change === "added" && isOld(path)).map(({ path }) => path));
+  }
+  return inherited.map((path) => prefix + path);
+}
+
+async function pathsOf({ store, repo }: Bench, { from, to }: Step): Promise<string[]> {
+  return (await listChanges(store, from, to)).map(({ path }) => repo.place.prefix + path);
+}
+
+function isInNestedRepo(top: string, path: string): boolean {
+  const folder = posix.dirname(path);
+  return folder !== "." && (existsSync(join(top, folder, ".git")) || isInNestedRepo(top, folder));
+}

@@ -1,0 +1,85 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseGoalFile } from "../config/goal-file";
+import { GoalError, messageOf } from "../goal/errors";
+import { redact } from "../goal/redact";
+import { namesIn } from "../store/files";
+
+/** A trail that never reached its end: ours, or the goal skill's. All in it is somebody else's text. */
+export interface InterruptedTrail {
+  name: string;
+  goalFile: string;
+  goalText: string;
+  objective: string;
+  status: Record<string, unknown>;
+  /** How many of its iterations have a verdict. */
+  judged: number;
+}
+
+export const TRAILS = ".goals";
+const LONGEST_NAME = 40;
+const UNFINISHED = ["building", "inspecting", "blocked"];
+
+export function interruptedTrails(root: string): InterruptedTrail[] {
+  return namesIn(join(root, TRAILS))
+    .filter((name) => /^\w[\w.-]*$/.test(name))
+    .flatMap((name) => readTrail(join(root, TRAILS, name), name) ?? []);
+}
+
+/** A few words of the objective, which no other trail has. */
+export function newTrailName(root: string, objective: string): string {
+  const plain = objective.slice(0, 400).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const slug = (plain.match(/[a-z\d]+/g) ?? ["goal"]).join("-");
+  for (let number = 1; ; number++) {
+    const suffix = number === 1 ? "" : `-${number}`;
+    const room = LONGEST_NAME - suffix.length;
+    const words = slug.length <= room ? slug : slug.slice(0, room + 1).replace(/-[^-]*$/, "");
+    const name = words.slice(0, room) + suffix;
+    if (!existsSync(join(root, TRAILS, name))) return name;
+  }
+}
+
+/** Writes the files that differ, and never through a link. */
+export function writeTrailFiles(root: string, name: string, files: Readonly<Record<string, string>>): void {
+  const folder = join(root, TRAILS, name);
+  try {
+    for (const path of [join(root, TRAILS), folder]) {
+      if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) throw new Error(`${path} is no folder`);
+    }
+    mkdirSync(folder, { recursive: true });
+    for (const [file, text] of Object.entries(files)) {
+      const path = join(folder, file);
+      if (readPlainFile(path) === text) continue;
+      rmSync(path, { force: true });
+      writeFileSync(path, text, { flag: "wx" });
+    }
+  } catch (error) {
+    throw new GoalError(`${TRAILS}/${name} cannot be written: ${messageOf(error)}.`);
+  }
+}
+
+function readTrail(folder: string, name: string): InterruptedTrail | undefined {
+  try {
+    const status = JSON.parse(readPlainFile(join(folder, "status.json"))?.trim() ?? "");
+    const goalFile = join(folder, "goal.md");
+    const goalText = readPlainFile(goalFile);
+    if (goalText === undefined || !UNFINISHED.includes(status.status)) return undefined;
+    // The skill's history may list an iteration twice, or lack the last.
+    const numbers = [
+      ...(Array.isArray(status.history) ? status.history : []).map(
+        (entry: { iteration?: unknown }) => entry?.iteration,
+      ),
+      ...namesIn(folder).map((file) => Number(/^inspector-feedback-(\d+)\.md$/.exec(file)?.[1])),
+    ];
+    const judged = Math.max(0, ...numbers.filter(Number.isSafeInteger));
+    const objective = redact(parseGoalFile(goalText.replace(/^\ufeff/, ""), "goal.md").objective).trim();
+    return { name, goalFile, goalText, objective, status, judged };
+  } catch {
+    // What cannot be read is no trail, and is left as it is.
+    return undefined;
+  }
+}
+
+function readPlainFile(path: string): string | undefined {
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : undefined;
+}

@@ -1,0 +1,51 @@
+import type { Engine } from "../engine/engine";
+import { messageOf } from "../goal/errors";
+import type { GoalEvent } from "../goal/events";
+
+const RULINGS: readonly GoalEvent["type"][] = ["claim-refused", "stopped", "completed"];
+
+/**
+ * Keeps the trail of a goal under `--commit`, for as long as its engine lives: pass it to a host as `onTake`.
+ * The agent waits for each commit, since hooks may rewrite files. A failure is a warning, and is made up for later.
+ */
+export function keepTrail(engine: Engine): void {
+  const { goal, record, evidence } = engine;
+  if (goal.parent !== null) return;
+  let interruption = new AbortController();
+  let warning = "";
+  const queue = (work: (trail: typeof import("./update-trail"), signal: AbortSignal) => Promise<void>): void => {
+    const { signal } = interruption;
+    void evidence.between(async () => {
+      const problem = await work(await import("./update-trail"), signal).then(() => "", trailProblem);
+      if (problem !== warning) record.warn(warning, false);
+      warning = problem;
+      if (problem !== "") record.warn(problem);
+    });
+  };
+  const update = (): void => queue(({ updateTrail }, signal) => updateTrail(engine, signal));
+
+  if (goal.settings.commit) {
+    // Read now: resuming the goal will change both.
+    const { files, idleSince } = goal.evidence;
+    const at = goal.times.updatedAt;
+    if (files !== null && idleSince === null && goal.times.closedAt === null) {
+      queue(({ noteUnwatchedEdits }) => noteUnwatchedEdits(engine, files.snapshot, at));
+    }
+    update();
+  }
+  record.on("event", (event) => {
+    if (event.type === "stopped" && event.outcome === "interrupted") {
+      interruption.abort();
+      interruption = new AbortController();
+    } else if (
+      goal.settings.commit &&
+      (RULINGS.includes(event.type) || (event.type === "amended" && event.settings.commit))
+    ) {
+      update();
+    }
+  });
+}
+
+export function trailProblem(error: unknown): string {
+  return `The trail is behind: ${messageOf(error)} The work is in your files; \`goalctl trail\` makes the missing commits.`;
+}

@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { GoalError, UsageError } from "../goal/errors";
+import { oneLine } from "../goal/text";
+import { fields, type GitOptions, type GitResult, nulTerminated, tryGit } from "../workspace/git";
+import { findRepository, type Repository } from "../workspace/snapshots/repository";
+import type { Entry } from "../workspace/snapshots/trees";
+
+/** By path from the top of the repo. A file that is not there has no entry, or an undefined one. */
+export type Entries = Map<string, Entry | undefined>;
+
+type CallOptions = Partial<GitOptions>;
+
+// These point git at another repo, as they do inside a hook. The person's identity and config must stay.
+const ELSEWHERE = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|NAMESPACE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
+const UNDER_WAY = {
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  BISECT_LOG: "bisection",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+};
+
+/** The person's own repo. Unlike the rest of goal-shell, the trail writes to it. */
+export class Repo {
+  readonly env: NodeJS.ProcessEnv;
+
+  private constructor(
+    readonly place: Repository,
+    env: NodeJS.ProcessEnv,
+  ) {
+    const kept = Object.entries(env).filter(([name]) => !ELSEWHERE.test(name));
+    this.env = { ...Object.fromEntries(kept), GIT_TERMINAL_PROMPT: "0" };
+  }
+
+  /** Rejects with a `UsageError` unless a commit could be made in `root` now. */
+  static async open(root: string, env: NodeJS.ProcessEnv): Promise<Repo> {
+    const place = await findRepository(root, env);
+    if (place === null) {
+      throw new UsageError(
+        `--commit needs a git repo, and ${root} is in none, or is ignored by it. Run \`git init\` and make a first commit, or leave --commit out.`,
+      );
+    }
+    const repo = new Repo(place, env);
+    if (!(await repo.try(["rev-parse", "--verify", "--quiet", "HEAD"])).ok) {
+      throw new UsageError("--commit needs a commit to start from, and this branch has none. Make a first commit.");
+    }
+    for (const role of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"]) {
+      if ((await repo.try(["var", role])).ok) continue;
+      throw new UsageError(
+        "--commit needs a git identity. Set one with `git config user.name NAME` and `git config user.email ADDRESS`.",
+      );
+    }
+    const [, operation] = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(place.gitDir, name))) ?? [];
+    if (operation !== undefined)
+      throw new UsageError(`--commit cannot commit during a ${operation}. Finish or abort it.`);
+    return repo;
+  }
+
+  try(args: readonly string[], { cwd = this.place.top, env, input }: CallOptions = {}): Promise<GitResult> {
+    return tryGit(args, { cwd, env: { ...this.env, GIT_OPTIONAL_LOCKS: "0", ...env }, input });
+  }
+
+  async git(args: readonly string[], options: CallOptions = {}): Promise<Buffer> {
+    const { ok, stdout, stderr } = await this.try(args, options);
+    if (!ok) throw new GoalError(`git ${args[0]} said "${oneLine(stderr, 300)}".`);
+    return stdout;
+  }
+
+  async line(args: readonly string[], options: CallOptions = {}): Promise<string> {
+    return (await this.git(args, options)).toString().trim();
+  }
+
+  head(): Promise<string> {
+    return this.line(["rev-parse", "HEAD"]);
+  }
+
+  /** `HEAD` when it is detached. */
+  branch(): Promise<string> {
+    return this.line(["rev-parse", "--symbolic-full-name", "HEAD"]);
+  }
+
+  async committed(commit: string): Promise<Entries> {
+    return entriesOf(await this.git(["ls-tree", "-r", "-z", commit]), 2);
+  }
+
+  /** The person's index, unless `options` name another. */
+  async staged(options: CallOptions = {}): Promise<Entries> {
+    return entriesOf(await this.git(["ls-files", "--stage", "-z"], options), 1);
+  }
+
+  async stagedPaths(): Promise<string[]> {
+    return fields(await this.git(["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"]));
+  }
+
+  /** Changes the entries all at once, or none. `head` gives the length of this repo's object names. */
+  async stage(entries: Entries, head: string, options: CallOptions = {}): Promise<void> {
+    const absent = { mode: "0", blob: "0".repeat(head.length) };
+    // Removals go first, since a file may be taking a folder's place.
+    const ordered = [...entries].sort(([, a], [, b]) => Number(a !== undefined) - Number(b !== undefined));
+    const input = nulTerminated(ordered.map(([path, { mode, blob } = absent]) => `${mode} ${blob}\t${path}`));
+    await this.git(["update-index", "--replace", "-z", "--index-info"], { ...options, input });
+  }
+}
+
+export function isSame(a: Entry | undefined, b: Entry | undefined): boolean {
+  return a?.blob === b?.blob && a?.mode === b?.mode;
+}
+
+function entriesOf(output: Buffer, blobColumn: number): Entries {
+  return new Map(
+    fields(output).map((line) => {
+      const tab = line.indexOf("\t");
+      const columns = line.slice(0, tab).split(" ");
+      return [line.slice(tab + 1), { mode: columns[0] ?? "", blob: columns[blobColumn] ?? "" }];
+    }),
+  );
+}

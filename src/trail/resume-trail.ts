@@ -1,0 +1,11 @@
+import { UsageError } from "../goal/errors";
+import { listSome } from "../goal/text";
+import { interruptedTrails, TRAILS } from "./folder";
+
+/** The goal.md of the folder's one interrupted trail, if it has one. */
+export function goalFileToResume(root: string): string | undefined {
+  const trails = interruptedTrails(root);
+  if (trails.length <= 1) return trails[0]?.goalFile;
+  const files = trails.map(({ name }) => `${TRAILS}/${name}/goal.md`);
+  throw new UsageError(`Several trails were interrupted here. Choose one with --goal-file: ${listSome(files, 10)}`);
+}

@@ -1,0 +1,61 @@
+import { posixWord } from "../agent/copilot/quoting";
+import type { Goal } from "../goal/goal";
+import { plural } from "../goal/text";
+import { goalDir, stateHome } from "../store/home";
+import { readGoal } from "../store/lookup";
+import { TRAILS } from "./folder";
+import { squashParagraphs } from "./messages";
+import { Repo } from "./repo";
+import { readState, type TrailState } from "./state";
+import { leftOutText } from "./update-trail";
+
+export interface TrailReport {
+  /** From the goal's root. */
+  folder: string;
+  commits: number;
+  /** Files whose changes are in no commit. */
+  leftOut: string[];
+  /** For a POSIX shell; null until the trail is complete. It is never run. */
+  squash: string | null;
+  text: string;
+}
+
+/** What a goal's trail holds, for the person. Undefined for a goal that has none. */
+export async function trailReport(goalId: string, env: NodeJS.ProcessEnv): Promise<TrailReport | undefined> {
+  const home = stateHome(env);
+  const state = readState(goalDir(home, goalId));
+  if (state === undefined) return undefined;
+  const goal = readGoal(home, goalId);
+  const { commits, leftOut } = state;
+  const folder = `${TRAILS}/${state.name}`;
+  const squash = goal.status === "complete" ? await squashOf(goal, state, env).catch(() => undefined) : undefined;
+  const lines = [
+    `The trail is in ${folder}, and in ${plural(commits, "commit")}.`,
+    ...(leftOut.length > 0 ? [leftOutText(state)] : []),
+    ...(squash === undefined ? [] : [`To make one commit of it${squash.others}:`, `  ${squash.command}`]),
+  ];
+  return { folder, commits, leftOut, squash: squash?.command ?? null, text: lines.join("\n") };
+}
+
+/** Undefined unless the branch holds the finished trail, unsquashed. */
+async function squashOf(
+  goal: Goal,
+  state: TrailState,
+  env: NodeJS.ProcessEnv,
+): Promise<{ command: string; others: string } | undefined> {
+  const repo = await Repo.open(goal.cwd, env);
+  const { initial } = state;
+  await repo.git(["merge-base", "--is-ancestor", initial, "HEAD"]);
+  const titles = (await repo.line(["log", "--no-show-signature", "--format=%s", `${initial}..HEAD`])).split("\n");
+  if (!titles.some((title) => /\[I\] accept /i.test(title))) return undefined;
+  const foreign = titles.filter((title) => !/\[[BI]\] /.test(title)).length;
+  const message = squashParagraphs(goal, state)
+    .map((text) => `-m ${posixWord(text)}`)
+    .join(" ");
+  // `git commit` would take in what the person has staged.
+  const command =
+    (await repo.stagedPaths()).length === 0
+      ? `git reset --soft ${initial} && git commit ${message}`
+      : `git reset --soft "$(git commit-tree 'HEAD^{tree}' -p ${initial} ${message})"`;
+  return { command, others: foreign > 0 ? `, and of ${plural(foreign, "other commit")} made since it began` : "" };
+}

@@ -1,0 +1,154 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Engine } from "../engine/engine";
+import { GoalError } from "../goal/errors";
+import type { SnapshotId } from "../goal/evidence";
+import { listSome, oneLine } from "../goal/text";
+import { MANY_ITERATIONS, NEEDS_REFINING } from "../runner/inspector";
+import { stateHome } from "../store/home";
+import { Journal } from "../store/journal";
+import { tryLock } from "../store/lock";
+import { Store } from "../workspace/snapshots/store";
+import { beginTrail } from "./begin-trail";
+import type { Bench } from "./blobs";
+import { buildersWork, type Work } from "./builders-work";
+import { commit, updateIndex } from "./commit";
+import { trailFiles } from "./documents";
+import { TRAILS, writeTrailFiles } from "./folder";
+import { type Iteration, iterationsOf } from "./iterations";
+import { builderMessage, inspectorMessage, scopeOf } from "./messages";
+import { type Entries, Repo } from "./repo";
+import { readState, saveState, type TrailState } from "./state";
+
+interface Job extends Bench {
+  engine: Engine;
+  state: TrailState;
+  iterations: Iteration[];
+  signal: AbortSignal | undefined;
+}
+
+/** Makes the commits that the journal calls for and the repo lacks. After a `GoalError` it can be called again. */
+export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise<void> {
+  const { goal, record, surroundings } = engine;
+  const { dir } = record;
+  const { env } = surroundings;
+  const attempt = tryLock(join(dir, "trail-lock"));
+  if ("holder" in attempt) throw new GoalError(`process ${attempt.holder.pid} is writing it.`);
+  let scratch: string | undefined;
+  try {
+    const repo = await Repo.open(goal.cwd, env);
+    const state = readState(dir) ?? (await beginTrail(engine, repo));
+    saveState(dir, state);
+    const iterations = iterationsOf(Journal.open(stateHome(env), goal.id).readNew(), state.unwatched);
+    scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
+    await catchUp({
+      engine,
+      repo,
+      state,
+      iterations,
+      signal,
+      scratch,
+      store: new Store({ root: goal.cwd, dir, env }),
+    });
+  } finally {
+    attempt.lock.release();
+    if (scratch !== undefined) await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** After a crash nobody saw who changed the files, so those changes are never committed as the agent's. */
+export async function noteUnwatchedEdits({ record, project }: Engine, from: SnapshotId, at: number): Promise<void> {
+  const state = readState(record.dir);
+  if (state === undefined) return;
+  const to = await project.snapshot();
+  const unwatched = [...state.unwatched.filter((step) => step.from !== from), { at, from, to }];
+  if (to !== from) saveState(record.dir, { ...state, unwatched });
+}
+
+async function catchUp(job: Job): Promise<void> {
+  const { engine, state, iterations } = job;
+  const { goal, record } = engine;
+  // Closing an older, finished trail again must not undo what the person has done to it since.
+  if (goal.status === "complete" && state.commits === iterations.length * 2) return;
+  const isLong = state.earlier + iterations.length >= MANY_ITERATIONS;
+  record.warn(NEEDS_REFINING, isLong && iterations.at(-1)?.verdict !== "PASS");
+  try {
+    await land(job);
+    while (state.commits < iterations.length * 2) await commitNext(job);
+  } finally {
+    const phase = goal.status === "cancelled" ? "cancelled" : undefined;
+    writeTrailFiles(goal.cwd, state.name, trailFiles(goal, state, iterations, phase));
+  }
+  if (state.leftOut.length > 0) record.warn(leftOutText(state));
+}
+
+export function leftOutText({ leftOut }: TrailState): string {
+  return `The agent's changes to ${oneLine(listSome(leftOut))} are in no commit: they are mixed with yours, too large, or in a nested repo. They are in your working files.`;
+}
+
+async function commitNext(job: Job): Promise<void> {
+  const { engine, repo, state, iterations, signal } = job;
+  const { goal, record } = engine;
+  if ((await repo.branch()) !== state.branch) {
+    throw new GoalError(`it began on ${state.branch.replace("refs/heads/", "")}, which is no longer checked out.`);
+  }
+  const at = Math.floor(state.commits / 2);
+  const iteration = iterations[at] as Iteration;
+  const number = state.earlier + at + 1;
+  const isBuilders = state.commits % 2 === 0;
+  const parent = await repo.head();
+  const work: Work = isBuilders
+    ? await buildersWork(job, goal, state, iteration)
+    : { commit: new Map(), index: new Map(), leftOut: state.leftOut };
+  state.scope ??= scopeOf([...work.commit.keys()]);
+
+  const files = isBuilders
+    ? trailFiles(goal, state, iterations.slice(0, at), "inspecting")
+    : trailFiles(goal, state, iterations.slice(0, at + 1));
+  writeTrailFiles(goal.cwd, state.name, files);
+  const documents = await storeDocuments(job, files, `inspector-feedback-${number}.md`);
+  const index = [...work.index, ...documents].map(([path, entry]): [string, NonNullable<typeof entry> | null] => [
+    path,
+    entry ?? null,
+  ]);
+  state.landing = { parent, mark: isBuilders ? "[B]" : "[I]", index, leftOut: work.leftOut };
+  saveState(record.dir, state);
+  try {
+    const message = (isBuilders ? builderMessage : inspectorMessage)(goal, state, number, iteration);
+    const entries = new Map([...work.commit, ...documents]);
+    await commit(job, { parent, entries, message, timeoutMs: goal.settings.checkTimeout, signal });
+  } catch (error) {
+    await land(job);
+    throw error;
+  }
+  await land(job, true);
+}
+
+/** Finishes the commit that was under way, if git made it. */
+async function land({ engine, repo, state }: Job, made: boolean = false): Promise<void> {
+  const { landing } = state;
+  if (landing === null) return;
+  const { parent, mark, index, leftOut } = landing;
+  const later = await repo.try(["log", "--no-show-signature", "--first-parent", "--format=%P %s", `${parent}..HEAD`]);
+  const next = later.stdout.toString().trimEnd().split("\n").at(-1) ?? "";
+  if (made || (next.startsWith(parent) && next.includes(mark))) {
+    await updateIndex(repo, new Map(index.map(([path, entry]) => [path, entry ?? undefined])), parent);
+    Object.assign(state, { commits: state.commits + 1, leftOut });
+  }
+  state.landing = null;
+  saveState(engine.record.dir, state);
+}
+
+/** Stores the trail's files that this commit may change. A project that ignores `.goals/` gets none. */
+async function storeDocuments({ repo, state }: Job, files: Record<string, string>, feedback: string): Promise<Entries> {
+  const folder = `${repo.place.prefix}${TRAILS}/${state.name}`;
+  const stored: Entries = new Map();
+  if ((await repo.try(["check-ignore", "--quiet", "--", `${folder}/status.json`])).ok) return stored;
+  for (const name of ["goal.md", "status.json", feedback, "summary.md"].filter((name) => name in files)) {
+    const path = `${folder}/${name}`;
+    const blob = await repo.line(["hash-object", "-w", "--stdin", `--path=${path}`], { input: files[name] });
+    stored.set(path, { mode: "100644", blob });
+  }
+  return stored;
+}

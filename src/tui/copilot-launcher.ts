@@ -1,0 +1,71 @@
+import { randomUUID } from "node:crypto";
+import { type CopilotArgs, readCopilotArgs, withoutFlags } from "../agent/copilot/arguments";
+import { type Launch, prepareLaunch } from "../agent/copilot/launch";
+import { type CopilotCommand, locateCopilot } from "../agent/copilot/locate";
+import { PtyChild } from "../terminal/child";
+import type { ShellOptions } from "./start";
+
+/** These choose or set up the first session, and must not happen twice. */
+const FIRST_START_ONLY = [
+  "--interactive",
+  "--resume",
+  "--continue",
+  "--connect",
+  "--session-id",
+  "--name",
+  "--worktree",
+];
+/** A session comes back in the mode that it was last in. */
+const MODE_FLAGS = ["--plan", "--autopilot", "--mode"];
+
+/** Starts Copilot's TUI with our plugin, and starts it again on the same session. */
+export class CopilotLauncher {
+  readonly launch: Launch;
+  readonly args: CopilotArgs;
+  /** The first session; null while the person has yet to pick one, or Copilot to find it. */
+  readonly sessionId: string | null;
+  /** The model that Copilot was last told to use. */
+  model: string | null;
+  readonly #options: ShellOptions;
+  readonly #copilot: CopilotCommand;
+  #child: PtyChild | undefined;
+
+  constructor(options: ShellOptions) {
+    this.#options = options;
+    this.#copilot = locateCopilot(options.env, options.cwd);
+    this.args = readCopilotArgs(options.copilotArgs, options.env);
+    this.sessionId = this.args.sessionId ?? (this.args.resumes ? null : randomUUID());
+    this.model = this.args.model;
+    this.launch = prepareLaunch(options.env);
+  }
+
+  start(model: string | null): PtyChild {
+    const fresh = this.sessionId !== this.args.sessionId;
+    const size = { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
+    return this.#spawn(fresh ? this.sessionId : null, this.#options.copilotArgs, model, size);
+  }
+
+  restart(sessionId: string | null, model: string | null, size: PtyChild["size"]): PtyChild {
+    const args = withoutFlags(this.#options.copilotArgs, [...FIRST_START_ONLY, ...MODE_FLAGS]);
+    return this.#spawn(sessionId, args, model, size);
+  }
+
+  async close(): Promise<void> {
+    await this.#child?.end();
+    this.launch.runtime.remove();
+  }
+
+  #spawn(sessionId: string | null, theirs: readonly string[], model: string | null, size: PtyChild["size"]): PtyChild {
+    const { env, cwd, startDir = cwd } = this.#options;
+    this.model = model ?? this.model;
+    const args = [
+      ...this.#copilot.args,
+      ...this.launch.args,
+      ...(sessionId === null ? [] : [`--session-id=${sessionId}`]),
+      ...(this.model === this.args.model ? theirs : [`--model=${this.model}`, ...withoutFlags(theirs, ["--model"])]),
+    ];
+    const { command } = this.#copilot;
+    this.#child = new PtyChild({ command, args, ...size, cwd: startDir, env: { ...env, ...this.launch.env } });
+    return this.#child;
+  }
+}

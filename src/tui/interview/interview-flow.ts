@@ -1,0 +1,129 @@
+import { discoverChecks } from "../../checks/discover";
+import { GoalError } from "../../goal/errors";
+import type { GoalDraft } from "../../goal/settings";
+import { formatCredits, oneLine, plural } from "../../goal/text";
+import { creditsOf, Interviewer, type Spend } from "../../runner/interviewer";
+import { discoverConventions } from "../../workspace/conventions";
+import type { Shell } from "../shell";
+import { draftOf, suggestionsOf } from "./draft";
+import { Interview } from "./interview";
+
+const TITLE = "Interview";
+
+/** Leads the person through an interview, from their request to the goal dialog. */
+export class InterviewFlow {
+  readonly #shell: Shell;
+  /** The one that was left before it became a goal, and the folder that it is about. */
+  #left: { interview: Interview; root: string } | null = null;
+  /** Those that were given up too: the person has paid for them on the way to the goal. */
+  #interviewers: Interviewer[] = [];
+
+  constructor(shell: Shell) {
+    this.#shell = shell;
+  }
+
+  async run(): Promise<void> {
+    const shell = this.#shell;
+    if (shell.open !== null) {
+      throw new GoalError(
+        `A goal is already open. ${shell.chord("goal")} edits it; ${shell.chord("close")} closes it.`,
+      );
+    }
+    const interview = await this.#begin();
+    if (interview === null) return;
+    this.#left = { interview, root: shell.root };
+    if ((await this.#converse(interview)) && (await this.#confirm(interview))) this.#left = null;
+    else shell.panes.notice(`The interview is kept. ${shell.chord("interview")} goes on with it.`);
+  }
+
+  async #begin(): Promise<Interview | null> {
+    const { panes, root, opening, options, launcher, children } = this.#shell;
+    if (this.#left?.root === root) {
+      const { interview } = this.#left;
+      const goesOn = await panes.choose({
+        title: TITLE,
+        text: `You left an interview with ${plural(interview.answers.length, "answer")}.`,
+        details: [oneLine(interview.request, 200)],
+        choices: [
+          { value: true, label: "Go on with it" },
+          { value: false, label: "Start another" },
+        ],
+      });
+      if (goesOn !== false) return goesOn && interview;
+    }
+    let interview: Interview | null = null;
+    const taken = await panes.prompt({
+      title: TITLE,
+      question:
+        "What do you want done? A rough idea is enough: Copilot reads the project, then asks you about the rest.",
+      verb: "begin",
+      multiline: true,
+      submit: async (request) => {
+        const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, options.env)]);
+        const brief = { root, model: defaults.builderModel ?? launcher.model, maxCredits: defaults.maxCredits ?? null };
+        const interviewer = new Interviewer(brief, { env: options.env, copilotArgs: [], children });
+        this.#interviewers.push(interviewer);
+        interview = new Interview(request, conventions, interviewer);
+      },
+    });
+    return taken === null ? null : interview;
+  }
+
+  /** Resolves with whether there is a draft to confirm. */
+  async #converse(interview: Interview): Promise<boolean> {
+    const { panes } = this.#shell;
+    while (interview.proposal === null) {
+      if (interview.questions !== null) {
+        const answers = await panes.ask(interview.questions, interview.rounds + 1, interview.answers.length + 1);
+        if (answers === null) return false;
+        interview.answer(answers);
+      }
+      const work = panes.working(
+        TITLE,
+        interview.rounds === 0 ? "Reading the project…" : "Thinking your answers over…",
+      );
+      try {
+        await interview.advance(work).finally(work.done);
+      } catch (error) {
+        if (work.signal.aborted) return false;
+        if (!(error instanceof GoalError)) throw error;
+        const way = await this.#offerWayOn(interview, error.message);
+        if (way !== "retry") return way === "write";
+      }
+    }
+    return true;
+  }
+
+  #offerWayOn({ answers, interviewer }: Interview, fault: string): Promise<"write" | "retry" | "later" | null> {
+    const kept = answers.length === 0 ? "Your request is kept." : "Your request and your answers are kept.";
+    return this.#shell.panes.choose({
+      title: "The interview cannot go on",
+      text: `${fault} ${kept}`,
+      choices: [
+        { value: "write", label: "Write the goal myself", description: "The dialog opens with what you have said." },
+        ...(interviewer.bound === undefined ? [{ value: "retry" as const, label: "Ask Copilot again" }] : []),
+        { value: "later", label: "Leave it for now" },
+      ],
+    });
+  }
+
+  async #confirm(interview: Interview): Promise<boolean> {
+    const { panes, opening, root } = this.#shell;
+    // The dialog holds the keyboard from the start, so that keys typed ahead never reach Copilot.
+    const work = panes.working(TITLE, "Looking for checks…");
+    const [defaults, discovered] = await Promise.all([opening.defaults(), discoverChecks(root)]).finally(work.done);
+    if (work.signal.aborted) return false;
+    const suggestions = suggestionsOf(interview, discovered);
+    return (await panes.editGoal(draftOf(interview, defaults), suggestions, (draft) => this.#start(draft))) !== null;
+  }
+
+  async #start(draft: GoalDraft): Promise<void> {
+    const spent: Spend[] = this.#interviewers.flatMap((interviewer) => interviewer.spent);
+    const credits = creditsOf(spent);
+    if (credits >= (draft.options.maxCredits ?? Number.POSITIVE_INFINITY)) {
+      throw new GoalError(`The interview has spent ${formatCredits(credits)} credits, which count. Raise max-credits.`);
+    }
+    await this.#shell.opening.start(draft, ({ record }) => record.append(...spent));
+    this.#interviewers = [];
+  }
+}

@@ -1,0 +1,71 @@
+import opening from "../../../config/prompts/interview.md?raw";
+import again from "../../../config/prompts/interview-again.md?raw";
+import goalForm from "../../../config/prompts/interview-goal.md?raw";
+import questionsForm from "../../../config/prompts/interview-questions.md?raw";
+import { GoalError } from "../../goal/errors";
+import type { InterviewAnswers, InterviewQuestion } from "../../panes/dialogs/interview-round";
+import { lines } from "../../prompts/goal-text";
+import { fenced, fill } from "../../prompts/template";
+import type { Interviewer, Watch } from "../../runner/interviewer";
+import { MOST_QUESTIONS, type Proposal, readReply } from "./reply";
+
+export const MOST_ROUNDS = 4;
+
+export interface Answer {
+  question: string;
+  answer: string;
+}
+
+/** Where one interview stands. Nothing in it is lost by a cancel or a failure, so it can always be gone on with. */
+export class Interview {
+  readonly request: string;
+  readonly conventions: string[];
+  readonly interviewer: Interviewer;
+  readonly answers: Answer[] = [];
+  /** The rounds that have been answered. */
+  rounds = 0;
+  /** Those that wait for the person. */
+  questions: InterviewQuestion[] | null = null;
+  proposal: Proposal | null = null;
+  #finishing = false;
+  /** How many answers the interviewer has replied to; null until it has replied to the request itself. */
+  #heard: number | null = null;
+
+  constructor(request: string, conventions: string[], interviewer: Interviewer) {
+    this.request = request;
+    this.conventions = conventions;
+    this.interviewer = interviewer;
+  }
+
+  /** Gets the next questions, or the proposal. A reply that is of no use is asked for again, once. */
+  async advance(watch: Watch): Promise<void> {
+    const mayAsk = !this.#finishing && this.rounds < MOST_ROUNDS;
+    const next = lines(mayAsk && fill(questionsForm, { most: MOST_QUESTIONS }), fill(goalForm, {}));
+    let reply = readReply(await this.interviewer.ask(this.#prompt(next), watch), mayAsk);
+    if ("fault" in reply) {
+      watch.update("Copilot's reply was of no use. Asking again…");
+      reply = readReply(await this.interviewer.ask(fill(again, { fault: reply.fault, next }), watch), mayAsk);
+    }
+    if ("fault" in reply) throw new GoalError(`Copilot's reply was of no use, twice: ${reply.fault}.`);
+    this.#heard = this.answers.length;
+    if ("goal" in reply) this.proposal = reply.goal;
+    else this.questions = reply.questions;
+  }
+
+  answer({ answers, finish }: InterviewAnswers): void {
+    const questions = this.questions ?? [];
+    this.answers.push(...questions.map(({ question }, index) => ({ question, answer: answers[index] ?? "" })));
+    this.questions = null;
+    this.rounds += 1;
+    this.#finishing = finish;
+  }
+
+  #prompt(next: string): string {
+    const numbered = this.answers.map(({ question, answer }, index) => `Q${index + 1}: ${question}\nA: ${answer}`);
+    const fresh = numbered.slice(this.#heard ?? 0);
+    const answers = fresh.length === 0 ? "" : fenced("answers", fresh.join("\n"));
+    if (this.#heard !== null) return lines(answers, next);
+    const conventions = this.conventions.length === 0 ? "" : fenced("conventions", this.conventions.join("\n"));
+    return fill(opening, { request: fenced("request", this.request), conventions, next });
+  }
+}

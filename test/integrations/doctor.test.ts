@@ -1,0 +1,87 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { doctor } from "../../src/integrations/doctor/doctor";
+import { createSandbox } from "../support/sandbox";
+import { BUNDLE, installedSandbox, treeOf } from "./installed";
+import { installPredecessor } from "./predecessor-install";
+
+const faultsOf = ({ checks }) => checks.filter(({ ok }) => !ok);
+
+test("the doctor proves the whole chain on the real Copilot, and leaves the person's Copilot home as it was", async () => {
+  const sandbox = installedSandbox();
+  sandbox.env.GOAL_SHELL_COPILOT = sandbox.copilot.command;
+  const before = treeOf(sandbox.copilotHome);
+  const { exitCode, stdout } = await sandbox.goalctl(["doctor", "--target", "cli", "--json"]);
+  const report = JSON.parse(String(stdout));
+  expect(faultsOf(report)).toEqual([]);
+  expect(exitCode).toBe(0);
+  expect(Object.keys(report)).toEqual(["packageVersion", "target", "home", "cwd", "paths", "checks", "ok"]);
+  expect(Object.keys(report.checks[0])).toEqual(["label", "ok", "details", "remediation", "info"]);
+  expect(report.checks.slice(-4).map(({ label }) => label)).toEqual([
+    "Pty",
+    "A goal, end to end",
+    "A goal in plain Copilot",
+    "Copilot's screen",
+  ]);
+  expect(treeOf(sandbox.copilotHome)).toEqual(before);
+});
+
+test("a Copilot that answers --version and nothing else fails the trials", async () => {
+  const sandbox = createSandbox({}, { git: false });
+  sandbox.write(
+    "copilot.js",
+    'if (process.argv[2] === "--version") console.log("9.0.0"); else { console.error("error: no such flag"); process.exit(1); }',
+  );
+  const { exitCode, stdout } = await sandbox.goalctl(["doctor"], {
+    env: { GOAL_SHELL_COPILOT: sandbox.path("copilot.js") },
+  });
+  expect(exitCode).toBe(1);
+  expect(stdout).toMatch(/✗ A goal, end to end: .*no such flag[\s\S]*✗ Copilot's screen/);
+});
+
+test("each fault is named, with a remedy", async () => {
+  const sandbox = installedSandbox();
+  const at = (path: string) => join(sandbox.copilotHome, path);
+  sandbox.write("old.js", 'console.log("1.0.9")');
+  sandbox.write(at("hooks/copy.json"), sandbox.read(at("hooks/goal-shell.json")));
+  sandbox.write(at("hooks/goal-shell.json"), "{");
+  sandbox.write(".github/copilot/settings.json", '{ "disableAllHooks": true, /* for now */ }');
+  sandbox.write(".goal-shellrc.json", '{"maxTime":"2 fortnights"}');
+  sandbox.write(join(sandbox.goalHome, "goals/broken/journal.jsonl"), "rubbish\n");
+  installPredecessor(sandbox);
+  const env = { ...sandbox.env, PATH: "", GOAL_SHELL_COPILOT: sandbox.path("old.js") };
+  const report = await doctor({ env, cwd: sandbox.dir, target: "all", bundle: join(BUNDLE, "../bin") });
+  expect(report.ok).toBe(false);
+  expect(faultsOf(report).map(({ label }) => label)).toEqual([
+    "git",
+    "Copilot CLI",
+    "Config",
+    "State",
+    "Copilot's settings",
+    "Hooks switched on",
+    "Installed once",
+    "copilot-goal-system",
+    "Target mcp",
+    "Target vscode-chat",
+    "Runtime",
+    "Hooks",
+    "MCP server",
+  ]);
+  for (const { remediation } of faultsOf(report)) expect(remediation).not.toBe("");
+});
+
+test("what would stop goal-shell, or what Copilot would pass over in silence, is a fault", async () => {
+  const sandbox = installedSandbox("mcp");
+  const [config, settings] = [join(sandbox.goalHome, "config.json"), join(sandbox.copilotHome, "settings.json")];
+  const faults = async () =>
+    faultsOf(await doctor({ env: sandbox.env, cwd: sandbox.dir, target: "mcp", bundle: BUNDLE })).map(
+      ({ details }) => details,
+    );
+  sandbox.write(config, '{"theme":"drak"}');
+  sandbox.write(settings, '{"disabledMcpServers":["goal"]}');
+  expect(await faults()).toEqual([expect.stringContaining("Did you mean dark?"), `It is switched off in ${settings}.`]);
+  sandbox.write(config, '{"keys":{"prefix":"ctrl+c"}}');
+  writeFileSync(settings, "\uFEFF{}", "utf16le");
+  expect(await faults()).toEqual([expect.stringContaining("keys.prefix"), expect.stringContaining("it is UTF-16")]);
+});
