@@ -1,4 +1,5 @@
 import { type FileHandle, open, rm } from "node:fs/promises";
+import { Mutex } from "async-mutex";
 
 // Enough of each end to hold every summary of a large workspace, and little enough to scan between two keystrokes.
 const END_BYTES = 512 * 1024;
@@ -9,9 +10,9 @@ const WATCH_MS = 100;
 export class OutputFile {
   private dropped = 0;
   private lastTail: Buffer = Buffer.alloc(0);
-  private trimming: Promise<void> = Promise.resolve();
+  private readonly trimming = new Mutex();
   private readonly timer = setInterval(() => {
-    this.trimming = this.trimming.then(() => this.trim()).catch(() => undefined);
+    this.trimming.runExclusive(() => this.trim()).catch(() => undefined);
   }, WATCH_MS);
 
   private constructor(
@@ -31,7 +32,7 @@ export class OutputFile {
   async finish(): Promise<string> {
     clearInterval(this.timer);
     try {
-      await this.trimming;
+      await this.trimming.waitForUnlock();
       const { size } = await this.handle.stat();
       if (this.dropped === 0 && size <= 2 * END_BYTES) return (await this.read(0, size)).toString();
       const start = Math.max(END_BYTES, size - END_BYTES);

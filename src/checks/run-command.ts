@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Options } from "execa";
 import type { CheckRun } from "../goal/evidence";
 import { plainText } from "../goal/text";
-import { killTree } from "../process/kill-tree";
+import { killLeftovers, killTree } from "../process/kill-tree";
 import { OutputFile } from "./output-file";
 
 export interface CommandOptions {
@@ -92,7 +92,8 @@ async function execute(command: string, fd: number, { cwd, env, timeoutMs, signa
   const killed = exited.then((code) => (windows ? code : code === 0 ? drained(done.signal) : null));
   const ending = await Promise.race([reported, stopped, killed]);
   if (ending !== "stopped") await Promise.race([exited, drained(done.signal)]);
-  await killTree(child.pid, ending === "stopped");
+  if (ending === "stopped") await killTree(child.pid);
+  else killLeftovers(child.pid);
   done.abort();
   await child;
   return ending;

@@ -45,6 +45,14 @@ export function isDescendantOf(pid: number): boolean {
   return false;
 }
 
+/** The processes that `pid` started, at any depth. */
+export function descendantsOf(pid: number): number[] {
+  const parents = listParents();
+  const family = new Set([pid]);
+  for (const member of family) for (const [child, parent] of parents) if (parent === member) family.add(child);
+  return [...family].slice(1);
+}
+
 /** A system program's output, or nothing when it fails. */
 export function runSystemTool(program: string, args: string[]): string {
   // Loaded late: on Linux no start-up path needs it.

@@ -3,8 +3,10 @@
 // Lock-file libraries go by age instead: they wait on a dead holder, and rob a live one whose laptop slept.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { GoalError } from "../goal/errors";
 import { isRunning, pidOf, processTag } from "../process/processes";
-import { codeOf, explainWriteFailure, isMissing, namesIn, PRIVATE_DIR, PRIVATE_FILE } from "./files";
+import { codeOf, explainWriteFailure, isMissing, makePrivateDir, namesIn, PRIVATE_DIR, PRIVATE_FILE } from "./files";
 
 export interface Lock {
   /** False once something else has removed it. */
@@ -21,7 +23,29 @@ export interface LockHolder {
 // Windows says EPERM where the others say that the folder is not empty.
 const TAKEN = ["ENOTEMPTY", "EEXIST", "EPERM"];
 const MAX_RACES = 100;
+const RETRY_MS = 25;
 let locksTaken = 0;
+
+/** Does the work while it holds the lock. If another process keeps the lock for `waitMs`, it throws `busy`'s message. */
+export async function withLock<Result>(
+  path: string,
+  { waitMs, busy }: { waitMs: number; busy: (pid: number) => string },
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  makePrivateDir(dirname(path));
+  const deadline = performance.now() + waitMs;
+  let attempt = tryLock(path);
+  while ("holder" in attempt) {
+    if (performance.now() >= deadline) throw new GoalError(busy(attempt.holder.pid));
+    await sleep(RETRY_MS);
+    attempt = tryLock(path);
+  }
+  try {
+    return await work();
+  } finally {
+    attempt.lock.release();
+  }
+}
 
 /** Takes the lock, or says which live process has it. Others can read `note`. */
 export function tryLock(path: string, note: string = ""): { lock: Lock } | { holder: LockHolder } {

@@ -2,7 +2,8 @@ import { rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GoalError } from "../goal/errors";
-import { isRunning, pidOf, processTag, runSystemTool } from "../process/processes";
+import { killLeftovers, killTree } from "../process/kill-tree";
+import { isRunning, pidOf, processTag } from "../process/processes";
 import { explainWriteFailure, makePrivateDir, namesIn, PRIVATE_FILE } from "./files";
 import { holderOf, tryLock } from "./lock";
 
@@ -62,7 +63,7 @@ export async function endOrphans(dir: string, graceMs: number = GRACE_MS): Promi
   const folder = join(dir, "children");
   const abandoned = namesIn(folder).filter((name) => !isRunning(name.split("-of-")[1] ?? ""));
   const orphans = abandoned.filter((name) => pidOf(name) > 1 && pidOf(name) !== process.pid && isRunning(name));
-  await Promise.all(orphans.map((tag) => endGroup(tag, graceMs)));
+  await Promise.all(orphans.map((tag) => endOrphan(tag, graceMs)));
   for (const name of abandoned) rmSync(join(folder, name), { force: true });
   return orphans.length;
 }
@@ -78,29 +79,14 @@ function writeChildRecord(dir: string, pid: number): string {
   return path;
 }
 
-async function endGroup(tag: string, graceMs: number): Promise<void> {
-  const pid = pidOf(tag);
-  if (process.platform === "win32") {
-    runSystemTool("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    return;
-  }
-  const leadsGroup = signal(-pid, "SIGTERM");
-  if (!leadsGroup) signal(pid, "SIGTERM");
-  await waitForExit(tag, graceMs);
-  // The group may outlive its leader.
-  if (leadsGroup || isRunning(tag)) signal(leadsGroup ? -pid : pid, "SIGKILL");
-  await waitForExit(tag, GRACE_MS);
+async function endOrphan(tag: string, graceMs: number): Promise<void> {
+  const exited = waitForExit(tag, graceMs + GRACE_MS);
+  await killTree(pidOf(tag), { graceMs, exited });
+  killLeftovers(pidOf(tag));
+  await exited;
 }
 
 async function waitForExit(tag: string, timeoutMs: number): Promise<void> {
   const deadline = performance.now() + timeoutMs;
   while (isRunning(tag) && performance.now() < deadline) await sleep(25);
-}
-
-function signal(target: number, name: NodeJS.Signals): boolean {
-  try {
-    return process.kill(target, name);
-  } catch {
-    return false;
-  }
 }

@@ -2,6 +2,7 @@
 import { readSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { type IPty, spawn } from "node-pty";
+import { killTree, signalGroup } from "../process/kill-tree";
 
 export interface ChildOptions {
   command: string;
@@ -81,13 +82,8 @@ export class PtyChild {
   /** Signals the child's process group, which its pid names. Windows has no signals: there the child just ends. */
   kill(signal: NodeJS.Signals = "SIGHUP"): void {
     if (!this.#running) return;
-    try {
-      if (process.platform === "win32") this.#pty.kill();
-      else process.kill(-this.pid, signal);
-    } catch {
-      // Just after the fork there is no group yet. node-pty signals the pid alone, and ignores one that is gone.
-      if (process.platform !== "win32") this.#pty.kill(signal);
-    }
+    if (process.platform === "win32") this.#pty.kill();
+    else signalGroup(this.pid, signal);
   }
 
   stop(): void {
@@ -100,12 +96,12 @@ export class PtyChild {
 
   /** Asks the child to end, and kills it if it outlasts the grace period. */
   async end(signal: NodeJS.Signals = "SIGTERM", graceMs = GRACE_MS): Promise<ChildExit> {
-    this.kill(signal);
+    if (!this.#running) return this.exited;
+    const killing = killTree(this.pid, { signal, graceMs, exited: this.exited });
+    // A stopped child cannot act on the signal.
     this.continue();
-    const timer = setTimeout(() => this.kill("SIGKILL"), graceMs);
-    const exit = await this.exited;
-    clearTimeout(timer);
-    return exit;
+    await killing;
+    return this.exited;
   }
 
   #receive(output: string): void {

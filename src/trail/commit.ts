@@ -75,7 +75,7 @@ async function runWithHooks(
     // With no terminal, a hook or a passphrase prompt cannot draw over the screen or take its keys.
     detached: process.platform !== "win32",
   });
-  const kill = (): void => void (child.pid !== undefined && killTree(child.pid, true));
+  const kill = (): void => void (child.pid !== undefined && killTree(child.pid));
   ended.addEventListener("abort", kill);
   const { failed, all } = await child;
   ended.removeEventListener("abort", kill);

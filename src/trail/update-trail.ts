@@ -8,7 +8,7 @@ import { listSome, oneLine } from "../goal/text";
 import { MANY_ITERATIONS, NEEDS_REFINING } from "../runner/inspector";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
-import { tryLock } from "../store/lock";
+import { withLock } from "../store/lock";
 import { Store } from "../workspace/snapshots/store";
 import { beginTrail } from "./begin-trail";
 import type { Bench } from "./blobs";
@@ -33,28 +33,19 @@ export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise
   const { goal, record, surroundings } = engine;
   const { dir } = record;
   const { env } = surroundings;
-  const attempt = tryLock(join(dir, "trail-lock"));
-  if ("holder" in attempt) throw new GoalError(`process ${attempt.holder.pid} is writing it.`);
-  let scratch: string | undefined;
-  try {
+  await withLock(join(dir, "trail-lock"), { waitMs: 0, busy: (pid) => `process ${pid} is writing it.` }, async () => {
     const repo = await Repo.open(goal.cwd, env);
     const state = readState(dir) ?? (await beginTrail(engine, repo));
     saveState(dir, state);
     const iterations = iterationsOf(Journal.open(stateHome(env), goal.id).readNew(), state.unwatched);
-    scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
-    await catchUp({
-      engine,
-      repo,
-      state,
-      iterations,
-      signal,
-      scratch,
-      store: new Store({ root: goal.cwd, dir, env }),
-    });
-  } finally {
-    attempt.lock.release();
-    if (scratch !== undefined) await rm(scratch, { recursive: true, force: true });
-  }
+    const scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
+    const store = new Store({ root: goal.cwd, dir, env });
+    try {
+      await catchUp({ engine, repo, state, iterations, signal, scratch, store });
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  });
 }
 
 /** After a crash nobody saw who changed the files, so those changes are never committed as the agent's. */

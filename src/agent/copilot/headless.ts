@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { execa, execaSync } from "execa";
+import { execa } from "execa";
 import type { FailureCause } from "../../goal/activity";
 import { oneLine, plainText } from "../../goal/text";
+import { killTree, signalGroup } from "../../process/kill-tree";
 import { withoutFlags } from "./arguments";
 import { failureCause } from "./failures";
 import type { CopilotCommand } from "./locate";
@@ -92,7 +93,7 @@ export function startTurn(options: TurnOptions): Turn {
 
   let running = true;
   // Being in a group of its own, it would otherwise outlive us and go on spending.
-  const terminate = (): void => signalGroup(child.pid, "SIGTERM");
+  const terminate = (): void => void (child.pid !== undefined && signalGroup(child.pid, "SIGTERM"));
   process.once("exit", terminate);
   const done = child.then(({ exitCode, signal, shortMessage }): TurnResult => {
     running = false;
@@ -103,11 +104,8 @@ export function startTurn(options: TurnOptions): Turn {
   });
 
   async function stop(): Promise<void> {
-    if (!running) return;
-    terminate();
-    const kill = setTimeout(() => signalGroup(child.pid, "SIGKILL"), graceMs);
+    if (running && child.pid !== undefined) await killTree(child.pid, { graceMs, exited: done });
     await done;
-    clearTimeout(kill);
   }
 
   return { pid: child.pid, done, stop };
@@ -131,15 +129,4 @@ export function explainExit({ exitCode, signal, stdout, stderr }: TurnResult): E
   if (cause === "sign-in") return { cause, message: `Copilot could not sign in; run \`copilot login\`. ${quoted}` };
   const message = `Copilot exited with code ${exitCode}${quoted ? `: ${quoted}` : "."}`;
   return { cause: cause === "other" ? "crash" : cause, message };
-}
-
-function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  try {
-    // Windows has no signal that lets Copilot end its own shells, so the whole tree goes at once.
-    if (process.platform === "win32") execaSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, signal);
-  } catch {
-    // It has already ended.
-  }
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { join } from "node:path";
+import { Mutex } from "async-mutex";
 import type { Activity } from "../../goal/activity";
 import { sessionFolder } from "./environment";
 import { fieldsOf } from "./fields";
@@ -28,7 +29,7 @@ export class Transcript {
   #newest = { at: 0, ids: new Set<string>() };
   /** After a rewind, while the part that Copilot kept goes by again. */
   #replaying = false;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #reading = new Mutex();
 
   /** `from` may be an earlier `offset`. */
   constructor(path: string, { from }: { from: "start" | "end" | number }) {
@@ -52,9 +53,7 @@ export class Transcript {
 
   /** Hands over all that is new, one by one. Calls take turns, so nothing comes twice or out of order. */
   each(onActivity: (activity: Activity) => void): Promise<void> {
-    const reading = this.#turn.then(() => this.#readOn(onActivity));
-    this.#turn = reading.catch(() => {});
-    return reading;
+    return this.#reading.runExclusive(() => this.#readOn(onActivity));
   }
 
   /** Calls `onChange` whenever there may be more to read, until the returned function is called. */

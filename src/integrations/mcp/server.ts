@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { Mutex } from "async-mutex";
 import { version } from "../../../package.json";
 import { agentSessionId } from "../../agent/copilot/environment";
 import type { Reply } from "../../engine/requests";
@@ -28,7 +29,8 @@ export function createGoalServer(options: GoalServerOptions): Server {
   const inCopilot = agentSessionId(env) !== undefined;
   const tools = standsAside ? [] : goalTools(options.tools ?? "full", inCopilot);
   const resultOf = inCopilot ? briefResult : structuredResult;
-  const inTurn = oneAtATime();
+  // A model sends calls in parallel, but a checkpoint must be saved before the finish that follows it.
+  const calls = new Mutex();
 
   const server = new Server({ name: "goal", version }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ definition }) => definition) }));
@@ -52,7 +54,7 @@ export function createGoalServer(options: GoalServerOptions): Server {
         onProgress: progress.tell,
       };
       const answer = (): Promise<Reply> => guard(call, callGoal, meta);
-      return resultOf(await (call.verb === "status" ? answer() : inTurn(answer)));
+      return resultOf(await (call.verb === "status" ? answer() : calls.runExclusive(answer)));
     } catch (error) {
       if (!(error instanceof GoalError)) throw error;
       return resultOf({ ok: false, error: error.message });
@@ -77,16 +79,6 @@ function callerOf(args: ToolArguments, { cwd, env, onNotice }: GoalServerOptions
     env,
     predecessor: mayMove ? { home: given("home"), stateRoot: given("stateRoot") } : undefined,
     onNotice,
-  };
-}
-
-/** A model sends calls in parallel: a checkpoint must land before the finish after it, and checks must not overlap. */
-function oneAtATime(): (work: () => Promise<Reply>) => Promise<Reply> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
   };
 }
 
