@@ -1,9 +1,9 @@
 import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
-import type { Store } from "../proof/snapshots/store";
-import { keepLargeFiles, listChanges, readBlobs } from "../proof/snapshots/trees";
 import { planEdits } from "./plan-edits";
+import type { Store } from "./snapshots/store";
+import { keepLargeFiles, listChanges, readBlobs } from "./snapshots/trees";
 import { recoverFolder, writeEdits } from "./write-edits";
 
 export type ApplyResult = { applied: true } | { applied: false; conflicts: string[] };

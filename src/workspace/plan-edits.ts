@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
-import { type Change, type Entry, isAbsent } from "../proof/snapshots/trees";
 import { decodeNames, diskPath, foldersAbove } from "./file-names";
 import { type Edit, FOLDER, hasSameContent, type Item, readItem } from "./items";
+import { type Change, type Entry, isAbsent } from "./snapshots/trees";
 
 const LINK = "120000";
 const EXECUTABLE = "100755";

@@ -4,30 +4,30 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { Prover } from "../../src/proof/prover";
-import { Store } from "../../src/proof/snapshots/store";
-import { listChanges, readBlobs } from "../../src/proof/snapshots/trees";
+import { ProjectFiles } from "../../src/proof/project-files";
 import { applyChanges } from "../../src/workspace/apply-changes";
 import { decodeNames, diskPath, encodeNames } from "../../src/workspace/file-names";
 import { readItem } from "../../src/workspace/items";
 import { planEdits } from "../../src/workspace/plan-edits";
+import { Store } from "../../src/workspace/snapshots/store";
+import { listChanges, readBlobs } from "../../src/workspace/snapshots/trees";
 import { recoverFolder, writeEdits } from "../../src/workspace/write-edits";
 import { env as baseEnv, COMMIT, workspace } from "../proof/workspace";
 
 const ODD_NAME = decodeNames(Buffer.from("caf\xe9", "latin1"));
 const WRITES = ["writeFileSync", "unlinkSync", "rmdirSync", "mkdirSync", "symlinkSync", "chmodSync"] as const;
 
-function project(files = {}, setUp = "true") {
+function setUpProject(files = {}, setUp = "true") {
   const made = workspace(files, { setUp });
   const env = { ...baseEnv, GOAL_SHELL_HOME: made.home };
   return { ...made, env, store: new Store({ root: made.root, dir: made.dir, env }) };
 }
 
 /** Runs a script in a worker's copy of the project. */
-async function work({ home, prover, shell, root, env }, script: string) {
+async function work({ home, project, shell, root, env }, script: string) {
   const copy = { root: join(home, "copy"), dir: join(home, "worker"), env };
-  await prover.copyTo(copy.root);
-  const worker = new Prover(copy);
+  await project.copyTo(copy.root);
+  const worker = new ProjectFiles(copy);
   const from = await worker.snapshot();
   shell(script, copy.root);
   const to = await worker.snapshot();
@@ -90,12 +90,12 @@ function failAt(step: number, forGood: boolean, action: () => void): boolean {
 }
 
 test("files, folders and links turn into each other wholly or not at all, whichever write fails", async () => {
-  const { root, env, store, prover } = project();
+  const { root, env, store, project } = setUpProject();
   const property = fc.asyncProperty(tree, tree, async (first, second) => {
     build(root, second);
-    const to = await prover.snapshot();
+    const to = await project.snapshot();
     build(root, first);
-    const from = await prover.snapshot();
+    const from = await project.snapshot();
     const original = listing(root);
     const changes = await listChanges(store, from, to);
     const blobs = await readBlobs(
@@ -112,21 +112,21 @@ test("files, folders and links turn into each other wholly or not at all, whiche
       recoverFolder(root, env);
       expect(listing(root)).toEqual(original);
     }
-    expect(await prover.snapshot()).toBe(to);
-    expect(await prover.applyPatch(await prover.patch(to, from))).toEqual({ applied: true });
-    expect(await prover.snapshot()).toBe(from);
+    expect(await project.snapshot()).toBe(to);
+    expect(await project.applyPatch(await project.patch(to, from))).toEqual({ applied: true });
+    expect(await project.snapshot()).toBe(from);
   });
   await fc.assert(property, { seed: 11, numRuns: 10, endOnFailure: true });
 });
 
 test("after a real kill the next snapshot undoes the change, but for a file that the person has edited since", async () => {
-  const made = project({ a: "old a", b: "old b", c: "old c", gone: "old" }, "ln gone linked");
-  const { home, root, env, prover, write, read } = made;
+  const made = setUpProject({ a: "old a", b: "old b", c: "old c", gone: "old" }, "ln gone linked");
+  const { home, root, env, project, write, read } = made;
   const { from, to, source } = await work(made, "echo new | tee a b c; rm gone");
   const original = listing(root);
   const contents = `
     import fs from "node:fs";
-    import { Store } from "../../src/proof/snapshots/store";
+    import { Store } from "../../src/workspace/snapshots/store";
     import { applyChanges } from "../../src/workspace/apply-changes";
     const write = fs.writeFileSync;
     fs.writeFileSync = (file, ...rest) => {
@@ -146,12 +146,12 @@ test("after a real kill the next snapshot undoes the change, but for a file that
 
   kill();
   expect([read("a"), read("c")]).toEqual(["new\n", "ne"]);
-  expect(await prover.snapshot()).toBe(from);
+  expect(await project.snapshot()).toBe(from);
   expect(listing(root)).toEqual(original);
 
   kill();
   write({ b: "mine" });
-  const { message } = await prover.snapshot().catch((error) => error);
+  const { message } = await project.snapshot().catch((error) => error);
   const copies = /except in b, which you have edited since.* are in (\S+)\. /.exec(message)[1];
   expect([read("a"), read("b"), fs.readFileSync(join(copies, "b"), "utf8")]).toEqual(["old a", "mine", "old b"]);
   expect(await applyChanges(made.store, from, to, source)).toEqual({ applied: false, conflicts: ["b"] });
@@ -161,24 +161,24 @@ test.each([
   ["docs/.DS_Store", "docs/.DS_Store"],
   ["docs/mine.md", "docs"],
 ])("%s, in a folder that becomes a link, is a conflict and nothing changes", async (path, conflict) => {
-  const made = project(
+  const made = setUpProject(
     { ".gitignore": ".DS_Store", "docs/a.md": "a", "price.js": "1\n" },
     `${COMMIT}; echo 2 >> price.js`,
   );
   const { patch } = await work(made, "echo 3 >> price.js; mv docs manual; ln -s manual docs");
   made.write({ [path]: "mine" });
   const original = listing(made.root);
-  expect(await made.prover.applyPatch(patch)).toEqual({ applied: false, conflicts: [conflict] });
+  expect(await made.project.applyPatch(patch)).toEqual({ applied: false, conflicts: [conflict] });
   expect(listing(made.root)).toEqual(original);
 });
 
 test("work lands beside the person's edits, and keeps modes, hard links and names that are not UTF-8", async () => {
   const odd = `"$(printf 'caf\\351')"`;
   const setUp = `seq 20 > both; echo 1 | tee secret tool moved ${odd}; chmod 600 secret moved; chmod 700 tool; ln tool ../tool`;
-  const made = project({}, setUp);
+  const made = setUpProject({}, setUp);
   const { patch } = await work(made, `echo 2 | tee -a both secret tool ${odd}; mv moved there`);
   made.shell("(echo mine; seq 20) > both");
-  expect(await made.prover.applyPatch(patch)).toEqual({ applied: true });
+  expect(await made.project.applyPatch(patch)).toEqual({ applied: true });
   expect(listing(made.root)).toEqual([
     expect.stringMatching(/^both .* mine\n1\n.*20\n2\n$/s),
     `${ODD_NAME} 100644 1 1\n2\n`,
@@ -189,7 +189,7 @@ test("work lands beside the person's edits, and keeps modes, hard links and name
 });
 
 test("a read-only subfolder stops the change, and the folder is as it was", async () => {
-  const { home, root, env, shell } = project({ a: "old", "z/b": "old" }, "chmod 444 a; chmod 555 z");
+  const { home, root, env, shell } = setUpProject({ a: "old", "z/b": "old" }, "chmod 444 a; chmod 555 z");
   const original = listing(root);
   const after = { kind: "file", content: Buffer.from("new"), mode: 0o444 } as const;
   const edits = ["a", "z/b", "z/c"].map((path) => ({ path, before: readItem(root, path), after }));
@@ -207,18 +207,18 @@ test("a read-only subfolder stops the change, and the folder is as it was", asyn
 });
 
 test("hard links that would get different contents are a conflict", async () => {
-  const made = project({ a: "1" }, "ln a b");
+  const made = setUpProject({ a: "1" }, "ln a b");
   const { patch } = await work(made, "echo 2 > a; echo 3 > b");
-  expect(await made.prover.applyPatch(patch)).toEqual({ applied: false, conflicts: ["a", "b"] });
+  expect(await made.project.applyPatch(patch)).toEqual({ applied: false, conflicts: ["a", "b"] });
 });
 
 test("an edit to a file too large for snapshots lands, and can be taken back", async () => {
-  const made = project({ large: Buffer.alloc(17 * 1024 * 1024) });
+  const made = setUpProject({ large: Buffer.alloc(17 * 1024 * 1024) });
   const { from, to, patch } = await work(made, "echo more >> large");
-  expect(await made.prover.applyPatch(patch)).toEqual({ applied: true });
-  expect(await made.prover.snapshot()).toBe(to);
+  expect(await made.project.applyPatch(patch)).toEqual({ applied: true });
+  expect(await made.project.snapshot()).toBe(to);
   expect(await applyChanges(made.store, to, from)).toEqual({ applied: true });
-  expect(await made.prover.snapshot()).toBe(from);
+  expect(await made.project.snapshot()).toBe(from);
 });
 
 test("any bytes survive as a name", () => {

@@ -1,0 +1,160 @@
+import { existsSync } from "node:fs";
+import { copyFile, link, open, rename, rm, stat, utimes } from "node:fs/promises";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { SnapshotId } from "../../goal/evidence";
+import { fields, nulTerminated } from "../git";
+import type { PathTest } from "../globs";
+import { statsOf } from "../items";
+import { recoverFolder } from "../write-edits";
+import { readCheckWritten } from "./check-written";
+import { recordIgnoredConfig } from "./ignored-config";
+import { trackedFiles } from "./repository";
+import type { Store } from "./store";
+
+/** A larger file is hashed, but not copied. */
+export const HUGE_FILE_BYTES = 16 * 1024 * 1024;
+const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+// From this many files on, one pack is much faster to write than a loose object for each.
+const PACK_FROM_FILES = 500;
+const STATS_PER_TICK = 1000;
+
+const lastTaken = new WeakMap<Store, { snapshot: SnapshotId; checksum: string }>();
+
+/** Standing exceptions to the ignore rules. */
+export interface Exceptions {
+  /** Files to drop, although earlier snapshots held them. */
+  forget?: readonly string[];
+  /** Files to hold from now on, although git ignores them. */
+  include?: readonly string[];
+}
+
+/** Hashes the working files. */
+export async function takeSnapshot(store: Store, exceptions: Exceptions = {}): Promise<SnapshotId> {
+  recoverFolder(store.project.root, store.project.env);
+  try {
+    return await store.withIndex((index) => hashFiles(store, index, exceptions));
+  } catch {
+    // A crash may have torn the index, or a file may have gone while git read it. A second failure is reported.
+    const readable = await store.tryGit(["ls-files", "--unmerged"], { index: join(store.path, "index") });
+    if (!readable.ok) await rm(join(store.path, "index"), { force: true });
+    return store.withIndex((index) => hashFiles(store, index, exceptions));
+  }
+}
+
+async function hashFiles(store: Store, index: string, { forget = [], include = [] }: Exceptions): Promise<SnapshotId> {
+  const shared = join(store.path, "index");
+  const first = !existsSync(shared);
+  if (!first) await borrowIndex(shared, index);
+  if (forget.length > 0) {
+    await store.git(["update-index", "--force-remove", "-z", "--stdin"], { index, input: nulTerminated(forget) });
+  }
+  const leftOut = await readLeftOut(store);
+  const [modified, added, tracked] = await Promise.all([
+    first ? [] : store.git(["diff-files", "--name-only", "-z"], { index }).then(fields),
+    listNew(store, index, leftOut),
+    // A tracked file counts even where an ignore rule matches it.
+    first ? trackedFiles(store.project.root, store.project.env) : [],
+  ]);
+  const kept = [...tracked, ...include];
+  await update(store, index, [...modified, ...added, ...kept.filter((path) => !leftOut(path))]);
+  await enterNestedRepos(store, index, added, leftOut);
+  const last = lastTaken.get(store);
+  if (!first && last !== undefined && last.checksum === (await checksumOf(index))) return last.snapshot;
+
+  const snapshot = (await store.git(["write-tree", "--missing-ok"], { index })).toString().trim();
+  lastTaken.set(store, { snapshot, checksum: await checksumOf(index) });
+  if (first) await recordIgnoredConfig(store, index);
+  // The shared index is only a cache, so the last writer may win.
+  await rename(index, shared);
+  return snapshot;
+}
+
+/** An index ends with the hash of its content. */
+async function checksumOf(index: string): Promise<string> {
+  const file = await open(index);
+  try {
+    const { size } = await file.stat();
+    return (await file.read(Buffer.alloc(20), 0, 20, size - 20)).buffer.toString("hex");
+  } finally {
+    await file.close();
+  }
+}
+
+/** The index must keep its time: git rereads files that were written in the same second as it. */
+async function borrowIndex(shared: string, index: string): Promise<void> {
+  await link(shared, index).catch(async () => {
+    const { atime, mtime } = await stat(shared);
+    await copyFile(shared, index);
+    await utimes(index, atime, mtime);
+  });
+}
+
+async function readLeftOut({ project }: Store): Promise<PathTest> {
+  const checkWritten = await readCheckWritten(project);
+  const own = relative(project.root, project.dir);
+  const ownFolder = own.startsWith("..") || isAbsolute(own) ? null : `${own.replaceAll(sep, "/")}/`;
+  return (path) => {
+    return path.startsWith(".goals/") || (ownFolder !== null && path.startsWith(ownFolder)) || checkWritten(path);
+  };
+}
+
+async function listNew(store: Store, index: string, leftOut: PathTest): Promise<string[]> {
+  const output = await store.git(["ls-files", "-z", "--others", "--exclude-standard"], { index });
+  return fields(output).filter((path) => !leftOut(path));
+}
+
+/** Git lists a submodule or nested repo as `folder/`, and walks into it once the index has an entry below it. */
+async function enterNestedRepos(store: Store, index: string, listed: string[], leftOut: PathTest): Promise<void> {
+  const folders = listed.filter((path) => path.endsWith("/"));
+  if (folders.length === 0) return;
+  const markers = folders.map((folder) => `${folder}.goal-shell-marker`);
+  const input = nulTerminated(markers.map((marker) => `100644 ${EMPTY_BLOB}\t${marker}`));
+  await store.git(["update-index", "-z", "--index-info"], { index, input });
+  const inside = (await listNew(store, index, leftOut)).filter((path) =>
+    folders.some((folder) => path !== folder && path.startsWith(folder)),
+  );
+  for (const folder of folders) {
+    const tracked = await trackedFiles(join(store.project.root, folder), store.project.env);
+    for (const path of tracked) inside.push(folder + path);
+  }
+  await update(store, index, [...markers, ...inside]);
+  await enterNestedRepos(store, index, inside, leftOut);
+}
+
+async function update(store: Store, index: string, paths: readonly string[]): Promise<void> {
+  const groups = { gone: [] as string[], huge: [] as string[], plain: [] as string[] };
+  const { root } = store.project;
+  const isFolder = folderTest(root);
+  let seen = 0;
+  for (const path of new Set(paths)) {
+    if (path.endsWith("/")) continue;
+    const stats = isFolder(parentOf(path)) ? statsOf(root, path) : undefined;
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) groups.gone.push(path);
+    else groups[stats.size > HUGE_FILE_BYTES ? "huge" : "plain"].push(path);
+    if (++seen % STATS_PER_TICK === 0) await setImmediate();
+  }
+  const add = ["update-index", "--add", "--remove", "--replace"];
+  const packing = groups.plain.length >= PACK_FROM_FILES ? ["-c", "core.bigFileThreshold=1"] : [];
+  for (const [args, group] of [
+    [["update-index", "--force-remove"], groups.gone],
+    [[...add, "--info-only"], groups.huge],
+    [[...packing, ...add], groups.plain],
+  ] as const) {
+    if (group.length > 0) await store.git([...args, "-z", "--stdin"], { index, input: nulTerminated(group) });
+  }
+}
+
+/** Whether a path leads through real folders only; git refuses files behind a link. */
+function folderTest(root: string): PathTest {
+  const known = new Map([["", true]]);
+  return function isFolder(path): boolean {
+    const answer = known.get(path) ?? (isFolder(parentOf(path)) && statsOf(root, path)?.isDirectory() === true);
+    known.set(path, answer);
+    return answer;
+  };
+}
+
+function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
