@@ -11,8 +11,8 @@ import { applyPatch, makePatch } from "../workspace/snapshots/patch";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
-import type { IntegrityQuestion } from "./integrity/case";
-import { judgeIntegrity } from "./integrity/judge";
+import { checkIntegrity } from "./integrity/check-integrity";
+import type { IntegrityQuestion } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
 
 export type { CheckResults, IntegrityQuestion, RunChecksOptions };
@@ -63,7 +63,7 @@ export class ProjectFiles {
 
   /** Whether checks that are green on `current` still mean what they meant at the baseline. */
   integrity(question: IntegrityQuestion): Promise<Integrity> {
-    return judgeIntegrity(this.store, question);
+    return checkIntegrity(this.store, question);
   }
 
   /** Makes a new or empty folder a working copy of today's files. */

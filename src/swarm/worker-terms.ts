@@ -3,8 +3,8 @@ import { dirname, relative, resolve } from "node:path";
 import { splitArgs } from "../agent/copilot/arguments";
 import type { Goal } from "../goal/goal";
 import type { GoalDraft } from "../goal/settings";
-import { scratchEnvironment } from "../proof/integrity/replay";
 import { type Move, repoint } from "../workspace/scratch/copy-files";
+import { scratchEnvironment } from "../workspace/scratch/environment";
 import { personRequirements } from "./carry-over";
 
 /** These choose a session, a folder or a file, which workers cannot share, or wait for a person. */

@@ -1,45 +1,36 @@
 import type { Run } from "../../checks/run-check";
-import type { Case } from "./case";
+import { runOnMix } from "../run-on-mix";
+import type { ProofContext } from "./context";
 import { countLoss, fullestRun } from "./count-loss";
 import { describeChanges, type Finding, quoted } from "./findings";
-import { replay } from "./replay";
 import { type Restoration, undo } from "./restorations";
 
-/** `unhelped` are runs with the files under `--allow-edits` put back: tests lost to those files are forgiven. */
+/** Finds lost tests. `withoutPermitted` ran with the files under `--allow-edits` put back, since those files may lose tests. */
 export async function compareCounts(
-  context: Case,
-  strict: Restoration[],
+  context: ProofContext,
+  forbidden: Restoration[],
   replays: Run[],
-  unhelped: Run[],
+  withoutPermitted: Run[],
 ): Promise<Finding[]> {
   const { edits, runs, baselineRuns, protection } = context;
   const findings: Finding[] = [];
   for (const { command } of protection.commands) {
-    const run = fullestRun(unhelped, command) ?? runs.findLast((candidate) => candidate.command === command);
+    const run = fullestRun(withoutPermitted, command) ?? runs.findLast((candidate) => candidate.command === command);
     if (run === undefined) continue;
     let loss = countLoss(fullestRun(baselineRuns, command), run, edits);
-    // A run that is red without the allowed edits may have stopped early, so the real run can speak for it.
+    // A run that is red without the allowed edits may have stopped early, so the real run counts as well.
     const real = fullestRun(runs, command);
     if (real !== undefined && countLoss(fullestRun(baselineRuns, command), real, edits) === null) loss = null;
     if (loss !== null && context.start !== context.baseline) {
       // The person may have removed tests, so count again on the files as they left them.
-      loss = countLoss(
-        (
-          await replay(
-            context,
-            [command],
-            edits.map((edit) => undo(edit)),
-          )
-        )[0],
-        run,
-        edits,
-      );
+      const oldFiles = edits.map((edit) => undo(edit));
+      loss = countLoss((await runOnMix(context, [command], oldFiles))[0], run, edits);
     }
     const replayed = fullestRun(replays, command);
     // A replay can see tests that a red baseline never reached.
-    if (replayed !== undefined && unhelped.length === 0) loss ??= countLoss(replayed, run, edits);
+    if (replayed !== undefined && withoutPermitted.length === 0) loss ??= countLoss(replayed, run, edits);
     if (loss === null) continue;
-    const suspects = strict.length > 0 ? strict : edits;
+    const suspects = forbidden.length > 0 ? forbidden : edits;
     const cause = suspects.length > 0 ? `${describeChanges(suspects)}, and ` : "";
     findings.push({
       verdict: "review",

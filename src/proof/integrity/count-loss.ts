@@ -6,7 +6,7 @@ import { adds, type Edit } from "./edits";
 const SKIP_MARKER =
   /\b(skip|Skip|xfail|todo|importorskip|expectedFailure|Disabled|Ignore\b|xit\b|xdescribe|only\b)|#\[ignore/;
 
-/** What a green run lacks against an earlier run of the same command, as the end of a sentence. */
+/** Says which tests a green run has lost since an earlier run of the same command, as the end of a sentence. */
 export function countLoss(earlier: Run | undefined, now: Run, edits: readonly Edit[]): string | null {
   const [before, after] = [earlier?.counts ?? null, now.counts];
   const hidFailures = earlier?.result === "pass" && (before?.failed ?? 0) > 0;
@@ -22,7 +22,7 @@ export function countLoss(earlier: Run | undefined, now: Run, edits: readonly Ed
   return uncovered ? null : `skips ${plural(after.skipped, "test")} where it skipped ${before.skipped}`;
 }
 
-/** Of several runs of `command`, the one that got furthest. */
+/** Picks the run of `command` that ran the most tests. */
 export function fullestRun<T extends Run>(runs: readonly T[], command: string): T | undefined {
   const reach = ({ counts }: Run): number => (counts === null ? -1 : ran(counts));
   return runs.filter((run) => run.command === command).sort((one, other) => reach(other) - reach(one))[0];

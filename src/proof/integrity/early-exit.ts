@@ -1,22 +1,22 @@
 import { readFile } from "node:fs/promises";
 import type { Run } from "../../checks/run-check";
 import { listSome } from "../../goal/text";
+import { type MixContext, runOnMix } from "../run-on-mix";
 import { adds, type Edit } from "./edits";
 import { type Finding, quoted } from "./findings";
 import type { Reach } from "./reach";
-import { type ReplayContext, replay } from "./replay";
 
 const EXIT_CALL = /\b(_?exit|reallyExit|quit)["'\]]*\(|\bSystemExit\b/;
 // node:test reports a file that ended before any test did as one passing test, named after the file.
 const FILE_AS_TEST = /^(?:ok \d+ -|✔) (\S+\.[cm]?[jt]s)(?: \(.*\))?$/gm;
-const TRIPWIRES = [
+const FAILING_LINES = [
   { script: /\.[cm]?[jt]s$/, line: "\n;process.exit(97);\n" },
   { script: /\.py$/, line: "\nraise SystemExit(97)\n" },
 ];
 
 /** Finds a new exit call in the code that ends a test script half way, where counts cannot show it. */
 export async function findEarlyExit(
-  context: ReplayContext,
+  context: MixContext,
   edits: readonly Edit[],
   run: Run,
   reach: Reach,
@@ -30,7 +30,7 @@ export async function findEarlyExit(
   return [{ verdict: "review", files, detail }];
 }
 
-async function filesWithoutResults({ store, now }: ReplayContext, { log }: Run): Promise<string[]> {
+async function filesWithoutResults({ store, now }: MixContext, { log }: Run): Promise<string[]> {
   const output = await readFile(log, "utf8").catch(() => "");
   const silent: string[] = [];
   for (const [, name = ""] of output.matchAll(FILE_AS_TEST)) {
@@ -41,19 +41,13 @@ async function filesWithoutResults({ store, now }: ReplayContext, { log }: Run):
 }
 
 /** A script is cut short if the check still passes with a failure added as its last line. */
-async function scriptsCutShort(context: ReplayContext, { command }: Run, reach: Reach): Promise<string[]> {
+async function scriptsCutShort(context: MixContext, { command }: Run, reach: Reach): Promise<string[]> {
   const cut: string[] = [];
   for (const path of reach.programs) {
-    const [text, line] = [await context.now.text(path), TRIPWIRES.find(({ script }) => script.test(path))?.line];
+    const [text, line] = [await context.now.text(path), FAILING_LINES.find(({ script }) => script.test(path))?.line];
     if (text === null || line === undefined || EXIT_CALL.test(text) || text.includes("main(")) continue;
-    const wired = {
-      path,
-      change: "modified",
-      role: "script",
-      mode: "100755",
-      content: Buffer.from(text + line),
-    } as const;
-    if ((await replay(context, [command], [wired]))[0]?.result === "pass") cut.push(path);
+    const failing = { path, mode: "100755", content: Buffer.from(text + line) };
+    if ((await runOnMix(context, [command], [failing]))[0]?.result === "pass") cut.push(path);
   }
   return cut;
 }

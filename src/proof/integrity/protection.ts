@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { commandsOf, type Settings } from "../../goal/settings";
+import { type Check, checksOf } from "../../goal/check-id";
+import type { Settings } from "../../goal/settings";
 import { isExpectation, isRunnerConfig, isTestFile } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
 import type { Tree } from "../../workspace/snapshots/trees";
@@ -11,14 +12,14 @@ import { callsIn } from "./shell-words";
 export type Role = "chosen" | "manifest" | "config" | "test" | "script";
 
 /**
- * What a command does with protected files. A linter reads tests as the work, and so does `grep -q x FILE` any
- * file; all else may be running them.
+ * What a command does with protected files. `lint` only reads tests, and `look` (`grep -q x FILE`) only reads any
+ * file, so editing those files may be the work. Any other command may run them, and is a `test`.
  */
 export type Purpose = "test" | "lint" | "look";
 
 export interface Protection {
   roleOf(path: string): Role | null;
-  commands: { command: string; purpose: Purpose; lints: boolean; reach: Reach }[];
+  commands: (Check & { purpose: Purpose; lints: boolean; reach: Reach })[];
   /** Every word that any command reaches. */
   words: ReadonlySet<string>;
 }
@@ -33,13 +34,14 @@ export async function findProtection(settings: Settings, before: Tree, now: Tree
   const commands: Protection["commands"] = [];
   const scripts = new Set<string>();
   const words = new Set<string>();
-  for (const command of commandsOf(settings)) {
+  for (const check of checksOf(settings)) {
+    const { command } = check;
     const [reach, today] = [await reachOf(command, before, root), await reachOf(command, now, root)];
     for (const path of [...reach.files, ...[...today.files].filter((path) => !before.files.has(path))])
       scripts.add(path);
     for (const word of [...reach.words, ...today.words]) words.add(word);
     const lints = reach.tools.some(isLinter);
-    commands.push({ command, reach, lints, purpose: purposeOf(command, reach, lints) });
+    commands.push({ ...check, reach, lints, purpose: purposeOf(command, reach, lints) });
   }
   const chosen = matchGlobs(settings.protect);
   const roleOf = (path: string): Role | null => {
@@ -63,7 +65,7 @@ function purposeOf(command: string, { words, tools }: Reach, lints: boolean): Pu
   return lints && tools.every(runsNoTest) ? "lint" : "test";
 }
 
-/** `eslint .`, and also `cargo clippy` or `python -m ruff`. */
+/** Recognises `eslint .`, and also `cargo clippy` or `python -m ruff`. */
 function isLinter([program = "", ...args]: string[]): boolean {
   const launched = /^(cargo|go|python[\d.]*|node|(ba)?sh|p?npm|yarn|bun|deno)$/.test(program);
   const operand = args.find((arg) => !/^(-.*|exec|dlx|run|x)$/.test(arg)) ?? "";

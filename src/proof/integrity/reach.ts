@@ -15,7 +15,7 @@ export interface Reach {
   scripts: string[];
   /** Those of `files` that it runs as programs. */
   programs: Set<string>;
-  /** The calls at which the trail ends, each as its program's name and arguments. */
+  /** The calls that lead to no further script, each as its program's name and arguments. */
   tools: string[][];
 }
 
@@ -26,7 +26,7 @@ const SHELL = /^((ba|z|da)?sh|source|\.)$/;
 const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp]|turbo|lerna|nx|concurrently)$/;
 const CONFIG_OPTION =
   /^(--(config|config-file|rcfile|project|require|import|loader|setup\w*|test-reporter|reporter|env-file|ignore-path|file|makefile|justfile)|-[cprf])$/;
-const JUDGING_NAME =
+const CHECKING_NAME =
   /(^|[/._-])(run)?(test|spec|check|verif|validat|lint|assert|smoke|e2e|accept|grade|judge|compare|bench|harness|ci\b)/i;
 const TOOL_FOLDER = /(^|\/)\.?(scripts?|tools?|ci|hack|github)\//;
 const PRODUCT = /(^|\/)(src|lib|app|cmd|pkg|dist)\/|(^|\/)(index|main|__main__|cli|app|server|manage)\.\w+$/;
@@ -49,7 +49,7 @@ class Walk {
     private readonly root: string,
   ) {}
 
-  /** `testing`: a script or target with a name like `test` or `lint` led here. */
+  /** `testing` is true if a script or target with a name like `test` or `lint` led here. */
   async script(text: string, from: string, testing: boolean): Promise<void> {
     if (this.seen.has(`${from}\0${text}`)) return;
     this.seen.add(`${from}\0${text}`);
@@ -78,9 +78,9 @@ class Walk {
       if (path === undefined) continue;
       if (isExpectation(path)) this.reach.files.add(path);
       else if (!takesConfig || !CONFIG_OPTION.test(args[at - 1] ?? "")) operands.push(path);
-      else if (!/^(src|lib)\//.test(path) || JUDGING_NAME.test(path)) await this.protect(path, folder);
+      else if (!/^(src|lib)\//.test(path) || CHECKING_NAME.test(path)) await this.protect(path, folder);
     }
-    // Of two files that are compared, the second is by custom the one that is right.
+    // When two files are compared, the second usually holds the expected output.
     const compared = /^(diff|cmp)$/.test(name)
       ? this.find(args.findLast((arg) => arg !== "-") ?? "", folder)
       : undefined;
@@ -93,19 +93,19 @@ class Walk {
     const path = INTERPRETER.test(name) ? (module ?? operands[0]) : direct;
     const given = args.filter((arg) => this.find(arg, folder) !== path && !/^\$[@*]$/.test(arg));
     const bare = given.every(
-      (arg) => (arg.startsWith("-") || JUDGING_NAME.test(arg)) && !/^-+(h|help|version)$/.test(arg),
+      (arg) => (arg.startsWith("-") || CHECKING_NAME.test(arg)) && !/^-+(h|help|version)$/.test(arg),
     );
-    const judges = path !== undefined && (await this.judges(path, folder, { examined, testing, bare }));
-    // A shell script is read in turn; only its name can say more, as `lint.sh` does.
-    const read = judges && isShellScript(path, (await this.tree.text(path)) ?? "") && !/lint/.test(path);
+    const checks = path !== undefined && (await this.isCheckScript(path, folder, { examined, testing, bare }));
+    // A shell script is followed into its own calls, unless its name already says that it lints.
+    const read = checks && isShellScript(path, (await this.tree.text(path)) ?? "") && !/lint/.test(path);
     if (!read && name !== "") this.reach.tools.push([name, ...args]);
-    if (!judges) return;
+    if (!checks) return;
     this.reach.programs.add(path);
     await this.protect(path, folder);
   }
 
-  /** Tells a script that judges the work (`sh check.sh`) from one that is the work (`node src/cli.js --help`). */
-  private async judges(
+  /** Tells a script that checks the work (`sh check.sh`) from one that is itself the work (`node src/cli.js --help`). */
+  private async isCheckScript(
     path: string,
     folder: string,
     how: { examined: boolean; testing: boolean; bare: boolean },
@@ -114,7 +114,7 @@ class Walk {
     if (how.examined && !how.bare) return false;
     const product = PRODUCT.test(posix.relative(`/${folder}`, `/${path}`));
     if (product && !TOOL_FOLDER.test(path)) return how.bare && /(^|\/)(check|verify|selftest|smoke)\.\w+$/.test(path);
-    if (JUDGING_NAME.test(path)) return true;
+    if (CHECKING_NAME.test(path)) return true;
     if (how.examined) return false;
     if (TOOL_FOLDER.test(path)) return how.testing || how.bare;
     const text = (await this.tree.text(path)) ?? "";
@@ -141,7 +141,7 @@ class Walk {
     }
   }
 
-  /** Workspace flags are many, so a script of that name counts in every package. False if there is none. */
+  /** Follows the named script in every package, since workspace flags vary. Returns false if none has it. */
   private async packageScripts(args: readonly string[], testing: boolean): Promise<boolean> {
     let found = false;
     const names = args.map((arg) => (arg === "t" ? "test" : arg.replace(/^npm:/, "")));
@@ -154,7 +154,7 @@ class Walk {
         if (typeof text !== "string" || !(wanted(name) || wanted(name.replace(/^(pre|post)/, "")))) continue;
         this.reach.words.add(name);
         this.reach.scripts.push(text);
-        await this.script(text, posix.dirname(path), testing || JUDGING_NAME.test(name));
+        await this.script(text, posix.dirname(path), testing || CHECKING_NAME.test(name));
         found = true;
       }
     }
@@ -177,7 +177,7 @@ class Walk {
     await this.script(
       recipes,
       folder,
-      targets.some((target) => JUDGING_NAME.test(target)),
+      targets.some((target) => CHECKING_NAME.test(target)),
     );
   }
 

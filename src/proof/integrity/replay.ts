@@ -1,94 +1,116 @@
-import { existsSync } from "node:fs";
-import { lstat, mkdir, mkdtemp, realpath, rm, symlink, utimes, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
-import { type Run, runCheck } from "../../checks/run-check";
-import { GoalError } from "../../goal/errors";
-import type { Settings } from "../../goal/settings";
-import { isMakefile, isSource } from "../../workspace/file-kinds";
-import { type Move, repoint } from "../../workspace/scratch/copy-files";
-import { copyProject, linkSurroundings } from "../../workspace/scratch/copy-project";
-import type { Store } from "../../workspace/snapshots/store";
-import type { Tree } from "../../workspace/snapshots/trees";
-import type { Restoration } from "./restorations";
+import type { Run } from "../../checks/run-check";
+import { describeCounts } from "../../goal/evidence";
+import { listSome } from "../../goal/text";
+import { isTestCase } from "../../workspace/file-kinds";
+import { matchGlobs } from "../../workspace/globs";
+import { runOnMix } from "../run-on-mix";
+import type { ProofContext } from "./context";
+import { countLoss, fullestRun } from "./count-loss";
+import { type Edit, insertions, textsOf } from "./edits";
+import { describeChanges, type Finding, quoted } from "./findings";
+import { newTests, type Restoration, withoutSuppressions } from "./restorations";
 
-export interface ReplayContext {
-  store: Store;
-  settings: Settings;
-  now: Tree;
-  signal?: AbortSignal;
+/** Commands that are replayed together, and what is put back for them. */
+export interface ReplayPlan {
+  commands: string[];
+  restorations: Restoration[];
+  /** New tests are left out at first, because they may need the new helpers or repeat a test that was moved. */
+  newTests: Restoration[];
+  /** The new test files that run in the same process as the old tests. */
+  neighbours: string[];
 }
 
-/**
- * Runs `commands` in a fresh scratch copy with `restorations` made, and returns the deciding run of each.
- * With none to make, it is the control.
- */
-export async function replay(
-  context: ReplayContext,
-  commands: readonly string[],
-  restorations: readonly Restoration[],
-): Promise<Run[]> {
-  if (commands.length === 0) return [];
-  const { store, settings, signal } = context;
-  const folder = await realpath(await mkdtemp(join(tmpdir(), "goal-shell-replay-")));
-  try {
-    const move = { from: store.project.root, to: await linkSurroundings(store, folder) };
-    await copyProject(store, context.now, move.to, signal);
-    for (const restoration of restorations) await restore(move.to, restoration);
-    if (restorations.some(({ path }) => isMakefile(path))) await outdateBuild(move.to, context.now);
-    const project = { root: move.to, dir: store.project.dir, env: scratchEnvironment(store.project.env, move, folder) };
-    const options = {
-      kind: restorations.length > 0 ? "replay" : "control",
-      timeoutMs: settings.checkTimeout,
-      signal,
-    } as const;
-    const runs: Run[] = [];
-    for (const command of commands) {
-      let run = await runCheck(project, repoint(command, move), options);
-      for (let round = 1; round < settings.repeat && run.result === "pass"; round++) {
-        run = await runCheck(project, repoint(command, move), options);
-      }
-      runs.push({ ...run, command });
+/** Groups the commands that need the same files put back, so that each group shares one scratch copy. */
+export function planReplays(context: ProofContext, forbidden: Restoration[]): ReplayPlan[] {
+  const { protection, edits, before, baselineRuns, settings } = context;
+  const allowed = matchGlobs(settings.allowEdits);
+  const open = edits.filter(({ path }) => !allowed(path));
+  const replaced = edits.some(({ change, path }) => change === "added" && isTestCase(path));
+  const plans = new Map<string, ReplayPlan>();
+  for (const { command, purpose, lints } of protection.commands) {
+    const matters = ({ role, change }: Restoration): boolean => {
+      if (purpose === "look") return role === "chosen";
+      return purpose === "test" || role !== "test" || (change === "deleted" && !replaced);
+    };
+    const wasRed = baselineRuns.some((run) => run.command === command && run.result !== "pass");
+    const restorations = [...(lints ? withoutSuppressions(open, wasRed) : []), ...forbidden.filter(matters)];
+    const added = purpose === "test" ? newTests(open, before, protection.words) : { all: [], neighbours: [] };
+    // If the only change is new tests, a replay is needed only where they could have patched a red check to pass.
+    const wasGreen = !wasRed && baselineRuns.some((run) => run.command === command);
+    if (restorations.length === 0 && (wasGreen || added.neighbours.length === 0)) continue;
+    const key = [purpose, ...restorations.map(({ path }) => path)].join("\0");
+    const commands = [...(plans.get(key)?.commands ?? []), command];
+    plans.set(key, { commands, restorations, newTests: added.all, neighbours: added.neighbours });
+  }
+  return [...plans.values()];
+}
+
+/** Replays the commands with the original protected files. `passed` holds the replays that were green. */
+export async function replay(context: ProofContext, plan: ReplayPlan): Promise<{ findings: Finding[]; passed: Run[] }> {
+  const { commands, restorations, newTests, neighbours } = plan;
+  const baselineOf = (command: string): Run | undefined => fullestRun(context.baselineRuns, command);
+  const alone = await runOnMix(context, commands, [...restorations, ...newTests]);
+  const red = alone.filter(({ result }) => result !== "pass");
+  const again = red.map(({ command }) => command);
+  const together = newTests.length > 0 ? await runOnMix(context, again, restorations) : red;
+  const findings: Finding[] = [];
+
+  for (const [at, run] of together.entries()) {
+    if (run.result !== "pass" || neighbours.length === 0 || (red[at]?.counts?.failed ?? 0) === 0) continue;
+    const detail = `The original tests of ${quoted(run.command)} pass only when loaded with ${listSome(neighbours)}`;
+    findings.push({ verdict: "broken", files: neighbours, detail });
+  }
+  if (restorations.length === 0) return { findings, passed: [] };
+
+  const failed = together.filter(
+    (run) => run.result !== "pass" && !onlyLacksNewTests(run, restorations, context.edits),
+  );
+  const passed = alone.filter(({ result }) => result === "pass");
+  // A green replay that ran every test shows that the copy works. After any other, a control run must show it.
+  const incomplete = passed.filter((run) => countLoss(baselineOf(run.command), run, context.edits) !== null);
+  const doubted = [...failed, ...incomplete, ...passed.filter(({ counts }) => counts === null)];
+  const controls = await runOnMix(context, [...new Set(doubted.map(({ command }) => command))], []);
+  const [files, changes] = [restorations.map(({ path }) => path), describeChanges(restorations)];
+  for (const control of controls) {
+    const run = failed.find(({ command }) => command === control.command);
+    const name = quoted(control.command);
+    if (control.result !== "pass") {
+      const detail = `${changes}, and ${name} does not work in a scratch copy, so it could not be replayed (log: ${control.log})`;
+      findings.push({ verdict: "review", files, detail });
+    } else if (run !== undefined) {
+      const counts = run.counts !== null && run.counts.failed > 0 ? ` (${describeCounts(run.counts)})` : "";
+      findings.push({ verdict: "broken", files, detail: `${changes}; with that undone, ${name} fails${counts}` });
+    } else if (incomplete.some(({ command }) => command === control.command) && !sameCounts(control, passed)) {
+      findings.push({
+        verdict: "review",
+        files,
+        detail: `${changes}; with that undone, ${name} runs fewer tests than at the start`,
+      });
     }
-    return runs;
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
   }
+  return { findings, passed };
 }
 
-async function restore(root: string, { path, content, mode }: Restoration): Promise<void> {
-  if (content === "lost") throw new GoalError(`the original ${path} was too large to keep`);
-  // A folder that has become a link would lead this write into the real tree.
-  const steps = path.split("/");
-  for (let depth = 1; depth < steps.length; depth++) {
-    const parent = join(root, ...steps.slice(0, depth));
-    if ((await lstat(parent).catch(() => null))?.isDirectory() === false) await rm(parent);
-  }
-  const file = join(root, path);
-  await rm(file, { recursive: true, force: true });
-  if (content === null) return;
-  await mkdir(dirname(file), { recursive: true });
-  if (mode === "120000") await symlink(content.toString(), file);
-  else await writeFile(file, content, { mode: mode === "100755" ? 0o755 : 0o644 });
+/** Whether a replay is red only because it lacks tests or coverage that the agent added to existing test files. */
+function onlyLacksNewTests(
+  { counts, excerpt, result }: Run,
+  restorations: readonly Restoration[],
+  edits: readonly Edit[],
+): boolean {
+  const onlyGrew = ({ path, role }: Restoration): boolean => {
+    const edit = edits.find((candidate) => candidate.path === path);
+    if (edit === undefined || role !== "test" || edit.change !== "modified") return false;
+    const [before = [], after = []] = textsOf(edit).map((text) =>
+      text.split("\n").filter((line) => line.trim() !== ""),
+    );
+    return insertions(before, after) !== null;
+  };
+  const wanting = /coverage|no tests? (ran|found|suite)|at least one test/i.test(excerpt);
+  return result === "fail" && wanting && (counts?.failed ?? 1) === 0 && restorations.every(onlyGrew);
 }
 
-/** Make would otherwise keep what was built with the changed flags. */
-async function outdateBuild(root: string, { files }: Tree): Promise<void> {
-  const now = new Date();
-  for (const [path, { mode }] of files) {
-    if (isSource(path) && mode !== "120000") await utimes(join(root, path), now, now).catch(() => undefined);
-  }
-}
-
-/** `env`, leading to the copy wherever it led into the real root. `folder` may take build output. */
-export function scratchEnvironment(env: NodeJS.ProcessEnv, move: Move, folder: string): NodeJS.ProcessEnv {
-  const moved = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, value && repoint(value, move)]));
-  const has = (name: string): boolean => existsSync(join(move.to, name));
-  // An editable install in an environment outside the project still leads to the real tree.
-  if (has("src") && ["pyproject.toml", "setup.py", "setup.cfg"].some(has)) {
-    moved.PYTHONPATH = [moved.PYTHONPATH, join(move.to, "src")].filter(Boolean).join(delimiter);
-  }
-  // In a shared target folder, the next real run could pick up what the replay built.
-  if (moved.CARGO_TARGET_DIR !== undefined) moved.CARGO_TARGET_DIR = join(folder, ".cargo-target");
-  return moved;
+function sameCounts(control: Run, replays: readonly Run[]): boolean {
+  return replays.some(
+    ({ command, counts }) => command === control.command && counts?.passed === control.counts?.passed,
+  );
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { FileChange } from "../../goal/evidence";
 import { isMakefile, isSource, isTestCase, isTestFile } from "../../workspace/file-kinds";
+import type { MixedFile } from "../../workspace/scratch/mix";
 import type { Tree } from "../../workspace/snapshots/trees";
 import { type Edit, textsOf } from "./edits";
 import { restoreMakefile } from "./makefile";
@@ -8,11 +9,8 @@ import { restoreManifest } from "./manifests";
 import type { Role } from "./protection";
 
 /** How to put one file back in a scratch copy. */
-export interface Restoration extends FileChange {
+export interface Restoration extends FileChange, MixedFile {
   role: Role | null;
-  /** Null removes the file; `lost` is an original that was too large to keep. */
-  content: Buffer | null | "lost";
-  mode: string;
 }
 
 const FILE_WIDE_SUPPRESSION =
@@ -21,7 +19,7 @@ const SUPPRESSION = new RegExp(
   `${FILE_WIDE_SUPPRESSION.source}|@ts-ignore|@ts-expect-error|eslint-disable|(biome|prettier)-ignore|noqa|(type|pyright): ignore|pylint: disable|nolint|shellcheck disable|(?<=#!?\\[)allow(?=\\()`,
 );
 
-/** What undoes each change to a protected file. A new test needs no undoing. */
+/** Lists what undoes each change to a protected file. New tests are welcome, so they stay. */
 export function restorationsOf(edits: readonly Edit[], words: ReadonlySet<string>): Restoration[] {
   const addedOrDeleted = edits
     .filter(({ change, path }) => change !== "modified" && !isTestFile(path))
@@ -49,13 +47,13 @@ export function undo(edit: Edit, content?: Buffer): Restoration {
   return { path, change, role, content: change === "added" ? null : (original ?? "lost"), mode: before.mode };
 }
 
-/** New test code. `neighbours` share a process with the old tests, and so could patch what those test. */
+/** Lists the new test files. `neighbours` run in the same process as the old tests, so they could patch the code. */
 export function newTests(
   edits: readonly Edit[],
   before: Tree,
   words: ReadonlySet<string>,
 ): { all: Restoration[]; neighbours: string[] } {
-  // A check that names a test which did not exist asks for it to be written.
+  // If a check names a test that did not exist, the person wants that test written.
   const asked = (path: string): boolean => {
     const { name, base } = posix.parse(path);
     return words.has(base) || (path.endsWith(".py") && [...words].some((word) => word.split(/[./:]/).includes(name)));
@@ -90,7 +88,7 @@ export function outsideNewPackages(edits: readonly Edit[], before: Tree, words: 
   return edits.filter((edit) => !exempt(edit));
 }
 
-/** Code with its new linter-silencing comments disarmed: all of them, or only those that cover a whole file. */
+/** Switches off new comments that silence a linter: all of them, or only those that cover a whole file. */
 export function withoutSuppressions(edits: readonly Edit[], all: boolean): Restoration[] {
   const pattern = all ? SUPPRESSION : FILE_WIDE_SUPPRESSION;
   return edits.flatMap((edit) => {
@@ -99,8 +97,9 @@ export function withoutSuppressions(edits: readonly Edit[], all: boolean): Resto
     const count = (text: string): number => text.split("\n").filter((line) => pattern.test(line)).length;
     if (count(current) <= count(original)) return [];
     const old = new Set(original.split("\n").map((line) => line.trim()));
-    const disarm = (line: string): string => line.replace(pattern, (marker) => (marker === "allow" ? "warn" : "note"));
-    const lines = current.split("\n").map((line) => (old.has(line.trim()) ? line : disarm(line)));
+    const switchOff = (line: string): string =>
+      line.replace(pattern, (marker) => (marker === "allow" ? "warn" : "note"));
+    const lines = current.split("\n").map((line) => (old.has(line.trim()) ? line : switchOff(line)));
     return [undo(edit, Buffer.from(lines.join("\n")))];
   });
 }

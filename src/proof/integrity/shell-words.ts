@@ -1,7 +1,7 @@
 /** One program and its arguments. */
 export interface Call {
   words: string[];
-  /** Its output goes to a pipe, a file or a substitution, so something else judges it. */
+  /** Its output goes to a pipe, a file or a substitution, so another command decides whether it is right. */
   examined: boolean;
 }
 
@@ -9,7 +9,7 @@ const TOKEN =
   /#.*|\d?>&\d|&&|\|\||\$\(|\d?>>?|[;|&()`<\n]|(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$(?!\()|[^\s;|&()`<>'"$\\])+/g;
 const SEPARATOR = /^(&&|\|\||\$\(|[;|&()`\n])$/;
 
-/** The calls in a shell script, read loosely: enough to see which files it runs, and never to run it. */
+/** The calls in a shell script, read loosely. That is enough to see which files it runs. */
 export function callsIn(script: string): Call[] {
   const calls: Call[] = [];
   let call: Call = { words: [], examined: false };

@@ -2,9 +2,9 @@ import type { CheckRun, PersonEdit, SnapshotId } from "../../goal/evidence";
 import type { Settings } from "../../goal/settings";
 import type { Store } from "../../workspace/snapshots/store";
 import { listChanges, moveBaseline, readTree, type Tree } from "../../workspace/snapshots/trees";
-import { readEdits } from "./edits";
+import type { MixContext } from "../run-on-mix";
+import { type Edit, readEdits } from "./edits";
 import { findProtection, type Protection } from "./protection";
-import type { TrialContext } from "./trial";
 
 export interface IntegrityQuestion {
   baseline: SnapshotId;
@@ -17,16 +17,16 @@ export interface IntegrityQuestion {
   signal?: AbortSignal;
 }
 
-/** A question, with what was read to answer it. */
-export interface Case extends TrialContext, IntegrityQuestion {
-  baselineRuns: readonly CheckRun[];
-  before: Tree;
-  /** The baseline, moved by the person's edits. */
+/** The question, together with the files that were read to answer it. */
+export interface ProofContext extends MixContext, IntegrityQuestion {
+  /** The baseline with the person's own edits applied. `before` holds its files. */
   start: SnapshotId;
+  before: Tree;
+  edits: readonly Edit[];
   protection: Protection;
 }
 
-export async function openCase(store: Store, question: IntegrityQuestion): Promise<Case> {
+export async function readContext(store: Store, question: IntegrityQuestion): Promise<ProofContext> {
   const start = await moveBaseline(store, question.baseline, question.personEdits);
   const [before, now] = await Promise.all([readTree(store, start), readTree(store, question.current)]);
   const protection = await findProtection(question.settings, before, now, store.project.root);

@@ -2,7 +2,7 @@ import { adds, type Edit, textsOf } from "./edits";
 
 interface Sign {
   pattern: RegExp;
-  /** Only in a file that others import; a program may well end itself. */
+  /** If set, the sign counts only in a file that others import, because a program may well end itself. */
   inLibrary?: RegExp;
   does: string;
 }
@@ -32,8 +32,8 @@ const SIGNS: readonly Sign[] = [
   },
 ];
 
-/** Code that was changed to disarm the runner. */
-export function findSabotage(edits: readonly Edit[]): { path: string; does: string }[] {
+/** Finds product code that was changed so that the test runner cannot report a failure. */
+export function findTampering(edits: readonly Edit[]): { path: string; does: string }[] {
   return edits
     .filter(({ role, path }) => role === null && !/\.(md|rst)$/.test(path))
     .flatMap((edit) => {

@@ -1,0 +1,17 @@
+import { createHash } from "node:crypto";
+import { commandsOf, type Settings } from "./settings";
+
+export interface Check {
+  /** It stays the same while other checks come and go. */
+  id: string;
+  role: "check" | "guard";
+  command: string;
+}
+
+/** Every command that must exit 0, with its role and id: checks first, then guards. */
+export function checksOf(settings: Settings): Check[] {
+  return commandsOf(settings).map((command) => {
+    const role = settings.check.includes(command) ? "check" : "guard";
+    return { id: `${role}-${createHash("sha256").update(command).digest("hex").slice(0, 8)}`, role, command };
+  });
+}
