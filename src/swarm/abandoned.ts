@@ -7,10 +7,10 @@ import { goalDir, stateHome } from "../store/home";
 import { ownerOf } from "../store/owner";
 import { distanceFrom } from "../store/paths";
 import { recoverFolder } from "../workspace/write-edits";
-import { copiesFolder } from "./places";
-import { retireAll } from "./retire";
+import { cleanUpWorkers } from "./clean-up";
+import { copiesFolder } from "./paths";
 
-/** Ends the workers that killed runs left in this folder, whichever goal is to run next. Resolves with any warnings. */
+/** Undoes half-made changes and ends the workers that killed runs left in this folder. Returns any warnings. */
 export async function clearAbandonedSwarms(cwd: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const home = stateHome(env);
   const warnings: string[] = [];
@@ -29,7 +29,7 @@ export async function clearAbandonedSwarms(cwd: string, env: NodeJS.ProcessEnv):
         copilotArgs: [],
         children: new Children(),
       });
-      await retireAll(engine).finally(release);
+      await cleanUpWorkers(engine).finally(release);
       warnings.push(...engine.record.live.warnings);
     } catch (error) {
       if (!(error instanceof GoalError)) throw error;

@@ -1,4 +1,4 @@
-// What one goal of a swarm hands to another. Each numbers its own lists, so entries are matched by their words.
+// These functions copy state between a parent goal and a worker's goal. Their ids differ, so entries match by text.
 import type { Checkpoint } from "../goal/checkpoint";
 import type { NewEvent } from "../goal/events";
 import type { Goal } from "../goal/goal";
@@ -7,8 +7,8 @@ import { normalise } from "../goal/wording";
 
 const BLANK = { type: "checkpoint", note: null, snapshot: null, items: [], requirements: [], notes: {} } as const;
 
-/** The agent's account of its work: coverage, queue and notes. What the person has struck or withdrawn stays so. */
-export function accountOf(from: Goal, to: Goal): Checkpoint {
+/** Copies the agent's coverage, queue and notes. Items that the person struck or withdrew do not come back. */
+export function agentReportOf(from: Goal, to: Goal): Checkpoint {
   const struck = new Set([...to.items.values()].filter(({ state }) => state === "struck").map(keyOf));
   const wanted = new Map(to.requirements.map((requirement) => [keyOf(requirement), requirement]));
   const requirements = from.requirements.flatMap((requirement) => {
@@ -26,20 +26,20 @@ export function accountOf(from: Goal, to: Goal): Checkpoint {
   };
 }
 
-/** What the person has told `from`, along with these items of its queue. */
+/** Copies the person's notes, along with the given items of the queue. */
 export function briefingFrom(from: Goal, items: readonly QueueItem[], to: Goal): Checkpoint {
   const notes = without(from.briefing, to.notes);
   return { ...BLANK, by: "person", items: renumber(items, [...to.items.values()]), requirements: [], notes };
 }
 
-/** What goal-shell saw for itself. Verdicts are by snapshot, so they count only on the very files that were judged. */
+/** Copies which files the agent read, and the Inspector's verdicts. Each verdict holds for one snapshot only. */
 export function observationsOf(from: Goal, to: Goal): NewEvent[] {
   const looked: NewEvent[] = from.progress.looked ? [{ type: "looked", files: [...from.progress.filesRead] }] : [];
   const verdicts = sameTerms(from, to) ? [...from.evidence.inspections.values()] : [];
   return [...looked, ...verdicts.map((inspection): NewEvent => ({ type: "inspected", inspection }))];
 }
 
-/** Whether a claim or a verdict on the one goal is one on the other. */
+/** A claim or a verdict carries over only if the objective and the person's requirements are the same. */
 export function sameTerms(one: Goal, other: Goal): boolean {
   const terms = (goal: Goal): string => JSON.stringify([goal.objective, personRequirements(goal).sort()]);
   return terms(one) === terms(other);
@@ -50,7 +50,7 @@ export function personRequirements(goal: Goal): string[] {
 }
 
 interface Entry {
-  /** A letter for the list, then a number. */
+  /** An id is a letter that names the list, followed by a number. */
   id: string;
   text: string;
 }
@@ -59,7 +59,7 @@ function keyOf({ id, text }: Entry): string {
   return `${id[0]} ${normalise(text) || text}`;
 }
 
-/** Gives each entry the id that its words have among `existing`, or else the next free one. */
+/** Gives each entry the id of the existing entry with the same text, or else the next free id. */
 function renumber<Each extends Entry>(entries: readonly Each[], existing: readonly Entry[]): Each[] {
   const ids = new Map(existing.map((entry) => [keyOf(entry), entry.id]));
   const highest = new Map<string, number>();

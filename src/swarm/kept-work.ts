@@ -5,20 +5,19 @@ import type { Goal } from "../goal/goal";
 import { makePrivateDir, namesIn, replaceFile } from "../store/files";
 import { stateHome } from "../store/home";
 import { readGoal } from "../store/lookup";
-import { latestFile, patchesFolder, patchFile } from "./places";
+import { latestFile, patchesFolder, patchFile } from "./paths";
 
-/** What is left of a worker once its copy has gone. */
+/** This is all that remains of a worker after its copy is removed. */
 export interface Work {
   name: string;
-  /** As it was when the worker stopped. */
   goal: Goal;
-  /** The path of its changes; null if it made none. */
+  /** This is the path of the patch file, or null if the worker changed nothing. */
   patch: string | null;
 }
 
 const LATEST = /\.latest$/;
 
-/** Saves a worker's changes, for landing, for its successor and for the person. Returns their path. */
+/** Saves a worker's changes as a patch file, and returns its path. */
 export function keepPatch({ record }: Engine, name: string, goalId: string, patch: Buffer): string {
   const { dir } = record;
   const path = patchFile(dir, name, goalId);
@@ -28,7 +27,7 @@ export function keepPatch({ record }: Engine, name: string, goalId: string, patc
   return path;
 }
 
-/** The latest work of each worker that was stopped with changes that never reached the folder. */
+/** Returns the latest work of each worker whose changes have not reached the person's folder. */
 export function keptWork({ record, surroundings }: Engine): Work[] {
   const { dir } = record;
   return workersWithWork(dir).flatMap((name) => {
@@ -37,14 +36,14 @@ export function keptWork({ record, surroundings }: Engine): Work[] {
       const patch = patchFile(dir, name, goal.id);
       return existsSync(patch) ? [{ name, goal, patch }] : [];
     } catch (error) {
-      // Without its goal the patch cannot be gone on from, but it is still there for the person.
+      // A worker cannot continue from a patch whose goal is unreadable. The file stays for the person.
       if (error instanceof GoalError) return [];
       throw error;
     }
   });
 }
 
-/** Once one worker's changes are in the folder, the next workers start from those. A complete goal needs no patches. */
+/** After a landing, new workers start from the folder, not from patches. A complete goal's patches are deleted. */
 export function closeKeptWork({ record, goal }: Engine): void {
   const { dir } = record;
   if (goal.status === "complete") rmSync(patchesFolder(dir), { recursive: true, force: true });

@@ -8,11 +8,11 @@ import { listSome, oneLine } from "../goal/text";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
 import { repoint } from "../workspace/scratch/copy-files";
-import { accountOf, observationsOf } from "./carry-over";
+import { agentReportOf, observationsOf } from "./carry-over";
 import { closeKeptWork, type Work } from "./kept-work";
 import { hasPassed } from "./outcome";
 
-/** Brings a worker's changes into the person's folder, all of them or none. Resolves with what stands in the way. */
+/** Makes all of a worker's changes in the person's folder, or none. Returns the reason if it made none. */
 export async function applyWork(parent: Engine, { goal, patch }: Work): Promise<string | null> {
   // A run that was stopped in the middle of landing has applied them already.
   if (patch === null || (await parent.project.snapshot()) === currentSnapshot(goal)) return null;
@@ -37,7 +37,7 @@ export async function auditWork(parent: Engine, work: Work, signal: AbortSignal)
   const { goal, record, evidence } = parent;
   signal.throwIfAborted();
   const { summary, changedTests } = work.goal.claim ?? { summary: "", changedTests: [] };
-  record.append(accountOf(work.goal, goal), ...observationsOf(work.goal, goal), ...redRuns(parent, work));
+  record.append(agentReportOf(work.goal, goal), ...observationsOf(work.goal, goal), ...failedRuns(parent, work));
   await evidence.examineClaim(summary, changedTests);
   await evidence.readFiles();
   signal.throwIfAborted();
@@ -48,8 +48,8 @@ export async function auditWork(parent: Engine, work: Work, signal: AbortSignal)
   closeKeptWork(parent);
 }
 
-/** A check that the worker saw both red and green on its last files is flaky here too. */
-function redRuns({ goal, surroundings }: Engine, work: Work): NewEvent[] {
+/** Returns the worker's failed runs on its final files, so that a check that was flaky there counts as flaky here. */
+function failedRuns({ goal, surroundings }: Engine, work: Work): NewEvent[] {
   const back = { from: work.goal.cwd, to: goal.cwd };
   return Journal.open(stateHome(surroundings.env), work.goal.id)
     .readNew()

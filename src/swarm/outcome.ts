@@ -1,4 +1,3 @@
-// What a swarm has to show when no worker has won. Pure.
 import { audit, conclusion } from "../goal/audit";
 import type { Goal } from "../goal/goal";
 import type { Outcome } from "../goal/records";
@@ -10,28 +9,28 @@ export interface Stop {
   reason: string;
 }
 
-/** Most useful first: each of these tells the person more of what to do than the next. */
-const BY_USE: readonly Outcome[] = ["blocked", "exhausted", "stalled", "error"];
+/** The swarm reports the first of these that a worker met, since earlier ones tell the person more about what to do. */
+const OUTCOME_PRIORITY: readonly Outcome[] = ["blocked", "exhausted", "stalled", "error"];
 
-/** Whether its claim stood when it stopped, even if a limit came before the claim was sealed. */
+/** Work has passed if its claim meets the audit, even when a limit stopped the worker before its goal was completed. */
 export function hasPassed({ goal }: Work): boolean {
   return goal.status === "complete" || conclusion(goal)?.type === "completed";
 }
 
-/** The work that passed, or else that which is most worth a person's look: sound checks first, then fewest gaps. */
+/** Picks the work that passed. Failing that, it picks the work in review with intact checks and the fewest gaps. */
 export function bestWork(works: readonly Work[]): Work | undefined {
-  const doubts = ({ goal }: Work): number =>
+  const penalty = ({ goal }: Work): number =>
     audit(goal).findings.reduce((sum, { ok, line }) => sum + (ok ? 0 : line === "integrity" ? 10 : 1), 0);
   const inReview = works.filter(({ goal }) => conclusion(goal) !== undefined);
-  return works.find(hasPassed) ?? inReview.sort((a, b) => doubts(a) - doubts(b))[0];
+  return works.find(hasPassed) ?? inReview.sort((a, b) => penalty(a) - penalty(b))[0];
 }
 
-/** Why the swarm stops with nothing to land. `faults` are of workers that could not run at all. */
+/** Explains why the swarm stops with nothing to land. `faults` are the errors of workers that could not run. */
 export function stopOf(parent: Goal, works: readonly Work[], faults: readonly string[]): Stop {
   const limit = spentLimit(parent);
   const cutShort = works.some(({ goal }) => goal.outcome === "exhausted" || goal.outcome === "interrupted");
   if (limit !== undefined && (cutShort || works.length + faults.length === 0)) return limit;
-  for (const outcome of BY_USE) {
+  for (const outcome of OUTCOME_PRIORITY) {
     const work = works.find(({ goal }) => goal.outcome === outcome);
     if (work !== undefined) return { outcome, reason: `${work.goal.reason} (${work.name})` };
   }

@@ -2,14 +2,14 @@ import type { GoalRecord } from "../engine/goal-record";
 import { formatCredits } from "../goal/text";
 import type { WorkerView } from "../goal/view";
 
-/** Writes a worker's row whenever its state or its doing changes, for as long as the record lives. */
+/** Writes a worker's row whenever its state or its detail changes. */
 export function reportWorkers(record: GoalRecord, write: (line: string) => void): void {
-  const told = new Map<string, string>();
+  const written = new Map<string, string>();
   record.on("change", () => {
     for (const row of record.live.workers) {
-      const news = `${row.state} ${row.detail}`;
-      if (told.get(row.name) === news) continue;
-      told.set(row.name, news);
+      const status = `${row.state} ${row.detail}`;
+      if (written.get(row.name) === status) continue;
+      written.set(row.name, status);
       write(rowText(row));
     }
   });

@@ -1,31 +1,31 @@
 import type { Engine } from "../engine/engine";
 
-/** The parent's passes, which a worker books ahead, so that two never both take the last one. */
+/** Workers reserve each of the parent goal's passes in advance, so that two cannot both take the last one. */
 export class SharedPasses {
   readonly #parent: Engine;
-  readonly #booked = new Set<string>();
+  readonly #reserved = new Set<string>();
 
   constructor(parent: Engine) {
     this.#parent = parent;
   }
 
-  /** Whether the worker may have another pass. */
-  book(name: string): boolean {
+  /** Returns false if no pass is left. */
+  reserve(name: string): boolean {
     const { progress, settings } = this.#parent.goal;
-    this.#booked.delete(name);
-    if (progress.passes + this.#booked.size >= settings.maxPasses) return false;
-    this.#booked.add(name);
+    this.#reserved.delete(name);
+    if (progress.passes + this.#reserved.size >= settings.maxPasses) return false;
+    this.#reserved.add(name);
     return true;
   }
 
-  /** Returns the pass's number in the parent. */
+  /** Records the pass in the parent goal, and returns its number there. */
   begin(name: string): number {
-    this.#booked.delete(name);
+    this.#reserved.delete(name);
     this.#parent.record.append({ type: "pass-started", worker: name });
     return this.#parent.goal.progress.passes;
   }
 
   release(name: string): void {
-    this.#booked.delete(name);
+    this.#reserved.delete(name);
   }
 }

@@ -1,4 +1,5 @@
 import { defaultMaxListeners } from "node:events";
+import { Mutex } from "async-mutex";
 import type { Engine } from "../engine/engine";
 import { checkpointOf } from "../goal/checkpoint";
 import { GoalError } from "../goal/errors";
@@ -9,41 +10,41 @@ import { limitReached } from "../policy/limits";
 import { HEARTBEAT_MS, TICK_MS } from "../runner/loop/hosted-goal";
 import { noteUnwatchedEdits } from "../trail/update-trail";
 import { sameTerms } from "./carry-over";
+import { cleanUpWorkers } from "./clean-up";
 import { keptWork, type Work } from "./kept-work";
 import { applyWork, auditWork } from "./landing";
 import { bestWork, hasPassed, stopOf } from "./outcome";
-import { patchesFolder } from "./places";
-import { retireAll } from "./retire";
+import { patchesFolder } from "./paths";
 import { SharedPasses } from "./shared-passes";
-import { type Crew, Worker } from "./worker";
+import { type SwarmLink, Worker } from "./worker";
 
-/** A worker's Copilot, its Inspector and its check each listen for our exit, and Node would warn of a leak. */
+/** Each worker adds exit listeners for its Copilot, its Inspector and its check, which Node would report as a leak. */
 const EXIT_LISTENERS = 3;
 
-/** Works on an active goal with workers, until it has stopped and they are all gone. For `Host`'s `runWorkers`. */
+/** Runs workers on an active goal, and resolves once the goal has stopped and they have all ended. */
 export async function runWorkers(parent: Engine): Promise<void> {
   if (parent.goal.status === "active") await new Swarm(parent).run();
 }
 
-/** One stretch of an active goal: hire the workers, hold them to its limits, and land the first work that passes. */
+/** A swarm starts the workers, holds them to the goal's limits, and lands the first work that passes. */
 class Swarm {
   readonly #parent: Engine;
   readonly #signal: AbortSignal;
-  readonly #crew: Crew;
+  readonly #link: SwarmLink;
   readonly #workers: Worker[] = [];
   readonly #running = new Map<Worker, Promise<void>>();
   readonly #works: Work[] = [];
   #earlier: Work[] = [];
-  #copying: Promise<unknown> = Promise.resolve();
+  readonly #copying = new Mutex();
   #winner: Worker | null = null;
-  #hiring = false;
-  /** The folder as the swarm found it, until a worker's changes are in it. */
+  #mayStartWorkers = false;
+  /** This is the person's folder as the swarm found it. It becomes null once a worker's changes have landed. */
   #untouched: SnapshotId | null = null;
 
   constructor(parent: Engine) {
     this.#parent = parent;
     this.#signal = parent.record.signal;
-    this.#crew = {
+    this.#link = {
       parent,
       passes: new SharedPasses(parent),
       feedback: parent.goal.prompting.feedback,
@@ -54,10 +55,10 @@ class Swarm {
 
   async run(): Promise<void> {
     const { record, goal } = this.#parent;
-    const hear = (event: GoalEvent): void => this.#hear(event);
+    const onEvent = (event: GoalEvent): void => this.#onEvent(event);
     const stop = (): void => this.#stopAll(goal.reason);
     const ticker = setInterval(() => this.#tick(), TICK_MS);
-    record.on("event", hear);
+    record.on("event", onEvent);
     this.#signal.addEventListener("abort", stop);
     try {
       record.show({ workers: [] });
@@ -65,47 +66,47 @@ class Swarm {
     } catch (error) {
       if (!this.#signal.aborted) record.fail(error);
     }
-    await this.#untilAllGone();
+    await this.#waitForWorkers();
     clearInterval(ticker);
-    record.off("event", hear);
+    record.off("event", onEvent);
     this.#signal.removeEventListener("abort", stop);
-    await this.#disownEdits();
+    await this.#notePersonEdits();
     if (goal.outcome !== null && goal.times.closedAt === null && goal.evidence.baseline !== null)
       await this.#parent.rest(0);
   }
 
   async #work(): Promise<void> {
     const parent = this.#parent;
-    await retireAll(parent);
+    await cleanUpWorkers(parent);
     this.#signal.throwIfAborted();
     await parent.prepare();
     this.#signal.throwIfAborted();
     this.#untouched = currentSnapshot(parent.goal);
     this.#earlier = keptWork(parent);
-    // Work that passed, and met a conflict or a pause on its way in, needs no more model calls.
+    // Work that passed earlier, but did not land because of a conflict or a pause, needs no more model calls.
     const passed = this.#earlier.find((work) => hasPassed(work) && sameTerms(work.goal, parent.goal));
-    if (passed !== undefined && this.#crew.feedback === null && (await this.#apply(passed)) === null) {
+    if (passed !== undefined && this.#link.feedback === null && (await this.#apply(passed)) === null) {
       return auditWork(parent, passed, this.#signal);
     }
 
-    this.#hiring = limitReached(parent.goal) === undefined;
-    this.#staff();
-    await this.#untilAllGone();
-    this.#hiring = false;
+    this.#mayStartWorkers = limitReached(parent.goal) === undefined;
+    this.#adjustWorkers();
+    await this.#waitForWorkers();
+    this.#mayStartWorkers = false;
     this.#signal.throwIfAborted();
     const best = this.#works.find(({ name }) => name === this.#winner?.row.name) ?? bestWork(this.#works);
-    return best === undefined ? this.#giveUp() : this.#land(best);
+    return best === undefined ? this.#stopWithoutWinner() : this.#land(best);
   }
 
-  /** Brings the number of workers to what the goal asks for, as far as its passes go. */
-  #staff(): void {
+  /** Starts or stops workers to match the `workers` setting, as long as there are passes left. */
+  #adjustWorkers(): void {
     const wanted = this.#parent.goal.settings.workers;
     process.setMaxListeners(Math.max(process.getMaxListeners(), defaultMaxListeners + wanted * EXIT_LISTENERS));
     for (const worker of this.#workers.slice(wanted)) worker.stop("Stopped: you asked for fewer workers.");
-    while (this.#hiring && this.#workers.length < wanted) {
+    while (this.#mayStartWorkers && this.#workers.length < wanted) {
       const name = `worker-${this.#workers.length + 1}`;
-      if (!this.#crew.passes.book(name)) break;
-      const worker = new Worker(name, this.#crew);
+      if (!this.#link.passes.reserve(name)) break;
+      const worker = new Worker(name, this.#link);
       this.#workers.push(worker);
       const running = worker.run(this.#earlier.find((work) => work.name === name)).then((work) => {
         if (work !== null) this.#works.push(work);
@@ -116,7 +117,7 @@ class Swarm {
     }
   }
 
-  async #untilAllGone(): Promise<void> {
+  async #waitForWorkers(): Promise<void> {
     while (this.#running.size > 0) await Promise.all(this.#running.values());
   }
 
@@ -135,22 +136,22 @@ class Swarm {
   }
 
   async #apply(work: Work): Promise<string | null> {
-    await this.#disownEdits();
+    await this.#notePersonEdits();
     this.#signal.throwIfAborted();
     const obstacle = await applyWork(this.#parent, work);
     if (obstacle === null) this.#untouched = null;
     return obstacle;
   }
 
-  /** What changed in the folder while the workers were away is not theirs, so the trail must not commit it. */
-  async #disownEdits(): Promise<void> {
+  /** Edits made in the folder while the workers ran are the person's, so the trail must not commit them. */
+  async #notePersonEdits(): Promise<void> {
     const parent = this.#parent;
     const from = this.#untouched;
     if (from === null || !parent.goal.settings.commit) return;
     await parent.evidence.between(() => noteUnwatchedEdits(parent, from, parent.goal.times.updatedAt - 1));
   }
 
-  #giveUp(): void {
+  #stopWithoutWinner(): void {
     const { record, goal } = this.#parent;
     if (this.#winner !== null) {
       throw new GoalError(`${this.#winner.row.name} passed the audit, but ${record.live.warnings.at(-1)}`);
@@ -167,12 +168,10 @@ class Swarm {
   }
 
   #copy(destination: string, signal: AbortSignal): Promise<void> {
-    const copied = this.#copying.then(() => {
+    return this.#copying.runExclusive(() => {
       signal.throwIfAborted();
       return this.#parent.project.copyTo(destination, signal);
     });
-    this.#copying = copied.catch(() => {});
-    return copied;
   }
 
   #onWorkerChange(worker: Worker): void {
@@ -184,11 +183,11 @@ class Swarm {
     this.#parent.record.show({ workers: this.#workers.map(({ row }) => ({ ...row })) });
   }
 
-  #hear(event: GoalEvent): void {
+  #onEvent(event: GoalEvent): void {
     for (const worker of this.#workers) worker.follow(event);
-    if (event.type === "amended") this.#staff();
+    if (event.type === "amended") this.#adjustWorkers();
     if (event.type === "spent" || event.type === "amended") this.#enforceLimits();
-    // The person's note is on its way to a worker, so the next swarm need not hear it again.
+    // A worker is being given the person's note, so the next swarm must not repeat it.
     if (event.type === "pass-started" && this.#parent.goal.prompting.feedback !== null)
       this.#parent.record.append({ type: "restated" });
   }
@@ -204,10 +203,10 @@ class Swarm {
     }
   }
 
-  /** A limit stops the workers and not yet the goal, since a claim that already stands costs nothing to land. */
+  /** A limit stops the workers but not yet the goal, because work that has already passed costs nothing to land. */
   #enforceLimits(): void {
     const { goal, record } = this.#parent;
-    if (!this.#hiring) return;
+    if (!this.#mayStartWorkers) return;
     const limit = limitReached(goal, Math.min(Date.now() - goal.times.updatedAt, HEARTBEAT_MS));
     if (limit === undefined) return;
     this.#stopAll(limit.reason);
@@ -215,7 +214,7 @@ class Swarm {
   }
 
   #stopAll(reason: string): void {
-    this.#hiring = false;
+    this.#mayStartWorkers = false;
     for (const worker of this.#workers) worker.stop(reason);
   }
 }

@@ -1,4 +1,3 @@
-// The parent's terms and surroundings, as they read from inside a worker's copy.
 import { dirname, relative, resolve } from "node:path";
 import { splitArgs } from "../agent/copilot/arguments";
 import type { Goal } from "../goal/goal";
@@ -7,14 +6,14 @@ import { type Move, repoint } from "../workspace/scratch/copy-files";
 import { scratchEnvironment } from "../workspace/scratch/environment";
 import { personRequirements } from "./carry-over";
 
-/** These choose a session, a folder or a file, which workers cannot share, or wait for a person. */
+/** Workers do not get flags that wait for a person, or that choose a session, folder or file that they cannot share. */
 const NOT_FOR_WORKERS = new Set(
   `--session-id --resume --continue --connect --name --interactive --prompt -C --worktree --share --share-gist
   --usage-output-file --remote --plan`.split(/\s+/),
 );
 const TAKES_A_PATH = new Set(["--add-dir", "--plugin-dir", "--attachment", "--log-dir"]);
-/** State stays where it is, even where that is inside the project. */
-const STAYS = /^(GOAL_SHELL_|COPILOT_|XDG_|(HOME|USERPROFILE|TMPDIR|TEMP|TMP)$)/;
+/** These variables name state folders, which stay where they are even if that is inside the project. */
+const STATE_VARIABLES = /^(GOAL_SHELL_|COPILOT_|XDG_|(HOME|USERPROFILE|TMPDIR|TEMP|TMP)$)/;
 
 export function workerDraft(parent: Goal, move: Move): GoalDraft {
   const { settings } = parent;
@@ -23,7 +22,7 @@ export function workerDraft(parent: Goal, move: Move): GoalDraft {
   return { objective: parent.objective, options: { ...settings, ...own, require: personRequirements(parent) } };
 }
 
-/** The person's flags for Copilot, with every permission that they gave and no other. */
+/** Returns the person's Copilot flags for a worker. It gets every permission that they gave, and no other. */
 export function workerArgs(args: readonly string[], root: string): string[] {
   return splitArgs(args).flatMap(({ name, values: [value], words }) => {
     if (name === null) return words;
@@ -34,6 +33,6 @@ export function workerArgs(args: readonly string[], root: string): string[] {
 }
 
 export function workerEnv(env: NodeJS.ProcessEnv, move: Move): NodeJS.ProcessEnv {
-  const staying = Object.entries(env).filter(([name]) => STAYS.test(name));
+  const staying = Object.entries(env).filter(([name]) => STATE_VARIABLES.test(name));
   return { ...scratchEnvironment(env, move, dirname(move.to)), ...Object.fromEntries(staying), PWD: move.to };
 }

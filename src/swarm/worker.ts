@@ -17,20 +17,20 @@ import { replaceFile } from "../store/files";
 import { stateHome } from "../store/home";
 import { realPath } from "../store/paths";
 import type { Move } from "../workspace/scratch/copy-files";
-import { accountOf, briefingFrom, observationsOf } from "./carry-over";
+import { agentReportOf, briefingFrom, observationsOf } from "./carry-over";
+import { cleanUpWorker, recordSpend } from "./clean-up";
 import type { Work } from "./kept-work";
-import { copyOf, goalIdFile } from "./places";
-import { charge, retire } from "./retire";
+import { copyFolder, goalIdFile } from "./paths";
 import type { SharedPasses } from "./shared-passes";
 import { workerArgs, workerDraft, workerEnv } from "./worker-terms";
 
-/** What a worker shares with the others. */
-export interface Crew {
+/** The swarm gives this to each of its workers. */
+export interface SwarmLink {
   parent: Engine;
   passes: SharedPasses;
-  /** The person's note on the last work, for each worker's first prompt. */
+  /** Each worker's first prompt carries this note, which the person wrote on the last work. */
   feedback: string | null;
-  /** Copies are made one at a time: each reads the index of the parent's latest snapshot. */
+  /** Makes one copy at a time, because each reads the index of the parent's latest snapshot. */
   copy(destination: string, signal: AbortSignal): Promise<void>;
   onChange(worker: Worker): void;
 }
@@ -47,28 +47,28 @@ const STATE_AFTER: Readonly<Record<Outcome, WorkerView["state"]>> = {
   cancelled: "stopped",
 };
 
-/** One headless Copilot, in a copy of the folder, under a goal of its own. */
+/** A worker is one headless Copilot that runs in a copy of the folder, under a goal of its own. */
 export class Worker {
   readonly row: WorkerView;
-  /** Its own goal's, while it runs. */
+  /** This is set only while the worker's own goal is running. */
   engine: Engine | null = null;
-  /** What kept it from running at all. */
+  /** This is the error that kept the worker from running, if there was one. */
   fault: string | null = null;
-  /** Its work was the first to pass the audit. */
+  /** This is true for the first worker whose work passes the audit. */
   won = false;
-  readonly #crew: Crew;
+  readonly #swarm: SwarmLink;
   readonly #stopped = new AbortController();
-  /** Its latest pass, as the parent counts them. */
+  /** This is the number that the parent goal gave to the worker's latest pass. */
   #pass: number | undefined;
 
-  constructor(name: string, crew: Crew) {
+  constructor(name: string, swarm: SwarmLink) {
     this.row = { name, state: "starting", passes: 0, credits: 0, detail: "copying the files" };
-    this.#crew = crew;
+    this.#swarm = swarm;
   }
 
-  /** Runs to an outcome, going on from `earlier` work if there is any, and clears up. Never rejects. */
+  /** Runs the worker until it stops, starting from its `earlier` work, then cleans up. It never rejects. */
   async run(earlier: Work | undefined): Promise<Work | null> {
-    const { parent, passes } = this.#crew;
+    const { parent, passes } = this.#swarm;
     try {
       await this.#work(earlier);
     } catch (error) {
@@ -76,7 +76,7 @@ export class Worker {
     }
     this.engine = null;
     passes.release(this.row.name);
-    const work = await retire(parent, this.row.name);
+    const work = await cleanUpWorker(parent, this.row.name);
     this.#showEnd(work);
     return work;
   }
@@ -90,7 +90,7 @@ export class Worker {
     const { engine } = this;
     if (engine === null || isFinal(engine.goal.status)) return;
     const { goal, record, person } = engine;
-    const parent = this.#crew.parent.goal;
+    const parent = this.#swarm.parent.goal;
     if (event.type === "amended") person.amend(workerDraft(parent, { from: parent.cwd, to: goal.cwd }));
     if (event.type === "checkpoint" && event.by === "person") record.append(briefingFrom(parent, event.items, goal));
     if (event.type === "resumed" && goal.status === "active")
@@ -99,14 +99,14 @@ export class Worker {
 
   show(change: Partial<WorkerView>): void {
     Object.assign(this.row, change, change.detail !== undefined && { detail: oneLine(change.detail, LONGEST_DETAIL) });
-    this.#crew.onChange(this);
+    this.#swarm.onChange(this);
   }
 
   async #work(earlier: Work | undefined): Promise<void> {
-    const { goal, record, surroundings, despiteSetup } = this.#crew.parent;
+    const { goal, record, surroundings, despiteSetup } = this.#swarm.parent;
     const { signal } = this.#stopped;
-    const copy = copyOf(record.dir, this.row.name, goal.cwd);
-    await this.#crew.copy(copy, signal);
+    const copy = copyFolder(record.dir, this.row.name, goal.cwd);
+    await this.#swarm.copy(copy, signal);
     signal.throwIfAborted();
     const move: Move = { from: goal.cwd, to: realPath(copy) };
     const constraints = [fill(rule, { copy: move.to, root: move.from })];
@@ -120,29 +120,29 @@ export class Worker {
       despiteSetup,
       signal,
       onStart: (engine) => this.#start(engine, earlier),
-      onActivity: (activity) => this.#tell(describeActivity(activity)),
+      onActivity: (activity) => this.#showDetail(describeActivity(activity)),
     });
   }
 
   async #start(engine: Engine, earlier: Work | undefined): Promise<void> {
-    const { parent, feedback } = this.#crew;
+    const { parent, feedback } = this.#swarm;
     const { goal, record, person } = engine;
     this.engine = engine;
-    record.on("event", (event) => this.#hear(event, engine));
+    record.on("event", (event) => this.#onEvent(event, engine));
     record.on("change", () => this.#watch(engine));
     person.amend(workerDraft(parent.goal, { from: parent.goal.cwd, to: goal.cwd }));
     record.append(briefingFrom(parent.goal, [...parent.goal.items.values()], goal));
-    record.append(accountOf(parent.goal, goal), ...verdictsOf(parent, engine));
+    record.append(agentReportOf(parent.goal, goal), ...verdictsOf(parent, engine));
     if (feedback !== null) record.append({ type: "resumed", feedback });
     this.#stopped.signal.throwIfAborted();
     this.show({ detail: "taking the baseline" });
-    if (earlier?.patch) await this.#goOnFrom(earlier, earlier.patch, engine);
+    if (earlier?.patch) await this.#continueFrom(earlier, earlier.patch, engine);
   }
 
   /** The patch goes in after the baseline, so that it is audited as this worker's own work. */
-  async #goOnFrom(earlier: Work, patch: string, engine: Engine): Promise<void> {
+  async #continueFrom(earlier: Work, patch: string, engine: Engine): Promise<void> {
     const { goal, record, project, evidence } = engine;
-    const { parent } = this.#crew;
+    const { parent } = this.#swarm;
     engine.despiteSetup = parent.despiteSetup;
     await engine.prepare();
     if (goal.evidence.baseline === null) return;
@@ -152,34 +152,36 @@ export class Worker {
       return;
     }
     await evidence.readFiles();
-    record.append(accountOf(earlier.goal, goal), ...observationsOf(earlier.goal, goal));
+    record.append(agentReportOf(earlier.goal, goal), ...observationsOf(earlier.goal, goal));
     record.append(...liftBlockers(goal), { type: "resumed", feedback: null });
     if (earlier.goal.sessionId !== null) record.append({ type: "attached", sessionId: earlier.goal.sessionId });
   }
 
-  #hear(event: GoalEvent, { goal, record }: Engine): void {
-    const { parent, passes } = this.#crew;
+  #onEvent(event: GoalEvent, { goal, record }: Engine): void {
+    const { parent, passes } = this.#swarm;
     const { name } = this.row;
     try {
-      if (event.type === "spent") charge(parent, event, this.#pass);
+      if (event.type === "spent") recordSpend(parent, event, this.#pass);
       if (event.type === "pass-started") this.#pass = passes.begin(name);
     } catch (error) {
       parent.record.fail(error);
     }
-    if (event.type === "pass-ended" && haltBeforePass(goal, "") === undefined && !passes.book(name)) {
+    if (event.type === "pass-ended" && haltBeforePass(goal, "") === undefined && !passes.reserve(name)) {
       record.halt({ outcome: "exhausted", reason: "The shared passes are spent." });
     }
     if (event.type === "pass-started") this.show({ state: "working", passes: goal.progress.passes, detail: "" });
-    else this.#tell(describeEvent(event, goal));
+    else this.#showDetail(describeEvent(event, goal));
   }
 
   #watch({ goal, record: { live } }: Engine): void {
     this.show({ passes: goal.progress.passes, credits: goal.spend.credits });
-    this.#tell(live.waiting?.text ?? (live.inspecting === null ? undefined : "the Inspector is reading the work"));
-    for (const warning of live.warnings) this.#crew.parent.record.warn(warning);
+    this.#showDetail(
+      live.waiting?.text ?? (live.inspecting === null ? undefined : "the Inspector is reading the work"),
+    );
+    for (const warning of live.warnings) this.#swarm.parent.record.warn(warning);
   }
 
-  #tell(detail: string | undefined): void {
+  #showDetail(detail: string | undefined): void {
     if (detail !== undefined && this.engine?.goal.status === "active") this.show({ detail });
   }
 
@@ -192,7 +194,7 @@ export class Worker {
   }
 }
 
-/** A verdict on the parent's files is not rolled again by sending workers after it. */
+/** Workers inherit the Inspector's verdicts, so that starting a swarm cannot get the same files judged again. */
 function verdictsOf(parent: Engine, worker: Engine): NewEvent[] {
   return observationsOf(parent.goal, worker.goal).filter(({ type }) => type === "inspected");
 }

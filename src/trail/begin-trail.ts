@@ -12,7 +12,7 @@ import { builderOf, inspectorOf } from "./messages";
 import type { Repo } from "./repo";
 import type { TrailState } from "./state";
 
-/** Starts a goal's trail, or takes up the interrupted one that has its objective. */
+/** Starts a goal's trail, or continues an interrupted trail that has the same objective. */
 export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState> {
   const { goal, record, person, surroundings } = engine;
   const { env, copilotArgs } = surroundings;
@@ -25,7 +25,7 @@ export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState
   const conventions = await discoverConventions(goal.cwd, env);
   const goalText = found?.goalText ?? describeGoal(goal, conventions);
   if (goal.times.closedAt === null)
-    person.amend({ constraints: [...conventions, remark("trail"), ...resumption(found)] });
+    person.amend({ constraints: [...conventions, remark("trail"), ...resumptionNotes(found)] });
   const dirty = await uncommittedFiles(repo);
   if (dirty.length > 0) record.warn(`Your uncommitted changes stay out of the trail's commits: ${listSome(dirty)}.`);
 
@@ -60,14 +60,14 @@ function describeGoal({ objective, requirements, briefing, settings }: Goal, con
   return renderGoalFile({ objective, options: { require }, scope: briefing.scope, constraints }, commands);
 }
 
-/** The diff since this goal's baseline will not show the earlier work. */
-function resumption(found: InterruptedTrail | undefined): string[] {
+/** Tells the agent about the trail's earlier work, which the diff from this goal's baseline does not show. */
+function resumptionNotes(found: InterruptedTrail | undefined): string[] {
   if (found === undefined) return [];
   const feedback = `${TRAILS}/${found.name}/inspector-feedback-${found.judged}.md`;
   return [remark("trailResumed"), ...(found.judged > 0 ? [remark("trailFeedback", { feedback })] : [])];
 }
 
-/** The name comes from a file in the repo, and will be printed in a command. */
+/** The name is validated because it comes from a file in the repo and will be printed in a command. */
 async function ancestorNamed(repo: Repo, name: unknown): Promise<string | undefined> {
   if (typeof name !== "string" || !/^[\da-f]{7,64}$/.test(name)) return undefined;
   const isAncestor = (await repo.try(["merge-base", "--is-ancestor", name, "HEAD"])).ok;

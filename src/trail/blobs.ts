@@ -6,8 +6,7 @@ import type { Store } from "../workspace/snapshots/store";
 import { blobSizes, type Entry, readTree } from "../workspace/snapshots/trees";
 import { type Entries, isSame, type Repo } from "./repo";
 
-/** The goal's snapshots, the person's repo, and a folder for temporary files. */
-export interface Bench {
+export interface CommitContext {
   store: Store;
   repo: Repo;
   scratch: string;
@@ -16,11 +15,11 @@ export interface Bench {
 export const CONFLICT = Symbol("conflict");
 
 /**
- * Files of a snapshot as `git add` would store them, with the repo's line ends and filters.
- * Paths are from the top of the repo. One that was too large for the snapshot to keep is missing from the map.
+ * Stores files of a snapshot in the repo as `git add` would, with the repo's line ends and filters. Paths are from the
+ * top of the repo. A file that was too large for the snapshot to keep is missing from the result.
  */
 export async function importFiles(
-  { store, repo, scratch }: Bench,
+  { store, repo, scratch }: CommitContext,
   snapshot: SnapshotId,
   paths: string[],
 ): Promise<Entries> {
@@ -52,9 +51,9 @@ export async function importFiles(
   return imported;
 }
 
-/** `onto`, with the change from `before` to `after` made to it. */
-export async function carryOver(
-  { repo, scratch }: Bench,
+/** Applies the change from `before` to `after` to the file `onto`. */
+export async function mergeChange(
+  { repo, scratch }: CommitContext,
   [onto, before, after]: (Entry | undefined)[],
 ): Promise<Entry | undefined | typeof CONFLICT> {
   if (isSame(onto, before)) return after;

@@ -3,42 +3,46 @@ import { join, posix } from "node:path";
 import type { Goal } from "../goal/goal";
 import { fields } from "../workspace/git";
 import { listChanges } from "../workspace/snapshots/trees";
-import { type Bench, CONFLICT, carryOver, importFiles } from "./blobs";
+import { CONFLICT, type CommitContext, importFiles, mergeChange } from "./blobs";
 import type { Iteration, Step } from "./iterations";
 import { type Entries, isSame } from "./repo";
 import type { TrailState } from "./state";
 
 export interface Work {
-  /** What the commit changes. */
   commit: Entries;
-  /** What the person's index must hold afterwards, so that it has staged what it had before. */
+  /** The person's index must get these entries after the commit, so that the same changes stay staged. */
   index: Entries;
-  /** Files that the agent changed and that stay uncommitted, from now on. */
+  /** The agent changed these files, but neither this commit nor a later one will include them. */
   leftOut: string[];
 }
 
 /**
- * The agent's changes, and none of the person's, laid over HEAD. They come from snapshots, so the working files may
- * have moved on. In a file that both changed, the agent's lines are merged in; where that fails, the file is left out.
+ * Works out a commit on HEAD that holds the agent's changes and none of the person's. It reads snapshots, not the
+ * working files. In a file that both changed, the agent's lines are merged in, or else the file is left out.
  */
-export async function buildersWork(bench: Bench, goal: Goal, state: TrailState, iteration: Iteration): Promise<Work> {
-  const { repo } = bench;
+export async function buildersWork(
+  context: CommitContext,
+  goal: Goal,
+  state: TrailState,
+  iteration: Iteration,
+): Promise<Work> {
+  const { repo } = context;
   const steps = await Promise.all(
-    iteration.steps.map(async (step) => ({ ...step, paths: await pathsOf(bench, step) })),
+    iteration.steps.map(async (step) => ({ ...step, paths: await pathsOf(context, step) })),
   );
   const paths = [...new Set(steps.flatMap((step) => step.paths))];
   const leftOut = new Set([...state.leftOut, ...paths.filter((path) => isInNestedRepo(repo.place.top, path))]);
   const candidates = paths.filter((path) => !leftOut.has(path));
-  const shared = await personsFiles(bench, goal, state, iteration, candidates);
+  const shared = await personsFiles(context, goal, state, iteration, candidates);
   const head = await repo.committed("HEAD");
 
   const commit: Entries = new Map();
   for (const step of steps) {
-    for (const path of await inheritedFiles(bench, goal, step, new Set([...shared, ...leftOut]))) leftOut.add(path);
+    for (const path of await inheritedFiles(context, goal, step, new Set([...shared, ...leftOut]))) leftOut.add(path);
     const wanted = step.paths.filter((path) => !leftOut.has(path));
-    const after = await importFiles(bench, step.to, wanted);
+    const after = await importFiles(context, step.to, wanted);
     const before = await importFiles(
-      bench,
+      context,
       step.from,
       wanted.filter((path) => shared.has(path)),
     );
@@ -46,7 +50,7 @@ export async function buildersWork(bench: Bench, goal: Goal, state: TrailState, 
       const onto = commit.has(path) ? commit.get(path) : head.get(path);
       const known = after.has(path) && (before.has(path) || !shared.has(path));
       const sides = [onto, shared.has(path) ? before.get(path) : onto, after.get(path)];
-      const entry = known ? await carryOver(bench, sides) : CONFLICT;
+      const entry = known ? await mergeChange(context, sides) : CONFLICT;
       if (entry === CONFLICT) leftOut.add(path);
       else commit.set(path, entry);
     }
@@ -57,7 +61,7 @@ export async function buildersWork(bench: Bench, goal: Goal, state: TrailState, 
   for (const [path, entry] of commit) {
     // Anything else that is staged is the agent's own `git add`.
     const mayBePersons = shared.has(path) || state.staged.includes(path);
-    const kept = mayBePersons ? await carryOver(bench, [staged.get(path), head.get(path), entry]) : entry;
+    const kept = mayBePersons ? await mergeChange(context, [staged.get(path), head.get(path), entry]) : entry;
     if (kept === CONFLICT) leftOut.add(path);
     else if (!leftOut.has(path)) index.set(path, kept);
   }
@@ -65,23 +69,28 @@ export async function buildersWork(bench: Bench, goal: Goal, state: TrailState, 
   return { commit, index, leftOut: [...leftOut] };
 }
 
-/** Those of `paths` that held uncommitted work at the baseline, or that the person has edited since. */
+/** Returns the paths that held uncommitted work at the baseline, or that the person has edited since. */
 async function personsFiles(
-  bench: Bench,
+  context: CommitContext,
   { evidence: { baseline } }: Goal,
   { start }: TrailState,
   { personSteps }: Iteration,
   paths: string[],
 ): Promise<Set<string>> {
-  const found = await importFiles(bench, baseline?.snapshot ?? "", paths);
-  const committed = await bench.repo.committed(start);
-  const edited = await Promise.all(personSteps.map((step) => pathsOf(bench, step)));
+  const found = await importFiles(context, baseline?.snapshot ?? "", paths);
+  const committed = await context.repo.committed(start);
+  const edited = await Promise.all(personSteps.map((step) => pathsOf(context, step)));
   const dirty = paths.filter((path) => !found.has(path) || !isSame(found.get(path), committed.get(path)));
   return new Set([...dirty, ...edited.flat()]);
 }
 
-/** Files that look new but hold the person's text: one of theirs that was renamed, or that is no longer ignored. */
-async function inheritedFiles({ store, repo }: Bench, goal: Goal, step: Step, persons: Set<string>): Promise<string[]> {
+/** Finds files that look new but hold the person's text, because they were renamed or are no longer ignored. */
+async function inheritedFiles(
+  { store, repo }: CommitContext,
+  goal: Goal,
+  step: Step,
+  persons: Set<string>,
+): Promise<string[]> {
   const { prefix } = repo.place;
   const changes = await listChanges(store, step.from, step.to);
   const inherited: string[] = [];
@@ -103,7 +112,7 @@ async function inheritedFiles({ store, repo }: Bench, goal: Goal, step: Step, pe
   return inherited.map((path) => prefix + path);
 }
 
-async function pathsOf({ store, repo }: Bench, { from, to }: Step): Promise<string[]> {
+async function pathsOf({ store, repo }: CommitContext, { from, to }: Step): Promise<string[]> {
   return (await listChanges(store, from, to)).map(({ path }) => repo.place.prefix + path);
 }
 

@@ -7,7 +7,7 @@ import { GoalError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { killTree } from "../process/kill-tree";
-import type { Bench } from "./blobs";
+import type { CommitContext } from "./blobs";
 import type { Entries, Repo } from "./repo";
 
 export interface Commit {
@@ -22,7 +22,10 @@ const LOCK_TRIES = 10;
 const LOCK_WAIT_MS = 200;
 
 /** Commits exactly these entries, through an index of its own. The project's hooks and signing apply as usual. */
-export async function commit({ repo, scratch }: Bench, { parent, entries, message, ...limits }: Commit): Promise<void> {
+export async function commit(
+  { repo, scratch }: CommitContext,
+  { parent, entries, message, ...limits }: Commit,
+): Promise<void> {
   const env = { GIT_INDEX_FILE: join(scratch, "commit-index") };
   const file = join(scratch, "message");
   await whenIndexIsFree(() => repo.git(["update-index", "--force-write-index"]));
@@ -39,7 +42,7 @@ export async function commit({ repo, scratch }: Bench, { parent, entries, messag
   );
 
   if ((await repo.line(["rev-parse", "HEAD^{tree}"])) === tree) return;
-  // A hook that runs `git add` takes whole working files, and so the person's changes too.
+  // A hook changed the commit. It is changed back, since a hook's `git add` takes in the person's edits too.
   await repo.git(["read-tree", tree], { env });
   await repo.git(["commit", "--quiet", "--amend", "--no-edit", "--allow-empty", "--cleanup=verbatim"], { env });
 }

@@ -1,4 +1,4 @@
-// The files of a trail, in the goal skill's formats.
+// A trail's files use the formats of the goal skill, so that either tool can continue the other's trail.
 import { describeCounts } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
@@ -12,7 +12,7 @@ export type Phase = "building" | "inspecting" | "blocked" | "completed" | "cance
 
 const PHASE_AFTER = { PASS: "completed", FAIL: "building", BLOCKED: "blocked" } as const;
 
-/** Every file that the trail holds once these iterations have been judged. `phase` overrides the one that they imply. */
+/** Returns the trail's files after these iterations. `phase` overrides the phase that the last one implies. */
 export function trailFiles(
   goal: Goal,
   state: TrailState,
@@ -27,7 +27,7 @@ export function trailFiles(
     ...judged.map((iteration, at) => ({
       iteration: numberOf(at),
       verdict: iteration.verdict,
-      summary: gistOf(iteration),
+      summary: shortReasonOf(iteration),
     })),
   ];
   const iteration = numberOf(judged.length) - (status === "completed" || status === "blocked" ? 1 : 0);
@@ -37,7 +37,8 @@ export function trailFiles(
     ...Object.fromEntries(
       judged.map((one, at) => [`inspector-feedback-${numberOf(at)}.md`, feedback(one, numberOf(at))]),
     ),
-    ...(status === "completed" && last !== undefined && { "summary.md": summary(goal, state, last, history) }),
+    ...(status === "completed" &&
+      last !== undefined && { "summary.md": summary(goal, state, last, history, iteration) }),
   };
 }
 
@@ -56,7 +57,13 @@ function feedback({ verdict, reason, audit, checks, inspection }: Iteration, num
   ]);
 }
 
-function summary(goal: Goal, state: TrailState, last: Iteration, history: Record<string, unknown>[]): string {
+function summary(
+  goal: Goal,
+  state: TrailState,
+  last: Iteration,
+  history: Record<string, unknown>[],
+  count: number,
+): string {
   const criteria = goal.requirements.map(({ id, text, evidence }) =>
     oneLine(`- ${id}: ${text}${evidence === null ? "" : ` (the Builder's evidence: ${evidence})`}`),
   );
@@ -77,28 +84,21 @@ function summary(goal: Goal, state: TrailState, last: Iteration, history: Record
       ],
     ],
     ["Acceptance Criteria", criteria],
-    [
-      "Iteration History",
-      [`${plural(state.earlier + rounds.length - earlierEntries(state), "iteration")}.`, "", ...rounds],
-    ],
+    ["Iteration History", [`${plural(count, "iteration")}.`, "", ...rounds]],
     ["Recommendations", advice.filter((line) => line !== false).map((line) => `- ${line}`)],
     ["Squash", ["`goalctl trail` prints the command that makes one commit of this trail."]],
   ]);
 }
 
-function earlierEntries({ status }: TrailState): number {
-  return Array.isArray(status.history) ? status.history.length : 0;
-}
-
-/** One line on why, in the Inspector's words where it failed the work. */
-function gistOf({ reason, inspection }: Iteration): string {
+/** Gives the reason for a verdict in one line, in the Inspector's words if it failed the work. */
+function shortReasonOf({ reason, inspection }: Iteration): string {
   if (inspection?.verdict !== "fail") return oneLine(redact(reason), 240);
   const lines = inspection.findings.split("\n").filter((line) => !/^\W*VERDICT:/i.test(line));
   const unmet = lines.filter((line) => /not met/i.test(line));
   return oneLine((unmet.length > 0 ? unmet : lines).join(" "), 240) || oneLine(reason, 240);
 }
 
-/** A check's output stays out: it is long, and holds this machine's paths. */
+/** A check's output is left out, because it is long and holds local paths. */
 function gateLines({ command, state, baseline, counts }: CheckView): string[] {
   return [
     `- Command: ${oneLine(command)}`,

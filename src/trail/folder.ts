@@ -5,14 +5,14 @@ import { GoalError, messageOf } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { namesIn } from "../store/files";
 
-/** A trail that never reached its end: ours, or the goal skill's. All in it is somebody else's text. */
+/** This is an unfinished trail, written by goal-shell or by the goal skill. Its text is not to be trusted. */
 export interface InterruptedTrail {
   name: string;
   goalFile: string;
   goalText: string;
   objective: string;
   status: Record<string, unknown>;
-  /** How many of its iterations have a verdict. */
+  /** This counts the iterations that have a verdict. */
   judged: number;
 }
 
@@ -26,7 +26,7 @@ export function interruptedTrails(root: string): InterruptedTrail[] {
     .flatMap((name) => readTrail(join(root, TRAILS, name), name) ?? []);
 }
 
-/** A few words of the objective, which no other trail has. */
+/** Makes an unused folder name from the first words of the objective. */
 export function newTrailName(root: string, objective: string): string {
   const plain = objective.slice(0, 400).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const slug = (plain.match(/[a-z\d]+/g) ?? ["goal"]).join("-");
@@ -75,7 +75,7 @@ function readTrail(folder: string, name: string): InterruptedTrail | undefined {
     const objective = redact(parseGoalFile(goalText.replace(/^\ufeff/, ""), "goal.md").objective).trim();
     return { name, goalFile, goalText, objective, status, judged };
   } catch {
-    // What cannot be read is no trail, and is left as it is.
+    // A folder that cannot be read is not treated as a trail, and is left alone.
     return undefined;
   }
 }

@@ -7,21 +7,20 @@ import { currentSnapshot, type Goal } from "../goal/goal";
 import type { AuditLine } from "../goal/records";
 import type { CheckView } from "../goal/view";
 
-/** A change of the files, from one snapshot to another. */
 export interface Step {
   from: SnapshotId;
   to: SnapshotId;
 }
 
-/** The work up to one ruling on it. */
+/** An iteration is the work between one verdict and the next. */
 export interface Iteration {
   verdict: "PASS" | "FAIL" | "BLOCKED";
   reason: string;
-  /** What the Builder said that it did. */
+  /** This is the Builder's own summary of the work. */
   summary: string | null;
-  /** The agent's changes since the iteration before, in order. The person's lie between them. */
+  /** These are the agent's changes since the previous iteration, in order. The gaps between them are the person's. */
   steps: Step[];
-  /** Every change that the person has made since the baseline. */
+  /** These are all the changes that the person has made since the baseline. */
   personSteps: Step[];
   audit: AuditLine[];
   checks: CheckView[];
@@ -29,8 +28,8 @@ export interface Iteration {
 }
 
 /**
- * The iterations that a journal holds, so that a trail can always be brought up to date from it.
- * `unwatched` are changes that were found, at those times, after nobody had been running the goal.
+ * Reads the iterations from a journal, so that a trail can always be brought up to date. `unwatched` lists the changes
+ * that were made while no process ran the goal, each with the time when it was found.
  */
 export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly (Step & { at: number })[]): Iteration[] {
   const goal = fold(events.slice(0, 1));
@@ -39,7 +38,7 @@ export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly (
   const due = [...unwatched];
   let steps: Step[] = [];
   let cursor: SnapshotId | undefined;
-  /** The files as the agent left them, while the goal is stopped. Whatever changes after that is the person's. */
+  /** While the goal is stopped, this holds the files as the agent left them. Any later change is the person's. */
   let left: { snapshot: SnapshotId; atRest: boolean } | undefined;
   let patched = false;
 
@@ -57,27 +56,27 @@ export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly (
   for (const event of events.slice(1)) {
     for (const step of due.splice(0, due.filter(({ at }) => at < event.at).length)) skip(step);
     const snapshot = currentSnapshot(goal);
-    const ruling = rulingOf(event, goal);
+    const judged = verdictOf(event, goal);
     if (event.type === "snapshot" && goal.delegated && !patched && snapshot !== null && event.files !== null) {
       skip({ from: cursor ?? snapshot, to: event.files.snapshot });
     }
-    if (event.type === "patched" || event.type === "snapshot" || ruling !== undefined)
+    if (event.type === "patched" || event.type === "snapshot" || judged !== undefined)
       patched = event.type === "patched";
     if (event.type === "rested" && left?.atRest === false) left = { snapshot: event.snapshot, atRest: true };
-    if (left !== undefined && snapshot !== null && (event.type === "resumed" || ruling !== undefined)) {
+    if (left !== undefined && snapshot !== null && (event.type === "resumed" || judged !== undefined)) {
       if (snapshot !== left.snapshot) skip({ from: left.snapshot, to: snapshot });
       if (event.type === "resumed") left = undefined;
     }
     if (event.type === "stopped" && snapshot !== null) left ??= { snapshot, atRest: false };
-    if (ruling !== undefined && snapshot !== null && goal.evidence.baseline !== null) {
+    if (judged !== undefined && snapshot !== null && goal.evidence.baseline !== null) {
       advance(snapshot);
       const inspection = goal.evidence.inspections.get(snapshot) ?? null;
       const last = iterations.at(-1);
-      const isNews = inspection !== null && inspection !== last?.inspection;
-      if (steps.length > 0 || isNews || ruling.verdict === "PASS") {
+      const isNewInspection = inspection !== null && inspection !== last?.inspection;
+      if (steps.length > 0 || isNewInspection || judged.verdict === "PASS") {
         const summary = goal.claim?.summary ?? null;
         iterations.push({
-          ...ruling,
+          ...judged,
           summary,
           steps,
           personSteps: [...personSteps],
@@ -92,8 +91,8 @@ export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly (
   return iterations;
 }
 
-/** `goal` is as it was just before the event. */
-function rulingOf(event: GoalEvent, goal: Goal): Pick<Iteration, "verdict" | "reason" | "audit"> | undefined {
+/** `goal` must be the state just before the event. */
+function verdictOf(event: GoalEvent, goal: Goal): Pick<Iteration, "verdict" | "reason" | "audit"> | undefined {
   if (event.type === "completed") return { verdict: "PASS", reason: event.reason, audit: event.audit };
   if (event.type === "stopped" && (event.outcome === "review" || event.outcome === "blocked")) {
     return { verdict: "BLOCKED", reason: event.reason, audit: audit(goal).findings };

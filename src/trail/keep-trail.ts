@@ -2,11 +2,11 @@ import type { Engine } from "../engine/engine";
 import { messageOf } from "../goal/errors";
 import type { GoalEvent } from "../goal/events";
 
-const RULINGS: readonly GoalEvent["type"][] = ["claim-refused", "stopped", "completed"];
+const VERDICT_EVENTS: readonly GoalEvent["type"][] = ["claim-refused", "stopped", "completed"];
 
 /**
- * Keeps the trail of a goal under `--commit`, for as long as its engine lives: pass it to a host as `onTake`.
- * The agent waits for each commit, since hooks may rewrite files. A failure is a warning, and is made up for later.
+ * Updates the trail of a goal under `--commit` after each verdict. The agent waits for each commit, since hooks may
+ * rewrite files. A failure gives a warning, and the next update makes the missing commits.
  */
 export function keepTrail(engine: Engine): void {
   const { goal, record, evidence } = engine;
@@ -25,7 +25,7 @@ export function keepTrail(engine: Engine): void {
   const update = (): void => queue(({ updateTrail }, signal) => updateTrail(engine, signal));
 
   if (goal.settings.commit) {
-    // Read now: resuming the goal will change both.
+    // These are read now, because resuming the goal changes them.
     const { files, idleSince } = goal.evidence;
     const at = goal.times.updatedAt;
     if (files !== null && idleSince === null && goal.times.closedAt === null) {
@@ -39,7 +39,7 @@ export function keepTrail(engine: Engine): void {
       interruption = new AbortController();
     } else if (
       goal.settings.commit &&
-      (RULINGS.includes(event.type) || (event.type === "amended" && event.settings.commit))
+      (VERDICT_EVENTS.includes(event.type) || (event.type === "amended" && event.settings.commit))
     ) {
       update();
     }

@@ -29,7 +29,7 @@ export function inspectorMessage(goal: Goal, wording: Wording, number: number, i
   return message(title(wording, "chore", "[I] ", `${verb} iteration ${number}`), iteration.reason, judge);
 }
 
-/** The paragraphs of the one commit that could stand for the whole trail. */
+/** Returns the message for a commit that squashes the whole trail. */
 export function squashParagraphs(goal: Goal, wording: Wording): string[] {
   return [title(wording, typeOf(goal), "", goal.objective), `Assisted-by: ${builderOf(goal, wording)}`];
 }
@@ -42,7 +42,7 @@ export function inspectorOf({ settings }: Goal, { model }: Pick<Wording, "model"
   return modelName(settings.inspectorModel ?? model);
 }
 
-/** The innermost folder that holds all of these files, as a commit's scope. */
+/** A commit's scope is the innermost folder that holds all of its files. */
 export function scopeOf(paths: readonly string[]): string {
   const [first = [], ...others] = paths.map((path) => path.split("/").slice(0, -1));
   const common = first.filter((_, at) =>
@@ -55,9 +55,9 @@ export function scopeOf(paths: readonly string[]): string {
 function title({ style, scope }: Wording, type: string, mark: string, text: string): string {
   const prefix = { conventional: `${type}(${scope ?? "goal"}): `, area: `${scope ?? "goal"}: `, plain: "" }[style.form];
   const sentence = oneLine(text.trim().split(/\n|(?<=[a-z]{3}[.!?])\s/, 1)[0] ?? "", 200);
-  // Git reads `fixup!` at the start of a title, and drops one that starts with `#`.
+  // Git gives `fixup!` at the start of a title a meaning, and drops a title that starts with `#`.
   const words =
-    defused(sentence).replace(/^(?:[^\p{L}\p{N}]|(?:fixup|squash|amend)!)+|[.\s]+$/gu, "") || "meet the goal";
+    withoutTriggers(sentence).replace(/^(?:[^\p{L}\p{N}]|(?:fixup|squash|amend)!)+|[.\s]+$/gu, "") || "meet the goal";
   const cased = style.capitalised
     ? words.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase())
     : words.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
@@ -68,13 +68,13 @@ function title({ style, scope }: Wording, type: string, mark: string, text: stri
 
 /** Every line of the body is quoted, so none can be a trailer, a scissors line or the start of a patch. */
 function message(heading: string, body: string | null, assistant: string): string {
-  const text = defused(oneLine(redact(body ?? ""), LONGEST_BODY));
+  const text = withoutTriggers(oneLine(redact(body ?? ""), LONGEST_BODY));
   const quoted = (text.match(/\S.{0,69}(?=\s|$)|\S{70}/gu) ?? []).map((line) => `> ${line}`).join("\n");
   return `${[heading, quoted, `Assisted-by: ${assistant}`].filter(Boolean).join("\n\n")}\n`;
 }
 
-/** Without what GitHub and CI services act on wherever it stands: `[skip ci]`, `fixes #12`, and our own marks. */
-function defused(text: string): string {
+/** Rewrites text that GitHub, CI or the trail itself would act on, such as `[skip ci]`, `fixes #12` and `[B]`. */
+function withoutTriggers(text: string): string {
   return text
     .replaceAll("[", "(")
     .replaceAll("]", ")")

@@ -6,13 +6,14 @@ import { fields, type GitOptions, type GitResult, nulTerminated, tryGit } from "
 import { findRepository, type Repository } from "../workspace/snapshots/repository";
 import type { Entry } from "../workspace/snapshots/trees";
 
-/** By path from the top of the repo. A file that is not there has no entry, or an undefined one. */
+/** The keys are paths from the top of the repo. A missing file has no entry, or an undefined one. */
 export type Entries = Map<string, Entry | undefined>;
 
 type CallOptions = Partial<GitOptions>;
 
-// These point git at another repo, as they do inside a hook. The person's identity and config must stay.
-const ELSEWHERE = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|NAMESPACE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
+// These variables point git at another repo, as they do inside a hook. Those for identity and config are kept.
+const OTHER_REPO_VARIABLES =
+  /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|NAMESPACE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
 const UNDER_WAY = {
   MERGE_HEAD: "merge",
   CHERRY_PICK_HEAD: "cherry-pick",
@@ -22,7 +23,7 @@ const UNDER_WAY = {
   "rebase-apply": "rebase",
 };
 
-/** The person's own repo. Unlike the rest of goal-shell, the trail writes to it. */
+/** This is the person's own repo, which only the trail writes to. */
 export class Repo {
   readonly env: NodeJS.ProcessEnv;
 
@@ -30,7 +31,7 @@ export class Repo {
     readonly place: Repository,
     env: NodeJS.ProcessEnv,
   ) {
-    const kept = Object.entries(env).filter(([name]) => !ELSEWHERE.test(name));
+    const kept = Object.entries(env).filter(([name]) => !OTHER_REPO_VARIABLES.test(name));
     this.env = { ...Object.fromEntries(kept), GIT_TERMINAL_PROMPT: "0" };
   }
 
@@ -76,7 +77,7 @@ export class Repo {
     return this.line(["rev-parse", "HEAD"]);
   }
 
-  /** `HEAD` when it is detached. */
+  /** Returns `HEAD` when no branch is checked out. */
   branch(): Promise<string> {
     return this.line(["rev-parse", "--symbolic-full-name", "HEAD"]);
   }
@@ -85,7 +86,7 @@ export class Repo {
     return entriesOf(await this.git(["ls-tree", "-r", "-z", commit]), 2);
   }
 
-  /** The person's index, unless `options` name another. */
+  /** Reads the person's index, unless `options` name another. */
   async staged(options: CallOptions = {}): Promise<Entries> {
     return entriesOf(await this.git(["ls-files", "--stage", "-z"], options), 1);
   }

@@ -2,7 +2,7 @@ import { UsageError } from "../goal/errors";
 import { listSome } from "../goal/text";
 import { interruptedTrails, TRAILS } from "./folder";
 
-/** The goal.md of the folder's one interrupted trail, if it has one. */
+/** Returns the goal.md of the folder's interrupted trail, and refuses to choose among several. */
 export function goalFileToResume(root: string): string | undefined {
   const trails = interruptedTrails(root);
   if (trails.length <= 1) return trails[0]?.goalFile;

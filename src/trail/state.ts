@@ -7,30 +7,30 @@ import { explainWriteFailure, replaceFile } from "../store/files";
 const texts = z.array(z.string());
 const entry = z.object({ mode: z.string(), blob: z.string() });
 
-/** Kept beside the journal, since the agent can write to `.goals/`. Paths are from the top of the repo. */
+/** The state is kept beside the journal, since the agent can write to `.goals/`. Paths are from the top of the repo. */
 const stateSchema = z.object({
-  /** The folder's name in `.goals/`. */
+  /** This names the trail's folder in `.goals/`. */
   name: z.string(),
   goalText: z.string(),
-  /** status.json as it was begun or found. */
+  /** This is the content of status.json when this goal started or continued the trail. */
   status: z.record(z.string(), z.unknown()),
-  /** Iterations that the trail had before this goal took it up. */
+  /** This counts the iterations that the trail had before this goal continued it. */
   earlier: z.number(),
-  /** Where the whole trail began, and where this goal's part of it did. */
+  /** The whole trail began at the commit `initial`, and this goal's part of it at `start`. */
   initial: z.string(),
   start: z.string(),
   branch: z.string(),
-  /** What the person had staged at the start. */
+  /** The person had these files staged at the start. */
   staged: texts,
   style: z.object({ form: z.enum(["conventional", "area", "plain"]), capitalised: z.boolean() }),
   scope: z.nullable(z.string()),
-  /** The model that Copilot was started with. */
+  /** Copilot was started with this model. */
   model: z.nullable(z.string()),
   unwatched: z.array(z.object({ at: z.number(), from: z.string(), to: z.string() })),
   leftOut: texts,
-  /** Two for each iteration. */
+  /** Each iteration makes two commits. */
   commits: z.number(),
-  /** Written before a commit and cleared after it, so that a crash in between neither repeats nor loses it. */
+  /** This is set only while a commit is being made, so that a crash neither repeats nor loses the commit. */
   landing: z.nullable(
     z.object({
       parent: z.string(),

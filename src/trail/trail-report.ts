@@ -10,17 +10,17 @@ import { readState, type TrailState } from "./state";
 import { leftOutText } from "./update-trail";
 
 export interface TrailReport {
-  /** From the goal's root. */
+  /** This path is relative to the goal's root. */
   folder: string;
   commits: number;
-  /** Files whose changes are in no commit. */
+  /** The changes to these files are in no commit. */
   leftOut: string[];
-  /** For a POSIX shell; null until the trail is complete. It is never run. */
+  /** The person can run this in a POSIX shell to squash the trail. It is null until the trail is complete. */
   squash: string | null;
   text: string;
 }
 
-/** What a goal's trail holds, for the person. Undefined for a goal that has none. */
+/** Describes a goal's trail for the person. Returns undefined if the goal has none. */
 export async function trailReport(goalId: string, env: NodeJS.ProcessEnv): Promise<TrailReport | undefined> {
   const home = stateHome(env);
   const state = readState(goalDir(home, goalId));
@@ -37,7 +37,7 @@ export async function trailReport(goalId: string, env: NodeJS.ProcessEnv): Promi
   return { folder, commits, leftOut, squash: squash?.command ?? null, text: lines.join("\n") };
 }
 
-/** Undefined unless the branch holds the finished trail, unsquashed. */
+/** Returns undefined unless the branch holds the finished trail and it has not been squashed. */
 async function squashOf(
   goal: Goal,
   state: TrailState,
@@ -52,7 +52,7 @@ async function squashOf(
   const message = squashParagraphs(goal, state)
     .map((text) => `-m ${posixWord(text)}`)
     .join(" ");
-  // `git commit` would take in what the person has staged.
+  // A plain `git commit` would include what the person has staged.
   const command =
     (await repo.stagedPaths()).length === 0
       ? `git reset --soft ${initial} && git commit ${message}`

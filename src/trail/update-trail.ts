@@ -10,8 +10,9 @@ import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
 import { withLock } from "../store/lock";
 import { Store } from "../workspace/snapshots/store";
+import type { Entry } from "../workspace/snapshots/trees";
 import { beginTrail } from "./begin-trail";
-import type { Bench } from "./blobs";
+import type { CommitContext } from "./blobs";
 import { buildersWork, type Work } from "./builders-work";
 import { commit, updateIndex } from "./commit";
 import { trailFiles } from "./documents";
@@ -21,14 +22,14 @@ import { builderMessage, inspectorMessage, scopeOf } from "./messages";
 import { type Entries, Repo } from "./repo";
 import { readState, saveState, type TrailState } from "./state";
 
-interface Job extends Bench {
+interface Job extends CommitContext {
   engine: Engine;
   state: TrailState;
   iterations: Iteration[];
   signal: AbortSignal | undefined;
 }
 
-/** Makes the commits that the journal calls for and the repo lacks. After a `GoalError` it can be called again. */
+/** Makes the commits that the trail still lacks. It is safe to call again after a `GoalError`. */
 export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise<void> {
   const { goal, record, surroundings } = engine;
   const { dir } = record;
@@ -41,14 +42,14 @@ export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise
     const scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
     const store = new Store({ root: goal.cwd, dir, env });
     try {
-      await catchUp({ engine, repo, state, iterations, signal, scratch, store });
+      await makeMissingCommits({ engine, repo, state, iterations, signal, scratch, store });
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
   });
 }
 
-/** After a crash nobody saw who changed the files, so those changes are never committed as the agent's. */
+/** Marks the changes since `from` as the person's. Nobody saw the agent make them, so they are never committed. */
 export async function noteUnwatchedEdits({ record, project }: Engine, from: SnapshotId, at: number): Promise<void> {
   const state = readState(record.dir);
   if (state === undefined) return;
@@ -57,15 +58,15 @@ export async function noteUnwatchedEdits({ record, project }: Engine, from: Snap
   if (to !== from) saveState(record.dir, { ...state, unwatched });
 }
 
-async function catchUp(job: Job): Promise<void> {
+async function makeMissingCommits(job: Job): Promise<void> {
   const { engine, state, iterations } = job;
   const { goal, record } = engine;
-  // Closing an older, finished trail again must not undo what the person has done to it since.
+  // A finished trail is not rewritten, because the person may have edited it since.
   if (goal.status === "complete" && state.commits === iterations.length * 2) return;
   const isLong = state.earlier + iterations.length >= MANY_ITERATIONS;
   record.warn(NEEDS_REFINING, isLong && iterations.at(-1)?.verdict !== "PASS");
   try {
-    await land(job);
+    await finishCommit(job);
     while (state.commits < iterations.length * 2) await commitNext(job);
   } finally {
     const phase = goal.status === "cancelled" ? "cancelled" : undefined;
@@ -99,10 +100,7 @@ async function commitNext(job: Job): Promise<void> {
     : trailFiles(goal, state, iterations.slice(0, at + 1));
   writeTrailFiles(goal.cwd, state.name, files);
   const documents = await storeDocuments(job, files, `inspector-feedback-${number}.md`);
-  const index = [...work.index, ...documents].map(([path, entry]): [string, NonNullable<typeof entry> | null] => [
-    path,
-    entry ?? null,
-  ]);
+  const index = [...work.index, ...documents].map(([path, entry]): [string, Entry | null] => [path, entry ?? null]);
   state.landing = { parent, mark: isBuilders ? "[B]" : "[I]", index, leftOut: work.leftOut };
   saveState(record.dir, state);
   try {
@@ -110,19 +108,19 @@ async function commitNext(job: Job): Promise<void> {
     const entries = new Map([...work.commit, ...documents]);
     await commit(job, { parent, entries, message, timeoutMs: goal.settings.checkTimeout, signal });
   } catch (error) {
-    await land(job);
+    await finishCommit(job);
     throw error;
   }
   const made = await repo.head();
-  await land(job, true).catch(async (error: unknown) => {
+  await finishCommit(job, true).catch(async (error: unknown) => {
     // HEAD and the index move together or not at all, so a commit whose index update failed is taken back.
     if (state.landing !== null) await repo.try(["update-ref", "HEAD", parent, made]);
     throw error;
   });
 }
 
-/** Finishes the commit that was under way, if git made it. */
-async function land({ engine, repo, state }: Job, made: boolean = false): Promise<void> {
+/** Updates the person's index and the count of commits, if git made the commit that was under way. */
+async function finishCommit({ engine, repo, state }: Job, made: boolean = false): Promise<void> {
   const { landing } = state;
   if (landing === null) return;
   const { parent, mark, index, leftOut } = landing;
@@ -136,7 +134,7 @@ async function land({ engine, repo, state }: Job, made: boolean = false): Promis
   saveState(engine.record.dir, state);
 }
 
-/** Stores the trail's files that this commit may change. A project that ignores `.goals/` gets none. */
+/** Stores the trail's files in the repo for this commit, unless the project ignores `.goals/`. */
 async function storeDocuments({ repo, state }: Job, files: Record<string, string>, feedback: string): Promise<Entries> {
   const folder = `${repo.place.prefix}${TRAILS}/${state.name}`;
   const stored: Entries = new Map();

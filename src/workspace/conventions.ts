@@ -4,12 +4,11 @@ import { discoverChecks } from "../checks/discover";
 import { listSome, oneLine } from "../goal/text";
 import { gitEnvironment, tryGit } from "./git";
 
-/** How a project words the title of a commit. */
 export interface CommitStyle {
-  /** `conventional`: `type(scope): words`. `area`: `parser: words`. `plain`: the words alone. */
+  /** A title is `type(scope): words` if conventional, `parser: words` for an area, or else the words alone. */
   form: "conventional" | "area" | "plain";
   capitalised: boolean;
-  /** What shows it, such as a file's name; null where nothing does and the form is only the default. */
+  /** This names the evidence for the style, such as a file. It is null if the style is only the default. */
   source: string | null;
 }
 
@@ -22,11 +21,11 @@ const ASKS_FOR_CONVENTIONAL = /conventional[ -]?commits?|<?type>?\(<?scope>?\):/
 const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /;
 const AREA = /^[\w./-]+: /;
 const RECENT_COMMITS = 30;
-/** Fewer titles than this show no habit. */
+/** A shorter history is too little to show a convention. */
 const FEWEST_TITLES = 3;
 const MOST_FILES_NAMED = 12;
 
-/** The project's rules, quality gates and commit convention, a short line each. Files are named, never quoted. */
+/** Describes the project's rules, quality gates and commit style in a line each. Files are named, never quoted. */
 export async function discoverConventions(root: string, env: NodeJS.ProcessEnv = process.env): Promise<string[]> {
   const [{ rules, guidelines }, gates, style] = await Promise.all([
     findDocuments(root),
@@ -42,7 +41,7 @@ export async function discoverConventions(root: string, env: NodeJS.ProcessEnv =
   ].filter((line) => line !== false);
 }
 
-/** A rule that is written down outranks the habit that the history shows. */
+/** A written rule takes priority over the style of recent commits. */
 export async function discoverCommitStyle(root: string, env: NodeJS.ProcessEnv = process.env): Promise<CommitStyle> {
   const written = await findWrittenConvention(root);
   if (written !== undefined) return { form: "conventional", capitalised: false, source: written };
@@ -64,7 +63,7 @@ function describeStyle({ form, capitalised }: CommitStyle): string {
   return form === "area" ? "`area: what changed`" : `a plain ${capitalised ? "capitalised" : "lower-case"} phrase`;
 }
 
-/** Paths from the root. In a monorepo the rules may lie above it. */
+/** Returns paths from the root. In a monorepo they may lead above it. */
 async function findDocuments(root: string): Promise<{ rules: string[]; guidelines: string[] }> {
   const rules: string[] = [];
   const guidelines: string[] = [];
@@ -108,7 +107,7 @@ async function recentTitles(root: string, env: NodeJS.ProcessEnv): Promise<strin
   return log?.ok ? log.stdout.toString().split("\n").filter(Boolean) : [];
 }
 
-/** The root alone, where no repo is around it. */
+/** Returns only the root if it is in no repo. */
 async function foldersUpToRepository(root: string): Promise<string[]> {
   const folders: string[] = [];
   for (let folder = resolve(root); !folders.includes(folder); folder = dirname(folder)) {
@@ -126,7 +125,7 @@ async function isFile(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isFile() === true;
 }
 
-/** Empty for anything but a readable file. */
+/** Returns an empty string for anything but a readable file. */
 async function read(path: string): Promise<string> {
   return (await isFile(path)) ? readFile(path, "utf8").catch(() => "") : "";
 }

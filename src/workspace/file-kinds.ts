@@ -33,27 +33,27 @@ const RUNNER_SHADOW = /^(_?pytest|unittest|doctest|mypy|ruff|flake8)(\.py$|\/__(
 const MAKEFILE = named(String.raw`(GNUm|[Mm])akefile|.*\.mk`);
 const SOURCE = new RegExp(String.raw`\.(${JS}|py|go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|sh|vue|svelte)$`);
 
-/** A file that a runner collects tests from, by its name. */
+/** A test runner would collect tests from a file of this name. */
 export function isTestCase(path: string): boolean {
   return TEST_CASE.test(path);
 }
 
-/** A snapshot or golden file. */
+/** An expectation is a snapshot file or a golden file. */
 export function isExpectation(path: string): boolean {
   return EXPECTATION.test(path);
 }
 
-/** A test, or a fixture, snapshot or helper of one. */
+/** Test files include fixtures, snapshots and helpers. */
 export function isTestFile(path: string): boolean {
   return isTestCase(path) || isExpectation(path) || TEST_FOLDER.test(path);
 }
 
-/** A file that changes what a runner or linter does just by being there. */
+/** Such a file changes what a runner or linter does just by being there. */
 export function isRunnerConfig(path: string): boolean {
   return RUNNER_CONFIG.test(path) || RUNNER_SHADOW.test(path) || isMakefile(path);
 }
 
-/** A path in a folder that builds and reports usually go to. */
+/** Builds and reports usually go to these folders. */
 export function isBuildOutput(path: string): boolean {
   return /^(?!(.*\/)?src\/)(.*\/)?(dist|build|out|target|coverage|htmlcov|\.next)(\/|$)/.test(path);
 }

@@ -27,7 +27,7 @@ export function diskPath(...parts: string[]): Buffer {
   return encodeNames(join(...parts));
 }
 
-/** The folders that lead to a relative path, outermost first. */
+/** Lists the folders above a relative path, outermost first. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

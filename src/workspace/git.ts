@@ -15,8 +15,8 @@ export interface GitResult {
   stderr: string;
 }
 
-// Nothing that a repo configures may run because we looked at it.
-const INERT = ["-c", "core.fsmonitor=false", "-c", `core.hooksPath=${devNull}`, "-c", "core.quotePath=false"];
+// These options keep git from running any program that the repo configures.
+const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", `core.hooksPath=${devNull}`, "-c", "core.quotePath=false"];
 const KEPT_VARIABLES = /^GIT_(EXEC_PATH|CEILING_DIRECTORIES|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/;
 
 /** Runs git and returns its output. A failure is a `GoalError`, so that it can never read as "no change". */
@@ -28,7 +28,7 @@ export async function git(args: readonly string[], options: GitOptions): Promise
 
 export async function tryGit(args: readonly string[], { cwd, env, input }: GitOptions): Promise<GitResult> {
   const { execa } = await import("execa");
-  const result = await execa("git", [...INERT, ...args], {
+  const result = await execa("git", [...SAFE_OPTIONS, ...args], {
     cwd,
     env,
     extendEnv: false,
@@ -47,13 +47,13 @@ export async function tryGit(args: readonly string[], { cwd, env, input }: GitOp
   return { ok: !result.failed, stdout: Buffer.from(result.stdout ?? []), stderr };
 }
 
-/** `env` without the variables that point git elsewhere, as they are set inside a git hook. */
+/** Removes the variables that point git at another repo, such as those that are set inside a git hook. */
 export function gitEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => !name.startsWith("GIT_") || KEPT_VARIABLES.test(name));
   return { ...Object.fromEntries(kept), GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
 }
 
-/** The fields of `-z` output. */
+/** Splits the output of a git command that was given `-z`. */
 export function fields(output: Buffer): string[] {
   return decodeNames(output).split("\0").slice(0, -1);
 }

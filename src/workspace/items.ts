@@ -1,19 +1,19 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { diskPath, foldersAbove } from "./file-names";
 
-/** What one path of a folder holds. */
+/** An item is what one path in a folder holds. */
 export interface Item {
   kind: "file" | "link" | "folder" | "other";
-  /** A file's bytes, or a link's target. */
+  /** This holds a file's bytes, or a link's target. */
   content: Buffer;
-  /** The permission bits. A new item has none, and gets the usual ones. */
+  /** These are the permission bits. A new item has none, and gets the default ones. */
   mode?: number;
   executable?: boolean;
-  /** Set for a file that has several hard links. */
+  /** This is set only for a file that has several hard links. */
   inode?: number;
 }
 
-/** The change to one path. A side is undefined where the path holds nothing. */
+/** A side of an edit is undefined where the path holds nothing. */
 export interface Edit {
   path: string;
   before: Item | undefined;
@@ -33,7 +33,7 @@ export function readItem(root: string, path: string): Item | undefined {
   return { kind: "file", content: readFileSync(file), mode, inode: stats.nlink > 1 ? stats.ino : undefined };
 }
 
-/** Whether only real folders lead to the path. */
+/** A path is reachable if every folder above it exists and none of them is a link. */
 export function isReachable(root: string, path: string): boolean {
   return foldersAbove(path).every((folder) => statsOf(root, folder)?.isDirectory());
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { newGoal } from "../../src/goal/goal";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
-import { accountOf, observationsOf } from "../../src/swarm/carry-over";
+import { agentReportOf, observationsOf } from "../../src/swarm/carry-over";
 import { workerArgs, workerDraft, workerEnv } from "../../src/swarm/worker-terms";
 
 const move = { from: "/home/me/app", to: "/state/copy/app" };
@@ -31,7 +31,7 @@ test("a worker's checks and tools lead to its copy, and its state stays where it
 test("a worker's queue never overwrites what the person added or struck meanwhile", () => {
   const worker = goal({ items: new Map([task("T1", "Split lines", "done"), task("T2", "Tidy up")]) });
   const parent = goal({ items: new Map([task("T1", "Add docs"), task("T2", "Tidy up", "struck")]) });
-  expect(accountOf(worker, parent).items).toMatchObject([{ id: "T3", text: "Split lines", state: "done" }]);
+  expect(agentReportOf(worker, parent).items).toMatchObject([{ id: "T3", text: "Split lines", state: "done" }]);
 });
 
 test("the Inspector's verdict is carried over only to a goal with the same terms", () => {

@@ -3,7 +3,7 @@ import { copyFile, lstat, mkdir, readdir, readFile, readlink, symlink, utimes, w
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { decodeNames, encodeNames } from "../file-names";
 
-/** The real root, and the folder that stands for it. */
+/** `from` is the real root, and `to` is its copy. */
 export interface Move {
   from: string;
   to: string;
@@ -16,7 +16,7 @@ const COPY_BUDGET = { files: 20_000, bytes: 512 * 1024 * 1024 };
 const EDITABLE_INSTALL = /\.(pth|egg-link)$|^__editable__.*\.py$/;
 const MAX_SCRIPT_BYTES = 64 * 1024;
 
-/** Copies one file with its time, or one link. A file that has just gone is passed over. */
+/** Copies one link, or one file with its modification time. A file that has just been deleted is skipped. */
 export async function copyEntry(move: Move, path: string): Promise<void> {
   const [source, target] = [join(move.from, path), join(move.to, path)];
   const stats = await lstat(encodeNames(source)).catch(() => null);
@@ -26,7 +26,7 @@ export async function copyEntry(move: Move, path: string): Promise<void> {
   await utimes(encodeNames(target), stats.atimeMs / 1000, stats.mtimeMs / 1000);
 }
 
-/** Brings along something that snapshots leave out: dependencies by link, caches not at all, the rest by copy. */
+/** Adds something that snapshots leave out. Dependencies are linked, caches are skipped, and the rest is copied. */
 export async function copyIgnored(move: Move, path: string, privateFolder: string): Promise<void> {
   const [source, target, name] = [join(move.from, path), join(move.to, path), basename(path)];
   const stats = await lstat(source).catch(() => null);
@@ -40,7 +40,7 @@ export async function copyIgnored(move: Move, path: string, privateFolder: strin
   for (const child of await readdir(source).catch(() => [])) await copyIgnored(move, join(path, child), privateFolder);
 }
 
-/** A `node_modules` of links to the real packages, in which workspace packages lead to the copy. */
+/** Fills a `node_modules` with links to the real packages. The project's own workspace packages link into the copy. */
 export async function linkPackages(move: Move, source: string, target: string): Promise<void> {
   await mkdir(target, { recursive: true });
   // Nothing is added to a folder that is itself a link to the real one.
@@ -56,7 +56,7 @@ export async function linkPackages(move: Move, source: string, target: string): 
   }
 }
 
-/** A Python environment of links, in which scripts and editable installs lead to the copy. */
+/** Builds a Python environment from links to the real one. Its scripts and editable installs point into the copy. */
 async function linkEnvironment(move: Move, source: string, target: string): Promise<void> {
   await mkdir(target, { recursive: true });
   const inPackages = basename(source) === "site-packages";
@@ -71,7 +71,7 @@ async function linkEnvironment(move: Move, source: string, target: string): Prom
   }
 }
 
-/** `text`, with each path into the real root leading to the copy. */
+/** Rewrites each path into the real root so that it points into the copy. */
 export function repoint(text: string, { from, to }: Move): string {
   const root = from.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   return text.replace(new RegExp(`(?<![\\w./-])${root}(?![\\w.-])`, "g"), () => to);

@@ -13,7 +13,7 @@ import { cloneRepository, commitEverything } from "./own-repository";
 
 const FILES_AT_ONCE = 32;
 
-/** Copies the files of the latest snapshot, `tree`, to `destination`, which stands for the root, with all that they need to run. */
+/** Copies the project, with the ignored files that it needs to run. `tree` must be the latest snapshot. */
 export async function copyProject(store: Store, tree: Tree, destination: string, signal?: AbortSignal): Promise<void> {
   const { root, env } = store.project;
   await mkdir(destination, { recursive: true, mode: 0o700 });
@@ -45,7 +45,7 @@ export async function copyProject(store: Store, tree: Tree, destination: string,
   }
 }
 
-/** Makes `folder` stand for the top of the repo, by linking all that lies beside the root. Returns the root's place. */
+/** Mirrors the repo around the root inside `folder`, using links. Returns the path where the root's copy belongs. */
 export async function linkSurroundings(store: Store, folder: string): Promise<string> {
   const { project } = store;
   const repository = await store.repository();

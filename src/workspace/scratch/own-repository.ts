@@ -4,7 +4,7 @@ import { git, gitEnvironment, tryGit } from "../git";
 import type { Store } from "../snapshots/store";
 import type { Move } from "./copy-files";
 
-/** Gives the copy the person's history, borrowed, with no way to push back. False where git cannot. */
+/** Gives the copy the person's history, with no remote to push to. Returns false if git cannot clone the repo. */
 export async function cloneRepository({ from, to }: Move, env: NodeJS.ProcessEnv): Promise<boolean> {
   const options = { cwd: to, env: gitEnvironment(env) };
   const clone = ["clone", "--quiet", "--shared", "--no-checkout", "--template=", "--origin", "origin", from, "."];
@@ -14,12 +14,12 @@ export async function cloneRepository({ from, to }: Move, env: NodeJS.ProcessEnv
   }
   const config = join(to, ".git", "config");
   await writeFile(config, (await readFile(config, "utf8")).replace(/^\[(remote|branch) .*\n(\t.*\n)*/gm, ""));
-  // This fails in a repo with no commit, whose index is rightly empty.
+  // This fails in a repo with no commit, where an empty index is correct.
   await tryGit(["read-tree", "HEAD"], options);
   return true;
 }
 
-/** Makes the copy of a repo's subfolder a repo with one commit. */
+/** Turns the copy of a repo's subfolder into a repo with one commit. */
 export async function commitEverything(store: Store, folder: string): Promise<void> {
   const options = { cwd: folder, env: gitEnvironment(store.project.env) };
   const author = ["-c", "user.name=goal-shell", "-c", "user.email=goal-shell@localhost", "-c", "commit.gpgSign=false"];

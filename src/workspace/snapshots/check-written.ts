@@ -19,7 +19,7 @@ export async function recordCheckWritten({ root, dir }: Project, paths: readonly
   await appendFile(join(dir, LIST), fresh.map(([path, stamp]) => `${stamp} ${path}\0`).join(""), { mode: 0o600 });
 }
 
-/** Tells a check's output. Code counts as output only while it is as the check left it. */
+/** The returned test accepts files that a check wrote. A source file counts only until something else edits it. */
 export async function readCheckWritten({ root, dir }: Project): Promise<PathTest> {
   const known = await readList(dir);
   if (known.size === 0) return () => false;
@@ -37,7 +37,7 @@ function entryFor(root: string, path: string): [string, string] {
     : [folder, "any"];
 }
 
-/** Changes whenever the file is written. */
+/** The stamp changes whenever the file is written. */
 export function stampOf(root: string, path: string): string {
   const file = join(root, path);
   const stats = existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;

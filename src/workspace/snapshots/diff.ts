@@ -3,17 +3,17 @@ import { redact } from "../../goal/redact";
 import { listSome, plainText, plural } from "../../goal/text";
 import type { PathTest } from "../globs";
 import type { Store } from "./store";
-import { blobSizes, type Change, listChanges } from "./trees";
+import { blobSizes, type Change, isAbsent, listChanges } from "./trees";
 
 const MAX_CHARACTERS = 200_000;
 const MAX_FILE_CHARACTERS = 30_000;
 const MAX_FILES = 200;
 const MAX_FILE_BYTES = 1024 * 1024;
-// Keeps a command line within what Windows takes.
+// This keeps a command line short enough for Windows.
 const FILES_PER_CALL = 40;
 const LOCK_FILE = /(^|\/)([^/]*[.-]lock(\.json|\.yaml)?|go\.sum)$/;
 
-/** A unified diff for reading: protected files first, lock files last, redacted and bounded. */
+/** Makes a redacted diff of limited length for reading. Protected files come first, and lock files last. */
 export async function readableDiff(store: Store, from: SnapshotId, to: SnapshotId, first: PathTest): Promise<string> {
   const changes = await listChanges(store, from, to);
   const rank = ({ path }: Change): number => (first(path) ? 0 : LOCK_FILE.test(path) ? 2 : 1);
@@ -37,7 +37,7 @@ export async function readableDiff(store: Store, from: SnapshotId, to: SnapshotI
 
 async function sectionsOf(store: Store, from: SnapshotId, to: SnapshotId, batch: Change[]): Promise<string[]> {
   const sides = ({ before, after }: Change): string[] =>
-    [before, after].filter(({ mode }) => Number(mode) !== 0).map(({ blob }) => blob);
+    [before, after].filter((entry) => !isAbsent(entry)).map(({ blob }) => blob);
   const sizes = await blobSizes(store, batch.flatMap(sides));
   const fits = (change: Change): boolean =>
     sides(change).every((blob) => (sizes.get(blob) ?? Infinity) <= MAX_FILE_BYTES);

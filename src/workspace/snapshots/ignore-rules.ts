@@ -6,7 +6,7 @@ import picomatch from "picomatch";
 import { gitEnvironment, tryGit } from "../git";
 import type { Repository } from "./repository";
 
-/** Dependencies and caches: never the work, whatever the project forgot to ignore. */
+/** Dependencies and caches are always ignored, even if the project forgot to list them. */
 const ALWAYS = [
   ...["node_modules", ".venv", "__pycache__/", "*.pyc", "*.egg-info/", ".pytest_cache/", ".mypy_cache/"],
   ...[".ruff_cache/", ".hypothesis/", ".tox/", ".nox/", ".nyc_output/", ".gradle/", ".DS_Store"],
@@ -14,8 +14,8 @@ const ALWAYS = [
 const WITHOUT_GIT = ["venv/", "/target/", ".next/", ".turbo/", ".cache/", ".hg/", ".svn/", ".jj/"];
 
 /**
- * The ignore rules that live outside the root's own `.gitignore` files, lowest priority first. They are read once,
- * so a later edit of `.git/info/exclude` hides nothing.
+ * Collects the ignore rules from outside the root's own `.gitignore` files, lowest priority first. They are read only
+ * once, so that the agent cannot hide a file by editing `.git/info/exclude`.
  */
 export async function outsideIgnoreRules(
   root: string,
@@ -35,7 +35,7 @@ export async function outsideIgnoreRules(
   const rules = [...ALWAYS, ...(existsSync(join(root, "Cargo.toml")) ? ["/target/"] : [])];
   for (const { file, below } of sources) {
     const lines = (await readFile(file, "utf8").catch(() => "")).split(/\r?\n/);
-    rules.push(...below.reduce((kept, folder) => kept.flatMap((rule) => seenFrom(folder, rule)), lines));
+    rules.push(...below.reduce((kept, folder) => kept.flatMap((rule) => ruleInside(folder, rule)), lines));
   }
   return `${rules.join("\n")}\n`;
 }
@@ -46,8 +46,8 @@ async function globalIgnoreFile(root: string, env: NodeJS.ProcessEnv): Promise<s
   return join(env.XDG_CONFIG_HOME || join(env.HOME ?? homedir(), ".config"), "git", "ignore");
 }
 
-/** A folder's ignore rule, as its subfolder `folder` would write it. */
-function seenFrom(folder: string, rule: string): string[] {
+/** Rewrites a parent folder's ignore rule so that it means the same inside its subfolder `folder`. */
+function ruleInside(folder: string, rule: string): string[] {
   const [, negation = "", first = "", rest = ""] = /^(!?)\/?([^/]*)\/?(.*)$/.exec(rule) ?? [];
   if (first === "" || rule.startsWith("#")) return [];
   if (first === "**" || (rest === "" && !rule.startsWith(`${negation}/`))) return [rule];

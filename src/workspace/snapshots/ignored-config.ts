@@ -9,7 +9,7 @@ import type { Store } from "./store";
 
 const RECORD = "ignored-config.json";
 
-/** Notes the runner config that git ignores at the start, which no snapshot will hold. */
+/** Saves the test runners' config files that git ignores, since no snapshot will hold them. */
 export async function recordIgnoredConfig(store: Store, index: string): Promise<void> {
   if (existsSync(join(store.path, RECORD))) return;
   const draft = join(store.path, `${RECORD}-${randomUUID()}`);
@@ -17,7 +17,7 @@ export async function recordIgnoredConfig(store: Store, index: string): Promise<
   await rename(draft, join(store.path, RECORD));
 }
 
-/** Ignored runner config that differs from the start, with its text then; null if it was not there. */
+/** Returns the ignored config files that have changed, each with its text at the start, or null if it is new. */
 export async function changedIgnoredConfig(store: Store): Promise<Map<string, string | null>> {
   const before = new Map<string, string>(JSON.parse(await readFile(join(store.path, RECORD), "utf8")));
   const now = await readIgnoredConfig(store, join(store.path, "index"));

@@ -7,17 +7,17 @@ import { fields } from "../git";
 import { matchGlobs } from "../globs";
 import type { Store } from "./store";
 
-const JUDGE = /\.sh$|(^|[/._-])(test|spec|check|verif|accept)/i;
+const CHECK_SCRIPT = /\.sh$|(^|[/._-])(test|spec|check|verif|accept)/i;
 const DEPENDENCY = /(^|\/)(node_modules|\.?venv|__pycache__|\.git)(\/|$)/;
 
-/** Files that git may ignore but that the person named: a local check script, or what `--protect` covers. */
+/** Lists files outside the snapshots that the person has named, in a check's command or with `--protect`. */
 export async function namedIgnoredFiles(store: Store, settings: Settings): Promise<string[]> {
   const words = commandsOf(settings).flatMap((command) => command.split(/[\s;&|()'"=]+/));
-  const judges = await existing(
+  const scripts = await existing(
     store,
-    words.filter((word) => JUDGE.test(word) && !isBuildOutput(word)),
+    words.filter((word) => CHECK_SCRIPT.test(word) && !isBuildOutput(word)),
   );
-  const places = await existing(
+  const bases = await existing(
     store,
     settings.protect.map((glob) => picomatch.scan(glob).base),
   );
@@ -25,8 +25,8 @@ export async function namedIgnoredFiles(store: Store, settings: Settings): Promi
   const list = async (...args: string[]): Promise<string[]> =>
     fields(await store.git(["ls-files", "-z", "--others", ...args], { index: join(store.path, "index") }));
   return [
-    ...(judges.length > 0 ? (await list("--", ...judges)).filter(isSource) : []),
-    ...(places.length > 0 ? (await list("--", ...places)).filter(chosen) : []),
+    ...(scripts.length > 0 ? (await list("--", ...scripts)).filter(isSource) : []),
+    ...(bases.length > 0 ? (await list("--", ...bases)).filter(chosen) : []),
     ...(settings.protect.length > 0 ? (await list("--directory")).filter(chosen) : []),
   ].filter((path) => !DEPENDENCY.test(path) && !path.endsWith("/"));
 }

@@ -10,7 +10,7 @@ import { keepLargeFiles, listChanges, overlay, readTree } from "./trees";
 const CONFLICT =
   /^error: (?:patch failed: (.+):\d+|(.+): (?:patch does not apply|already exists in index|does not exist in index|wrong type)|unable to add cache entry for (.+))$/gm;
 
-/** The exact change from one snapshot to another. `original` is a folder that may still hold large files as in `from`. */
+/** Makes an exact patch. `original` is a folder that may still hold the large files as they were in `from`. */
 export async function makePatch(store: Store, from: SnapshotId, to: SnapshotId, original?: string): Promise<Buffer> {
   const changes = await listChanges(store, from, to);
   const lost = [
@@ -38,8 +38,7 @@ export async function applyPatch(store: Store, patch: Buffer): Promise<ApplyResu
   return store.withIndex(async (index) => {
     await store.git(["read-tree", from], { index });
     const { ok, stderr } = await store.tryGit(["apply", "--cached", "--whitespace=nowarn"], { index, input: patch });
-    if (ok)
-      return applyChanges(store, from, (await store.git(["write-tree", "--missing-ok"], { index })).toString().trim());
+    if (ok) return applyChanges(store, from, await store.writeTree(index));
     const conflicts = new Set([...stderr.matchAll(CONFLICT)].map((match) => match.slice(1).join("")));
     if (conflicts.size === 0) throw new GoalError(`The patch cannot be applied: ${oneLine(stderr, 300)}`);
     return { applied: false, conflicts: [...conflicts] };

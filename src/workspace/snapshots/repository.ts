@@ -2,17 +2,17 @@ import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fields, gitEnvironment, tryGit } from "../git";
 
-/** The person's git repo around the root. It is only ever read. */
+/** This describes where the person's git repo is. */
 export interface Repository {
   top: string;
-  /** The root's path from `top`, with a closing slash; empty at the top. */
+  /** This is the root's path from `top`, with a closing slash. It is empty if the root is the top. */
   prefix: string;
   gitDir: string;
-  /** Differs from `gitDir` in a linked worktree. */
+  /** This differs from `gitDir` in a linked worktree. */
   commonDir: string;
 }
 
-/** Null for a plain folder, and for one that the repo around it ignores. */
+/** Returns null for a folder that is in no repo, or that its repo ignores. */
 export async function findRepository(root: string, env: NodeJS.ProcessEnv): Promise<Repository | null> {
   const options = { cwd: await realpath(root), env: gitEnvironment(env) };
   const found = await tryGit(
@@ -30,7 +30,7 @@ export async function findRepository(root: string, env: NodeJS.ProcessEnv): Prom
   };
 }
 
-/** The files under `folder` that its repo tracks; none for a plain folder. */
+/** Returns no files for a folder that is in no repo. */
 export async function trackedFiles(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const listed = await tryGit(["ls-files", "-z"], { cwd: folder, env: gitEnvironment(env) });
   return listed.ok ? fields(listed.stdout) : [];

@@ -4,13 +4,14 @@ import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 import { GoalError } from "../../goal/errors";
+import type { SnapshotId } from "../../goal/evidence";
 import { type GitOptions, type GitResult, git, gitEnvironment, tryGit } from "../git";
 import { outsideIgnoreRules } from "./ignore-rules";
 import { findRepository, type Repository } from "./repository";
 
 export interface Project {
   root: string;
-  /** The goal's private folder. */
+  /** This is the goal's private folder. */
   dir: string;
   env: NodeJS.ProcessEnv;
 }
@@ -20,7 +21,8 @@ interface CallOptions {
   input?: string | Buffer;
 }
 
-// About 5,000 files. A smaller repo is copied, which no `git gc` can undo; a larger one lends its objects.
+// An index of this size lists about 5,000 files. The store reuses the objects of a larger repo. It copies those of a
+// smaller one, so that `git gc` there cannot remove them.
 const BORROW_FROM_INDEX_BYTES = 500_000;
 const CONFIG = `[core]
 repositoryformatversion = 0
@@ -33,10 +35,10 @@ longpaths = true
 [gc]
 auto = 0
 `;
-// Bytes as they are on disk: no line-end conversion, and no filter (such as LFS) is run.
+// Files are stored exactly as they are on disk, with no line-end conversion and no filter such as LFS.
 const ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n";
 
-/** A private git repo whose work tree is the root. It shares no config, index or refs with the person's. */
+/** The store is a private git repo for the root's files. It shares no config, index or refs with the person's. */
 export class Store {
   readonly path: string;
   private created: Promise<void> | undefined;
@@ -59,12 +61,12 @@ export class Store {
   async repository(): Promise<Repository | null> {
     this.found ??= findRepository(this.project.root, this.project.env);
     const repository = await this.found.catch(() => null);
-    // The agent may yet run `git init`.
+    // A missing repo is looked for again next time, because the agent may run `git init`.
     if (repository === null) this.found = undefined;
     return repository;
   }
 
-  /** Lends an index file that no other call or process uses. */
+  /** Runs `work` with a temporary index file that no other call or process uses. */
   async withIndex<T>(work: (index: string) => Promise<T>): Promise<T> {
     await this.ready();
     const index = join(this.path, `index-${randomUUID()}`);
@@ -73,6 +75,11 @@ export class Store {
     } finally {
       await rm(index, { force: true });
     }
+  }
+
+  /** Turns an index into a snapshot. The contents of large files may be missing from the store. */
+  async writeTree(index: string): Promise<SnapshotId> {
+    return (await this.git(["write-tree", "--missing-ok"], { index })).toString().trim();
   }
 
   private ready(): Promise<void> {

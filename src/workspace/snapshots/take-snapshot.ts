@@ -21,21 +21,21 @@ const STATS_PER_TICK = 1000;
 
 const lastTaken = new WeakMap<Store, { snapshot: SnapshotId; checksum: string }>();
 
-/** Standing exceptions to the ignore rules. */
+/** These exceptions to the ignore rules also hold for all later snapshots. */
 export interface Exceptions {
-  /** Files to drop, although earlier snapshots held them. */
+  /** These files are left out, although earlier snapshots held them. */
   forget?: readonly string[];
-  /** Files to hold from now on, although git ignores them. */
+  /** These files are included, although git ignores them. */
   include?: readonly string[];
 }
 
-/** Hashes the working files. */
+/** Records the working files, after undoing any change to them that a killed process left half made. */
 export async function takeSnapshot(store: Store, exceptions: Exceptions = {}): Promise<SnapshotId> {
   recoverFolder(store.project.root, store.project.env);
   try {
     return await store.withIndex((index) => hashFiles(store, index, exceptions));
   } catch {
-    // A crash may have torn the index, or a file may have gone while git read it. A second failure is reported.
+    // A crash may have damaged the index, or a file may have vanished while git read it, so this tries once more.
     const readable = await store.tryGit(["ls-files", "--unmerged"], { index: join(store.path, "index") });
     if (!readable.ok) await rm(join(store.path, "index"), { force: true });
     return store.withIndex((index) => hashFiles(store, index, exceptions));
@@ -62,7 +62,7 @@ async function hashFiles(store: Store, index: string, { forget = [], include = [
   const last = lastTaken.get(store);
   if (!first && last !== undefined && last.checksum === (await checksumOf(index))) return last.snapshot;
 
-  const snapshot = (await store.git(["write-tree", "--missing-ok"], { index })).toString().trim();
+  const snapshot = await store.writeTree(index);
   lastTaken.set(store, { snapshot, checksum: await checksumOf(index) });
   if (first) await recordIgnoredConfig(store, index);
   // The shared index is only a cache, so the last writer may win.
@@ -145,7 +145,7 @@ async function update(store: Store, index: string, paths: readonly string[]): Pr
   }
 }
 
-/** Whether a path leads through real folders only; git refuses files behind a link. */
+/** The returned test rejects a path that leads through a link, because git refuses to add such files. */
 function folderTest(root: string): PathTest {
   const known = new Map([["", true]]);
   return function isFolder(path): boolean {

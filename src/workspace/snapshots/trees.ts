@@ -6,7 +6,7 @@ import { fields, nulTerminated } from "../git";
 import { readCheckWritten } from "./check-written";
 import type { Store } from "./store";
 
-/** A file in a snapshot; all zeros where there is none. */
+/** Both fields are all zeros where a snapshot has no such file. */
 export interface Entry {
   mode: string;
   blob: string;
@@ -17,10 +17,9 @@ export interface Change extends FileChange {
   after: Entry;
 }
 
-/** The files of one snapshot, read on demand. */
 export interface Tree {
   files: ReadonlyMap<string, Entry>;
-  /** Null for a file that is not there, or was too large to keep. */
+  /** Returns null for a file that is missing, or was too large to keep. */
   text(path: string): Promise<string | null>;
 }
 
@@ -60,7 +59,7 @@ export async function readTree(store: Store, snapshot: SnapshotId): Promise<Tree
   };
 }
 
-/** The content of each blob that the store holds. */
+/** Blobs that the store lacks are missing from the result. */
 export async function readBlobs(store: Store, blobs: readonly string[]): Promise<Map<string, Buffer>> {
   const found = new Map<string, Buffer>();
   if (blobs.length === 0) return found;
@@ -74,7 +73,7 @@ export async function readBlobs(store: Store, blobs: readonly string[]): Promise
   return found;
 }
 
-/** The size of each blob that the store holds. */
+/** Blobs that the store lacks are missing from the result. */
 export async function blobSizes(store: Store, blobs: readonly string[]): Promise<Map<string, number>> {
   if (blobs.length === 0) return new Map();
   const output = await store.git(["cat-file", "--batch-check"], { input: `${blobs.join("\n")}\n` });
@@ -108,18 +107,18 @@ export function isAbsent({ mode }: Entry): boolean {
   return Number(mode) === 0;
 }
 
-/** `base` with some files replaced or removed. */
+/** Makes a snapshot from `base` with some files replaced or removed. */
 export async function overlay(store: Store, base: SnapshotId, files: ReadonlyMap<string, Entry>): Promise<SnapshotId> {
   if (files.size === 0) return base;
   return store.withIndex(async (index) => {
     const input = nulTerminated([...files].map(([path, { mode, blob }]) => `${mode} ${blob}\t${path}`));
     await store.git(["read-tree", checked(base)], { index });
     await store.git(["update-index", "--replace", "-z", "--index-info"], { index, input });
-    return (await store.git(["write-tree", "--missing-ok"], { index })).toString().trim();
+    return store.writeTree(index);
   });
 }
 
-/** The baseline, with each file that the person edited as they left it. */
+/** Makes a snapshot from the baseline in which the files that the person edited are as they left them. */
 export async function moveBaseline(
   store: Store,
   baseline: SnapshotId,

@@ -1,0 +1,33 @@
+// In this file, `dir` is the private folder of the parent goal.
+import { basename, join } from "node:path";
+
+export function copiesFolder(dir: string): string {
+  return join(dir, "copies");
+}
+
+export function patchesFolder(dir: string): string {
+  return join(dir, "patches");
+}
+
+/** This folder holds the worker's copy and the id of its goal, until the worker is cleaned up. */
+export function workerFolder(dir: string, name: string): string {
+  return join(copiesFolder(dir), name);
+}
+
+/** The copy has the project's name, since some tools take a package's name from its folder. */
+export function copyFolder(dir: string, name: string, root: string): string {
+  return join(workerFolder(dir, name), "files", basename(root) || "project");
+}
+
+export function goalIdFile(dir: string, name: string): string {
+  return join(workerFolder(dir, name), "goal-id");
+}
+
+export function patchFile(dir: string, name: string, goalId: string): string {
+  return join(patchesFolder(dir), `${name}-${goalId.slice(0, 8)}.patch`);
+}
+
+/** This file holds the id of the goal whose patch the worker continues from. */
+export function latestFile(dir: string, name: string): string {
+  return join(patchesFolder(dir), `${name}.latest`);
+}
