@@ -12,10 +12,12 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
-    globalSetup: ["test/support/copilot-cache.ts"],
+    // The other tests that a quick run leaves out skip themselves; see test/support/tier.ts.
+    exclude: mode === "quick" ? ["test/package/**"] : [],
+    globalSetup: mode === "quick" ? [] : ["test/support/copilot-cache.ts"],
     sequence: { sequencer: SlowFirst },
     // Most tests wait on a Copilot, so even two cores keep three busy.
     maxWorkers: Math.max(3, availableParallelism() - 1),
@@ -23,4 +25,4 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-});
+}));

@@ -37,7 +37,7 @@ export function contentsOf(folder: string) {
   return Object.fromEntries(paths.map((path) => [path, readFileSync(path, "latin1")]));
 }
 
-function commandFor(sandbox: Sandbox, env: Record<string, string>) {
+export function commandFor(sandbox: Sandbox, env: Record<string, string>) {
   const run = async (...args: string[]) => {
     const output = { stdout: "", stderr: "" };
     const spies = (["stdout", "stderr"] as const).map((name) =>

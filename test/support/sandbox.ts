@@ -7,6 +7,7 @@ import { onTestFinished } from "vitest";
 import { offlineEnv } from "../../src/demo/offline-env";
 import { type Respond, startScriptedModel } from "../../src/demo/scripted-model";
 import { COPILOT, REPOSITORY, SHARED_HOME } from "./copilot-cache";
+import { QUICK, skipIfQuick } from "./tier";
 
 export const GOALCTL = join(REPOSITORY, "bin/goalctl.js");
 export const GOAL_SHELL = join(REPOSITORY, "bin/goal-shell.js");
@@ -39,7 +40,6 @@ export class Sandbox {
   readonly dir = join(this.root, "project");
   readonly copilotHome = join(this.root, "copilot");
   readonly goalHome = join(this.root, "state");
-  readonly copilot = COPILOT;
   /** The whole environment for anything started here. `startModel` adds the model's address. */
   readonly env: Record<string, string>;
   readonly #cleanUps: (() => unknown)[] = [];
@@ -60,8 +60,13 @@ export class Sandbox {
       COLORTERM: "truecolor",
       LANG: "C.UTF-8",
       GOAL_SHELL_HOME: this.goalHome,
-      GOAL_SHELL_COPILOT: COPILOT.args[0] ?? COPILOT.command,
+      GOAL_SHELL_COPILOT: QUICK ? join(this.root, "call-skipIfQuick-first") : (COPILOT.args[0] ?? COPILOT.command),
     };
+  }
+
+  get copilot() {
+    skipIfQuick();
+    return COPILOT;
   }
 
   path(path: string) {
@@ -92,6 +97,7 @@ export class Sandbox {
 
   /** Starts a scripted model, which every Copilot started here from now on talks to. */
   async startModel(respond: Respond) {
+    skipIfQuick();
     const model = await startScriptedModel(respond);
     this.env.COPILOT_PROVIDER_BASE_URL = model.url;
     this.onCleanUp(() => model.close());
@@ -105,7 +111,7 @@ export class Sandbox {
 
   /** Runs bare Copilot. */
   runCopilot(args: string[], options: RunOptions = {}) {
-    return this.run(COPILOT.command, [...COPILOT.args, ...args], options);
+    return this.run(this.copilot.command, [...this.copilot.args, ...args], options);
   }
 
   run(command: string, args: string[], options: RunOptions = {}) {

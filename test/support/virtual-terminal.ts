@@ -4,6 +4,7 @@ import { createXterm, isCursorHidden, parseNow, wantsSgrMouse } from "../../src/
 import { type Region, viewCells } from "./terminal-cells";
 import { encodeKey } from "./terminal-keys";
 import { emulateModernTerminal } from "./terminal-state";
+import { skipIfQuick } from "./tier";
 
 export { differingCells } from "./terminal-cells";
 
@@ -44,6 +45,7 @@ export class VirtualTerminal {
   readonly #waiters = new Set<() => void>();
 
   constructor(command: string, args: string[] = [], options: TerminalOptions = {}) {
+    skipIfQuick();
     const { cols = 120, rows = 30, cwd } = options;
     const env = options.env ?? { ...process.env, TERM: "xterm-256color", COLORTERM: "truecolor", TMUX: undefined };
     const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));

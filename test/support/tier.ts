@@ -1,0 +1,12 @@
+import { TestRunner } from "vitest";
+
+/** Whether this is `npm run test:quick`. */
+export const QUICK = process.env.MODE === "quick";
+
+/**
+ * Skips the running test in a quick run. The helpers that start Copilot or a pty call this, so a test needs no label.
+ * One that finds its own way to Copilot fails there instead, since its sandbox names a Copilot that does not exist.
+ */
+export function skipIfQuick() {
+  if (QUICK) TestRunner.getCurrentTest()?.context.skip("Only `npm test` runs this.");
+}
