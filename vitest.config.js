@@ -16,7 +16,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
     // The other tests that a quick run leaves out skip themselves; see test/support/tier.ts.
-    exclude: mode === "quick" ? ["test/package/**"] : [],
+    exclude: mode === "quick" ? ["test/package/**", "test/corpus/**"] : [],
     globalSetup: mode === "quick" ? [] : ["test/support/copilot-cache.ts"],
     sequence: { sequencer: SlowFirst },
     // Most tests wait on a Copilot, so even two cores keep three busy.

@@ -1,8 +1,10 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createSandbox, GOAL_SHELL } from "../support/sandbox";
+import { skipIfQuick } from "../support/tier";
 
 test("with no terminal the demo runs headless: an early stop, a false claim and a deleted test are refused, then it is proved", async () => {
+  skipIfQuick();
   const sandbox = createSandbox({}, { git: false });
   const { exitCode, stdout, stderr } = await sandbox.run(process.execPath, [GOAL_SHELL, "--demo"], {
     env: { TMPDIR: sandbox.dir },

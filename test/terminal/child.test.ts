@@ -1,5 +1,8 @@
-import { expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { PtyChild } from "../../src/terminal/child";
+import { skipIfQuick } from "../support/tier";
+
+beforeEach(skipIfQuick);
 
 const shell = (script: string) => new PtyChild({ command: "sh", args: ["-c", script], cols: 40, rows: 5 });
 
