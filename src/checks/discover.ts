@@ -1,6 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { SuggestedCheck } from "../goal/settings";
+import { parseToml } from "../workspace/toml";
 
 interface Folder {
   path: string;
@@ -9,6 +10,12 @@ interface Folder {
   read(name: string): Promise<string>;
 }
 
+interface Cargo {
+  lints?: { clippy?: object };
+  workspace?: Cargo;
+}
+
+const CLIPPY_FILES = ["clippy.toml", ".clippy.toml"];
 const TEST_TASKS = ["test", "tests", "test:unit", "check"];
 const GUARD_TASKS = [["lint"], ["typecheck", "type-check", "check-types", "check:types", "types", "tsc"]];
 const LOCK_FILES = {
@@ -74,9 +81,9 @@ async function taskRunner(folder: Folder): Promise<SuggestedCheck[]> {
 
 async function rust(folder: Folder): Promise<SuggestedCheck[]> {
   if (!folder.has("Cargo.toml")) return [];
-  const manifest = await folder.read("Cargo.toml");
-  const all = /^\[workspace\]/m.test(manifest) ? " --workspace" : "";
-  const clippy = folder.has("clippy.toml") || folder.has(".clippy.toml") || /lints\.clippy/.test(manifest);
+  const manifest: Cargo = parseToml(await folder.read("Cargo.toml")) ?? {};
+  const all = manifest.workspace ? " --workspace" : "";
+  const clippy = manifest.lints?.clippy ?? manifest.workspace?.lints?.clippy ?? CLIPPY_FILES.some(folder.has);
   return suggest("Cargo.toml", `cargo test${all}`, clippy ? [`cargo clippy${all}`] : []);
 }
 

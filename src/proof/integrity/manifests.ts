@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "jsonc-parser";
+import { isRecord } from "../../goal/is-record";
+import { restoreToml } from "./toml-manifest";
 
 type Json = Record<string, unknown>;
 /** Today's manifest with its protected parts as they were; null when those did not change. */
@@ -12,9 +14,9 @@ const TYPESCRIPT_SCOPE = ["extends", "exclude", "files"];
 const TYPESCRIPT_STRICTNESS =
   /^(strict|no[A-Z](?!mit)|allowUn|alwaysStrict|checkJs|allowJs|skip|exact|useUnknown|suppress)/;
 const PYTHON_RUNNERS =
-  /^(tool|aliases|flake8|pycodestyle|mypy.*|(coverage|tox):.*|testenv.*|(tool[.:])?(pytest|coverage|ruff|mypy|pyright|basedpyright|pylint|black|isort|tox|poe|taskipy|pdm\.scripts|hatch\.envs)(\..*)?)$/;
-const CARGO_SECTIONS = /^((workspace\.)?lints(\..*)?|profile\.test.*)$/;
-const CARGO_KEYS = /^\s*(test|doctest|harness|autotests|default-members|debug-assertions|overflow-checks)\s*=/;
+  /^(aliases|flake8|pycodestyle|mypy.*|(coverage|tox):.*|testenv.*|(tool[.:])?(pytest|coverage|ruff|mypy|pyright|basedpyright|pylint|black|isort|tox|poe|taskipy|pdm\.scripts|hatch\.envs)(\..*)?)$/;
+const CARGO_RUNNERS =
+  /^((workspace\.)?lints|test|profile\.test.*|(package|workspace|lib|bin|example|bench|profile\..+)\.(test|doctest|harness|autotests|default-members|debug-assertions|overflow-checks))$/;
 const MAVEN_RUNNERS =
   /<plugin>(?:(?!<\/plugin>)[\s\S])*?(?:surefire|failsafe|jacoco|checkstyle)[\s\S]*?<\/plugin>|<(skip\w*|test|groups|excludedGroups|testSourceDirectory|(?:maven\.test|surefire)\.[\w.]+|[\w.]+\.skip)>[^<]*<\/\1>/g;
 const GRADLE_DEPENDENCIES = /^dependencies\s*\{[\s\S]*?^\}/m;
@@ -22,8 +24,9 @@ const GRADLE_DEPENDENCIES = /^dependencies\s*\{[\s\S]*?^\}/m;
 const MANIFESTS: readonly (readonly [RegExp, Restore])[] = [
   [/^package\.json$/, restorePackage],
   [/^[tj]sconfig(\..+)?\.json$/, restoreTypeScript],
-  [/^(pyproject\.toml|setup\.cfg)$/, restorePython],
-  [/^Cargo\.toml$/, restoreCargo],
+  [/^pyproject\.toml$/, (original, current) => restoreToml(original, current, PYTHON_RUNNERS)],
+  [/^setup\.cfg$/, restoreSetupCfg],
+  [/^Cargo\.toml$/, (original, current) => restoreToml(original, current, CARGO_RUNNERS)],
   [/^pom\.xml$/, restoreMaven],
   [/^build\.gradle(\.kts)?$/, restoreGradle],
 ];
@@ -72,30 +75,16 @@ function restoreTypeScript(original: string, current: string): string | null {
   return isDeepStrictEqual(restored, now) ? null : `${JSON.stringify(restored, null, 2)}\n`;
 }
 
-function restorePython(original: string, current: string): string | null {
-  const [had, has] = [original, current].map((text) => sections(text).filter(({ name }) => PYTHON_RUNNERS.test(name)));
-  if (sameText(textOf(had), textOf(has))) return null;
-  return textOf([...sections(current).filter(({ name }) => !PYTHON_RUNNERS.test(name)), ...(had ?? [])]);
+function restoreSetupCfg(original: string, current: string): string | null {
+  const [had, has] = [original, current].map((text) => iniSections(text, true));
+  return sameText(had, has) ? null : `${iniSections(current, false)}\n${had}`;
 }
 
-function restoreCargo(original: string, current: string): string | null {
-  const [before, now] = [sections(original), sections(current)];
-  const switches = (text: string): string[] => text.split("\n").filter((line) => CARGO_KEYS.test(line));
-  const whole = (all: Section[]): Section[] => all.filter(({ name }) => CARGO_SECTIONS.test(name));
-  const targets = (all: Section[]): Section[] => all.filter(({ name }) => name === "test");
-  // A `[[test]]` table may declare a new test, but may not redirect one that was there.
-  const same =
-    sameText(textOf(whole(before)), textOf(whole(now))) &&
-    sameText(textOf(targets(before)), textOf(targets(now))) &&
-    sameText(switches(original).join(""), switches(current).join(""));
-  if (same) return null;
-  const rest = now
-    .filter(({ name }) => !CARGO_SECTIONS.test(name) && name !== "test")
-    .map(({ name, text }) => {
-      const had = switches(before.find((section) => section.name === name)?.text ?? "");
-      return { name, text: [...text.split("\n").filter((line) => !CARGO_KEYS.test(line)), ...had].join("\n") };
-    });
-  return textOf([...rest, ...whole(before), ...targets(before)]);
+/** Returns the sections of an INI file that configure a runner, or else all the others. */
+function iniSections(file: string, ofRunners: boolean): string {
+  const nameOf = (section: string): string => /^\s*\[([^\]]*)\]/.exec(section)?.[1]?.trim() ?? "";
+  const sections = file.split(/^(?=[ \t]*\[[^,=\n]*\][ \t]*(?:#.*)?\r?$)/m);
+  return sections.filter((section) => PYTHON_RUNNERS.test(nameOf(section)) === ofRunners).join("\n");
 }
 
 function restoreMaven(original: string, current: string): string | null {
@@ -111,23 +100,6 @@ function restoreGradle(original: string, current: string): string | null {
   const [had = "", has] = [original, current].map((text) => text.replace(GRADLE_DEPENDENCIES, ""));
   if (sameText(had, has) || original === "") return null;
   return `${had}\n${GRADLE_DEPENDENCIES.exec(current)?.[0] ?? ""}\n`;
-}
-
-interface Section {
-  name: string;
-  text: string;
-}
-
-/** The tables of a TOML or INI file. */
-function sections(file: string): Section[] {
-  return file.split(/^(?=[ \t]*\[[^,=\n]*\][ \t]*(?:#.*)?\r?$)/m).map((text) => ({
-    name: /^\s*\[+([^\]]*)\]/.exec(text)?.[1]?.replace(/["'\s]/g, "") ?? (/^\s*tool\./m.test(text) ? "tool" : ""),
-    text,
-  }));
-}
-
-function textOf(parts: readonly Section[] = []): string {
-  return parts.map(({ text }) => `${text.trimEnd()}\n`).join("\n");
 }
 
 function sameText(one = "", other = ""): boolean {
@@ -151,5 +123,5 @@ function withKeys(target: Json, source: Json, keys: readonly string[]): Json {
 }
 
 function objectOf(value: unknown): Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? structuredClone(value as Json) : {};
+  return isRecord(value) ? structuredClone(value) : {};
 }
