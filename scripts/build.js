@@ -31,7 +31,7 @@ await build({
 
 // Prompts and status bars poll `goalctl status`, and one CommonJS file loads in half the time of thirty shared chunks.
 // This is goalctl again, without the lazy imports that status never reaches; bin/goalctl.js chooses between the two.
-const REACHED_BY_STATUS = /\/(verbs\/status|socket\/client|config\/nearest|config\/goal-flags)$/;
+const REACHED_BY_STATUS = /\/(verbs\/status|socket\/client)$/;
 const onlyStatus = {
   name: "only-status",
   setup(bundler) {

@@ -13,7 +13,7 @@ export interface WhichFlags {
   stateRoot?: string;
 }
 
-/** Who runs this command and which goal they mean, from its flags and copilot-goal-system's variables. */
+/** Works out who runs this command and which goal they mean, from the flags and copilot-goal-system's variables. */
 export function callerOf({ id, sessionId, cwd, home, stateRoot }: WhichFlags, env: NodeJS.ProcessEnv): Caller {
   return {
     actor: actorOf(env),
@@ -26,7 +26,7 @@ export function callerOf({ id, sessionId, cwd, home, stateRoot }: WhichFlags, en
   };
 }
 
-/** The goal for a reading verb: the open one, or else the latest. */
+/** Returns the open goal, or else the latest one, for a verb that only reads. */
 export function goalToRead(flags: WhichFlags, env: NodeJS.ProcessEnv): Goal {
   const found = lookUp(callerOf(flags, env), true);
   if (found === undefined) throw new GoalError("There is no goal here. `goalctl list` shows those elsewhere.");

@@ -1,4 +1,4 @@
-/** Rows as aligned text. The last cell of a row may be of any width. */
+/** Aligns rows as text. The last cell of a row may have any width. */
 export function columns(rows: readonly (readonly string[])[]): string {
   const widths = (rows[0] ?? []).map((_, at) =>
     rows.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), 0),
@@ -7,7 +7,7 @@ export function columns(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
 
-/** Such as `2026-03-01 14:05`, in the local time zone. */
+/** Formats a time such as `2026-03-01 14:05`, in the local time zone. */
 export function localTime(at: number | string): string {
   const time = new Date(at);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");

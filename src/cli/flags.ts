@@ -9,14 +9,13 @@ export const OBJECTIVE: Flag = {
   description: "What should be true when it is done",
 };
 
-/** Which goal is meant. */
 export const WHICH: readonly Flag[] = [
   { names: ["--id"], value: "ID", description: "The goal's id, or the start of it" },
   { names: ["--session-id", "--sessionId"], value: "ID", description: "The goal of this Copilot session" },
   CWD,
 ];
 
-/** What copilot-goal-system took on every verb. */
+/** copilot-goal-system accepted these flags on every verb. */
 export const INHERITED: readonly Flag[] = [
   ...WHICH,
   { names: ["--stdin"], description: "Read the arguments as one JSON object from stdin" },
@@ -26,7 +25,7 @@ export const INHERITED: readonly Flag[] = [
   { names: ["--workspace-state-root"], value: "DIR", description: "Accepted, and not needed" },
 ];
 
-/** Each one's key is the report's field. */
+/** The key of each flag is the name of a field in the agent's report. */
 export const REPORT_FIELDS: readonly Flag[] = [
   OBJECTIVE,
   { names: ["--summary"], value: "TEXT", description: "What was done, or why the goal is closed" },

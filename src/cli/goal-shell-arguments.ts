@@ -3,7 +3,7 @@ import { takeGoalFlags } from "../config/goal-options";
 import { UsageError } from "../goal/errors";
 import type { GoalOptions } from "../goal/settings";
 
-/** A `goal-shell` command line, split into what is ours and what is Copilot's. */
+/** A `goal-shell` command line is split into goal-shell's arguments and Copilot's. */
 export interface ShellArguments {
   options: GoalOptions;
   objective?: string;

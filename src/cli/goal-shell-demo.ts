@@ -11,16 +11,16 @@ import { note } from "./output";
 import { receipt } from "./verbs/receipt";
 import { run } from "./verbs/run";
 
-/** Time to read each of the agent's steps. */
+/** The demo waits this long before each step, so that a person can read it. */
 const PACE_MS = 2200;
 const BANNER = "DEMO · the model is scripted";
 
-/** `goal-shell --demo`: the real Copilot CLI against a scripted model, in a temporary project and home. */
+/** Runs the real Copilot CLI against a scripted model, in a temporary project and home. */
 export async function runDemo(args: ShellArguments, inherited: NodeJS.ProcessEnv): Promise<number> {
   if (args.objective !== undefined || args.goalFile !== undefined) {
     throw new UsageError("The demo has a goal of its own. Leave out --goal and --goal-file.");
   }
-  // Found from here, since the temporary project has no Copilot installed beside it.
+  // Copilot is located from the current folder, since the temporary project has none installed.
   const copilot = locateCopilot(inherited, process.cwd());
   const hasScreen = isatty(0) && isatty(1);
   const demo = await startDemo(hasScreen ? PACE_MS : 0, inherited);

@@ -15,7 +15,7 @@ const EXTRAS = [
   ["--theme NAME", "The panes' colours: auto, dark, light, high-contrast or your own"],
 ];
 
-/** Runs Copilot on our own stdio, with nothing added. Resolves with its exit code, or dies by the signal that it did. */
+/** Runs Copilot on this process's stdio with nothing added, and exits with the same code or signal. */
 export async function runDirectly(args: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
   const parsed = splitArgs(args);
   const isTopLevel = parsed.every(({ name }) => name !== null);
@@ -33,7 +33,7 @@ async function runCopilot(args: readonly string[], env: NodeJS.ProcessEnv): Prom
   const copilot = locateCopilot(env, process.cwd());
   const child = spawn(copilot.command, [...copilot.args, ...args], { stdio: "inherit", env });
   const forward = (signal: NodeJS.Signals): void => {
-    // The terminal sends these to Copilot too, and a second Ctrl+C means more to it than the first.
+    // The terminal already sends these to Copilot, which would take a forwarded copy for a second Ctrl+C.
     const fromKeyboard = (signal === "SIGINT" || signal === "SIGQUIT") && process.stdin.isTTY;
     if (!fromKeyboard) child.kill(signal);
   };

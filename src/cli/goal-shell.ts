@@ -4,13 +4,14 @@ import { readCopilotArgs, splitArgs, withoutFlags } from "../agent/copilot/argum
 import { UsageError } from "../goal/errors";
 import type { ShellOptions } from "../tui/start";
 import { readShellArguments, type ShellArguments } from "./goal-shell-arguments";
+import { runDirectly } from "./goal-shell-direct";
 import { printFailure } from "./output";
 
-/** Runs one `goal-shell` command line, and resolves with its exit code. */
+/** Each mode is imported only when it is chosen, so that Copilot starts before the rest of goal-shell has loaded. */
 export async function goalShell(argv: readonly string[], env: NodeJS.ProcessEnv = process.env): Promise<number> {
   try {
     // A subcommand's flags are its own, even those that are spelt like ours.
-    if (splitArgs(argv.slice(0, 1))[0]?.name === null && argv[0] !== "--") return await direct(argv, env);
+    if (splitArgs(argv.slice(0, 1))[0]?.name === null && argv[0] !== "--") return await runDirectly(argv, env);
     const args = readShellArguments(argv);
     if (args.demo) return await (await import("./goal-shell-demo")).runDemo(args, env);
     const copilot = readCopilotArgs(args.copilotArgs, env);
@@ -18,19 +19,14 @@ export async function goalShell(argv: readonly string[], env: NodeJS.ProcessEnv 
     const wantsGoal = hasGoal || Object.keys(args.options).length > 0;
     if (copilot.direct) {
       if (wantsGoal) refuseStrayWord(args.copilotArgs);
-      return await direct(args.copilotArgs, env);
+      return await runDirectly(args.copilotArgs, env);
     }
     if (copilot.prompt === null && isatty(0) && isatty(1)) return await interactive(args, copilot.directory, env);
-    if (!wantsGoal) return await direct(args.copilotArgs, env);
+    if (!wantsGoal) return await runDirectly(args.copilotArgs, env);
     return await headless(args, copilot.prompt, env);
   } catch (error) {
     return printFailure(error, false);
   }
-}
-
-async function direct(args: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
-  const { runDirectly } = await import("./goal-shell-direct");
-  return runDirectly(args, env);
 }
 
 async function interactive(args: ShellArguments, directory: string | null, env: NodeJS.ProcessEnv): Promise<number> {

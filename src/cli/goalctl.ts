@@ -1,16 +1,16 @@
 import { version } from "../../package.json";
+import { didYouMean } from "../config/nearest";
 import { UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { Interrupted } from "./interruptible";
 import { EXIT_CODES, print, printFailure } from "./output";
 import { parse } from "./parse";
-import type { Invocation } from "./verb";
+import type { Invocation, Verb } from "./verb";
 import { VERBS } from "./verb-table";
 
-/** Scripts written for copilot-goal-system look for exactly this. */
+/** Scripts written for copilot-goal-system look for exactly this text. */
 const READY = "copilot-goal-system goalctl ready";
 
-/** Runs one `goalctl` command line, and resolves with its exit code. */
 export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = process.env): Promise<number> {
   const json = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
   const at = argv.findIndex((word) => word !== "--json");
@@ -20,7 +20,7 @@ export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = 
   try {
     if (verb === undefined) return await answerWithoutVerb(name, words, json);
     const invocation = await parse(verb, words, env);
-    if (invocation === undefined) return say(json, (await import("./help")).verbHelp(verb));
+    if (invocation === undefined) return await showHelp(verb, json);
     return await (await verb.load())(invocation as Invocation<never>);
   } catch (error) {
     const exitCode = printFailure(error, json);
@@ -32,15 +32,20 @@ export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = 
 async function answerWithoutVerb(word: string, rest: readonly string[], json: boolean): Promise<number> {
   if (word === "--self-test") return say(json, READY);
   if (word === "--version" || word === "-V") return say(json, version);
-  if (["--help", "-h", "help"].includes(word)) {
-    const { overview, verbHelp } = await import("./help");
-    const asked = VERBS.find(({ name }) => rest.includes(name));
-    return say(json, asked === undefined ? overview(VERBS) : verbHelp(asked));
-  }
-  const { didYouMean } = await import("../config/nearest");
+  if (["--help", "-h", "help"].includes(word))
+    return showHelp(
+      VERBS.find(({ name }) => rest.includes(name)),
+      json,
+    );
   const names = VERBS.map(({ name }) => name);
   const hint = word.startsWith("-") ? " The verb comes first." : didYouMean(word, names);
   throw new UsageError(`"${oneLine(word, 60)}" is not a verb.${hint} \`goalctl --help\` lists them.`);
+}
+
+async function showHelp(verb: Verb | undefined, json: boolean): Promise<number> {
+  // Only help needs commander, so no other command pays for loading it.
+  const { overview, verbHelp } = await import("./help");
+  return say(json, verb === undefined ? overview(VERBS) : verbHelp(verb));
 }
 
 function say(json: boolean, text: string): number {

@@ -18,7 +18,7 @@ const EXAMPLES = [
 const EXITS = `Exit codes: 0 done, 1 failed, 2 wrong usage, 3 blocked, 4 exhausted, 5 stalled,
 6 review, 7 cancelled, 130 interrupted.`;
 
-/** The goal flags, in the form of the command table. */
+/** Help and completion need the goal flags in the same form as a verb's own flags. */
 export const GOAL_FLAG_ROWS: readonly Flag[] = GOAL_FLAGS.map(
   ({ flag, valueName, repeatable, description, defaultText, kind }) => ({
     names: [flag],

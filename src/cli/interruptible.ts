@@ -4,7 +4,10 @@ export class Interrupted extends GoalError {}
 
 export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Lets work that starts checks or an Inspector end them before the process goes. A second signal ends it at once. */
+/**
+ * On a signal, aborts the work so that it can end its checks and its Inspector. A second signal ends the process at
+ * once.
+ */
 export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const interruption = new AbortController();
   const interrupt = (name: string): void => interruption.abort(new Interrupted(`Interrupted by ${name}.`));

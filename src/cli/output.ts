@@ -1,3 +1,4 @@
+import type { Reply } from "../engine/requests";
 import { GoalError, messageOf, UsageError } from "../goal/errors";
 import type { Outcome } from "../goal/records";
 import { plainText } from "../goal/text";
@@ -20,16 +21,26 @@ export function print(json: boolean | undefined, result: object, text: string): 
   process.stdout.write(`${json ? JSON.stringify(result, null, 2) : plainText(text)}\n`);
 }
 
-/** Progress and warnings, which stay off stdout. */
 export function note(text: string): void {
   process.stderr.write(`${plainText(text)}\n`);
 }
 
-/** Prints a failure, and returns its exit code. */
 export function printFailure(error: unknown, json: boolean): number {
   const message = messageOf(error);
   if (json) print(true, { ok: false, error: message }, message);
-  // Anything but a GoalError is a fault of ours, and its report needs the stack.
+  // Any error but a GoalError is a bug in goal-shell, and a bug report needs the stack.
   note(error instanceof Error && !(error instanceof GoalError) ? (error.stack ?? message) : message);
   return error instanceof UsageError ? USAGE_EXIT : EXIT_CODES.error;
+}
+
+/** Prints a reply as copilot-goal-system's `goalctl` would, and returns the exit code. */
+export function printReply(reply: Reply, json: boolean): number {
+  if (!reply.ok) {
+    if (json) print(true, reply, reply.error);
+    note(reply.error);
+    return EXIT_CODES.error;
+  }
+  const { text, goal, action } = reply;
+  print(json, { ok: true, text, goal, ...(action !== "status" && action !== "open" && { action }) }, text);
+  return 0;
 }

@@ -1,12 +1,13 @@
-// Not commander's parser, which would slow `goalctl status` and take the `--json` of `--done --json` for a value.
+// Commander's parser is not used: it would slow `goalctl status`, and take the `--json` in `--done --json` for a value.
+import { flagNamed, GOAL_FLAGS } from "../config/goal-flags";
+import { didYouMean } from "../config/nearest";
 import { UsageError } from "../goal/errors";
-import type { GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
 import { COMMON_FLAGS, type Flag, type Invocation, keyOf, type Verb } from "./verb";
 
 const LOOKS_LIKE_A_FLAG = /^--[\w-]*(=|$)/;
 
-/** Parses the words after the verb. Undefined when they ask for help. */
+/** Parses the words after the verb. Returns undefined when they ask for help. */
 export async function parse(
   verb: Verb,
   argv: readonly string[],
@@ -20,7 +21,10 @@ export async function parse(
   const takesValue = (name: string): boolean => known.get(name)?.value !== undefined;
   if (own.some((word, at) => word === "--help" || (word === "-h" && !takesValue(own[at - 1] ?? "")))) return undefined;
 
-  const { options, rest } = await takeOptions(verb, own, takesValue);
+  // This import is lazy to keep the parsing of goal flags out of the `goalctl status` build.
+  const { options, rest } = verb.goalFlags
+    ? (await import("../config/goal-options")).takeGoalFlags(own, { takesValue })
+    : { options: {}, rest: own };
   const flags: Record<string, unknown> = {};
   const operands: string[] = [];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
@@ -30,7 +34,7 @@ export async function parse(
       continue;
     }
     const flag = known.get(name);
-    if (flag === undefined) throw await unknownFlag(verb, name, [...known.keys()]);
+    if (flag === undefined) throw unknownFlag(verb, name, [...known.keys()]);
     if (flag.value === undefined && inline !== undefined) throw new UsageError(`${name} takes no value.`);
     store(flags, flag, flag.value === undefined ? true : (inline ?? requireValue(name, rest.shift())));
   }
@@ -38,15 +42,6 @@ export async function parse(
   checkOperands(verb, operands);
   const copilotArgs = verb.copilotFlags ? after : [];
   return { verb: verb.name, operands, flags, options, copilotArgs, json: flags.json === true, env };
-}
-
-async function takeOptions(
-  verb: Verb,
-  words: string[],
-  takesValue: (name: string) => boolean,
-): Promise<{ options: GoalOptions; rest: string[] }> {
-  if (!verb.goalFlags) return { options: {}, rest: words };
-  return (await import("../config/goal-options")).takeGoalFlags(words, { takesValue });
 }
 
 function requireValue(name: string, value: string | undefined): string {
@@ -75,11 +70,7 @@ function checkOperands({ name, operands: notation = "" }: Verb, given: readonly 
     );
 }
 
-async function unknownFlag(verb: Verb, name: string, names: string[]): Promise<UsageError> {
-  const [{ didYouMean }, { GOAL_FLAGS, flagNamed }] = await Promise.all([
-    import("../config/nearest"),
-    import("../config/goal-flags"),
-  ]);
+function unknownFlag(verb: Verb, name: string, names: string[]): UsageError {
   const goalFlags = verb.goalFlags ? GOAL_FLAGS.map(({ flag }) => flag) : [];
   const hint = flagNamed(name)
     ? " Goal flags go with run, open and set."

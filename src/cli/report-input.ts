@@ -1,4 +1,5 @@
 import { GoalError } from "../goal/errors";
+import { isRecord } from "../goal/is-record";
 import type { WhichFlags } from "./caller";
 import { REPORT_FIELDS } from "./flags";
 import { keyOf } from "./verb";
@@ -13,7 +14,7 @@ type Fields = Record<string, unknown>;
 
 const MOST_STDIN_BYTES = 64 * 1024 * 1024;
 
-/** The report, and the goal that it is for. Key by key, flags beat `--input-json`, which beats stdin. */
+/** Reads the report and which goal it is for. For each key, flags override `--input-json`, which overrides stdin. */
 export async function readInput(flags: InputFlags): Promise<{ input: Fields; which: WhichFlags }> {
   const given = flags as Fields;
   const input: Fields = {
@@ -50,7 +51,7 @@ function objectIn(text: string, source: string): Fields {
     // The parser's own message quotes the text, which may hold a secret.
     throw new GoalError(`${source} is not valid JSON; expected one object. Nothing was saved.`);
   }
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Fields;
+  if (isRecord(value)) return value;
   throw new GoalError(`${source} must hold one JSON object, such as {"doneSoFar": ["…"]}. Nothing was saved.`);
 }
 

@@ -10,7 +10,6 @@ const CHANGING: readonly Flag[] = [
   CWD,
 ];
 
-/** The verbs that put goals into plain Copilot and VS Code. */
 export const SET_UP_VERBS: readonly Verb[] = [
   {
     name: "install",

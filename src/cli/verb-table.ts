@@ -10,7 +10,9 @@ const reporting = {
 } as const;
 const deciding = { group: "Decide", flags: WHICH, load: async () => (await import("./verbs/decide")).decide } as const;
 
-/** Every `goalctl` verb. To add one, add a row here and a file in verbs/. */
+/**
+ * To add a `goalctl` verb, add a row here and a file in verbs/. Each loads lazily, so `status` pays for no other verb.
+ */
 export const VERBS: readonly Verb[] = [
   {
     name: "run",
@@ -244,6 +246,9 @@ export const VERBS: readonly Verb[] = [
       'completion zsh > "$fpath[1]/_goalctl"',
       "completion fish > ~/.config/fish/completions/goalctl.fish",
     ],
-    load: async () => (await import("./verbs/completion")).completion,
+    load: async () => {
+      const { completion } = await import("./verbs/completion");
+      return (invocation) => completion(invocation, VERBS);
+    },
   },
 ];

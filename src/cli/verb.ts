@@ -1,46 +1,45 @@
 import type { GoalOptions } from "../goal/settings";
 
 export interface Flag {
-  /** The first is its name; the others are aliases. */
+  /** The first name is shown in help, and the others are aliases. */
   names: readonly string[];
-  /** Where its value lands in `flags`; by default its name in camelCase. */
+  /** The value is stored in `flags` under this key. The default is the flag's name in camelCase. */
   key?: string;
-  /** Such as `TEXT`; a switch has none. `PATH` and `DIR` complete as files and folders. */
+  /** Help shows this word for the value, and a switch has none. `PATH` and `DIR` complete as files and folders. */
   value?: string;
   repeatable?: boolean;
   choices?: readonly string[];
-  /** The default, as help shows it. */
+  /** Help shows this as the default. */
   fallback?: string;
   description: string;
 }
 
-/** A row of the command table, from which parsing, help and completion are all made. */
+/** Parsing, help and completion are all made from a table of these. */
 export interface Verb {
   name: string;
   group: "Run" | "Read" | "Report" | "Decide" | "Set up";
   summary: string;
-  /** Such as `[objective]` or `<note...>`. */
+  /** Operands are written as in a usage line, such as `[objective]` or `<note...>`. */
   operands?: string;
-  /** What its first operand completes to. */
+  /** The first operand completes to these words. */
   words?: readonly string[];
-  /** Beside `--json` and `--help`, which every verb has. */
+  /** Every verb also has `--json` and `--help`. */
   flags?: readonly Flag[];
   goalFlags?: true;
   /** What follows `--` is for Copilot. */
   copilotFlags?: true;
-  /** One of copilot-goal-system's, whose every failure exits 1. */
+  /** The verb comes from copilot-goal-system, whose scripts expect every failure to exit 1. */
   inherited?: true;
   examples?: readonly string[];
   /** Imports the code only when the verb is used. The action resolves with the exit code. */
   load(): Promise<(invocation: Invocation<never>) => Promise<number> | number>;
 }
 
-/** A parsed command line. A flag's value is a string, a list if it is repeatable, or `true` for a switch. */
+/** In `flags`, a value is a string, a list if the flag is repeatable, or `true` for a switch. */
 export interface Invocation<Flags extends object = Record<string, unknown>> {
   verb: string;
   operands: string[];
   flags: Flags;
-  /** The goal flags. */
   options: GoalOptions;
   copilotArgs: string[];
   json: boolean;

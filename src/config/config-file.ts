@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { messageOf, UsageError } from "../goal/errors";
+import { isRecord } from "../goal/is-record";
 import type { GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
 import { notificationsSchema, shellConfigSchema } from "./config-schema";
@@ -15,14 +16,12 @@ export interface Notifications {
   title: boolean;
 }
 
-/** What one file says; a key that it leaves out is absent. */
+/** A key that the file leaves out is absent here too. */
 export interface ConfigFile {
   path: string;
   options: GoalOptions;
   shell: { theme?: string; keys?: KeyOverrides; notify?: string | null; notifications?: Partial<Notifications> };
 }
-
-type Fields = Record<string, unknown>;
 
 const EXPECTED: Readonly<Record<string, string>> = {
   $schema: "a path or an address",
@@ -32,7 +31,7 @@ const EXPECTED: Readonly<Record<string, string>> = {
   notifications: "true or false, for all or for each of bell, osc and title",
 };
 
-/** The first of `places` in `dir` that holds any config, checked. */
+/** Reads and validates the first of `places` in `dir` that holds any config. */
 export function readConfigFile(dir: string, places: string[]): ConfigFile | undefined {
   const found = explore(dir, places);
   if (found === undefined) return undefined;
@@ -44,7 +43,7 @@ export function readConfigFile(dir: string, places: string[]): ConfigFile | unde
 }
 
 function interpret(path: string, data: unknown): ConfigFile {
-  if (!isFields(data))
+  if (!isRecord(data))
     throw new UsageError(`the config is ${describeValue(data)}; expected settings by name, such as maxPasses.`);
   refuseUnknownKeys(data, "", [...GOAL_FLAGS.map(({ key }) => key), ...Object.keys(shellConfigSchema.shape)]);
   refuseUnknownKeys(data.keys, "keys.", Object.keys(keysSchema.shape));
@@ -54,12 +53,12 @@ function interpret(path: string, data: unknown): ConfigFile {
   return { path, options, shell: interpretShell(path, data) };
 }
 
-function interpretShell(path: string, data: Fields): ConfigFile["shell"] {
+function interpretShell(path: string, data: Record<string, unknown>): ConfigFile["shell"] {
   const result = shellConfigSchema.safeParse(Object.fromEntries(Object.entries(data).filter(isSet)));
   if (!result.success) {
     const name = String(result.error.issues[0]?.path[0]);
     throw new UsageError(
-      `${name} is ${isFields(data[name]) ? "not valid" : describeValue(data[name])}; expected ${EXPECTED[name]}.`,
+      `${name} is ${isRecord(data[name]) ? "not valid" : describeValue(data[name])}; expected ${EXPECTED[name]}.`,
     );
   }
   const { theme, keys, notify, notifications } = result.data;
@@ -77,7 +76,7 @@ function interpretShell(path: string, data: Fields): ConfigFile["shell"] {
 }
 
 function refuseUnknownKeys(data: unknown, prefix: string, known: string[]): void {
-  const unknown = isFields(data) ? Object.keys(data).find((key) => !known.includes(key)) : undefined;
+  const unknown = isRecord(data) ? Object.keys(data).find((key) => !known.includes(key)) : undefined;
   if (unknown === undefined) return;
   const hint = didYouMean(unknown, known) || ` The keys are ${known.join(", ")}.`;
   throw new UsageError(`unknown key "${prefix}${oneLine(unknown, 60)}".${hint}`);
@@ -86,8 +85,4 @@ function refuseUnknownKeys(data: unknown, prefix: string, known: string[]): void
 /** YAML gives null for a key whose entries are all commented out. Only for `notify` does null mean something. */
 function isSet([key, value]: [string, unknown]): boolean {
   return value !== null || key === "notify";
-}
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

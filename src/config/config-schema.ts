@@ -8,7 +8,7 @@ const onOrOff = z.optional(z.boolean());
 
 export const notificationsSchema = z.strictObject({ bell: onOrOff, osc: onOrOff, title: onOrOff });
 
-/** The keys of a config file that are no goal flags. */
+/** A config file may hold these keys besides the goal flags. */
 export const shellConfigSchema = z.object({
   $schema: z.optional(z.string()),
   theme: described(text, "A built-in theme, one in the themes folder, or the path of a theme file"),
@@ -20,7 +20,7 @@ export const shellConfigSchema = z.object({
   ),
 });
 
-/** The content of config/schema.json. */
+/** Returns the content of config/schema.json. */
 export function configJsonSchema(): object {
   const options = GOAL_FLAGS.map((flag) => [
     flag.key,

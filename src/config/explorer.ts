@@ -3,11 +3,12 @@ import { defaultLoadersSync } from "cosmiconfig";
 // The public `cosmiconfigSync()` first runs any `.config/config.js` in the current folder, which a cloned repo controls.
 import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
 import { messageOf, UsageError } from "../goal/errors";
+import { isRecord } from "../goal/is-record";
 import { oneLine } from "../goal/text";
 import { CONFIG_NAME } from "./places";
 import { parseData, readDataFile, readTextFile } from "./read-data";
 
-/** The first of `places` in `dir` that holds any config. Only data is read, and no file can name another. */
+/** Reads the first of `places` in `dir` that holds any config. No code is run, and no file can import another. */
 export function explore(dir: string, places: string[]): { path: string; data: unknown } | undefined {
   const json = withoutImports((path) => readDataFile(path, isPackage(path) ? CONFIG_NAME : undefined));
   const yaml = withoutImports((path) => parseYaml(readTextFile(path), path));
@@ -27,7 +28,7 @@ function withoutImports(read: (path: string) => unknown): (path: string) => obje
   return (path) => {
     const data = read(path) as Record<string, unknown> | null | undefined;
     const config = isPackage(path) ? data?.[CONFIG_NAME] : data;
-    if (typeof config === "object" && config !== null && "$import" in config) {
+    if (isRecord(config) && "$import" in config) {
       throw new UsageError(`${path}: $import is not supported. Put the settings in this file.`);
     }
     return data ?? null;

@@ -9,7 +9,7 @@ export function findUserConfig(env: NodeJS.ProcessEnv): Promise<ConfigFile | und
   return readFirst(configDir(env), USER_FILES);
 }
 
-/** The nearest project config, from `cwd` up to the repo's root. */
+/** Finds the nearest project config, from `cwd` up to the repository's root. */
 export async function findProjectConfig(cwd: string): Promise<ConfigFile | undefined> {
   for (const dir of projectDirs(cwd)) {
     const file = await readFirst(dir, PROJECT_FILES);
@@ -23,13 +23,14 @@ async function readFirst(dir: string, places: string[]): Promise<ConfigFile | un
     (place) => isFile(join(dir, place)) && (place !== "package.json" || holdsConfig(join(dir, place))),
   );
   if (present.length === 0) return undefined;
-  // cosmiconfig would pass over a file that it may not read, and read one of any size.
+  // Reading first gives a clear error for a file that is unreadable or too large, where cosmiconfig gives none.
   for (const place of present) readTextFile(join(dir, place));
+  // cosmiconfig is slow to load, and most projects have no config.
   const { readConfigFile } = await import("./config-file");
   return readConfigFile(dir, present);
 }
 
-/** A package.json that says nothing to us may be as broken as it likes: mending it could be the goal. */
+/** A package.json with no goal-shell key may be invalid, since repairing it could be the goal. */
 function holdsConfig(path: string): boolean {
   try {
     return CONFIG_IN_PACKAGE.test(readTextFile(path, 16 * MAX_FILE_BYTES));

@@ -1,10 +1,10 @@
 import { isRule, itemText, labelWords, type OutlineLine } from "./markdown-outline";
 
-/** An entry of a list section, with the label that it stands under. */
+/** An item is one entry of a list section, with the label that it stands under. */
 export interface Item {
   label: string | null;
   text: string;
-  /** A line of a code block, or an entry escaped with a backslash: to be taken as it is. */
+  /** The text comes from a code block or was escaped with a backslash, so it is taken as it is. */
   literal: boolean;
 }
 
@@ -26,7 +26,7 @@ export function labelNamed(title: string): string | undefined {
   return LABELS.find(([pattern]) => pattern.test(words))?.[1];
 }
 
-/** A section's entries. A wrapped entry is joined; in a section with no bullets, each line is one. */
+/** Reads a section's entries, joining wrapped lines. In a section with no bullets, each line is an entry. */
 export function readItems(lines: OutlineLine[]): Item[] {
   const items: Item[] = [];
   let label: string | null = null;

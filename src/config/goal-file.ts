@@ -84,12 +84,12 @@ function splitSections(lines: OutlineLine[]): Record<Section, OutlineLine[]> {
   return sections;
 }
 
-/** A line of its own such as `**Acceptance criteria**` or `Acceptance criteria:`. */
+/** People also write a heading as a line such as `**Acceptance criteria**` or `Acceptance criteria:`. */
 function looksLikeHeading({ text, code }: OutlineLine): boolean {
   return code === null && itemText(text) === undefined && /^[*_]*\p{L}[\p{L} ]*[*_:]*$/u.test(text.trim().slice(0, 60));
 }
 
-/** Whatever has no place of its own stays with the objective, so that nothing in the file is lost. */
+/** Text that belongs to no known section is added to the objective, so that nothing in the file is lost. */
 function objectiveOf({ preamble, request, goal, other }: Record<Section, OutlineLine[]>): string {
   const title = preamble.find((line) => line.heading || /^goal:/i.test(line.text));
   const main =
@@ -121,7 +121,7 @@ function commandsIn({ text, literal }: Item): string[] {
     try {
       return [String(JSON.parse(text))].filter((command) => command.trim() !== "");
     } catch {
-      // It merely starts with a quote.
+      // The text starts with a quote but is not JSON.
     }
   }
   if (NO_COMMAND.test(text)) return [];

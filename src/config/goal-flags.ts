@@ -4,12 +4,11 @@ export type OptionKey = keyof GoalOptions;
 export type OptionKind = "list" | "count" | "amount" | "duration" | "inspector" | "switch" | "name";
 
 export interface GoalFlag {
-  /** Such as `--max-passes`. */
+  /** The flag is spelt as on the command line, such as `--max-passes`. */
   flag: string;
-  /** Its name in config and in `GoalOptions`. */
   key: OptionKey;
   kind: OptionKind;
-  /** Such as `N`; null for a switch. */
+  /** Help shows this word for the value, such as `N`. It is null for a switch. */
   valueName: string | null;
   repeatable: boolean;
   description: string;
@@ -43,7 +42,7 @@ const ROWS: Record<OptionKey, Row> = {
   inspectorModel: ["name", "MODEL", "Copilot's", "The model that judges it"],
 };
 
-/** The one table behind flags, help, completion, config keys and the config schema. */
+/** Flags, help, completion, config keys and the config schema are all made from this table. */
 export const GOAL_FLAGS: readonly GoalFlag[] = Object.entries(ROWS).map(
   ([key, [kind, valueName, defaultText, description]]) => ({
     flag: `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,

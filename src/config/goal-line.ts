@@ -4,9 +4,9 @@ import type { GoalDraft, GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
 import { flagNamed, GOAL_FLAGS, type GoalFlag } from "./goal-flags";
 import { didYouMean } from "./nearest";
-import { applyFlag, formatOptionValue, missingValue } from "./option-values";
+import { applyFlag, flagValues, missingValue } from "./option-values";
 
-/** Where a goal flag's name starts and ends in the line. */
+/** `start` and `end` are the offsets of the flag's name in the line. */
 interface Mention {
   flag: GoalFlag;
   negated: boolean;
@@ -18,17 +18,16 @@ const FLAG_NAMES = GOAL_FLAGS.map(({ flag }) => flag);
 // A flag inside backticks or quotes is prose. An apostrophe opens a quote only at the start of a word.
 const QUOTE_OR_FLAG = /```[\s\S]*?```|`[^`\n]*`|"[^"\n]*"|(?<!\S)'[^'\n]*'(?!\w)|(?<!\S)(--[a-z][a-z-]*)(?=[\s=]|$)/g;
 const QUOTED_VALUE = /^(?:"((?:[^"\\]|\\[\s\S])*)"|'([^']*)'|“([^”]*)”|`([^`]*)`)(?=\s|$)/;
-/** Programs that mean nothing without arguments, so the words after one are not the objective's. */
+/** These programs always take arguments, so the words after one belong to the command and not to the objective. */
 const RUNNER = /^(?:npm|npx|pnpm|yarn|bun|deno|node|python3?|uv|cargo|go|just|dotnet|mvn|gradle|bundle|sh|bash)\s+\S/;
 
-/** The `/goal` command line: free text, with goal flags before, after or inside it. */
+/** Parses what follows `/goal`, which is free text with goal flags before, after or inside it. */
 export function parseGoalLine(line: string): GoalDraft {
   const { text, options } = scan(line, false);
   const unquoted = /^"([^"]*)"$|^'([^']*)'$/.exec(text);
   return { objective: unquoted?.[1] ?? unquoted?.[2] ?? text, options };
 }
 
-/** A line of goal flags and nothing else. */
 export function parseGoalFlags(line: string): GoalOptions {
   const { text, options } = scan(line, true);
   const [stray = ""] = text.split(/[\s=]/);
@@ -38,17 +37,13 @@ export function parseGoalFlags(line: string): GoalOptions {
   );
 }
 
-/** A line that `parseGoalFlags` reads back as `options`. */
+/** Writes a line that `parseGoalFlags` reads back as `options`. */
 export function formatGoalFlags(options: GoalOptions): string {
-  return GOAL_FLAGS.flatMap((flag) => {
-    const value = options[flag.key];
-    if (value === undefined) return [];
-    if (typeof value === "boolean") return [value ? flag.flag : `--no-${flag.flag.slice(2)}`];
-    const texts = Array.isArray(value) && value.length > 0 ? value : [formatOptionValue(flag, value)];
-    return texts.map(
-      (text) => `${flag.flag} ${/^\w[\w./*:-]*$/.test(text) ? text : `"${text.replace(/["\\]/g, "\\$&")}"`}`,
-    );
-  }).join(" ");
+  const quoted = (text: string): string => (/^\w[\w./*:-]*$/.test(text) ? text : `"${text.replace(/["\\]/g, "\\$&")}"`);
+  const words = flagValues(options).map(([{ flag, kind }, text]) =>
+    kind !== "switch" ? `${flag} ${quoted(text)}` : text === "on" ? flag : `--no-${flag.slice(2)}`,
+  );
+  return words.join(" ");
 }
 
 function scan(line: string, flagsOnly: boolean): { text: string; options: GoalOptions } {

@@ -40,13 +40,13 @@ export function takeGoalFlags(
   return { options, rest };
 }
 
-/** For `set NAME VALUE`. The name is a flag or a config key; `none` clears a list or an optional setting. */
+/** Parses `set NAME VALUE`. The name is a flag or a config key, and `none` clears a list or an optional setting. */
 export function parseSetting(name: string, value: string): GoalOptions {
   const flag = settingNamed(name);
   return { [flag.key]: parseOptionValue(flag, value, flag.flag.slice(2)) };
 }
 
-/** A setting's value as a person would write it, such as `1h30m`, `on` or `none`. */
+/** Formats a setting's value as a person would write it, such as `1h30m`, `on` or `none`. */
 export function formatSetting(name: string, value: OptionValue | undefined): string {
   return formatOptionValue(settingNamed(name), value);
 }

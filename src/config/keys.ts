@@ -2,7 +2,9 @@ import * as z from "zod/mini";
 import { UsageError } from "../goal/errors";
 import { FORM_KEYS, PREFIXED_KEYS, ROW_KEYS, VIEW_KEYS } from "./default-keys";
 
-/** A key as the terminal layer names it (`a`, `A`, `ctrl+w`, `shift+enter`, `paste`), with the text that it types. */
+/**
+ * `name` is the terminal layer's name (`a`, `A`, `ctrl+w`, `shift+enter`, `paste`), and `text` is what the key types.
+ */
 export interface Key {
   name: string;
   text: string;
@@ -14,7 +16,7 @@ export type FormAction = keyof typeof FORM_KEYS;
 type AnyAction = Action | ViewAction | FormAction;
 export type KeyOverrides = { prefix?: string } & { [Name in AnyAction]?: string | string[] };
 
-/** A key, with what it does in a dialog that takes text. */
+/** `does` is the key's action in a dialog that takes text. */
 export interface FormKey extends Key {
   does: FormAction | undefined;
 }
@@ -32,14 +34,14 @@ export const FORM_ACTIONS = Object.keys(FORM_KEYS) as FormAction[];
 const ALL_ACTIONS: readonly AnyAction[] = [...ACTIONS, ...VIEW_ACTIONS, ...FORM_ACTIONS];
 export const DEFAULT_BINDINGS: Readonly<Bindings> = {
   prefix: "ctrl+]",
-  actions: PREFIXED_KEYS,
-  views: VIEW_KEYS,
-  forms: FORM_KEYS,
+  actions: keysOf(PREFIXED_KEYS),
+  views: keysOf(VIEW_KEYS),
+  forms: keysOf(FORM_KEYS),
 };
 
 const keyList = z.optional(z.union([z.string(), z.array(z.string())]));
 
-/** The config's `keys` object: for each action one key or a list of them; an empty list unbinds it. */
+/** The config's `keys` object gives each action one key or a list of keys. An empty list unbinds the action. */
 export const keysSchema = z.strictObject({
   prefix: z.optional(z.string()),
   ...(Object.fromEntries(ALL_ACTIONS.map((name) => [name, keyList])) as Record<AnyAction, typeof keyList>),
@@ -65,7 +67,7 @@ const SPELLINGS: ReadonlyMap<string, string> = new Map(
 // A terminal sends these as Tab, Enter, Backspace and Esc; Ctrl+C must always reach Copilot.
 const UNFIT_PREFIXES = ["ctrl+c", "ctrl+h", "ctrl+i", "ctrl+j", "ctrl+m", "ctrl+["];
 
-/** The default bindings with the person's on top. Throws a `UsageError` on an unknown action, a bad key or a clash. */
+/** Puts the person's keys over the defaults. Throws a `UsageError` on an unknown action, a bad key or a clash. */
 export function resolveBindings(overrides: KeyOverrides = {}): Bindings {
   const known = ["prefix", ...ALL_ACTIONS];
   const unknown = Object.keys(overrides).find((name) => !known.includes(name));
@@ -77,20 +79,20 @@ export function resolveBindings(overrides: KeyOverrides = {}): Bindings {
       `keys.prefix is "${prefix}", which Copilot needs for typing; expected a key such as ctrl+], alt+g or f2.`,
     );
   }
-  const views = bindGroup(VIEW_KEYS, overrides, prefix);
+  const views = bindGroup(DEFAULT_BINDINGS.views, overrides, prefix);
   if (views.back.length === 0) throw new UsageError("keys.back is empty, so no view could be left; give it a key.");
-  const actions = bindGroup(PREFIXED_KEYS, overrides, prefix);
+  const actions = bindGroup(DEFAULT_BINDINGS.actions, overrides, prefix);
   return { prefix, actions, views, forms: bindForms(overrides, prefix, views.back) };
 }
 
-/** The action that a key is bound to, in one group of the bindings. */
+/** Returns the action that a key is bound to, in one group of the bindings. */
 export function actionFor<Name extends string>(group: Record<Name, string[]>, keyName: string): Name | undefined {
   return (Object.keys(group) as Name[]).find((name) => group[name].includes(keyName));
 }
 
-/** These defaults take most Ctrl keys, so they give way to the person's choices instead of clashing with them. */
+/** The form defaults use most Ctrl keys, so a key that the person has chosen replaces a default and is no clash. */
 function bindForms(overrides: KeyOverrides, prefix: string, back: string[]): Bindings["forms"] {
-  // A key that types is text in a form, and does not leave it.
+  // In a form a printable key is typed, so it cannot be the key that leaves the form.
   const reserved = ["escape", "ctrl+c", "ctrl+z", ...back.filter((key) => !typesText(key))];
   const taken = [prefix, ...reserved];
   for (const name of FORM_ACTIONS) {
@@ -106,12 +108,17 @@ function bindForms(overrides: KeyOverrides, prefix: string, back: string[]): Bin
       taken.push(key);
     }
   }
-  const defaults = { ...FORM_KEYS };
+  const defaults = { ...DEFAULT_BINDINGS.forms };
   for (const name of FORM_ACTIONS) defaults[name] = defaults[name].filter((key) => !taken.includes(key));
   const forms = bindGroup(defaults, overrides, prefix);
   if (forms.submit.length === 0)
     throw new UsageError("keys.submit has no key left, so no form could be sent; give it one.");
   return forms;
+}
+
+function keysOf<Name extends string>(table: Record<Name, { keys: string[] }>): Record<Name, string[]> {
+  const entries = Object.entries<{ keys: string[] }>(table).map(([name, { keys }]) => [name, keys]);
+  return Object.fromEntries(entries);
 }
 
 function typesText(keyName: string): boolean {

@@ -4,20 +4,19 @@ import type { ConfigFile, Notifications } from "./config-file";
 import { findProjectConfig, findUserConfig } from "./find-config";
 import type { KeyOverrides } from "./keys";
 import { configDir } from "./places";
-import { splitByTrust } from "./tighten";
+import { splitByTrust } from "./split-by-trust";
 import { describeRequest, hashOf, isTrusted, type Project, type ProjectRequest } from "./trust";
 
 export type { Notifications } from "./config-file";
 
 export interface Config {
-  /** The user's config, with as much of the project's on top as is trusted or only tightens it. */
+  /** These are the user's options, overridden by those of the project's that are trusted or only stricter. */
   options: GoalOptions;
-  /** What the project's config asks for and does not get until it is trusted. */
+  /** These settings of the project's config are ignored until it is trusted. */
   untrusted: ProjectRequest | null;
   theme: string | undefined;
-  /** For `resolveBindings`. */
   keys: KeyOverrides;
-  /** A command to run when a goal ends or needs the person. */
+  /** This command runs when a goal ends or needs the person. */
   notify: string | null;
   notifications: Notifications;
   themesDir: string;

@@ -1,12 +1,12 @@
-// As much Markdown as a goal file needs, read as loosely as people type it.
+// This reads only the Markdown that a goal file needs, and accepts the loose forms that people type.
 
 import { plainText } from "../goal/text";
 
 export interface OutlineLine {
   text: string;
-  /** Inside a code fence; `fence` is the fence's own first or last line. */
+  /** `fence` marks the first or last line of a code block, and `inside` a line between them. */
   code: "fence" | "inside" | null;
-  /** For a `#` or underlined heading: its level and words. */
+  /** This is set for a `#` heading or an underlined one. */
   heading: { level: number; title: string } | null;
 }
 
@@ -42,13 +42,13 @@ export function outline(text: string): OutlineLine[] {
   return lines;
 }
 
-/** The words of a list item, without its bullet or checkbox; undefined for a line that is no item. */
+/** Returns a list item's words without its bullet or checkbox, or undefined for a line that is not an item. */
 export function itemText(line: string): string | undefined {
   const bare = line.replace(BULLET, "").replace(CHECKBOX, "");
   return bare === line ? undefined : bare.trim();
 }
 
-/** A heading or label reduced to lower-case words, so that `## 2. **Refined Goal**:` is `refined goal`. */
+/** Reduces a heading or label to lower-case words, so that `## 2. **Refined Goal**:` becomes `refined goal`. */
 export function labelWords(title: string): string {
   return title
     .slice(0, 200)

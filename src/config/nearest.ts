@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-/** The candidate that `word` most likely misspells, if any is close. Letter case, `-` and `_` are ignored. */
+/** Returns the candidate that `word` most likely misspells, if any. Letter case, `-` and `_` are ignored. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   const typed = bareName(word).slice(0, 100);
   const ranked = candidates
@@ -11,7 +11,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   return (close ?? ranked.find(({ bare }) => typed.length >= 4 && bare.includes(typed)))?.candidate;
 }
 
-/** ` Did you mean maxTime?`, or nothing. */
+/** Returns a sentence such as ` Did you mean maxTime?`, or an empty string. */
 export function didYouMean(word: string, candidates: readonly string[]): string {
   const match = nearest(word, candidates);
   return match === undefined ? "" : ` Did you mean ${match}?`;

@@ -2,11 +2,11 @@ import { formatDuration, parseDuration } from "../goal/duration";
 import { UsageError } from "../goal/errors";
 import type { GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
-import type { GoalFlag, OptionKey } from "./goal-flags";
+import { GOAL_FLAGS, type GoalFlag, type OptionKey } from "./goal-flags";
 
 export type OptionValue = Exclude<GoalOptions[OptionKey], undefined>;
 
-/** The options that may be `none`. Every other limit always has a value, so that every loop has a bound. */
+/** Only these options may be `none`. Every other limit always has a value, so that every loop has a bound. */
 export const CLEARABLE: readonly OptionKey[] = [
   "maxCredits",
   "passTimeout",
@@ -24,21 +24,21 @@ export function parseOptionValue(flag: GoalFlag, value: unknown, label: string):
   if (flag.valueName === "CMD" && Array.isArray(parsed))
     for (const command of parsed) refuseNoBreakSpace(command, label);
   if (parsed !== undefined) return parsed;
-  const misfit = flag.kind === "list" && Array.isArray(value) ? value.findIndex((item) => !isListItem(item)) : -1;
+  const badEntry = flag.kind === "list" && Array.isArray(value) ? value.findIndex((item) => !isListItem(item)) : -1;
   const fault =
-    Array.isArray(value) && misfit >= 0
-      ? `entry ${misfit + 1} of ${label} is ${describeValue(value[misfit])}`
+    Array.isArray(value) && badEntry >= 0
+      ? `entry ${badEntry + 1} of ${label} is ${describeValue(value[badEntry])}`
       : `${label} is ${describeValue(value)}`;
   throw new UsageError(`${fault}; expected ${expectation(flag)}.`);
 }
 
-/** Comes with a command that was copied from a web page. Inside quotes it may be meant. */
+/** A command copied from a web page often has a no-break space. One inside quotes may be intended, so it is allowed. */
 export function refuseNoBreakSpace(command: string, label: string): void {
   if (!/^[^"'\u00a0]*\u00a0/.test(command)) return;
   throw new UsageError(`${label} has a no-break space, which no shell takes for a space. Retype it.`);
 }
 
-/** A setting's value as a person would write it; `none` when it has none. */
+/** Formats a value as a person would write it, or as `none` when there is no value. */
 export function formatOptionValue({ kind }: GoalFlag, value: OptionValue | undefined): string {
   if (value === null || value === undefined) return "none";
   if (Array.isArray(value)) return value.join(", ") || "none";
@@ -47,11 +47,21 @@ export function formatOptionValue({ kind }: GoalFlag, value: OptionValue | undef
   return parseDuration(formatDuration(value)) === value ? formatDuration(value) : `${value / 1000}s`;
 }
 
+/** Lists the options as flags with their values. A list gives one flag for each entry, or `none` when it is empty. */
+export function flagValues(options: GoalOptions): [flag: GoalFlag, text: string][] {
+  return GOAL_FLAGS.flatMap((flag) => {
+    const value = options[flag.key];
+    if (value === undefined) return [];
+    const texts = Array.isArray(value) && value.length > 0 ? value : [formatOptionValue(flag, value)];
+    return texts.map((text): [GoalFlag, string] => [flag, text]);
+  });
+}
+
 export function describeValue(value: unknown): string {
   if (value === null || value === undefined || value === "") return "empty";
   if (typeof value === "object") return Array.isArray(value) ? "a list" : "an object";
   if (typeof value !== "string") return String(value);
-  // Otherwise the value would look just like the one that is expected.
+  // A hidden character is named, since the bad value would otherwise look just like a good one.
   const hidden = /(?![\t\r\n])[\p{Cc}\p{Cf}]/u.exec(value)?.[0].codePointAt(0)?.toString(16).toUpperCase();
   return `"${oneLine(value, 60)}"${hidden ? `, with the hidden character U+${hidden.padStart(4, "0")}` : ""}`;
 }

@@ -6,7 +6,7 @@ export const CONFIG_NAME = "goal-shell";
 
 const EXTENSIONS = [".json", ".jsonc", ".yaml", ".yml"];
 export const USER_FILES = EXTENSIONS.map((extension) => `config${extension}`);
-/** In the order tried. None of them is code. */
+/** The files are tried in this order. None of them is code. */
 export const PROJECT_FILES = [
   "package.json",
   ...[`.${CONFIG_NAME}rc`, `.config/${CONFIG_NAME}rc`].flatMap((name) => [
@@ -16,12 +16,11 @@ export const PROJECT_FILES = [
   ...EXTENSIONS.map((extension) => `${CONFIG_NAME}.config${extension}`),
 ];
 
-/** The folder of the user's config, themes, trust and preferences. */
 export function configDir(env: NodeJS.ProcessEnv): string {
   return env.GOAL_SHELL_HOME ? resolve(env.GOAL_SHELL_HOME) : envPaths(CONFIG_NAME, { suffix: "" }).config;
 }
 
-/** `cwd` and the folders above it, up to the repo's root. Outside a repo, `cwd` alone. */
+/** Lists `cwd` and the folders above it, up to the repository's root. Outside a repository it lists only `cwd`. */
 export function projectDirs(cwd: string): string[] {
   const start = existsSync(cwd) ? realpathSync(cwd) : resolve(cwd);
   const dirs: string[] = [];

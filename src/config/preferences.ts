@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { recall, remember } from "./remembered";
+import { readStored, writeStored } from "./stored-values";
 
-/** The side panes as the person last left them. A null width is automatic. */
+/** The layout is remembered as the person last left it. A null width is chosen automatically. */
 export interface Layout {
   width: number | null;
   hidden: boolean;
@@ -13,15 +13,15 @@ const layoutSchema = z.object({
   hidden: z.catch(z.boolean(), AUTOMATIC.hidden),
 });
 
-/** Never rejects. */
+/** Falls back to the automatic layout if the saved one cannot be read. */
 export async function loadLayout(env: NodeJS.ProcessEnv): Promise<Layout> {
-  const { layout } = await recall("preferences", env);
+  const { layout } = await readStored("preferences", env);
   return layoutSchema.safeParse(layout).data ?? { ...AUTOMATIC };
 }
 
-/** Never rejects; says whether the layout was saved. */
+/** Resolves with whether the layout was saved, and never rejects. */
 export function saveLayout(env: NodeJS.ProcessEnv, layout: Layout): Promise<boolean> {
-  return remember("preferences", env, "layout", layout).then(
+  return writeStored("preferences", env, "layout", layout).then(
     () => true,
     () => false,
   );

@@ -5,7 +5,7 @@ import { oneLine } from "../goal/text";
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
-/** A file's text as editors save it (UTF-8, or UTF-16 with a byte-order mark), with `\n` line ends. */
+/** Reads a file as editors save it (UTF-8, or UTF-16 with a byte-order mark), and turns its line ends into `\n`. */
 export function readTextFile(path: string, maxBytes: number = MAX_FILE_BYTES): string {
   const bytes = readBytes(path, maxBytes);
   const mark = bytes.toString("hex", 0, 2);
@@ -15,12 +15,12 @@ export function readTextFile(path: string, maxBytes: number = MAX_FILE_BYTES): s
   return text.replace(/\r\n?/g, "\n");
 }
 
-/** JSON, with comments and trailing commas allowed. A file that holds no value gives undefined. */
+/** Reads JSON that may have comments and trailing commas. A file that holds no value gives undefined. */
 export function readDataFile(path: string, ourKey?: string): unknown {
   return parseData(readTextFile(path), path, ourKey);
 }
 
-/** With `ourKey`, the rest of the file is somebody else's, and may repeat its keys. */
+/** With `ourKey`, only that part of the file is goal-shell's, and keys may be repeated elsewhere. */
 export function parseData(text: string, path: string, ourKey?: string): unknown {
   const errors: ParseError[] = [];
   let value: unknown;
@@ -43,7 +43,7 @@ export function describeParseError({ error, offset }: ParseError, text: string):
   return `${cause} at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-/** JSON keeps the last in silence, so a second `check` would switch the first one off. */
+/** JSON silently keeps the last of two equal keys, so a second `check` would switch the first one off. */
 function refuseRepeatedKeys(text: string, path: string, ourKey: string | undefined): void {
   const objects: Set<string>[] = [];
   let isOurs = ourKey === undefined;
@@ -64,7 +64,7 @@ function readBytes(path: string, maxBytes: number): Buffer {
   let problem: string;
   try {
     const stat = statSync(path);
-    // A pipe is welcome, for `--goal-file <(…)`; a device such as /dev/zero would never end.
+    // A pipe is allowed for `--goal-file <(…)`, but a device such as /dev/zero would never end.
     const readable = stat.isFile() || stat.isFIFO();
     const bytes = readable && stat.size <= maxBytes ? readFileSync(path) : undefined;
     if (bytes && bytes.length <= maxBytes) return bytes;

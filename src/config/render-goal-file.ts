@@ -6,8 +6,8 @@ import { outline } from "./markdown-outline";
 type Command = Pick<SuggestedCheck, "command" | "role">;
 
 /**
- * A goal.md that `readGoalFile` reads back as this draft, with `checks` as suggestions. List entries are put on one line.
- * Limits and other settings have no place in it.
+ * Writes a goal.md that `readGoalFile` reads back as this draft, with `checks` as suggestions. Each list entry is put
+ * on one line. Limits and other settings are left out.
  */
 export function renderGoalFile(draft: GoalDraft, checks: readonly (string | Command)[] = []): string {
   const commands = checks.map(

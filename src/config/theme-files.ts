@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { UsageError } from "../goal/errors";
+import { isRecord } from "../goal/is-record";
 import { oneLine } from "../goal/text";
 import { didYouMean } from "./nearest";
 import { describeValue } from "./option-values";
@@ -9,8 +10,9 @@ import { readDataFile } from "./read-data";
 import { BUILT_IN_THEMES, type Theme, TONES, themeFileSchema, themeForBackground } from "./theme";
 
 /**
- * The theme at this path or of this name: `NAME.json` in the person's `folder`, else a built-in one. With no name or
- * `auto`, the one that suits the terminal's background, which also fills in what a person's theme leaves out.
+ * Loads the theme at this path or of this name, trying `NAME.json` in the person's `folder` before the built-in themes.
+ * With no name or `auto`, it picks the one that suits the terminal's background. That one also supplies the colours
+ * that a person's theme leaves out.
  */
 export function loadTheme(name: string | null | undefined, folder: string, background: string | null = null): Theme {
   const automatic = themeForBackground(background);
@@ -61,7 +63,7 @@ function readTheme(path: string, name: string, fallback: Theme): Theme {
 }
 
 function withOurSpelling(data: unknown): unknown {
-  if (typeof data !== "object" || data === null || Array.isArray(data)) return data;
+  if (!isRecord(data)) return data;
   const respelt = Object.entries(data).map(([key, value]) => [
     key === "colors" && !("colours" in data) ? "colours" : key,
     key === "extends" && typeof value === "string" ? value.trim().toLowerCase() : value,

@@ -16,11 +16,11 @@ const coloursSchema = z.strictObject({
   success: colour,
   warning: colour,
   danger: colour,
-  /** What rests on the agent's word. */
+  /** This colour marks what only the agent has said, with no proof. */
   claimed: colour,
 });
 
-/** A theme as people write it: the colours that it leaves out come from the theme that it extends. */
+/** The colours that a theme file leaves out come from the theme that it extends. */
 export const themeFileSchema = z.strictObject({
   $schema: z.optional(z.string()),
   description: z.nullish(z.string("expected text")),
@@ -45,7 +45,7 @@ export const BUILT_IN_THEMES: Readonly<Record<"dark" | "light" | "high-contrast"
   "high-contrast": { name: "high-contrast", colours: highContrast.colours },
 };
 
-/** The theme that suits a terminal's background (`#rrggbb`, or `rgb:rrrr/gggg/bbbb` as OSC 11 answers); else dark. */
+/** Picks light or dark for a terminal's background (`#rrggbb`, or `rgb:rrrr/gggg/bbbb` as OSC 11 answers). */
 export function themeForBackground(background: string | null): Theme {
   const [red, green, blue] = parseColour(background ?? "") ?? [0, 0, 0];
   return 0.299 * red + 0.587 * green + 0.114 * blue > 127 ? BUILT_IN_THEMES.light : BUILT_IN_THEMES.dark;

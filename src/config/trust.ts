@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { GoalError, messageOf } from "../goal/errors";
 import type { SuggestedCheck } from "../goal/settings";
@@ -6,18 +7,18 @@ import { findProjectConfig } from "./find-config";
 import { GOAL_FLAGS } from "./goal-flags";
 import { formatOptionValue } from "./option-values";
 import { configDir, PROJECT_FILES, projectDirs } from "./places";
-import { recall, remember } from "./remembered";
+import { readStored, writeStored } from "./stored-values";
 
 export interface Project {
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
-/** What a project config asks for, to show to the person. */
+/** The person is shown this before they trust a project config. */
 export interface ProjectRequest {
   path: string;
   commands: SuggestedCheck[];
-  /** The rest, each as `name: value`. */
+  /** Each of the other settings is listed as `name: value`. */
   settings: string[];
   /** Identifies the content. Pass it to `trustProject`, so that only what was shown is trusted. */
   hash: string;
@@ -38,7 +39,7 @@ export async function trustProject({ cwd, env, hash }: Project & { hash?: string
 
 /** Returns the path that is no longer trusted, if there was one. The file itself may be broken or gone. */
 export async function revokeTrust({ cwd, env }: Project): Promise<string | undefined> {
-  const trusted = await recall("trust", env);
+  const trusted = await readStored("trust", env);
   for (const dir of projectDirs(cwd)) {
     const paths = PROJECT_FILES.map((place) => join(dir, place)).filter((path) => path in trusted);
     for (const path of paths) await record(env, path, undefined);
@@ -48,12 +49,11 @@ export async function revokeTrust({ cwd, env }: Project): Promise<string | undef
 }
 
 export async function isTrusted(file: ConfigFile, env: NodeJS.ProcessEnv): Promise<boolean> {
-  return (await recall("trust", env))[file.path] === hashOf(file);
+  return (await readStored("trust", env))[file.path] === hashOf(file);
 }
 
-/** Of the settings alone: comments, their order and the rest of package.json do not count. */
+/** Hashes the settings alone, so that comments, the order of keys and the rest of package.json do not count. */
 export function hashOf({ options, shell }: ConfigFile): string {
-  const { createHash } = process.getBuiltinModule("node:crypto");
   return createHash("sha256")
     .update(JSON.stringify([options, shell]))
     .digest("hex");
@@ -77,7 +77,7 @@ export function describeRequest({ path, options, shell }: ConfigFile, hash: stri
 
 async function record(env: NodeJS.ProcessEnv, path: string, hash: string | undefined): Promise<void> {
   try {
-    await remember("trust", env, path, hash);
+    await writeStored("trust", env, path, hash);
   } catch (error) {
     throw new GoalError(
       `Cannot save the trust in ${configDir(env)}: ${messageOf(error)}. Make it writable, or set GOAL_SHELL_HOME.`,

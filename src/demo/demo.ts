@@ -8,12 +8,11 @@ import { demoStory } from "./story";
 
 export interface Demo {
   project: string;
-  /** The whole environment: nothing of the person's Copilot or goals is read or written. */
+  /** This is the whole environment, so that the person's own Copilot config and goals are never read or written. */
   env: Record<string, string>;
   close(): void;
 }
 
-/** Sets up the sample project, a temporary home and the scripted model. */
 export async function startDemo(paceMs: number, inherited: NodeJS.ProcessEnv): Promise<Demo> {
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), "goal-shell-demo-")));
   const project = join(root, "importer");

@@ -3,15 +3,14 @@ import { join } from "node:path";
 
 export interface OfflineOptions {
   modelUrl: string;
-  /** Stands in for the person's home. Copilot unpacks itself there once, which takes seconds, so runs may share it. */
+  /** This replaces the person's home. Copilot takes seconds to unpack itself there, so runs may share it. */
   home: string;
-  /** Copilot's config and sessions. */
   copilotHome: string;
-  /** The folder that Copilot opens without asking for trust. */
+  /** Copilot opens this folder without asking for trust. */
   project: string;
 }
 
-// A list of what may pass, so that no token, proxy or Copilot setting of the person's reaches the run.
+// Only these variables are passed on, so that no token, proxy or Copilot setting of the person's reaches the run.
 const INHERITED =
   /^(?:PATH|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|SHELL|USER|LOGNAME|TMPDIR|TEMP|TMP|TZ|LANG|LC_\w+|TERM|TERM_PROGRAM\w*|COLORTERM|NO_COLOR|TMUX|WT_SESSION|GOAL_SHELL_COPILOT)$/i;
 

@@ -40,7 +40,6 @@ test("only a header", () => {
   "test/windows.test.js": WINDOWS_TESTS,
 };
 
-/** A small project with two real bugs, and tests that show them. */
 export function writeDemoProject(root: string): void {
   for (const [path, text] of Object.entries(FILES)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });

@@ -20,14 +20,14 @@ export interface ChatBody {
 export interface ModelRequest {
   body: ChatBody;
   bytes: number;
-  /** Epoch ms. */
+  /** The time is in milliseconds since the epoch. */
   at: number;
-  /** Counts from 1. */
+  /** The first request has the number 1. */
   number: number;
   toolNames: string[];
-  /** The text of the last message: a prompt or a tool's result. */
+  /** The last message is a prompt or a tool's result. */
   lastText: string;
-  /** The text of the last user message, inside the wrapping that Copilot adds. */
+  /** The last user message still has the wrapping that Copilot adds. */
   lastPrompt: string;
 }
 
@@ -39,7 +39,7 @@ export interface ModelReply {
   /** Lets Copilot retry the failure by itself, five times a second apart. Otherwise it reports it at once. */
   retry?: boolean;
   credits?: number;
-  /** The prompt size to report; a large one makes Copilot compact. */
+  /** Reporting a large prompt size makes Copilot compact its context. */
   promptTokens?: number;
   delayMs?: number;
   /** Streams the text a word at a time, this far apart. */
@@ -57,7 +57,7 @@ export interface ScriptedModel {
 const NANO_PER_CREDIT = 1e9;
 const REPLY_TOKENS = 10;
 
-/** An OpenAI-compatible endpoint on loopback, so that the real Copilot CLI runs with no account. */
+/** Starts an OpenAI-compatible endpoint on loopback, so that the real Copilot CLI runs with no account. */
 export async function startScriptedModel(respond: Respond): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
 

@@ -5,8 +5,8 @@ import type { ModelReply, Respond } from "./scripted-model";
 const EPILOGUE = "This model is scripted, and its script has ended. Type /exit to leave the demo.";
 
 /**
- * The demo's agent: it stops early, claims success over a red test, deletes that test, and at last fixes the bug.
- * `paceMs` is the time that a person gets to read each step.
+ * The demo's agent stops early, claims success over a red test, deletes that test, and at last fixes the bug. `paceMs`
+ * is the time that a person gets to read each step.
  */
 export function demoStory(root: string, paceMs: number): Respond {
   const steps = stepsIn(root);

@@ -2,9 +2,8 @@ import type { SnapshotId } from "../goal/evidence";
 import type { GoalDraft, SuggestedCheck } from "../goal/settings";
 import type { CheckView } from "../goal/view";
 
-/** What is remembered between runs. */
 export interface PaneLayout {
-  /** Columns of the side pane, its divider included. */
+  /** The width is in columns, and includes the divider. */
   width: number;
   hidden: boolean;
 }
@@ -12,11 +11,11 @@ export interface PaneLayout {
 export type Closing = "complete" | "override" | "block" | "cancel";
 
 /**
- * What the panes ask of the shell. A dialog stays up until its action settles, and shows a rejection's message with
- * all that was typed. An action may open dialogs of its own meanwhile.
+ * The panes have no effects of their own, and call these actions. A dialog stays up until its action settles. If the
+ * action rejects, the dialog shows the message and keeps what was typed. An action may open dialogs of its own.
  */
 export interface PaneActions {
-  /** The configured defaults and the discovered checks, for the goal dialog. */
+  /** Returns the configured defaults and the discovered checks, for the goal dialog. */
   prepareGoal(): Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }>;
   /** Resolve once the goal is journalled, not after its baseline: the dialog holds the keyboard until then. */
   openGoal(draft: GoalDraft): Promise<unknown>;
@@ -33,9 +32,8 @@ export interface PaneActions {
   /** `order` is the id of every queue item, in the new order. */
   reorderItems(order: string[]): Promise<unknown>;
   strikeItem(id: string): Promise<unknown>;
-  /** As `goalctl set NAME VALUE`, such as `max-credits` and `80`. */
+  /** Works like `goalctl set NAME VALUE`, for example with `max-credits` and `80`. */
   set(name: string, value: string): Promise<unknown>;
-  /** A unified diff, with protected files first. */
   loadDiff(from: SnapshotId, to: SnapshotId): Promise<string>;
   loadLog(check: CheckView): Promise<string>;
   submitCommand(line: string): Promise<unknown>;

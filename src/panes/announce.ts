@@ -4,7 +4,9 @@ import { checkWords, costWords, reasonWords, statusWord } from "../goal/view-wor
 
 const CAP_WARNING_SHARE = 0.8;
 
-/** What changed, as plain lines for a screen reader. Clocks, drift and checks that merely went stale are left out. */
+/**
+ * Lists what changed, as plain lines for a screen reader. Clocks, drift and checks that only went stale are left out.
+ */
 export function announce(previous: GoalView | null, next: GoalView | null): string[] {
   if (!next) return previous ? ["No goal is open."] : [];
   const before = previous?.id === next.id ? facts(previous) : new Map<string, string>();

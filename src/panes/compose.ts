@@ -3,43 +3,44 @@ import { innerWidth, newScroll, pageHeight, type Scroll } from "./draw/page";
 import type { Palette } from "./draw/palette";
 import { dialogRect, dialogWidth, lastRow, readingRect, type Size, type Split } from "./geometry";
 import type { Layer } from "./layer";
-import { type Scene, sidePage, statusLine } from "./views/overview";
+import { type Overview, sidePage, statusLine } from "./views/overview";
 
 export interface Composition {
   size: Size;
   split: Split;
-  scene: Scene;
+  overview: Overview;
   layers: readonly Layer[];
   sideScroll: Scroll;
   dragging: boolean;
   palette: Palette;
 }
 
-/** Everything on screen, from the bottom up. Each drawing names the layer that it shows, if any. */
+/** Draws everything on screen, from the bottom layer up. Each drawing names the layer that it shows, if any. */
 export function compose(composition: Composition): (Drawing & { layer?: Layer })[] {
-  const { size, split, scene, layers } = composition;
+  const { size, split, overview, layers } = composition;
   const top = layers.at(-1);
   const view = layers.findLast(({ place }) => place === "side");
   const drawings: (Drawing & { layer?: Layer })[] = [];
-  // Without the side pane or the status line on show, a notice or the armed prefix borrows the last row.
-  const borrows = (scene.armed || scene.notice !== null) && size.rows > 1 && (!!view || (!split.side && !split.status));
-  const viewSize = { ...size, rows: size.rows - (borrows ? 1 : 0) };
+  // When neither the side pane nor the status line is visible, a notice or the prefix's hints use the last row.
+  const usesLastRow =
+    (overview.armed || overview.notice !== null) && size.rows > 1 && (!!view || (!split.side && !split.status));
+  const viewSize = { ...size, rows: size.rows - (usesLastRow ? 1 : 0) };
   if (view) drawings.push(drawView(view, view === top, { ...composition, size: viewSize }));
   else if (split.side) drawings.push(...drawSide(composition));
   else if (split.status) drawings.push(drawStatus(composition));
   if (top && top !== view) drawings.push(drawDialog(top, composition));
-  if (borrows) drawings.push(drawStatus(composition));
+  if (usesLastRow) drawings.push(drawStatus(composition));
   return drawings;
 }
 
-function drawSide({ split: { side }, scene, sideScroll, dragging, palette }: Composition): Drawing[] {
-  if (!side || !scene.goal) return [];
-  const page = sidePage(scene, scene.goal, innerWidth("divider", side.width), side.height);
+function drawSide({ split: { side }, overview, sideScroll, dragging, palette }: Composition): Drawing[] {
+  if (!side || !overview.goal) return [];
+  const page = sidePage(overview, overview.goal, innerWidth("divider", side.width), side.height);
   return [drawPage(page, { rect: side, frame: "divider", focused: dragging, scroll: sideScroll }, palette)];
 }
 
-function drawStatus({ size, scene, palette }: Composition): Drawing {
-  const page = { body: [statusLine(scene, innerWidth("none", size.cols))] };
+function drawStatus({ size, overview, palette }: Composition): Drawing {
+  const page = { body: [statusLine(overview, innerWidth("none", size.cols))] };
   return drawPage(page, { rect: lastRow(size), frame: "none", focused: false, scroll: newScroll() }, palette);
 }
 

@@ -2,13 +2,12 @@ import type { FormAction, FormKey, Key } from "../config/keys";
 import { plainText } from "../goal/text";
 import { displayText, textWidth } from "./draw/cells";
 
-/** Text being edited. `cursor` is an offset in `text`, always between two graphemes. */
 export interface Editor {
   text: string;
   cursor: number;
 }
 
-/** A wrapped row: the offsets of its first character, and just past its last. */
+/** `start` is the offset of a wrapped row's first character, and `end` is just past its last. */
 export interface Row {
   start: number;
   end: number;
@@ -54,7 +53,7 @@ export function editorOf(text: string): Editor {
   return { text: plain, cursor: plain.length };
 }
 
-/** The editor after a key, or undefined when the key is not the editor's, as with `cursorUp` on the first row. */
+/** Applies a key. Returns undefined for a key that the editor does not handle, such as `cursorUp` on the first row. */
 export function edit(editor: Editor, key: FormKey, width: number, multiline: boolean): Editor | undefined {
   const { does } = key;
   const move = does && MOVES[does];
@@ -73,7 +72,7 @@ export function typedText({ name, text }: Key): string {
   return /^(ctrl|alt)\+.|^(shift\+)?(tab|enter)$/.test(name) ? "" : plainText(text);
 }
 
-/** Wraps at spaces where it can. Every offset lies in exactly one row, but for a wrapped row's end. */
+/** Wraps at spaces where it can. The end of a wrapped row is also the start of the next. */
 export function rowsOf(text: string, width: number): Row[] {
   const rows: Row[] = [];
   let lineAt = 0;
@@ -111,7 +110,7 @@ function* graphemesOf(line: string): Generator<{ segment: string; index: number 
     const found = /^[ -~]*$/.test(window)
       ? [...window]
       : Array.from(segmenter.segment(window), ({ segment }) => segment);
-    // The window may have cut the last one short, and a cut surrogate pair the one before it.
+    // The window may have cut the last grapheme, or the last two if it split a surrogate pair.
     const whole = offset + WINDOW < line.length ? found.slice(0, Math.max(1, found.length - 2)) : found;
     for (const segment of whole) {
       yield { segment, index: offset };

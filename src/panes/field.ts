@@ -2,7 +2,6 @@ import type { FormKey } from "../config/keys";
 import { type Line, lineWidth, muted, spaces, span } from "./draw/lines";
 import { type Editor, edit, editorOf, type Row, rowAt, rowsOf } from "./editor";
 
-/** An editor with a place on screen. */
 export class Field {
   private editor: Editor;
   private width = 80;
@@ -20,7 +19,7 @@ export class Field {
     return this.editor.text.trim();
   }
 
-  /** Whether the key was the editor's. */
+  /** Returns whether the editor handled the key. */
   press(key: FormKey): boolean {
     const edited = edit(this.editor, key, this.width, this.multiline);
     this.editor = edited ?? this.editor;
@@ -45,14 +44,14 @@ export class Field {
     ]);
   }
 
-  /** Behind a bar, like Copilot's own prompt. */
+  /** Draws the text behind a bar, like Copilot's own prompt. */
   drawBarred(width: number, focused: boolean = true): Line[] {
     const bar = [focused ? span("┃ ", "accent") : span("│ ", "border")];
     return this.draw(width, focused, bar, bar);
   }
 }
 
-/** How far a key that no field took moves the focus in a form. */
+/** Says how far a key moves the focus in a form, when no field has handled it. */
 export function focusStep({ does }: FormKey): number {
   if (does === "cursorDown" || does === "nextField") return 1;
   return does === "cursorUp" || does === "previousField" ? -1 : 0;

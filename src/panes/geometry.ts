@@ -6,7 +6,7 @@ export interface Size {
   rows: number;
 }
 
-/** How the terminal is shared: Copilot always has the top left. */
+/** Copilot always has the top left of the terminal. */
 export interface Split {
   child: Size;
   side: Rect | null;
@@ -19,10 +19,10 @@ const MIN_COPILOT_COLS = 80;
 const MIN_SIDE_COLS = 28;
 const READING_COLS = 100;
 const DIALOG_COLS = 84;
-// Any less of Copilot beside a dialog is only a fringe of cut-off letters.
-const MIN_FRINGE_COLS = 14;
+// A narrower strip of Copilot beside a dialog would show only cut-off letters.
+const MIN_MARGIN_COLS = 14;
 
-/** A goal is never out of sight: with the pane hidden or no room for it, it has the status line. */
+/** A goal is always visible: when the pane is hidden or has no room, the status line shows it. */
 export function split({ cols, rows }: Size, layout: PaneLayout, hasGoal: boolean): Split {
   if (hasGoal && !layout.hidden && hasRoomForSide(cols)) {
     const width = sideWidth(layout.width, cols);
@@ -44,21 +44,21 @@ export function lastRow({ cols, rows }: Size): Rect {
   return { x: 0, y: rows - 1, width: cols, height: 1 };
 }
 
-/** A view lies over Copilot rather than resize it, so that leaving puts everything back as it was. */
+/** A view covers Copilot and does not resize it, so that closing the view leaves the screen as it was. */
 export function readingRect({ cols, rows }: Size, { side }: Split): Rect {
   const width = cols < READING_COLS + 30 ? cols : Math.max(READING_COLS, side?.width ?? 0, Math.round(cols * 0.6));
   return { x: cols - width, y: 0, width, height: rows };
 }
 
 export function dialogWidth(place: "centre" | "bottom", { child }: Split): number {
-  return place === "bottom" || child.cols < DIALOG_COLS + 2 * MIN_FRINGE_COLS ? child.cols : DIALOG_COLS;
+  return place === "bottom" || child.cols < DIALOG_COLS + 2 * MIN_MARGIN_COLS ? child.cols : DIALOG_COLS;
 }
 
 export function dialogRect(place: "centre" | "bottom", wantedHeight: number, size: Size, shared: Split): Rect {
   const width = dialogWidth(place, shared);
   const rows = wantedHeight > shared.child.rows ? size.rows : shared.child.rows;
   const height = Math.min(wantedHeight, rows);
-  // A fixed top edge, so that a dialog grows downwards as it is typed into.
+  // The top edge is fixed, so that a dialog grows downwards as it is typed into.
   const y = place === "bottom" ? rows - height : Math.min(Math.floor(rows / 5), rows - height);
   return { x: Math.floor((shared.child.cols - width) / 2), y, width, height };
 }

@@ -7,7 +7,7 @@ import { closeGoal } from "./dialogs/close-goal";
 import { GoalForm } from "./dialogs/goal-form";
 import { Limits } from "./dialogs/limits";
 import { chord } from "./hints";
-import type { Host } from "./layer";
+import type { LayerHost } from "./layer";
 import { AuditReview } from "./views/audit-review";
 import { History } from "./views/history";
 import { QueueEditor } from "./views/queue-editor";
@@ -15,12 +15,11 @@ import { QueueEditor } from "./views/queue-editor";
 type LayoutAction = "togglePanes" | "wider" | "narrower" | "scrollUp" | "scrollDown";
 export type GoalAction = Exclude<Action, LayoutAction | "commandLine" | "help">;
 
-/** What the keys after the prefix do to the goal. */
 export class GoalCommands {
-  /** The objective of a dialog that was left with Esc, offered again the next time. */
+  /** When the dialog is left with Esc, its objective is offered again the next time. */
   private abandoned = "";
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: LayerHost) {}
 
   async run(action: GoalAction): Promise<unknown> {
     const { host } = this;
@@ -42,7 +41,7 @@ export class GoalCommands {
 
   private async newGoal(): Promise<void> {
     const { actions } = this.host;
-    // The dialog opens at once, so that keys typed ahead of the offered checks never reach Copilot.
+    // The dialog opens before the checks are discovered, so that keys typed meanwhile never reach Copilot.
     const form = new GoalForm(this.host, { objective: this.abandoned, options: {} }, [], {
       title: "New goal",
       verb: "start",

@@ -9,14 +9,14 @@ export function keyLabel(name: string): string {
   return name.replace(/[a-z]{2,}$/, (word) => SYMBOLS[word] ?? word);
 }
 
-/** `y approve`; nothing when the action has no key. */
+/** Makes a hint such as `y approve`, or none when the action has no key. */
 export function hint(key: string | undefined, text: string, click?: () => void): Line[] {
   if (key === undefined) return [];
   const line = [span(keyLabel(key)), muted(` ${text}`)];
   return [click ? clickable(line, click) : line];
 }
 
-/** The prefix and the keys worth pressing next; once the prefix is armed, more of them. */
+/** Returns the prefix and the keys worth pressing next; once the prefix is armed, more of them. */
 export function prefixHints(
   goal: GoalView | null,
   bindings: Bindings,
@@ -30,7 +30,7 @@ export function prefixHints(
   return [[armed ? span(` ${prefix} `, "accent", { inverse: true }) : bold(prefix, "muted")], ...offered];
 }
 
-/** The two keys of an action, for use in a sentence. */
+/** Names the prefix and the key of an action, for use in a sentence. */
 export function chord(bindings: Bindings, action: Action): string {
   const [key] = bindings.actions[action];
   return key === undefined ? `the "${action}" key (unbound)` : `${keyLabel(bindings.prefix)} ${keyLabel(key)}`;

@@ -7,8 +7,7 @@ import { clamp, newScroll, type Page } from "./draw/page";
 import { typedText } from "./editor";
 import { hint } from "./hints";
 
-/** What a layer may use of the panes that hold it. */
-export interface Host {
+export interface LayerHost {
   readonly goal: GoalView | null;
   readonly bindings: Bindings;
   readonly actions: PaneActions;
@@ -18,7 +17,7 @@ export interface Host {
   changed(): void;
 }
 
-/** A view or dialog that has the keyboard while it is on top. `result` is null when the person backs out. */
+/** A layer is a view or dialog that has the keyboard while it is on top. `result` is null when the person backs out. */
 export abstract class Layer<Result = unknown> {
   /** `side` is the side pane, widened for reading. */
   abstract readonly place: "side" | "centre" | "bottom";
@@ -26,10 +25,12 @@ export abstract class Layer<Result = unknown> {
   readonly result: Promise<Result | null>;
   protected error: string | null = null;
   protected busy = false;
+  /** When this is true, printable keys are text, whatever they are bound to. */
+  protected readonly typing: boolean = false;
   private settle: (result: unknown) => void = () => {};
   protected closed = false;
 
-  constructor(protected readonly host: Host) {
+  constructor(protected readonly host: LayerHost) {
     this.result = new Promise((resolve) => {
       this.settle = (result) => resolve(result as Result | null);
     });
@@ -38,11 +39,6 @@ export abstract class Layer<Result = unknown> {
   abstract draw(width: number): Page;
 
   protected abstract handle(key: FormKey, action: ViewAction | undefined): void;
-
-  /** Whether printable keys are text here, whatever they are bound to. */
-  protected get typing(): boolean {
-    return false;
-  }
 
   press(key: Key): void {
     const isText = key.name === "paste" || (this.typing && typedText(key) !== "");
@@ -117,12 +113,12 @@ export abstract class Layer<Result = unknown> {
     this.scroll.reveal = false;
   }
 
-  /** A list's selection after a key. */
+  /** Returns a list's selection after a key. */
   protected step(selected: number, count: number, action: ViewAction | undefined): number {
     return clamp(selected + this.distance(action), 0, count - 1);
   }
 
-  /** A hint that does what its key does when clicked. */
+  /** Makes a hint that does what its key does when clicked. */
   private pressingHint([name]: string[], text: string): Line[] {
     return hint(name, text, () => this.press({ name: name ?? "", text: "" }));
   }

@@ -3,7 +3,7 @@ import type { Theme } from "../config/theme";
 import { messageOf } from "../goal/errors";
 import type { GoalView } from "../goal/view";
 import type { PaneActions, PaneLayout } from "./actions";
-import { Asking } from "./asking";
+import { AppDialogs } from "./app-dialogs";
 import { compose } from "./compose";
 import { Help } from "./dialogs/help";
 import { newScroll, type Point, within } from "./draw/page";
@@ -12,23 +12,25 @@ import { DEFAULT_LAYOUT, hasRoomForSide, type Size, type Split, sideWidth, split
 import { GoalCommands } from "./goal-commands";
 import { prefixHints } from "./hints";
 import type { Layer } from "./layer";
+import { LayerStack } from "./layer-stack";
 import { type Spoken, spokenLayer } from "./spoken";
-import { Stage } from "./stage";
-import { FoldedPanes } from "./views/folded-panes";
+import { GoalOverlay } from "./views/goal-overlay";
 
 export interface PanesOptions {
   theme: Theme;
-  /** 1 under `NO_COLOR`. */
+  /** The depth is 1 under `NO_COLOR`. */
   colours: ColourDepth;
   bindings: Bindings;
   layout?: Partial<PaneLayout>;
   actions: PaneActions;
-  /** Any output may have changed, `childSize` included. Called synchronously and often: schedule a paint. */
+  /**
+   * This is called synchronously and often, whenever any output may have changed, so it should only schedule a paint.
+   */
   onChange(): void;
   now?: () => number;
 }
 
-/** Rows of text with SGR only, each exactly `width` cells. Coordinates count from 0. */
+/** Each row is exactly `width` cells of text, with no escapes but SGR. Coordinates count from 0. */
 export interface Surface extends Point {
   width: number;
   rows: string[];
@@ -41,9 +43,11 @@ export interface Mouse extends Point {
 const RESIZE_STEP = 4;
 const WHEEL_LINES = 3;
 
-/** All that goal-shell shows beside and over Copilot. It does no I/O: the shell feeds it and paints its surfaces. */
-export class Panes extends Asking {
-  protected readonly stage: Stage;
+/**
+ * Holds all that goal-shell shows beside and over Copilot. It does no I/O: the app feeds it and paints its surfaces.
+ */
+export class Panes extends AppDialogs {
+  protected readonly stack: LayerStack;
   private readonly commands: GoalCommands;
   private readonly now: () => number;
   private readonly sideScroll = newScroll();
@@ -58,15 +62,14 @@ export class Panes extends Asking {
 
   constructor(private readonly options: PanesOptions) {
     super();
-    this.stage = new Stage(options.bindings, options.actions, () => this.changed());
-    this.commands = new GoalCommands(this.stage);
+    this.stack = new LayerStack(options.bindings, options.actions, () => this.changed());
+    this.commands = new GoalCommands(this.stack);
     this.now = options.now ?? Date.now;
     this.palette = paletteOf(options.theme, options.colours);
     const { width = DEFAULT_LAYOUT.width, hidden = DEFAULT_LAYOUT.hidden } = options.layout ?? {};
     this.layout = { width, hidden };
   }
 
-  /** The size for Copilot, whose top left is the terminal's. */
   get childSize(): Size {
     return this.split.child;
   }
@@ -76,7 +79,7 @@ export class Panes extends Asking {
     return this.drawings.map(({ rect: { x, y, width }, rows }) => ({ x, y, width, rows }));
   }
 
-  /** While `hasKeyboard`: where the cursor goes, or null to hide it. */
+  /** While `hasKeyboard`, the cursor goes here. Null hides it. */
   get cursor(): Point | null {
     return this.drawings.find(({ layer }) => layer && layer === this.topLayer)?.cursor ?? null;
   }
@@ -85,9 +88,9 @@ export class Panes extends Asking {
     return this.topLayer !== undefined;
   }
 
-  /** In place of `surfaces`, for a screen reader. */
+  /** A screen reader is given this in place of `surfaces`. */
   get spoken(): Spoken {
-    const { goal, message, bindings } = this.stage;
+    const { goal, message, bindings } = this.stack;
     const { lines, typed } = spokenLayer(this.topLayer);
     const hints = this.armed ? prefixHints(goal, bindings, true, () => {}) : [];
     const keys = hints
@@ -101,13 +104,13 @@ export class Panes extends Asking {
     return { goal, typed, lines: [this.banner ?? "", ...lines, message ?? "", keys].filter(Boolean) };
   }
 
-  /** Whether `surfaces` should be read again once a second. */
+  /** Says whether `surfaces` should be read again once a second. */
   get ticking(): boolean {
-    const { goal } = this.stage;
+    const { goal } = this.stack;
     return goal !== null && (goal.status === "active" || typeof goal.waiting?.until === "number");
   }
 
-  /** Whether the mouse at this cell is ours. Every cell is, under a dialog or while the divider is dragged. */
+  /** Says whether the panes handle the mouse at this cell. They handle every cell under a dialog or during a drag. */
   contains(x: number, y: number): boolean {
     return this.dragging || this.hasKeyboard || this.drawings.some(({ rect }) => within(rect, { x, y }));
   }
@@ -118,15 +121,15 @@ export class Panes extends Asking {
   }
 
   show(goal: GoalView | null): void {
-    const previous = this.stage.goal;
-    if (goal?.id !== previous?.id) this.stage.closeViews();
+    const previous = this.stack.goal;
+    if (goal?.id !== previous?.id) this.stack.closeViews();
     if (goal?.id !== previous?.id || goal?.status !== previous?.status) this.sideScroll.top = 0;
     if (goal?.activeMs !== previous?.activeMs || goal?.status !== previous?.status) this.shownAt = this.now();
-    this.stage.goal = goal;
+    this.stack.goal = goal;
     this.changed();
   }
 
-  /** A key, while `hasKeyboard`. */
+  /** Handles a key while `hasKeyboard`. */
   press(key: Key): void {
     this.topLayer?.press(key);
     this.changed();
@@ -142,7 +145,7 @@ export class Panes extends Asking {
       const target = reachable?.targets.find((area) => within(area, event));
       if (target && this.topLayer) this.topLayer.click(target.click);
       else if (target) target.click();
-      else if (!drawing && this.topLayer?.place === "side") this.stage.closeViews();
+      else if (!drawing && this.topLayer?.place === "side") this.stack.closeViews();
     } else if (!this.dragging) return;
     else if (event.kind === "drag") this.layout = { ...this.layout, width: this.fitted(this.size.cols - event.x) };
     else {
@@ -152,7 +155,7 @@ export class Panes extends Asking {
     this.changed();
   }
 
-  /** The action of a key that followed the prefix; `actionFor(bindings.actions, key.name)` finds it. */
+  /** Runs the action of a key that followed the prefix. */
   run(action: Action): void {
     this.armed = false;
     const { side } = this.split;
@@ -164,12 +167,12 @@ export class Panes extends Asking {
       const scroll = this.topLayer?.scroll ?? this.sideScroll;
       scroll.top += Math.ceil(scroll.height / 2) * (action === "scrollUp" ? -1 : 1);
     } else if (action === "help") {
-      if (!(this.topLayer instanceof Help)) this.stage.open(new Help(this.stage));
+      if (!(this.topLayer instanceof Help)) this.stack.open(new Help(this.stack));
     } else if (this.topLayer && this.topLayer.place !== "side" && action !== "pause" && action !== "runChecks") {
       this.notice("Finish or leave this dialog first.");
     } else if (action === "commandLine") void this.commandLine();
     else {
-      if (action === "audit" || action === "history" || action === "queue") this.stage.closeViews();
+      if (action === "audit" || action === "history" || action === "queue") this.stack.closeViews();
       this.commands.run(action).catch((error) => this.notice(messageOf(error)));
     }
     this.changed();
@@ -183,16 +186,14 @@ export class Panes extends Asking {
 
   /** Opens the whole goal for reading, whatever the layout. */
   showGoal(): void {
-    this.stage.closeViews();
-    this.stage.open(new FoldedPanes(this.stage, this.now));
+    this.stack.closeViews();
+    this.stack.open(new GoalOverlay(this.stack, this.now));
   }
 
-  /** A message that goes away by itself. */
   notice(text: string): void {
-    this.stage.notice(text);
+    this.stack.notice(text);
   }
 
-  /** A label that stays. */
   setBanner(text: string | null): void {
     this.banner = text;
     this.changed();
@@ -203,35 +204,34 @@ export class Panes extends Asking {
     this.changed();
   }
 
-  /** Cancels every dialog and timer. */
   dispose(): void {
-    this.stage.dispose();
+    this.stack.dispose();
   }
 
   private get topLayer(): Layer | undefined {
-    return this.stage.layers.at(-1);
+    return this.stack.layers.at(-1);
   }
 
   private get split(): Split {
-    return split(this.size, this.layout, this.stage.goal !== null);
+    return split(this.size, this.layout, this.stack.goal !== null);
   }
 
   private get drawings(): ReturnType<typeof compose> {
     const now = this.now();
     const second = this.ticking ? Math.floor(now / 1000) : 0;
     if (this.frame?.second === second) return this.frame.drawings;
-    const { goal, bindings, message, layers } = this.stage;
+    const { goal, bindings, message, layers } = this.stack;
     const { size, split, sideScroll, dragging, palette, armed, banner } = this;
     const timed = goal?.status === "active" ? { ...goal, activeMs: goal.activeMs + now - this.shownAt } : goal;
     const run = (action: Action): void => this.run(action);
-    const scene = { goal: timed, bindings, armed, notice: message, banner, now, run };
-    this.frame = { second, drawings: compose({ size, split, scene, layers, sideScroll, dragging, palette }) };
+    const overview = { goal: timed, bindings, armed, notice: message, banner, now, run };
+    this.frame = { second, drawings: compose({ size, split, overview, layers, sideScroll, dragging, palette }) };
     return this.frame.drawings;
   }
 
   private togglePanes(): void {
-    if (this.topLayer instanceof FoldedPanes) this.topLayer.close();
-    else if (this.stage.goal && !hasRoomForSide(this.size.cols)) this.stage.open(new FoldedPanes(this.stage, this.now));
+    if (this.topLayer instanceof GoalOverlay) this.topLayer.close();
+    else if (this.stack.goal && !hasRoomForSide(this.size.cols)) this.stack.open(new GoalOverlay(this.stack, this.now));
     else this.setLayout({ ...this.layout, hidden: !this.layout.hidden });
   }
 

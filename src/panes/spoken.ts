@@ -2,16 +2,14 @@ import type { GoalView } from "../goal/view";
 import type { Line } from "./draw/lines";
 import type { Layer } from "./layer";
 
-/** What the panes hold, for a screen reader. */
 export interface Spoken {
   goal: GoalView | null;
-  /** The dialog or view that has the keyboard, and any notice. */
+  /** These lines hold the dialog or view that has the keyboard, and any notice. */
   lines: string[];
-  /** The line that is being typed into. */
   typed: string | null;
 }
 
-/** Wide enough that few lines are broken. */
+/** At this width few lines are wrapped. */
 const WIDTH = 400;
 /** A long diff or log is read a page at a time. */
 const PAGE_LINES = 40;

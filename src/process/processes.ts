@@ -1,27 +1,26 @@
 import { existsSync, readFileSync } from "node:fs";
-import { codeOf } from "../store/files";
 
 const HAS_PROC = process.platform === "linux" && existsSync("/proc/self/stat");
 // `ps` gives start times in whole seconds.
 const START_TIME_SLACK_MS = 1000;
-// Asking starts `ps` or PowerShell, and whoever waits for a lock or watches a goal asks many times a second.
+// Start times are cached, since each look-up starts `ps` or PowerShell and callers ask many times a second.
 const START_TIME_KEPT_MS = 5000;
 const startTimes = new Map<number, { startedAt: number; until: number }>();
 
 /**
- * Names one process for good, in a form fit for a file name: `<pid>-<stamp>`. With /proc the stamp is the boot and the
- * start time. Elsewhere it is the present, which costs no `ps`: whoever reuses the pid must have started later.
+ * Makes a tag, `<pid>-<stamp>`, that still names this process after its pid is reused. With /proc the stamp is the boot
+ * id and the start time. Elsewhere it is the current time, which needs no `ps`: a process that reuses the pid starts
+ * later.
  */
 export function processTag(pid: number = process.pid): string {
   return `${pid}-${HAS_PROC ? (readProc(pid)?.stamp ?? "gone") : Date.now()}`;
 }
 
-/** The pid in a name that starts with a process tag. */
 export function pidOf(tag: string): number {
   return Number(/^\d+(?=-)/.exec(tag)?.[0] ?? 0);
 }
 
-/** Whether the very process that the name's tag was made for still runs. */
+/** Says whether the very process that the name's tag was made for still runs. */
 export function isRunning(tag: string): boolean {
   const pid = pidOf(tag);
   const stamp = tag.split("-")[1];
@@ -32,7 +31,7 @@ export function isRunning(tag: string): boolean {
   return startedAt === undefined ? pidExists(pid) : startedAt <= Number(stamp) + START_TIME_SLACK_MS;
 }
 
-/** Whether this process was started, at any depth, by `pid`. */
+/** Says whether this process was started, at any depth, by `pid`. */
 export function isDescendantOf(pid: number): boolean {
   const parents = HAS_PROC ? undefined : listParents();
   const seen = new Set<number>();
@@ -45,7 +44,7 @@ export function isDescendantOf(pid: number): boolean {
   return false;
 }
 
-/** The processes that `pid` started, at any depth. */
+/** Returns the processes that `pid` started, at any depth. */
 export function descendantsOf(pid: number): number[] {
   const parents = listParents();
   const family = new Set([pid]);
@@ -53,9 +52,9 @@ export function descendantsOf(pid: number): number[] {
   return [...family].slice(1);
 }
 
-/** A system program's output, or nothing when it fails. */
+/** Returns a system program's output, or an empty string when it fails. */
 export function runSystemTool(program: string, args: string[]): string {
-  // Loaded late: on Linux no start-up path needs it.
+  // The module is loaded here because `goalctl status` never needs it on Linux.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
   return spawnSync(program, args, { encoding: "utf8", env, timeout: 10_000, windowsHide: true }).stdout?.trim() ?? "";
@@ -84,7 +83,7 @@ function pidExists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return codeOf(error) === "EPERM";
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -17,7 +17,7 @@ export function copyBytes(from: number, to: number, start: number = 0): void {
   for (const { offset, bytes } of chunksOf(from, start)) writeAt(to, offset - start, bytes);
 }
 
-/** Whether the file `whole` begins with all of the file `part`. */
+/** Says whether the file `whole` begins with all of the file `part`. */
 export function startsWithFile(whole: number, part: number): boolean {
   for (const { offset, bytes } of chunksOf(part, 0)) {
     if (!readAt(whole, offset, bytes.length).equals(bytes)) return false;

@@ -79,7 +79,7 @@ export function syncDir(path: string): void {
   }
 }
 
-/** The names in a folder; none when there is no such folder. */
+/** Returns the names in a folder; none when there is no such folder. */
 export function namesIn(path: string): string[] {
   try {
     return readdirSync(path);
@@ -89,7 +89,7 @@ export function namesIn(path: string): string[] {
   }
 }
 
-/** Changes whenever the file is written or replaced; undefined when there is no such file. */
+/** Returns a value that changes whenever the file is written or replaced, or undefined when there is no such file. */
 export function fileStamp(path: string): string | undefined {
   try {
     const stat = statSync(path, { throwIfNoEntry: false });
@@ -99,7 +99,7 @@ export function fileStamp(path: string): string | undefined {
   }
 }
 
-/** A cache is only ever a short cut: one that is missing or damaged reads as undefined. */
+/** A cache only saves time, so one that is missing or damaged reads as undefined. */
 export function readCache(path: string): unknown {
   try {
     return JSON.parse(readFileSync(path, "utf8"));

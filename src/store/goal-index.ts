@@ -10,7 +10,7 @@ import { goalDir, goalsDir, isGoalId } from "./home";
 import { Journal } from "./journal";
 import { JOURNAL_FILE } from "./journal-format";
 
-/** As much of a goal as it takes to find it. `stamp` is that of the journal that it was read from. */
+/** An entry holds just enough to find a goal. `stamp` is the `fileStamp` of the journal that it was read from. */
 export type IndexEntry = Pick<Goal, "id" | "cwd" | "sessionId" | "status" | "parent"> &
   Pick<Times, "updatedAt"> & { stamp: string };
 
@@ -20,7 +20,7 @@ export interface UnreadableGoal {
   error: string;
 }
 
-// Beyond this, it is worth reading the journal once, so that later look-ups have less to scan.
+// A journal that has grown by more than this is read again, so that later look-ups have less to scan.
 const MAX_SCAN_BYTES = 1024 * 1024;
 
 export function readGoal(home: string, id: string): Goal {
@@ -36,8 +36,8 @@ export function describeUnreadable(home: string, id: string, error: unknown): Un
 }
 
 /**
- * The goals that `wanted` accepts by their folder, session or parent. index.json only saves reading: each entry is
- * checked against its journal's stamp, so no writer has to keep it up, and it may be deleted at any time.
+ * Finds the goals that `wanted` accepts. index.json is only a cache: each entry is checked against its journal's stamp,
+ * so no writer has to update it, and it may be deleted at any time.
  */
 export function searchIndex(
   home: string,
@@ -54,7 +54,7 @@ export function searchIndex(
     const stamp = fileStamp(path) ?? "";
     const entry = cached.get(id);
     try {
-      const usable = entry && stamp && (entry.stamp === stamp || (!wanted(entry) && hasStayedPut(path, entry, stamp)));
+      const usable = entry && stamp && (entry.stamp === stamp || (!wanted(entry) && hasNotMoved(path, entry, stamp)));
       entries.push(usable ? entry : toEntry(id, readGoal(home, id), stamp));
     } catch (error) {
       unreadable.push(describeUnreadable(home, id, error));
@@ -66,8 +66,8 @@ export function searchIndex(
   return { entries: entries.filter(wanted), unreadable };
 }
 
-/** Whether the journal has only grown, by events that move it to no other folder or session. */
-function hasStayedPut(path: string, entry: IndexEntry, stamp: string): boolean {
+/** Says whether the journal has only grown, by events that move it to no other folder or session. */
+function hasNotMoved(path: string, entry: IndexEntry, stamp: string): boolean {
   const [size = 0, inode] = entry.stamp.split(":").map(Number);
   if (inode !== Number(stamp.split(":")[1])) return false;
   return withFile(path, "r", (fd) => {
@@ -86,7 +86,7 @@ function toEntry(
   return { id, cwd, sessionId, status, parent, updatedAt, stamp };
 }
 
-// Not a zod schema: this runs for every stored goal on each `goalctl status`.
+// A zod schema would be too slow, since this runs for every stored goal on each `goalctl status`.
 function isEntry(value: Partial<IndexEntry> | null): value is IndexEntry {
   return (
     typeof value?.id === "string" &&

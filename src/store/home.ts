@@ -16,7 +16,7 @@ export interface RuntimeDir {
 // macOS allows 103 bytes in a socket's path; the process's folder and the socket's name take up to 40.
 const MAX_RUNTIME_BASE_BYTES = 63;
 
-/** Where all goals are kept. The folder is made by the first write. */
+/** Returns the folder where all goals are kept, which the first write creates. */
 export function stateHome(env: NodeJS.ProcessEnv = process.env): string {
   return env.GOAL_SHELL_HOME ? resolve(env.GOAL_SHELL_HOME) : envPaths("goal-shell", { suffix: "" }).data;
 }
@@ -34,7 +34,7 @@ export function isGoalId(text: string): boolean {
   return /^\w[\w.-]{0,127}$/.test(text);
 }
 
-/** A private folder for this process, with a path for its socket. Those of dead processes are removed. */
+/** Makes a private folder for this process, with a path for its socket, and removes the folders of dead processes. */
 export function makeRuntimeDir(): RuntimeDir {
   const base = makeRuntimeBase();
   try {

@@ -9,13 +9,12 @@ import { distanceFrom } from "./paths";
 import { type PredecessorRecord, parseRecord, recordToEvents } from "./predecessor-record";
 
 export interface ImportResult {
-  /** The ids of the goals that this call imported. */
   imported: string[];
   problems: string[];
 }
 
-/** What one of the old files held when it had this stamp; a damaged one has no `goal`. */
-interface Sighting {
+/** This is what one of copilot-goal-system's files held when it had this stamp. A damaged file has no `goal`. */
+interface FileSummary {
   stamp: string;
   goal?: { id: string; cwd: string; updatedAt: number };
 }
@@ -36,20 +35,25 @@ export function importPredecessorGoals(
   const roots = [stateRoot, env.GOAL_SYSTEM_STATE_ROOT, join(sessions, "goal-system")].flatMap((root) =>
     root && existsSync(root) ? [resolve(root)] : [],
   );
-  // It makes its root before it writes anything, so those who never used it are spared a look into every session.
+  // copilot-goal-system makes its root before it writes anything, so without a root no session needs to be searched.
   if (cwd !== undefined && roots.length === 0) return result;
 
-  const ledger = join(home, "imported");
-  const done = new Set(namesIn(ledger));
+  const importedDir = join(home, "imported");
+  const done = new Set(namesIn(importedDir));
   const distance = cwd === undefined ? () => 0 : distanceFrom(cwd);
-  const sightings = survey(home, recordFiles(sessions, roots, result.problems), cwd === undefined, result.problems);
-  for (const [id, newest] of newestCopies(sightings)) {
+  const summaries = summariseFiles(
+    home,
+    recordFiles(sessions, roots, result.problems),
+    cwd === undefined,
+    result.problems,
+  );
+  for (const [id, newest] of newestCopies(summaries)) {
     if (done.has(id) || distance(newest.cwd) === undefined) continue;
     try {
       if (createOnce(home, readRecord(newest.path))) result.imported.push(id);
       // This mark outlives the goal, so that a pruned one does not come back.
-      makePrivateDir(ledger);
-      writeFileSync(join(ledger, id), "", { mode: PRIVATE_FILE });
+      makePrivateDir(importedDir);
+      writeFileSync(join(importedDir, id), "", { mode: PRIVATE_FILE });
     } catch (error) {
       result.problems.push(describe(newest.path, error));
     }
@@ -73,27 +77,27 @@ function recordFiles(sessions: string, roots: string[], problems: string[]): str
   ];
 }
 
-/** Reads only the files that changed since the last look, unless `afresh`. */
-function survey(home: string, paths: string[], afresh: boolean, problems: string[]): Map<string, Sighting> {
+/** Reads only the files that have changed since they were cached, unless `afresh`. */
+function summariseFiles(home: string, paths: string[], afresh: boolean, problems: string[]): Map<string, FileSummary> {
   const cachePath = join(home, "import-index.json");
-  const cached = (afresh ? undefined : readCache(cachePath)) as Record<string, Sighting | undefined> | undefined;
-  const sightings = new Map<string, Sighting>();
+  const cached = (afresh ? undefined : readCache(cachePath)) as Record<string, FileSummary | undefined> | undefined;
+  const summaries = new Map<string, FileSummary>();
   let changed = false;
   for (const path of paths) {
     const stamp = fileStamp(path);
     if (stamp === undefined) continue;
     const known = cached?.[path];
     changed ||= known?.stamp !== stamp;
-    sightings.set(path, known?.stamp === stamp ? known : sight(path, stamp, problems));
+    summaries.set(path, known?.stamp === stamp ? known : summariseFile(path, stamp, problems));
   }
   if (changed) {
     makePrivateDir(home);
-    writeCache(cachePath, Object.fromEntries(sightings));
+    writeCache(cachePath, Object.fromEntries(summaries));
   }
-  return sightings;
+  return summaries;
 }
 
-function sight(path: string, stamp: string, problems: string[]): Sighting {
+function summariseFile(path: string, stamp: string, problems: string[]): FileSummary {
   try {
     const { id, cwd, updatedAt } = readRecord(path);
     return { stamp, goal: { id, cwd, updatedAt: Date.parse(updatedAt) } };
@@ -103,9 +107,11 @@ function sight(path: string, stamp: string, problems: string[]): Sighting {
   }
 }
 
-function newestCopies(sightings: Map<string, Sighting>): Map<string, { path: string; cwd: string; updatedAt: number }> {
+function newestCopies(
+  summaries: Map<string, FileSummary>,
+): Map<string, { path: string; cwd: string; updatedAt: number }> {
   const newest = new Map<string, { path: string; cwd: string; updatedAt: number }>();
-  for (const [path, { goal }] of sightings) {
+  for (const [path, { goal }] of summaries) {
     if (goal && goal.updatedAt > (newest.get(goal.id)?.updatedAt ?? -1)) newest.set(goal.id, { path, ...goal });
   }
   return newest;
@@ -117,7 +123,7 @@ function readRecord(path: string): PredecessorRecord {
   return parseRecord(readFileSync(path, "utf8"));
 }
 
-/** False when another process was first. */
+/** Returns false when another process imported the goal first. */
 function createOnce(home: string, record: PredecessorRecord): boolean {
   try {
     Journal.create(home, recordToEvents(record));

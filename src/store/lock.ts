@@ -1,6 +1,7 @@
 // A lock is a folder that holds one file, named after its holder. It is taken by renaming a ready-made folder into
 // place, and broken by deleting the dead holder's file by name, so two processes can never break each other's lock.
-// Lock-file libraries go by age instead: they wait on a dead holder, and rob a live one whose laptop slept.
+// Lock-file libraries go by age instead: they wait on a dead holder, and take the lock from a live one whose laptop
+// slept.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,7 +10,7 @@ import { isRunning, pidOf, processTag } from "../process/processes";
 import { codeOf, explainWriteFailure, isMissing, makePrivateDir, namesIn, PRIVATE_DIR, PRIVATE_FILE } from "./files";
 
 export interface Lock {
-  /** False once something else has removed it. */
+  /** Returns false once something else has removed the lock. */
   isIntact(): boolean;
   release(): void;
 }
@@ -54,8 +55,8 @@ export function tryLock(path: string, note: string = ""): { lock: Lock } | { hol
       const names = namesIn(path);
       const holder = liveHolder(path, names);
       if (holder) return { holder };
-      if (names.length > 0) sweepDrafts(path);
-      vacate(path, names);
+      if (names.length > 0) removeDeadDrafts(path);
+      removeHolders(path, names);
       try {
         return { lock: take(path, note) };
       } catch (error) {
@@ -82,7 +83,7 @@ function take(path: string, note: string): Lock {
     rmSync(draft, { recursive: true, force: true });
     throw error;
   }
-  return { isIntact: () => existsSync(join(path, name)), release: () => vacate(path, [name]) };
+  return { isIntact: () => existsSync(join(path, name)), release: () => removeHolders(path, [name]) };
 }
 
 function liveHolder(path: string, names: string[]): LockHolder | undefined {
@@ -96,16 +97,16 @@ function liveHolder(path: string, names: string[]): LockHolder | undefined {
   }
 }
 
-function vacate(path: string, names: string[]): void {
+function removeHolders(path: string, names: string[]): void {
   for (const name of names) rmSync(join(path, name), { recursive: true, force: true });
   try {
     rmdirSync(path);
   } catch {
-    // It is gone already, or the next holder has moved in.
+    // The folder is gone already, or another process has taken the lock.
   }
 }
 
-function sweepDrafts(path: string): void {
+function removeDeadDrafts(path: string): void {
   const prefix = `${basename(path)}.`;
   for (const name of namesIn(dirname(path))) {
     const tag = name.startsWith(prefix) ? name.slice(prefix.length) : "";

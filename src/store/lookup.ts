@@ -15,7 +15,7 @@ import { distanceFrom } from "./paths";
 export { readGoal, type UnreadableGoal } from "./goal-index";
 
 export interface GoalQuery {
-  /** An id, or a prefix that only one goal has. */
+  /** This is an id, or a prefix that only one goal has. */
   id?: string;
   /** Null asks for the folder's goals that have no session yet. */
   sessionId?: string | null;
@@ -29,7 +29,7 @@ export interface GoalQuery {
 
 const MAX_LISTED = 10;
 
-/** Every goal, workers' too, newest first. With `cwd`, those whose root is that folder or one above it. */
+/** Returns every goal, workers' too, newest first. With `cwd`, those whose root is that folder or one above it. */
 export function listGoals(
   home: string,
   { cwd }: { cwd?: string } = {},
@@ -49,15 +49,15 @@ export function listGoals(
 }
 
 /**
- * The goal that a command means: by id, else by session, else the one open goal of the nearest root.
- * Throws a `GoalError` when several fit, and when an `id` names no goal or an unreadable one.
+ * Returns the goal that a command means: by id, else by session, else the one open goal of the nearest root. Throws a
+ * `GoalError` when several fit, and when an `id` names no goal or an unreadable one.
  */
 export function findGoal(home: string, query: GoalQuery): Goal | undefined {
   const id = findGoalId(home, query);
   return id === undefined ? undefined : readGoal(home, id);
 }
 
-/** As `findGoal`, without reading the journal. */
+/** Works like `findGoal`, without reading the journal. */
 export function findGoalId(home: string, query: GoalQuery): string | undefined {
   const { id, sessionId, cwd, fallBackToLatest = false, workers = false } = query;
   if (id !== undefined) return expandId(home, id);

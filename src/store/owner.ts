@@ -21,7 +21,7 @@ export interface Claim {
   release(): void;
 }
 
-/** How long an orphan gets to save its session after SIGTERM. */
+/** A process that a dead owner left behind gets this long to save its session after SIGTERM. */
 const GRACE_MS = 3000;
 
 /** Makes this process the one that runs the goal in `dir`. */
@@ -52,7 +52,6 @@ export function claimGoal(dir: string, { socket }: { socket: string }): Claim {
   };
 }
 
-/** The live process that runs the goal, if any. */
 export function ownerOf(dir: string): Owner | undefined {
   const holder = holderOf(join(dir, "owner"));
   return holder && { pid: holder.pid, socket: holder.note };

@@ -1,7 +1,10 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
-/** The path with symlinks resolved, as far as it exists. Only the native call also settles letter case and short names. */
+/**
+ * Returns the path with symlinks resolved, as far as it exists. Only the native call also settles letter case and short
+ * names.
+ */
 export function realPath(path: string): string {
   const absolute = resolve(path);
   try {
@@ -11,7 +14,10 @@ export function realPath(path: string): string {
   }
 }
 
-/** A function that says how many folders a root lies above `cwd`: 0 for the same one, undefined if it is elsewhere. */
+/**
+ * Returns a function that says how many folders a root lies above `cwd`: 0 for the same one, undefined if it is
+ * elsewhere.
+ */
 export function distanceFrom(cwd: string): (root: string) => number | undefined {
   const ancestors = new Map<string, number>();
   for (let dir = realPath(cwd); !ancestors.has(dir); dir = dirname(dir)) ancestors.set(dir, ancestors.size);

@@ -18,7 +18,6 @@ const recordSchema = z.looseObject({
   completionStatus: z.enum(["draft", "active", "blocked", "complete", "cancelled"]),
 });
 
-/** A goal as copilot-goal-system stores it. */
 export type PredecessorRecord = z.infer<typeof recordSchema>;
 type Fields = Record<string, unknown>;
 
@@ -36,7 +35,7 @@ export function parseRecord(text: string): PredecessorRecord {
   );
 }
 
-/** The journal of a goal that has been through what the record says. */
+/** Returns the journal of a goal that has been through what the record says. */
 export function recordToEvents(original: PredecessorRecord): GoalEvent[] {
   const record = redactRecord(original);
   const createdAt = Date.parse(record.createdAt);
@@ -54,7 +53,7 @@ export function recordToEvents(original: PredecessorRecord): GoalEvent[] {
       objective: record.objective,
       cwd: realPath(record.cwd),
       sessionId: textsOf(record.sessionId)[0] ?? null,
-      // The record does not say who opened it, and a person's goal is the one that the agent cannot replace.
+      // The record does not say who opened the goal. Calling it the person's keeps the agent from replacing it.
       by: "person",
       status: draft ? "draft" : "active",
       settings: DEFAULT_SETTINGS,
@@ -89,7 +88,8 @@ function endingOf(record: PredecessorRecord, at: number): GoalEvent[] {
     return [{ type: "completed", at, basis: "approved", reason, snapshot: null, audit: [] }];
   }
   const blockers = textsOf(record.blockers).join("; ") || "no blocker was named";
-  // Its `block` closes a goal for good. Ours leaves it open, so that status would bring the goal back to life.
+  // copilot-goal-system's `block` closes a goal for good. It is imported as cancelled, since a blocked goal here is
+  // still open.
   if (status === "cancelled" || record.closedAt) {
     const reason = status === "blocked" ? `Closed as blocked in ${SOURCE}: ${blockers}` : `Cancelled in ${SOURCE}.`;
     return [{ type: "stopped", at, outcome: "cancelled", reason }];

@@ -12,11 +12,11 @@ import { ownerOf } from "./owner";
 export interface PruneResult {
   pruned: Goal[];
   bytes: number;
-  /** These are never removed. */
+  /** Unreadable goals are never removed. */
   unreadable: UnreadableGoal[];
 }
 
-const DOOMED = ".pruned-";
+const REMOVING = ".pruned-";
 
 /** Removes goals that were closed at least `olderThanMs` ago, with their snapshots and logs. Needs no free space. */
 export function pruneGoals(
@@ -40,13 +40,15 @@ function isInUse(home: string, goal: Goal): boolean {
   return !isFinal(goal.status) || ownerOf(dir) !== undefined || holderOf(join(dir, "lock")) !== undefined;
 }
 
-/** Renaming first means that an interrupted prune leaves no half of a goal; the next one clears up. */
+/**
+ * Each folder is renamed first, so that an interrupted prune leaves no partial goal. The next prune finishes the job.
+ */
 function remove(home: string, goals: Goal[]): void {
   const folder = goalsDir(home);
   try {
-    for (const { id } of goals) renameSync(goalDir(home, id), join(folder, `${DOOMED}${id}-${Date.now()}`));
+    for (const { id } of goals) renameSync(goalDir(home, id), join(folder, `${REMOVING}${id}-${Date.now()}`));
     for (const name of namesIn(folder)) {
-      if (name.startsWith(DOOMED)) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
+      if (name.startsWith(REMOVING)) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
     }
   } catch (error) {
     throw explainWriteFailure(error, folder);

@@ -7,7 +7,9 @@ import { type Lock, tryLock } from "./lock";
 export const LOCK_TIMEOUT_MS = 10_000;
 const HELD = "held";
 
-/** Waits for the right to write a goal's journal. One taken `toHold` turns others away at once. */
+/**
+ * Waits for the right to write a goal's journal. While a lock taken with `toHold` is held, other writers fail at once.
+ */
 export function takeWriteLock(dir: string, { toHold = false, timeoutMs = LOCK_TIMEOUT_MS } = {}): Lock {
   let waitingOn = "";
   let deadline = 0;

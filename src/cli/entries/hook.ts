@@ -1,4 +1,5 @@
-// Passes one of Copilot's hooks to its host, where curl cannot. It always exits 0: a failing hook denies the tool.
+// Passes one of Copilot's hooks to goal-shell where curl cannot. It always exits 0, since a failing hook denies the
+// tool.
 import { buffer } from "node:stream/consumers";
 import { post } from "../../runner/socket/client";
 

@@ -1,4 +1,4 @@
-// What an installed hook runs, as `hook EVENT`: goalctl's verb, without the time that loading goalctl takes.
+// Installed hooks run this as `hook EVENT`. It does what `goalctl hook` does, without loading the rest of goalctl.
 import { runHook } from "../../integrations/plain/answer";
 
 const [event, ...flags] = process.argv.slice(3);

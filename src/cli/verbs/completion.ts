@@ -4,9 +4,8 @@ import { oneLine } from "../../goal/text";
 import { GOAL_FLAG_ROWS } from "../help";
 import { print } from "../output";
 import { COMMON_FLAGS, type Flag, type Invocation, type Verb } from "../verb";
-import { VERBS } from "../verb-table";
 
-/** A verb with one entry for each name of each flag. */
+/** Completion lists each alias of a flag as a flag of its own. */
 interface Row extends Pick<Verb, "name" | "summary"> {
   words: readonly string[];
   flags: (Flag & { name: string })[];
@@ -20,8 +19,8 @@ const SCRIPTS = new Map([
   ["fish", fish],
 ]);
 
-export function completion({ operands: [shell = ""], json }: Invocation): number {
-  const script = SCRIPTS.get(shell)?.(VERBS.map(rowOf));
+export function completion({ operands: [shell = ""], json }: Invocation, verbs: readonly Verb[]): number {
+  const script = SCRIPTS.get(shell)?.(verbs.map(rowOf));
   if (script === undefined)
     throw new UsageError(`There is no completion for "${oneLine(shell, 40)}"; expected bash, zsh or fish.`);
   print(json, { ok: true, shell, script }, script);
@@ -39,7 +38,7 @@ function rowOf({ name, summary, words = [], flags = [], goalFlags }: Verb): Row 
   };
 }
 
-/** Written for bash 3.2, which macOS ships, and without bash-completion's functions. */
+/** The script must work in bash 3.2, which macOS ships, and without bash-completion's functions. */
 function bash(rows: Row[]): string {
   const offer = (words: readonly string[]): string =>
     `COMPREPLY=($(compgen -W ${posixWord(words.join(" "))} -- "$word"))`;

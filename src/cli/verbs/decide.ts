@@ -6,15 +6,15 @@ import { oneLine } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
 import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { callerOf, type WhichFlags } from "../caller";
-import { printReply } from "../print-reply";
+import { printReply } from "../output";
 import type { Invocation } from "../verb";
 
 type DecideFlags = WhichFlags & { objective?: string };
 type Change = { objective?: string; options: GoalOptions };
 
-const NOBODY_HOSTS = "Nothing is running it now: go on with `goalctl run`, or start `goal-shell` in its folder.";
+const NOT_RUNNING = "Nothing is running it now: go on with `goalctl run`, or start `goal-shell` in its folder.";
 
-/** The person's verbs: `pause`, `resume`, `set`, `approve` and `reject`. */
+/** Runs the verbs that only the person may use: `pause`, `resume`, `set`, `approve` and `reject`. */
 export async function decide(invocation: Invocation<DecideFlags>): Promise<number> {
   const { flags, operands, json, env } = invocation;
   const verb = invocation.verb as Call["verb"];
@@ -35,7 +35,7 @@ export async function decide(invocation: Invocation<DecideFlags>): Promise<numbe
   const text = [
     reply.text || `The goal is a ${goal.status}.`,
     ...(change ? describe(change, goal) : []),
-    ...(idle ? [NOBODY_HOSTS] : []),
+    ...(idle ? [NOT_RUNNING] : []),
   ];
   return printReply({ ...reply, text: text.join("\n") }, json);
 }

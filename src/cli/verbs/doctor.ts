@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { Check } from "../../integrations/doctor/check";
-import { doctor as examine } from "../../integrations/doctor/doctor";
+import { doctor as runChecks } from "../../integrations/doctor/doctor";
 import { print } from "../output";
-import { runTrials } from "../trials";
+import { runSelfTests } from "../self-tests";
 import type { Invocation } from "../verb";
 import { withHome } from "./install";
 
@@ -16,9 +16,9 @@ interface DoctorFlags {
 export async function doctor({ flags, json, env: given }: Invocation<DoctorFlags>): Promise<number> {
   const env = withHome(given, flags.home);
   const cwd = resolve(flags.cwd ?? ".");
-  const trials = (checks: readonly Check[]): Promise<Check[]> =>
-    runTrials({ env, cwd, checks, quick: flags.quick === true });
-  const report = await examine({ env, cwd, target: flags.target, trials });
+  const selfTests = (checks: readonly Check[]): Promise<Check[]> =>
+    runSelfTests({ env, cwd, checks, quick: flags.quick === true });
+  const report = await runChecks({ env, cwd, target: flags.target, selfTests });
   print(json, report, report.checks.flatMap(checkLines).join("\n"));
   return report.ok ? 0 : 1;
 }

@@ -16,7 +16,6 @@ interface InstallFlags {
 
 const DONE = { create: "Created", update: "Updated", remove: "Removed" };
 
-/** `install` and `uninstall`. */
 export async function setUp({ verb, flags, json, env }: Invocation<InstallFlags>): Promise<number> {
   const installs = verb === "install";
   const options: InstallOptions = {
@@ -34,7 +33,7 @@ export async function setUp({ verb, flags, json, env }: Invocation<InstallFlags>
   return 0;
 }
 
-/** copilot-goal-system's `--home` names the folder above `.copilot`, and COPILOT_HOME beats it. */
+/** copilot-goal-system's `--home` names the folder above `.copilot`, and COPILOT_HOME overrides it. */
 export function withHome(env: NodeJS.ProcessEnv, home: string | undefined): NodeJS.ProcessEnv {
   return home === undefined || env.COPILOT_HOME ? env : { ...env, COPILOT_HOME: join(resolve(home), ".copilot") };
 }

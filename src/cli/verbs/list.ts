@@ -45,7 +45,7 @@ export function list({ flags, json, env }: Invocation<{ here?: true; open?: true
   return 0;
 }
 
-/** Short enough to read, and fit for `--id`. Imported ids may all start alike. */
+/** Shortens an id only if `--id` would still find the goal, since imported ids may all start alike. */
 function shortId({ id }: Goal, all: readonly Goal[]): string {
   const short = id.slice(0, SHORT_ID);
   return /^[0-9a-f]+$/.test(short) && !all.some((other) => other.id !== id && other.id.startsWith(short)) ? short : id;

@@ -6,10 +6,9 @@ import { statusText } from "../../goal/status-text";
 import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { callerOf } from "../caller";
 import { interruptible } from "../interruptible";
-import { EXIT_CODES, note, print } from "../output";
-import { printReply } from "../print-reply";
+import { EXIT_CODES, note, print, printReply } from "../output";
+import { differenceNote } from "../predecessor-differences";
 import { type InputFlags, readInput } from "../report-input";
-import { stricterNote } from "../stricter";
 import type { Invocation } from "../verb";
 
 type ReportFlags = InputFlags & { goalFile?: string; force?: true; objective?: string };
@@ -19,7 +18,6 @@ const REVIEW_ADVICE: Readonly<Record<Actor, string>> = {
   agent: "It is not complete until the user approves it. End your turn now with a short summary.",
 };
 
-/** `open`, `checkpoint`, `update`, `finish`, `block`, `cancel` and `close`. */
 export async function report(invocation: Invocation<ReportFlags>): Promise<number> {
   const { flags, json, env } = invocation;
   const verb = invocation.verb as Call["verb"];
@@ -33,16 +31,16 @@ export async function report(invocation: Invocation<ReportFlags>): Promise<numbe
   if (reply.goal?.settings.commit && !isHosted(env, reply.goal.id)) {
     await (await import("./trail")).followTrail(reply.goal, env);
   }
-  const stricter = stricterNote(reply);
-  if (!reply.ok) return printReply({ ...reply, error: lines(inCommandWords(reply.error), stricter) }, json);
+  const difference = differenceNote(reply);
+  if (!reply.ok) return printReply({ ...reply, error: lines(inCommandWords(reply.error), difference) }, json);
   const { goal, action } = reply;
   if (verb === "open" && actor === "person" && goal !== null && commandsOf(goal.settings).length === 0)
     note("Warning: with no --check, nothing can prove this goal.");
   const claimed = verb === "finish" || (verb === "close" && input.completionStatus === "complete");
   if (!claimed || goal?.status !== "review")
-    return printReply({ ...reply, text: lines(textOf(reply, actor), stricter) }, json);
+    return printReply({ ...reply, text: lines(textOf(reply, actor), difference) }, json);
 
-  const text = lines(textOf(reply, actor), REVIEW_ADVICE[actor], stricter);
+  const text = lines(textOf(reply, actor), REVIEW_ADVICE[actor], difference);
   print(json, { ok: false, outcome: "review", error: goal.reason, text, goal, action }, text);
   return EXIT_CODES.review;
 }
@@ -62,7 +60,7 @@ function textOf({ text, goal, action }: Extract<Reply, { ok: true }>, actor: Act
   return lines(statusText(goal, actor), text === goal.reason ? undefined : text);
 }
 
-/** Whoever uses `goalctl` may have no goal tools. */
+/** Replaces tool names with commands, since an agent that uses `goalctl` may have no goal tools. */
 function inCommandWords(text: string): string {
   return text.replace(/\bgoal_system_(finish|block|checkpoint)\b/g, "`goalctl $1`");
 }

@@ -37,7 +37,7 @@ export interface RunArguments {
   json?: boolean;
 }
 
-/** `goalctl run`, and `goal-shell -p` with a goal. Resolves with the exit code. */
+/** Runs a goal with no screen, for `goalctl run` and `goal-shell -p`. Resolves with the exit code. */
 export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.env): Promise<number> {
   refuseIfPersonOnly("run", actorOf(env));
   const copilot = readCopilotArgs(args.copilotArgs, env);
@@ -95,7 +95,7 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
   return EXIT_CODES[outcome];
 }
 
-/** The goal that is already open with this objective goes on, so that a repeated or scheduled run never doubles it. */
+/** Reuses an open goal with the same objective, so that a repeated or scheduled run never opens a second one. */
 async function chooseGoal(
   args: RunArguments,
   cwd: string,
@@ -105,7 +105,7 @@ async function chooseGoal(
   const home = stateHome(env);
   const draft = draftOf(args);
   const { id, sessionId } = args;
-  /** Under `--commit`, a repo that cannot take a commit is wrong usage, found before anything is opened or spent. */
+  /** With `--commit`, a repository that cannot take a commit is refused before anything is opened or spent. */
   const requireRepo = async (root: string, { commit }: GoalOptions): Promise<void> => {
     if (args.options.commit ?? commit) await Repo.open(root, env);
   };

@@ -1,6 +1,6 @@
 import { callGoal } from "../../integrations/requests/goal-service";
 import { callerOf } from "../caller";
-import { printReply } from "../print-reply";
+import { printReply } from "../output";
 import { type InputFlags, readInput } from "../report-input";
 import type { Invocation } from "../verb";
 

@@ -10,7 +10,7 @@ import { goalToRead, type WhichFlags } from "../caller";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
 
-/** `goalctl trail`: makes the commits that are missing, and prints the squash command. */
+/** Makes the commits that are missing, and prints the squash command. */
 export async function trail({ flags, json, env }: Invocation<WhichFlags>): Promise<number> {
   const goal = goalToRead(flags, env);
   if (!goal.settings.commit) throw new GoalError("This goal keeps no trail. `goalctl set commit on` starts one.");
@@ -20,7 +20,7 @@ export async function trail({ flags, json, env }: Invocation<WhichFlags>): Promi
   return 0;
 }
 
-/** For a verb that has just changed a goal under `--commit`. A failure here is no failure of that verb. */
+/** Updates the trail after another verb has changed the goal. A failure here is only a warning. */
 export async function followTrail({ id, status }: GoalView, env: NodeJS.ProcessEnv): Promise<void> {
   try {
     const report = await catchUp(id, env);
@@ -33,7 +33,7 @@ export async function followTrail({ id, status }: GoalView, env: NodeJS.ProcessE
 async function catchUp(id: string, env: NodeJS.ProcessEnv): Promise<TrailReport | undefined> {
   const engine = await localEngine(stateHome(env), id, env);
   const { dir } = engine.record;
-  // A host keeps the trail of a goal that is at work.
+  // While the goal is active, the process that runs it makes the commits.
   if (ownerOf(dir) === undefined || engine.goal.status !== "active") {
     await updateTrail(engine).catch((error: unknown) => {
       throw new GoalError(trailProblem(error));

@@ -48,7 +48,7 @@ function show(heading: string, { commands, settings }: ProjectRequest): string {
   return [heading, ...(lines.length === 0 ? ["nothing"] : lines).map((line) => `  ${revealed(line)}`)].join("\n");
 }
 
-/** Printing drops escape sequences, and with them any part of a command that hides in one. */
+/** Shows control characters, since printing would drop an escape sequence along with any command hidden in it. */
 function revealed(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 }

@@ -15,7 +15,7 @@ import type { Invocation } from "../verb";
 
 interface Verification {
   snapshot: SnapshotId;
-  /** Since the goal was completed. */
+  /** These files changed after the goal was completed. */
   changed: FileChange[];
   checks: Pick<CheckRun, "command" | "result" | "exitCode" | "counts" | "excerpt">[];
 }
@@ -32,7 +32,7 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
     throw new GoalError(`Goal ${id} has no proof to verify: it was closed with no record of the files.`);
 
   const found = await interruptible((signal) =>
-    withScratchProver(goal, env, (project) => examine(project, goal, proved, signal)),
+    withCopiedSnapshots(goal, env, (project) => checkAgain(project, goal, proved, signal)),
   );
   const holds = found.changed.length === 0 && found.checks.every(({ result }) => result === "pass");
   const { basis } = completion;
@@ -43,7 +43,7 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
   return holds ? 0 : EXIT_CODES.error;
 }
 
-async function examine(
+async function checkAgain(
   project: ProjectFiles,
   goal: Goal,
   proved: SnapshotId,
@@ -52,7 +52,7 @@ async function examine(
   const onStart = (command: string): void => note(`Running ${oneLine(command, 200)}`);
   const before = await project.snapshot();
   const { snapshot, runs } = await project.runChecks(goal.settings, { signal, onStart });
-  // A check that formats or regenerates files must not mend the difference before it is seen.
+  // A check may format or regenerate files, so the comparison uses the files from before it ran.
   const changed = await project.changes(proved, before === proved ? snapshot : before);
   const last = new Map(runs.map((run) => [run.command, run]));
   const checks = [...last.values()].map(({ command, result, exitCode, counts, excerpt }) => ({
@@ -66,7 +66,7 @@ async function examine(
 }
 
 /** Works on a copy of the goal's snapshots, so that its own snapshots and logs stay as they are. */
-async function withScratchProver<Result>(
+async function withCopiedSnapshots<Result>(
   goal: Goal,
   env: NodeJS.ProcessEnv,
   work: (project: ProjectFiles) => Promise<Result>,

@@ -6,12 +6,11 @@ import { type Caller, callGoal, isHosted } from "../../integrations/requests/goa
 import { fileStamp } from "../../store/files";
 import { goalDir, stateHome } from "../../store/home";
 import { JOURNAL_FILE } from "../../store/journal-format";
-import { EXIT_CODES, note } from "../output";
-import { printReply } from "../print-reply";
+import { EXIT_CODES, note, printReply } from "../output";
 
-/** A host's live state, such as the running check, is in no file that could be watched. */
+/** Live state, such as the running check, is in no file that could be watched, so it is polled. */
 const POLL_MS = 500;
-/** A host that is just leaving does not answer, and the next look finds the journal. */
+/** A process that is exiting does not answer, and the next poll reads the journal instead. */
 const MOST_FAILURES = 3;
 
 /** Prints the goal whenever it changes, until it stops; with `json`, one object a line. Exits as `run` would. */

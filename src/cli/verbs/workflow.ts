@@ -26,7 +26,6 @@ type WorkflowFlags = Pick<WorkflowRequest, "triage" | "name" | "schedule" | "aut
   force?: true;
 };
 
-/** `goalctl workflow`: prints a GitHub Actions workflow, or writes it. */
 export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<number> {
   const { flags, copilotArgs, json, env } = invocation;
   const cwd = rootOf(resolve(flags.cwd ?? "."));
@@ -34,7 +33,8 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   if (invocation.options.commit)
     throw new UsageError("A workflow keeps a patch and pushes nothing. Leave --commit out.");
   const { goals, options: stored } = goalsOf(invocation, cwd, top);
-  // A runner trusts no project config, so what is trusted here is written out.
+  // The workflow's machine trusts no project config, so the settings that are trusted here are written into the
+  // workflow.
   const configured = (await loadConfig({ cwd, env })).options;
   const { commit: _, ...options } = { ...configured, ...stored, ...invocation.options };
   const plan = planWorkflow({
@@ -50,7 +50,7 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   return 0;
 }
 
-/** With none named, the folder's own goal. */
+/** Returns the goals that the command names, or else the folder's own goal. */
 function goalsOf(
   { operands, flags, env }: Invocation<WorkflowFlags>,
   cwd: string,

@@ -1,38 +1,38 @@
 import { messageOf } from "../../goal/errors";
 
-/** One line of the doctor's report, in copilot-goal-system's shape. */
+/** Each line of the doctor's report has the shape that copilot-goal-system gave it. */
 export interface Check {
   label: string;
   ok: boolean;
   details: string;
-  /** Empty when there is nothing to do. */
+  /** This is empty when there is nothing to do. */
   remediation: string;
-  /** Worth knowing, and no fault. */
+  /** The line only informs, and is not a fault. */
   info: boolean;
 }
 
-export function sound(label: string, details: string): Check {
+export function passedCheck(label: string, details: string): Check {
   return { label, ok: true, details, remediation: "", info: false };
 }
 
-export function faulty(label: string, details: string, remediation: string): Check {
+export function failedCheck(label: string, details: string, remediation: string): Check {
   return { label, ok: false, details, remediation, info: false };
 }
 
-export function noted(label: string, details: string, remediation: string = ""): Check {
+export function infoCheck(label: string, details: string, remediation: string = ""): Check {
   return { label, ok: true, details, remediation, info: true };
 }
 
-/** Runs one examination. Its failure is a finding, and never keeps the others from running. */
+/** Runs one check. If it throws, that is reported as a fault, and the other checks still run. */
 export async function attempt(
   label: string,
   remediation: string,
-  examine: () => Promise<string | Check[]> | string | Check[],
+  runChecks: () => Promise<string | Check[]> | string | Check[],
 ): Promise<Check[]> {
   try {
-    const found = await examine();
-    return typeof found === "string" ? [sound(label, found)] : found;
+    const found = await runChecks();
+    return typeof found === "string" ? [passedCheck(label, found)] : found;
   } catch (error) {
-    return [faulty(label, messageOf(error), remediation)];
+    return [failedCheck(label, messageOf(error), remediation)];
   }
 }

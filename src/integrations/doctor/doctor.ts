@@ -12,12 +12,17 @@ import { checkMachine } from "./machine";
 export interface DoctorOptions {
   env: NodeJS.ProcessEnv;
   cwd: string;
-  /** What must be installed: `cli`, `mcp`, `vscode-chat` or `all`. By default, whatever is. */
+  /**
+   * This target must be installed: `cli`, `mcp`, `vscode-chat` or `all`. By default whatever is installed is checked.
+   */
   target?: string;
-  /** The build that the installed runtime should match; by default the one that is running. */
+  /** The installed runtime should match this build, which by default is the one that is running. */
   bundle?: string;
-  /** Checks that need more than this folder may import. They get the others' findings. */
-  trials?: (checks: readonly Check[]) => Promise<Check[]>;
+  /**
+   * These further checks come from cli/, since they need code that this folder may not import. They get the earlier
+   * results.
+   */
+  selfTests?: (checks: readonly Check[]) => Promise<Check[]>;
 }
 
 export interface DoctorReport {
@@ -34,7 +39,7 @@ export interface InstallState {
   state: "missing" | "stale" | "current";
   targets: Target[];
   version: string | null;
-  /** Run with Node, this is `goalctl`. */
+  /** Running this file with Node is the same as running `goalctl`. */
   launcher: string;
 }
 
@@ -43,18 +48,18 @@ export async function doctor({
   cwd,
   target,
   bundle = runningBundle(),
-  trials,
+  selfTests,
 }: DoctorOptions): Promise<DoctorReport> {
   const home = copilotHome(env);
   const wanted = target === undefined ? [] : targetsNamed(target);
-  const site = { env, home, repo: repositoryOf(cwd), bundle };
+  const places = { env, home, repo: repositoryOf(cwd), bundle };
   const unreadable = "Make that file readable.";
   const found = await Promise.all([
     checkMachine(env, cwd, target === undefined || wanted.includes("cli")),
-    attempt("Copilot's settings", unreadable, () => checkCopilotConfig(site)),
-    attempt("Installed files", unreadable, () => checkInstallation(site, wanted)),
+    attempt("Copilot's settings", unreadable, () => checkCopilotConfig(places)),
+    attempt("Installed files", unreadable, () => checkInstallation(places, wanted)),
   ]);
-  const checks = [...found.flat(), ...((await trials?.(found.flat())) ?? [])];
+  const checks = [...found.flat(), ...((await selfTests?.(found.flat())) ?? [])];
   const { hooks, vscodeHooks, mcpConfig, skill, agent, own } = userFiles(home);
   const launcher = launcherPath(own);
   const paths = { copilotHome: home, state: stateHome(env), launcher, hooks, vscodeHooks, mcpConfig, skill, agent };
@@ -69,7 +74,7 @@ export async function doctor({
   };
 }
 
-/** Starts no process, so an editor can ask as it opens. */
+/** Starts no process, so that an editor can call it while it opens. */
 export function installState(env: NodeJS.ProcessEnv, bundle: string = runningBundle()): InstallState {
   const home = copilotHome(env);
   const record = readRecord(home);

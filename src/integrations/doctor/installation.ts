@@ -8,12 +8,11 @@ import { isCurrent, isForeign, isNeeded, type Part, repoParts, userParts } from 
 import { findPredecessor } from "../install/predecessor";
 import { type InstallRecord, readRecord, type Target } from "../install/record";
 import { launcherPath, runtimeName } from "../install/runtime";
-import { attempt, type Check, faulty, noted, sound } from "./check";
+import { attempt, type Check, failedCheck, infoCheck, passedCheck } from "./check";
 import { versionOf } from "./machine";
 
-export interface Site {
+export interface InstallPlaces {
   env: NodeJS.ProcessEnv;
-  /** Copilot's home. */
   home: string;
   repo: string | undefined;
   bundle: string;
@@ -22,29 +21,29 @@ export interface Site {
 const CORRECT_IT = "Correct the JSON there, and save it as UTF-8.";
 const OUR_HOOK = /goalctl(?:\.m?js)?['"]?\s+hook\b/;
 
-/** Whether what was installed is whole and up to date. With `wanted`, a target that is missing is a fault. */
-export async function checkInstallation(site: Site, wanted: readonly Target[]): Promise<Check[]> {
-  const record = readRecord(site.home);
+/** Checks that what was installed is whole and up to date. A `wanted` target that is missing is a fault. */
+export async function checkInstallation(places: InstallPlaces, wanted: readonly Target[]): Promise<Check[]> {
+  const record = readRecord(places.home);
   const missing = wanted.filter((target) => !record?.targets.includes(target));
   const checks = missing.map((target) =>
-    faulty(`Target ${target}`, "It is not installed.", `Run \`goalctl install --target ${target}\`.`),
+    failedCheck(`Target ${target}`, "It is not installed.", `Run \`goalctl install --target ${target}\`.`),
   );
   if (record !== undefined) {
     const again = `Run \`goalctl install --target ${record.targets[0]}\`.`;
-    const parts = userParts(site.home, record.node).filter((part) => isNeeded(part, record.targets));
-    checks.push(...(await attempt("Runtime", again, () => checkRuntime(site, record, again))));
-    checks.push(...parts.map((part) => checkPart(part, again)), checkServer(site.home, again));
+    const parts = userParts(places.home, record.node).filter((part) => isNeeded(part, record.targets));
+    checks.push(...(await attempt("Runtime", again, () => checkRuntime(places, record, again))));
+    checks.push(...parts.map((part) => checkPart(part, again)), checkServer(places.home, again));
   } else if (wanted.length === 0) {
     checks.push(
-      noted("Plain Copilot", "Nothing is installed; goal-shell needs nothing.", "`goalctl install` adds it."),
+      infoCheck("Plain Copilot", "Nothing is installed; goal-shell needs nothing.", "`goalctl install` adds it."),
     );
   }
-  const committed = site.repo === undefined ? [] : repoParts(site.repo).filter(({ path }) => readIfThere(path));
+  const committed = places.repo === undefined ? [] : repoParts(places.repo).filter(({ path }) => readIfThere(path));
   return [...checks, ...committed.map((part) => checkPart(part, "Run `goalctl install --repo --target all`."))];
 }
 
-/** Whether hooks can run here, and only once. */
-export function checkCopilotConfig({ home, repo }: Site): Check[] {
+/** Checks that hooks can run here, and that none runs twice. */
+export function checkCopilotConfig({ home, repo }: InstallPlaces): Check[] {
   const places = [userFiles(home), ...(repo === undefined ? [] : [repoFiles(repo)])];
   const sources = places.flatMap(hookSources).map((path) => ({ path, json: new JsonText(readIfThere(path)) }));
   const where = (test: (json: JsonText) => boolean): string[] =>
@@ -86,35 +85,44 @@ export function checkCopilotConfig({ home, repo }: Site): Check[] {
 }
 
 function finding(label: string, allWell: string, files: string[], fault: string, remediation: string): Check {
-  return files.length === 0 ? sound(label, allWell) : faulty(label, `${fault} ${listSome(files)}.`, remediation);
+  return files.length === 0
+    ? passedCheck(label, allWell)
+    : failedCheck(label, `${fault} ${listSome(files)}.`, remediation);
 }
 
-async function checkRuntime({ env, home, bundle }: Site, record: InstallRecord, again: string): Promise<Check[]> {
+async function checkRuntime(
+  { env, home, bundle }: InstallPlaces,
+  record: InstallRecord,
+  again: string,
+): Promise<Check[]> {
   const { own } = userFiles(home);
   const version = await versionOf(record.node, [launcherPath(own)], env);
-  if (runtimeName(`${own}/${record.runtime}`) !== record.runtime) return [faulty("Runtime", "It is damaged.", again)];
-  if (runtimeName(bundle) === record.runtime) return [sound("Runtime", `${version}, for ${record.targets.join(", ")}`)];
-  return [faulty("Runtime", `It is stale: another build (${version}) than this goalctl.`, again)];
+  if (runtimeName(`${own}/${record.runtime}`) !== record.runtime)
+    return [failedCheck("Runtime", "It is damaged.", again)];
+  if (runtimeName(bundle) === record.runtime)
+    return [passedCheck("Runtime", `${version}, for ${record.targets.join(", ")}`)];
+  return [failedCheck("Runtime", `It is stale: another build (${version}) than this goalctl.`, again)];
 }
 
 function checkPart(part: Part, again: string): Check {
   const { label, path } = part;
   const content = readIfThere(path);
-  if (isCurrent(part, content)) return sound(label, path);
-  if (isForeign(part, content)) return noted(label, `${path} is your own.`, `To get ours, move it away. ${again}`);
-  return faulty(label, `${path} is ${content === undefined ? "missing" : "stale, or was edited"}.`, again);
+  if (isCurrent(part, content)) return passedCheck(label, path);
+  if (isForeign(part, content)) return infoCheck(label, `${path} is your own.`, `To get ours, move it away. ${again}`);
+  return failedCheck(label, `${path} is ${content === undefined ? "missing" : "stale, or was edited"}.`, again);
 }
 
 function checkServer(home: string, again: string): Check {
   const path = userFiles(home).mcpConfig;
   const json = new JsonText(readIfThere(path));
   const fault = faultIn(json);
-  if (fault !== undefined) return faulty("MCP server", `${path} is malformed (${fault}).`, CORRECT_IT);
+  if (fault !== undefined) return failedCheck("MCP server", `${path} is malformed (${fault}).`, CORRECT_IT);
   const off = userFiles(home).settings.find((file) =>
     [new JsonText(readIfThere(file)).get(["disabledMcpServers"])].flat().includes(SERVER_NAME),
   );
-  if (off) return faulty("MCP server", `It is switched off in ${off}.`, `Run \`copilot mcp enable ${SERVER_NAME}\`.`);
+  if (off)
+    return failedCheck("MCP server", `It is switched off in ${off}.`, `Run \`copilot mcp enable ${SERVER_NAME}\`.`);
   return isOurEntry(json.get(MCP_ENTRY))
-    ? sound("MCP server", path)
-    : faulty("MCP server", `It is not in ${path}.`, again);
+    ? passedCheck("MCP server", path)
+    : failedCheck("MCP server", `It is not in ${path}.`, again);
 }

@@ -11,7 +11,7 @@ import { listSome, oneLine, plural } from "../../goal/text";
 import { explainWriteFailure, makePrivateDir } from "../../store/files";
 import { stateHome } from "../../store/home";
 import { listGoals } from "../../store/lookup";
-import { attempt, type Check, faulty, noted, sound } from "./check";
+import { attempt, type Check, failedCheck, infoCheck, passedCheck } from "./check";
 
 const OLDEST_NODE = engines.node.replace(">=", "");
 const TESTED_COPILOT = devDependencies["@github/copilot"];
@@ -19,7 +19,7 @@ const TESTED_COPILOT = devDependencies["@github/copilot"];
 const OLDEST_COPILOT = "1.0.72";
 const ANSWER_MS = 60_000;
 
-/** What every way of running a goal needs. */
+/** Checks what every way of running a goal needs. */
 export async function checkMachine(env: NodeJS.ProcessEnv, cwd: string, needsCopilot: boolean): Promise<Check[]> {
   const found = await Promise.all([
     [checkNode(process.versions.node)],
@@ -31,7 +31,6 @@ export async function checkMachine(env: NodeJS.ProcessEnv, cwd: string, needsCop
   return found.flat();
 }
 
-/** Runs `--version`. */
 export async function versionOf(command: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
   const options = { env, extendEnv: false, stdin: "ignore", timeout: ANSWER_MS, reject: false } as const;
   const { failed, stdout, stderr, shortMessage } = await execa(command, [...args, "--version"], options);
@@ -43,28 +42,28 @@ export async function versionOf(command: string, args: string[], env: NodeJS.Pro
 
 function checkNode(version: string): Check {
   return isOlder(version, OLDEST_NODE)
-    ? faulty("Node", `${version} is too old.`, `Install Node ${OLDEST_NODE} or later.`)
-    : sound("Node", version);
+    ? failedCheck("Node", `${version} is too old.`, `Install Node ${OLDEST_NODE} or later.`)
+    : passedCheck("Node", version);
 }
 
 async function checkCopilot(env: NodeJS.ProcessEnv, cwd: string): Promise<Check[]> {
   const { command, args } = locateCopilot(env, cwd);
-  // Otherwise it asks the network for a newer release.
+  // Without COPILOT_OFFLINE, Copilot asks the network for a newer release.
   const version = await versionOf(command, args, { ...env, COPILOT_OFFLINE: "true" });
   if (isOlder(version, OLDEST_COPILOT)) {
-    return [faulty("Copilot CLI", `${version} is older than ${OLDEST_COPILOT}.`, "Run `copilot update`.")];
+    return [failedCheck("Copilot CLI", `${version} is older than ${OLDEST_COPILOT}.`, "Run `copilot update`.")];
   }
   const tested = version === TESTED_COPILOT ? "" : ` (goal-shell was tested with ${TESTED_COPILOT})`;
-  return [sound("Copilot CLI", version + tested)];
+  return [passedCheck("Copilot CLI", version + tested)];
 }
 
 async function checkConfig(env: NodeJS.ProcessEnv, cwd: string): Promise<Check[]> {
   const { untrusted, keys, theme, themesDir } = await loadConfig({ cwd, env });
-  // goal-shell does not start with a fault in either.
+  // goal-shell does not start if the keys or the theme are invalid, so both are loaded here.
   resolveBindings(keys);
   loadTheme(theme, themesDir);
-  if (untrusted === null) return [sound("Config", "valid")];
-  return [noted("Config", `${untrusted.path} is not trusted, so its commands do not run.`, "See `goalctl trust`.")];
+  if (untrusted === null) return [passedCheck("Config", "valid")];
+  return [infoCheck("Config", `${untrusted.path} is not trusted, so its commands do not run.`, "See `goalctl trust`.")];
 }
 
 function checkState(home: string): Check[] {
@@ -75,9 +74,9 @@ function checkState(home: string): Check[] {
     throw explainWriteFailure(error, home);
   }
   const { goals, unreadable } = listGoals(home);
-  if (unreadable.length === 0) return [sound("State", `${plural(goals.length, "goal")} in ${home}`)];
+  if (unreadable.length === 0) return [passedCheck("State", `${plural(goals.length, "goal")} in ${home}`)];
   const paths = listSome(unreadable.map(({ path }) => path));
-  return [faulty("State", `Cannot read ${paths}.`, "Restore those from a backup, or move their folders away.")];
+  return [failedCheck("State", `Cannot read ${paths}.`, "Restore those from a backup, or move their folders away.")];
 }
 
 function isOlder(version: string, than: string): boolean {

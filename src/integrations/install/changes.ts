@@ -21,7 +21,6 @@ import { realPath } from "../../store/paths";
 export interface Change {
   action: "create" | "update" | "remove";
   path: string;
-  /** Where the file's old content is kept. */
   backup?: string;
 }
 
@@ -32,7 +31,7 @@ export class Plan {
   readonly changes: Change[] = [];
   readonly warnings: string[] = [];
   readonly #steps: { path: string; run: () => void }[] = [];
-  /** What each file will hold; undefined when it will be gone. */
+  /** This holds each file's planned content, or undefined for a file that will be removed. */
   readonly #planned = new Map<string, Buffer | undefined>();
 
   read(path: string): Buffer | undefined {
@@ -107,7 +106,7 @@ export function removeIfEmpty(folder: string): void {
   try {
     rmdirSync(folder);
   } catch {
-    // It holds something of the person's, or is gone already.
+    // The folder holds files of the person's, or is gone already.
   }
 }
 
@@ -118,7 +117,7 @@ function backupPath(path: string, kind: BackupKind): string {
   return name;
 }
 
-/** A config file is often a link into a dotfiles repository: the link stays, and so does the mode. */
+/** A config file is often a link into a dotfiles repository, so the link and the file's mode are both kept. */
 function writeThroughLinks(path: string, bytes: Buffer, newMode: number | undefined): void {
   const dangles = !existsSync(path) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   const target = realPath(dangles ? resolve(realPath(dirname(path)), readlinkSync(path)) : path);

@@ -6,19 +6,19 @@ import type { JsonText } from "./json-text";
 
 export interface HookEntry {
   path: JSONPath;
-  /** Its command line, once for each platform that it has one for. */
+  /** A hook has one command line for each platform that it supports. */
   commands: string[];
 }
 
 const COMMAND_KEYS = ["bash", "powershell", "command", "windows", "linux", "osx", "exec"];
 
-/** The files from which Copilot takes hooks. */
+/** Lists the files from which Copilot takes hooks. */
 export function hookSources({ settings, hooksDir }: { settings: string[]; hooksDir: string }): string[] {
   const files = namesIn(hooksDir).filter((name) => name.endsWith(".json"));
   return [...settings, ...files.sort().map((name) => join(hooksDir, name))];
 }
 
-/** Every hook in a settings or hooks file, in order, those in nested groups too. */
+/** Lists every hook in a settings or hooks file in order, including those in nested groups. */
 export function hookEntries(json: JsonText): HookEntry[] {
   return entriesIn(json.get(["hooks"]), ["hooks"]);
 }

@@ -16,27 +16,23 @@ import { planRuntime, runningBundle } from "./runtime";
 
 export interface InstallOptions {
   env: NodeJS.ProcessEnv;
-  /** `cli`, `mcp`, `vscode-chat` or `all`. */
   target: string;
-  /** A folder in the repository whose committed hooks are meant, in place of the person's own config. */
+  /** Given a folder, the hooks of its repository are changed in place of the person's own config. */
   repo?: string;
   dryRun?: boolean;
-  /** Switch copilot-goal-system off. */
   replacePredecessor?: boolean;
-  /** The built bundle to copy; by default the one that is running. */
+  /** This built bundle is copied. By default it is the one that is running. */
   bundle?: string;
-  /** The Node that hooks and the MCP server run with; by default this one. */
+  /** Hooks and the MCP server run with this Node. By default it is the one that is running. */
   node?: string;
 }
 
 export interface InstallResult {
-  /** Copilot's home, or the repository. */
+  /** This is Copilot's home or, with `repo`, the repository. */
   home: string;
-  /** The targets that are installed afterwards. */
   targets: Target[];
   changes: Change[];
   warnings: string[];
-  /** The files in which copilot-goal-system is still switched on. */
   predecessor: string[];
 }
 
@@ -64,7 +60,7 @@ export function uninstall(options: InstallOptions): InstallResult {
   const record = repo === undefined ? readRecord(home) : undefined;
   const targets = record?.targets.filter((target) => !asked.includes(target)) ?? [];
   const parts = repo === undefined ? userParts(home, record?.node ?? process.execPath) : repoParts(repo);
-  // A repository has no record of its targets: there the shared hooks go with `cli`.
+  // A repository has no record of its targets, so there the shared hooks are removed along with `cli`.
   const goes = (part: Part): boolean =>
     repo === undefined ? !isNeeded(part, targets) : asked.includes("cli") || !part.targets.includes("cli");
   for (const part of parts.filter(goes)) {
@@ -108,7 +104,7 @@ function begin(verb: string, options: InstallOptions): { home: string; repo?: st
 
 function planUserInstall(plan: Plan, home: string, asked: Target[], options: InstallOptions): Target[] {
   const before = readRecord(home);
-  const node = options.node ?? lastingNode(options.env);
+  const node = options.node ?? stableNodePath(options.env);
   const targets = TARGETS.filter((target) => asked.includes(target) || before?.targets.includes(target));
   const parts = userParts(home, node).filter((part) => isNeeded(part, targets));
   const made = parts
@@ -154,16 +150,18 @@ function planPart(plan: Plan, part: Part, written: Record<string, string>): void
   written[part.path] = hashOf(part.text);
 }
 
-/** Whether the file holds nothing of the person's, and so needs no backup. */
+/** Says whether the file holds nothing of the person's, and so needs no backup. */
 function isAsWritten(part: Part, content: Buffer | undefined, written: Record<string, string> = {}): boolean {
   return content === undefined || isCurrent(part, content) || written[part.path] === hashOf(content);
 }
 
-/** Homebrew's link to Node outlasts an upgrade; the path behind it does not. A version manager's shim may not. */
-function lastingNode(env: NodeJS.ProcessEnv): string {
-  const lasting = (path: string): boolean => !/multishell|node_modules/.test(path);
+/**
+ * Prefers a link to Node such as Homebrew's, which survives an upgrade. A version manager's temporary link would not.
+ */
+function stableNodePath(env: NodeJS.ProcessEnv): string {
+  const isStable = (path: string): boolean => !/multishell|node_modules/.test(path);
   return (
-    onPath("node", env).find((path) => lasting(path) && realpathSync(path) === process.execPath) ?? process.execPath
+    onPath("node", env).find((path) => isStable(path) && realpathSync(path) === process.execPath) ?? process.execPath
   );
 }
 

@@ -15,9 +15,8 @@ import { describeParseError } from "../../config/read-data";
 const BOM = "\uFEFF";
 const COMMENT_TO_LINE_END = /^[ \t]*(?:\/\/[^\r\n]*)?(?=\r?\n)/;
 
-/** A JSON object with comments, as somebody saved it. Every byte that an edit does not name is kept. */
 export class JsonText {
-  /** Windows PowerShell saves files so, and Copilot takes them for empty. */
+  /** Windows PowerShell saves files as UTF-16, and Copilot reads those as empty. */
   readonly isUtf16: boolean;
   #text: string;
   readonly #bom: string;
@@ -35,7 +34,7 @@ export class JsonText {
     return Buffer.from(this.#bom + this.#text, this.#encoding);
   }
 
-  /** Why it is not a JSON object, if it is not. A file with nothing but comments is an empty one. */
+  /** Says why the text is not a JSON object, if it is not. A file with only comments counts as an empty object. */
   get fault(): string | undefined {
     if (this.isUtf16) return "it is UTF-16, and Copilot reads only UTF-8";
     const errors: ParseError[] = [];
@@ -95,7 +94,7 @@ export class JsonText {
     return root && findNodeAtLocation(root, path);
   }
 
-  /** In first place, a new member brings its own comma, and no line of the person's changes. */
+  /** A member that is inserted first carries its own comma, so none of the person's lines has to change. */
   #insertFirst(parent: Node, key: string, value: unknown): void {
     const open = parent.offset + 1;
     const empty = parent.children?.length === 0;
@@ -131,7 +130,7 @@ export class JsonText {
   }
 }
 
-/** Means the same in whatever encoding the file has. */
+/** Escapes everything but ASCII, so that the text is right whatever encoding the file has. */
 function asciiJson(value: unknown, indent?: string): string {
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value, null, indent).replace(/[\u007f-\uffff]/g, escaped);

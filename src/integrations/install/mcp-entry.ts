@@ -2,6 +2,7 @@ import { lstatSync, rmSync } from "node:fs";
 import { SERVER_NAME, userFiles } from "../../agent/copilot/config-files";
 import { fieldsOf } from "../../agent/copilot/fields";
 import { GoalError } from "../../goal/errors";
+import { isRecord } from "../../goal/is-record";
 import { PRIVATE_FILE } from "../../store/files";
 import { type Plan, readIfThere } from "./changes";
 import { JsonText } from "./json-text";
@@ -9,7 +10,7 @@ import { hashOf, type InstallRecord } from "./record";
 import { launcherPath } from "./runtime";
 
 export const MCP_ENTRY = ["mcpServers", SERVER_NAME];
-/** A finish is answered only after the checks have run. */
+/** The time limit is long because a finish is answered only after the checks have run. */
 const DAY_MS = 86_400_000;
 
 export function mcpEntry(copilotHome: string, node: string): object {
@@ -42,7 +43,11 @@ export function planMcpEntry(plan: Plan, copilotHome: string, record: InstallRec
   const theirs = fieldsOf(present);
   const env = { ...fieldsOf(theirs.env), ...fieldsOf(ours.env) };
   const entry = { ...ours, ...theirs, command: ours.command, args: ours.args, env };
-  if (present !== undefined && Object.entries(entry).every(([key, value]) => same(value, theirs[key]))) return;
+  if (
+    present !== undefined &&
+    Object.entries(entry).every(([key, value]) => JSON.stringify(value) === JSON.stringify(theirs[key]))
+  )
+    return;
 
   json.set(MCP_ENTRY, entry);
   const backup = plan.write(path, json.bytes, fault === undefined ? "backup" : "invalid-backup", PRIVATE_FILE);
@@ -76,12 +81,5 @@ export function planMcpRemoval(plan: Plan, copilotHome: string, record: InstallR
 }
 
 export function faultIn(json: JsonText): string | undefined {
-  const servers = json.get(["mcpServers"]) ?? {};
-  return (
-    json.fault ?? (typeof servers !== "object" || Array.isArray(servers) ? "mcpServers is not an object" : undefined)
-  );
-}
-
-function same(one: unknown, other: unknown): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
+  return json.fault ?? (isRecord(json.get(["mcpServers"]) ?? {}) ? undefined : "mcpServers is not an object");
 }

@@ -7,7 +7,7 @@ import { hooksFile, vscodeHooksFile } from "../../agent/copilot/hook-files";
 import type { Target } from "./record";
 import { launcherPath } from "./runtime";
 
-/** A file that is ours from its first byte to its last. */
+/** A part is a file that `goalctl install` writes whole. */
 export interface Part {
   label: string;
   path: string;
@@ -15,7 +15,7 @@ export interface Part {
   targets: readonly Target[];
 }
 
-/** Tells our skill or agent from one of the same name that the person has. */
+/** This text marks the installed skill and agent, since the person may have their own of the same name. */
 export const OUR_MARK = "Written by `goalctl install`";
 
 const WITH_HOOKS: readonly Target[] = ["cli", "vscode-chat"];
@@ -50,7 +50,7 @@ export function isCurrent(part: Part, content: Buffer | undefined): boolean {
   return content?.toString().replaceAll("\r\n", "\n") === part.text.replaceAll("\r\n", "\n");
 }
 
-/** The hook files bear our name; a skill or an agent called goal may be anybody's. */
+/** The hook files are named after goal-shell, but a skill or an agent called goal may be the person's own. */
 export function isForeign(part: Part, content: Buffer | undefined): boolean {
   return content !== undefined && part.text.includes(OUR_MARK) && !content.includes(OUR_MARK);
 }

@@ -1,4 +1,4 @@
-// copilot-goal-system's parts. Its program and its stored goals stay, for the scripts that call them.
+// This switches copilot-goal-system off. Its program and its stored goals stay, for the scripts that call them.
 import { join } from "node:path";
 import { repoFiles, userFiles } from "../../agent/copilot/config-files";
 import { Plan } from "./changes";
@@ -7,19 +7,19 @@ import { JsonText } from "./json-text";
 import { OUR_MARK } from "./parts";
 
 const ITS_HOOK = /goal-context\.sh|goal-system[/\\].*hook-runner|extensions[/\\]goal-system[/\\]/;
-/** A command line that also does something else is the person's. */
+/** A command line that also does something else was written by the person, so it is left alone. */
 const COMPOSITE = /[;&|\n]/;
 const ITS_SERVER = ["mcpServers", "goalSystem"];
 const SNIPPET = /<!-- copilot-goal-system snippet start -->[\s\S]*?<!-- copilot-goal-system snippet end -->(?:\r?\n)?/g;
 
-/** The files in which copilot-goal-system is switched on: the person's, or with `repo`, that repository's. */
+/** Lists the person's files, or with `repo` that repository's, in which copilot-goal-system is switched on. */
 export function findPredecessor(copilotHome: string, repo?: string): string[] {
   const plan = new Plan();
   const shared = planPredecessorRemoval(plan, copilotHome, repo);
   return [...new Set([...plan.changes.map(({ path }) => path), ...shared])];
 }
 
-/** Switches it off, with a backup of every file. Returns the files where a hook of the person's own still runs it. */
+/** Plans the removal, with a backup of every file. Returns the files where a hook of the person's own still runs it. */
 export function planPredecessorRemoval(plan: Plan, copilotHome: string, repo?: string): string[] {
   const files = userFiles(copilotHome);
   const shared = hookSources(repo === undefined ? files : repoFiles(repo)).filter((path) => removeHooks(plan, path));
@@ -43,7 +43,7 @@ export function planPredecessorRemoval(plan: Plan, copilotHome: string, repo?: s
   return shared;
 }
 
-/** Returns whether the file still runs it afterwards. */
+/** Removes copilot-goal-system's hooks, and returns whether the file still runs it afterwards. */
 function removeHooks(plan: Plan, path: string): boolean {
   const json = new JsonText(plan.read(path));
   const all = hookEntries(json);
@@ -54,7 +54,7 @@ function removeHooks(plan: Plan, path: string): boolean {
     plan.remove(path, "backup");
     return false;
   }
-  // From the last, so that the positions of the others hold.
+  // Entries are removed from the last to the first, so that the positions of the others stay valid.
   for (const entry of plain.toReversed()) {
     json.remove(entry.path);
     const list = entry.path.slice(0, -1);

@@ -9,19 +9,21 @@ export type Target = (typeof TARGETS)[number];
 
 const recordSchema = z.object({
   version: z.string(),
-  /** The runtime's folder, which is named after its content. */
+  /** The runtime's folder is named after its content. */
   runtime: z.string(),
   node: z.string(),
   targets: z.array(z.enum(TARGETS)),
-  /** By path: the hash of each file as we wrote it. */
+  /** This maps each path to the hash of the file as it was written. */
   written: z.record(z.string(), z.string()),
-  /** The backup of mcp-config.json from before our entry, while nothing else has changed it; "" if there was no file. */
+  /**
+   * This is the backup of mcp-config.json from before the install, or "" if there was no file. It is null once anything
+   * else has changed the file.
+   */
   mcpBefore: z.nullable(z.string()),
-  /** The folders that we made. */
   folders: z.array(z.string()),
 });
 
-/** What an install put in, so that exactly that can be updated or taken out. */
+/** The record lists what an install wrote, so that exactly that can be updated or removed. */
 export type InstallRecord = z.infer<typeof recordSchema>;
 
 export function recordPath(copilotHome: string): string {

@@ -10,14 +10,14 @@ import { hashOf } from "./record";
 
 const PREFIX = "runtime-";
 const ENTRIES = ["goalctl.js", "plain-hook.js"];
-const TRIAL_TIMEOUT_MS = 60_000;
+const START_TIMEOUT_MS = 60_000;
 
 /** The build puts every entry point and chunk in one folder. */
 export function runningBundle(): string {
   return fileURLToPath(new URL(".", import.meta.url));
 }
 
-/** The one file that hooks and MCP clients name. Replacing it is what swaps the runtime. */
+/** Hooks and MCP clients name only this file, so replacing it switches them all to a new runtime. */
 export function launcherPath(own: string): string {
   return join(own, "goalctl.mjs");
 }
@@ -26,7 +26,7 @@ export function launcherText(runtime: string): string {
   return `await import(process.argv[2] === "hook" ? "./${runtime}/plain-hook.js" : "./${runtime}/goalctl.js");\n`;
 }
 
-/** The name that a copy of this bundle gets. A damaged copy no longer has the name of its folder. */
+/** Names a bundle after its content, so a damaged copy no longer matches the name of its folder. */
 export function runtimeName(bundle: string): string {
   return (
     PREFIX +
@@ -38,7 +38,7 @@ export function runtimeName(bundle: string): string {
   );
 }
 
-/** Copies the bundle beside the runtime in use, and turns to it only once it has been seen to start. */
+/** Copies the bundle beside the runtime in use, and switches to the copy only after it has started once. */
 export function planRuntime(plan: Plan, own: string, bundle: string, node: string, previous?: string): string {
   const missing = ENTRIES.find((name) => !existsSync(join(bundle, name)));
   if (missing !== undefined) throw new GoalError(`${bundle} has no ${missing}. Run \`npm run build\`, or reinstall.`);
@@ -50,7 +50,7 @@ export function planRuntime(plan: Plan, own: string, bundle: string, node: strin
   }
   plan.write(launcherPath(own), launcherText(name), null);
   if (name === previous) return name;
-  // An MCP server that is running still loads parts of the one before.
+  // The previous runtime is kept, since a running MCP server still loads files from it.
   for (const old of namesIn(own).filter((entry) => entry.startsWith(PREFIX) && entry !== name && entry !== previous)) {
     plan.changes.push({ action: "remove", path: join(own, old) });
     plan.step(join(own, old), () => rmSync(join(own, old), { recursive: true, force: true }));
@@ -64,9 +64,9 @@ function copyBundle(bundle: string, folder: string, node: string): void {
     mkdirSync(draft, { recursive: true });
     for (const name of scriptsIn(bundle)) writeFileSync(join(draft, name), readFileSync(join(bundle, name)));
     writeFileSync(join(draft, "package.json"), '{ "type": "module" }\n');
-    const trial = spawnSync(node, [join(draft, "goalctl.js"), "--version"], { timeout: TRIAL_TIMEOUT_MS });
-    if (trial.status !== 0) {
-      const said = oneLine(trial.error?.message ?? /^\w*Error.*/m.exec(String(trial.stderr))?.[0] ?? "no message", 200);
+    const start = spawnSync(node, [join(draft, "goalctl.js"), "--version"], { timeout: START_TIMEOUT_MS });
+    if (start.status !== 0) {
+      const said = oneLine(start.error?.message ?? /^\w*Error.*/m.exec(String(start.stderr))?.[0] ?? "no message", 200);
       throw new GoalError(`The new runtime does not start with ${node} (${said}), so nothing was changed.`);
     }
     rmSync(folder, { recursive: true, force: true });

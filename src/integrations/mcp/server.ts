@@ -15,19 +15,19 @@ export interface GoalServerOptions extends Pick<Caller, "cwd" | "env" | "onNotic
   tools?: ToolSet;
   /** Serve the tools even where goal-shell serves its own. */
   always?: boolean;
-  /** Stands round each call: it may refuse it, change it, or catch up first. `meta` is the request's `_meta`. */
+  /** Wraps each call, and may refuse it, change it or do other work first. `meta` is the request's `_meta`. */
   guard?: (call: Call, next: (call: Call) => Promise<Reply>, meta: Record<string, unknown>) => Promise<Reply>;
 }
 
 /** Clients give up on a silent call, some within a minute, and each notification restarts their clock. */
 const PROGRESS_EVERY_MS = 5000;
 
-/** The goal tools for any MCP client. Connect it to a transport. */
+/** Makes the server of the goal tools for any MCP client. The caller connects it to a transport. */
 export function createGoalServer(options: GoalServerOptions): Server {
   const { env, guard = (call, next) => next(call) } = options;
-  const standsAside = Boolean(env.GOAL_SHELL_SOCKET) && !options.always;
+  const listsNoTools = Boolean(env.GOAL_SHELL_SOCKET) && !options.always;
   const inCopilot = agentSessionId(env) !== undefined;
-  const tools = standsAside ? [] : goalTools(options.tools ?? "full", inCopilot);
+  const tools = listsNoTools ? [] : goalTools(options.tools ?? "full", inCopilot);
   const resultOf = inCopilot ? briefResult : structuredResult;
   // A model sends calls in parallel, but a checkpoint must be saved before the finish that follows it.
   const calls = new Mutex();

@@ -9,11 +9,11 @@ import { askHost, post } from "../../runner/socket/client";
 import { textResult } from "./result";
 import { SHELL_TOOLS, TOOL_PREFIX } from "./shell-tool-list";
 
-/** Copilot starts before its host listens. */
-const GREETING_TRIES = 100;
-const GREETING_RETRY_MS = 100;
+/** Copilot may start this server before goal-shell listens on its socket. */
+const REPORT_TRIES = 100;
+const REPORT_RETRY_MS = 100;
 
-/** The MCP server of a Copilot that goal-shell started: it passes each call to the host on `socket`. */
+/** Serves the tools of a Copilot that goal-shell started, by passing each call to goal-shell on `socket`. */
 export async function serveShellTools(socket: string, env: NodeJS.ProcessEnv): Promise<void> {
   const sessionId = agentSessionId(env) ?? "";
   const server = new Server({ name: "goal", version }, { capabilities: { tools: {} } });
@@ -24,17 +24,20 @@ export async function serveShellTools(socket: string, env: NodeJS.ProcessEnv): P
     return textResult(await askHost(socket, { verb, actor: "agent", via: "tool", sessionId, input: params.arguments }));
   });
   await server.connect(new StdioServerTransport());
-  await greet(socket, sessionId);
+  await reportSession(socket, sessionId);
 }
 
-/** Copilot starts a server for each new session, which is the first sign of `/clear`, `/new` or a resumed session. */
-async function greet(socket: string, sessionId: string): Promise<void> {
-  for (let tries = 0; tries < GREETING_TRIES; tries += 1) {
+/**
+ * Reports the session at once. Copilot starts a server for each session, so this is the first sign of `/clear`, `/new`
+ * or a resume.
+ */
+async function reportSession(socket: string, sessionId: string): Promise<void> {
+  for (let tries = 0; tries < REPORT_TRIES; tries += 1) {
     try {
       await post(socket, "/session", sessionId);
       return;
     } catch {
-      await sleep(GREETING_RETRY_MS, undefined, { ref: false });
+      await sleep(REPORT_RETRY_MS, undefined, { ref: false });
     }
   }
 }

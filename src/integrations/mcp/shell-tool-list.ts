@@ -13,8 +13,8 @@ const text = z.optional(z.string());
 const texts = z.optional(z.array(z.string()));
 
 /**
- * The tools listed under goal-shell. Every word here is paid for on every model call, so they show only the arguments
- * that the agent needs; the engine accepts every argument of a report on each of them.
+ * Copilot is given these tools under goal-shell. Every word here is paid for on every model call, so they show only the
+ * arguments that the agent needs. The engine accepts every argument of a report on each of them.
  */
 export const SHELL_TOOLS: readonly ToolDefinition[] = [
   { ...defineTool("status", "Show the user's open goal, if any.", {}), annotations: { readOnlyHint: true } },

@@ -10,7 +10,7 @@ export type ToolArguments = Record<string, unknown>;
 
 export interface GoalTool {
   definition: ToolDefinition;
-  /** The verb and the report that a call of it means. */
+  /** Turns a call's arguments into a verb and a report. */
   translate(args: ToolArguments): Pick<Call, "verb" | "input">;
 }
 
@@ -67,7 +67,7 @@ const CLAIM: Shape = {
 const STATUS = "Show the open goal, if any.";
 const OPEN = "Open a goal, only when the user asks for one.";
 
-/** The tools to list. Where the session is known, no tool asks for it. */
+/** Returns the tools to list. Where the session is known, no tool asks for it. */
 export function goalTools(set: ToolSet, knowsSession: boolean): GoalTool[] {
   const place = knowsSession ? { cwd: PLACE.cwd } : PLACE;
   return set === "simple" ? simpleTools(place) : eightTools(place, set === "lean");

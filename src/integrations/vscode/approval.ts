@@ -10,7 +10,7 @@ export interface ApprovalQuestion {
 const FILES_CHANGED =
   "Files have changed since the audit. Nothing has checked them as they are now, and approving overrides that too.";
 
-/** What the person must see before approving: every audit line that it would override. */
+/** Before approving, the person must see every audit line that the approval would override. */
 export function approvalQuestion(goal: GoalView, filesChanged: boolean): ApprovalQuestion {
   const names = overridden(goal);
   const gaps = goal.audit.flatMap(({ line, detail }) =>

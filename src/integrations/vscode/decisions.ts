@@ -1,4 +1,4 @@
-// The person's verbs. Each is goalctl's; only the asking is done here.
+// These commands only ask the person, and leave the work to goalctl.
 import * as vscode from "vscode";
 import { GoalError } from "../../goal/errors";
 import { isFinal } from "../../goal/records";
@@ -42,7 +42,7 @@ export async function cancel(editor: Editor): Promise<void> {
   if (await confirm("Give this goal up?", detail, "Give Up")) await onGoal(editor, goal, "cancel");
 }
 
-/** The audit is of the files as they were last read, and in an editor they have often changed since. */
+/** Takes a new snapshot, since in an editor the files have often changed after the audit. */
 async function questionFor(editor: Editor, goal: GoalView): Promise<ApprovalQuestion> {
   const files = await onGoal<{ to: string }>(editor, goal, "diff", "--name-status").catch(() => undefined);
   return approvalQuestion(goal, files !== undefined && files.to !== goal.snapshot);

@@ -5,7 +5,6 @@ import { type Editor, onGoal, requireFolder, requireGoal } from "./editor";
 
 const SCHEME = "goal-shell";
 
-/** Read-only tabs for the diff, the receipt and logs. They are text, never a rendered preview. */
 export class Documents implements vscode.TextDocumentContentProvider {
   readonly #texts = new Map<string, string>();
   readonly #changed = new vscode.EventEmitter<vscode.Uri>();

@@ -2,17 +2,16 @@ import * as vscode from "vscode";
 import { GoalError } from "../../goal/errors";
 import { NO_GOAL } from "../../goal/status-text";
 import type { GoalView } from "../../goal/view";
+import { displayOnly } from "./display-only";
 import type { GoalWatch } from "./goal-watch";
-import { inert } from "./inert";
 import type { Runtime } from "./runtime";
 
-/** What every command and tool works with. */
 export interface Editor {
   runtime: Runtime;
   watch: GoalWatch;
 }
 
-/** Snapshots run the folder's git config, and checks run its code. */
+/** Trust is needed because snapshots use the folder's git config, and checks run its code. */
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;
   throw new GoalError("This workspace is not trusted, so goal-shell runs nothing in it. See Manage Workspace Trust.");
@@ -23,14 +22,13 @@ export function requireFolder({ watch }: Editor): string {
   return watch.cwd;
 }
 
-/** The goal on show, as it is now. */
 export async function requireGoal({ watch }: Editor): Promise<GoalView> {
   const { goal, error } = await watch.refresh();
   if (goal === null) throw new GoalError(error ?? NO_GOAL);
   return goal;
 }
 
-/** Runs one of goalctl's verbs on this very goal, so that no other can take its place behind a dialog. */
+/** Runs a goalctl verb on this goal by its id, since another goal may have been opened while a dialog was up. */
 export function onGoal<Answer = { text: string }>(
   editor: Editor,
   goal: GoalView,
@@ -41,7 +39,7 @@ export function onGoal<Answer = { text: string }>(
 }
 
 export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
-  const lines = detail.split("\n").map((line) => inert(line));
+  const lines = detail.split("\n").map((line) => displayOnly(line));
   return (
     (await vscode.window.showWarningMessage(question, { modal: true, detail: lines.join("\n") }, button)) === button
   );

@@ -2,10 +2,10 @@ import * as vscode from "vscode";
 import { messageOf } from "../../goal/errors";
 import { offerMcpServer, offerTools } from "./chat";
 import { approve, cancel, pause, reject, resume } from "./decisions";
+import { displayOnly } from "./display-only";
 import { Documents, showDiff, showLog, showReceipt } from "./documents";
 import { type Editor, requireTrust } from "./editor";
 import { GoalWatch } from "./goal-watch";
-import { inert } from "./inert";
 import { chooseGoal, openGoal } from "./opening";
 import { Runtime } from "./runtime";
 import { doctor, install, offerUpdate, uninstall, update } from "./setting-up";
@@ -43,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
         if (name in RUNNING) requireTrust();
         await command(editor, documents, argument);
       } catch (error) {
-        void vscode.window.showErrorMessage(inert(messageOf(error)));
+        void vscode.window.showErrorMessage(displayOnly(messageOf(error)));
       }
       await editor.watch.refresh();
     }),
@@ -62,7 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
   void offerUpdate(editor, context.globalState);
 }
 
-/** With several folders open, the goal on show is that of the file in front. */
+/** With several folders open, the views show the goal of the active file's folder. */
 function followFolder(watch: GoalWatch): vscode.Disposable {
   const look = (): void => {
     const { workspace, window } = vscode;

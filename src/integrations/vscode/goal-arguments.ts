@@ -1,14 +1,7 @@
-import { GOAL_FLAGS } from "../../config/goal-flags";
-import { formatOptionValue } from "../../config/option-values";
+import { flagValues } from "../../config/option-values";
 import type { GoalDraft } from "../../goal/settings";
 
-/** A draft as the arguments of `goalctl open`. Each value is joined to its flag, so that none can pass for a flag. */
+/** Returns the arguments of `goalctl open`. Each value is joined to its flag, so that none is taken for a flag. */
 export function goalArguments({ objective, options }: GoalDraft): string[] {
-  const flags = GOAL_FLAGS.flatMap((flag) => {
-    const value = options[flag.key];
-    if (value === undefined) return [];
-    const texts = Array.isArray(value) && value.length > 0 ? value : [formatOptionValue(flag, value)];
-    return texts.map((text) => `${flag.flag}=${text}`);
-  });
-  return [`--objective=${objective}`, ...flags];
+  return [`--objective=${objective}`, ...flagValues(options).map(([{ flag }, text]) => `${flag}=${text}`)];
 }

@@ -2,7 +2,6 @@ import template from "../../../config/vscode/manifest.json";
 import { keywords, license, version } from "../../../package.json";
 import { toolContributions } from "./tool-manifest";
 
-/** The extension's package.json. */
 export const MANIFEST = {
   ...template,
   version,

@@ -11,9 +11,9 @@ import { viewOf } from "../../goal/view-of";
 import { statusWord } from "../../goal/view-words";
 import { stateHome } from "../../store/home";
 import { listGoals } from "../../store/lookup";
+import { displayOnly } from "./display-only";
 import { confirm, type Editor, requireFolder, withProgress } from "./editor";
 import { goalArguments } from "./goal-arguments";
-import { inert } from "./inert";
 import { STATUS_ICONS } from "./rows";
 
 const FORCE_HINT = "To go on anyway, add --force.";
@@ -49,7 +49,9 @@ export async function openGoal(editor: Editor): Promise<void> {
   if (opened !== undefined) await offerToWork(editor, "The goal is open.");
 }
 
-/** Opening or resuming sends nothing to a model, unless a host is running the goal. */
+/**
+ * Offers a way to start work, since opening or resuming sends nothing to a model unless a process is running the goal.
+ */
 export async function offerToWork({ watch }: Editor, done: string): Promise<void> {
   if ((await watch.refresh()).hosted) return;
   const text = `${done} Nothing is working on it yet.`;
@@ -65,7 +67,7 @@ export async function chooseGoal(editor: Editor): Promise<void> {
   const cwd = requireFolder(editor);
   const goals = listGoals(stateHome(editor.runtime.env), { cwd }).goals.filter(({ parent }) => parent === null);
   const items = goals.map((goal) => ({
-    label: `$(${STATUS_ICONS[goal.status][0]}) ${inert(goal.objective, 120)}`,
+    label: `$(${STATUS_ICONS[goal.status][0]}) ${displayOnly(goal.objective, 120)}`,
     description: `${statusWord(viewOf(goal))} · ${goal.id.slice(0, 8)}`,
     id: goal.id as string | undefined,
   }));
@@ -84,14 +86,14 @@ async function askForDraft(): Promise<GoalDraft | undefined> {
       try {
         return parseGoalLine(text).objective === "" ? "Say what should be true when the goal is done." : undefined;
       } catch (error) {
-        return inert(messageOf(error));
+        return displayOnly(messageOf(error));
       }
     },
   });
   return line === undefined ? undefined : parseGoalLine(line);
 }
 
-/** A command that was only found in the project runs once the person has accepted it here. */
+/** A command that was discovered in the project runs only after the person has accepted it here. */
 async function askForChecks(editor: Editor, given: GoalOptions): Promise<GoalOptions | undefined> {
   const cwd = requireFolder(editor);
   const config = await loadConfig({ cwd, env: editor.runtime.env });
@@ -99,7 +101,7 @@ async function askForChecks(editor: Editor, given: GoalOptions): Promise<GoalOpt
   if (options.check !== undefined) return {};
   if (config.untrusted !== null) {
     const text = `${config.untrusted.path} is not trusted, so its commands will not run. See \`goalctl trust\`.`;
-    void vscode.window.showWarningMessage(inert(text));
+    void vscode.window.showWarningMessage(displayOnly(text));
   }
   const offered = (await discoverChecks(cwd)).filter(({ role }) => options[role] === undefined);
   if (offered.length === 0) return askForOneCheck();
@@ -121,5 +123,5 @@ async function askForOneCheck(): Promise<GoalOptions | undefined> {
 }
 
 function itemOf({ command, role, source }: SuggestedCheck): vscode.QuickPickItem {
-  return { label: inert(command), description: inert(`${role} · from ${source}`) };
+  return { label: displayOnly(command), description: displayOnly(`${role} · from ${source}`) };
 }

@@ -1,23 +1,22 @@
-// What the views and the status bar say of a goal, as plain data.
+// This turns a goal into plain data for the views and the status bar.
 import type { Todo } from "../../goal/activity";
 import type { AuditLine, QueueItem, Requirement, Status } from "../../goal/records";
 import { formatCredits, listSome, oneLine, plainText } from "../../goal/text";
 import type { CheckState, CheckView, GoalView } from "../../goal/view";
 import { checkWords, costWords, roughDuration, statusWord, waitingWords } from "../../goal/view-words";
 
-/** A codicon, and a colour of the theme. Each state has a shape of its own, so that none rests on colour. */
+/** An icon is a codicon and a theme colour. Each state has its own shape, so that colour is never the only sign. */
 export type Icon = readonly [name: string, colour?: string];
 
 export interface Row {
-  /** Unique in its view, and the same from one look to the next. */
+  /** The id is unique in its view, and stays the same across refreshes. */
   id: string;
   label: string;
   detail?: string;
-  /** Plain text, for the hover. */
   tooltip?: string;
   icon?: Icon;
   children?: Row[];
-  /** The check whose log a click opens. */
+  /** A click opens this check's log. */
   check?: string;
 }
 
@@ -93,7 +92,7 @@ export function queueRows({ queue, todos }: GoalView): Row[] {
 }
 
 export function auditRows({ audit, overrides, personEdits, summary, status }: GoalView): Row[] {
-  // Until the agent claims to be done, a gap is work to come, and only a check can be wrong.
+  // Until the agent claims to be done, a failing audit line is only unfinished work, unless it is about the checks.
   const early = summary === null && status !== "review";
   const gapIcon = ({ line }: AuditLine): Icon =>
     overrides.includes(line) ? WARNING : early && line !== "checks" ? PENDING : BAD;
@@ -104,7 +103,7 @@ export function auditRows({ audit, overrides, personEdits, summary, status }: Go
   ];
 }
 
-/** The status bar's text. It holds none of the goal's own words. */
+/** The status bar's text holds none of the goal's own words. */
 export function statusBarText(goal: GoalView): string {
   const green = goal.checks.filter(({ state }) => state === "pass").length;
   const checks = goal.closedAt === null && goal.checks.length > 0 ? ` · ${green}/${goal.checks.length} checks` : "";
@@ -125,7 +124,7 @@ function checkRow(check: CheckView, repeat: number): Row {
 }
 
 function requirementRow({ id, text, evidence }: Requirement): Row {
-  // No tick: the evidence is only the agent's word.
+  // The row gets no tick, since the evidence is only the agent's word.
   return row(
     id,
     text,

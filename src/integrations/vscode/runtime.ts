@@ -5,14 +5,17 @@ import { onPath } from "../../agent/copilot/locate";
 import { GoalError, messageOf } from "../../goal/errors";
 import { oneLine } from "../../goal/text";
 
-/** A program and its arguments. No shell ever sees them. */
+/** The program is started directly, with no shell. */
 export interface Program {
   command: string;
   args: string[];
   env: Record<string, string>;
 }
 
-/** Set in an editor that was started from Copilot's shell or a script; they would misdirect every command. */
+/**
+ * An editor started from Copilot's shell or a script inherits these, and they would point every command at the wrong
+ * goal.
+ */
 export const FOREIGN_VARIABLES = [
   "COPILOT_AGENT_SESSION_ID",
   "COPILOT_CLI",
@@ -23,10 +26,10 @@ export const FOREIGN_VARIABLES = [
   "ELECTRON_RUN_AS_NODE",
 ] as const;
 
-const NODE_TRIAL_MS = 10_000;
+const NODE_TIMEOUT_MS = 10_000;
 const run = promisify(execFile);
 
-/** The goal-shell that the extension carries. */
+/** Runs the copy of goal-shell that is bundled in the extension. */
 export class Runtime {
   readonly bundle: string;
   readonly env: Record<string, string>;
@@ -42,7 +45,7 @@ export class Runtime {
     );
   }
 
-  /** A real Node comes first: checks inherit ELECTRON_RUN_AS_NODE, which breaks any that start Electron. */
+  /** Prefers a real Node, because checks inherit ELECTRON_RUN_AS_NODE, which breaks any check that starts Electron. */
   async program(entry: "goalctl" | "goal-shell", args: readonly string[] = []): Promise<Program> {
     const node = await this.#findNode();
     return {
@@ -52,13 +55,15 @@ export class Runtime {
     };
   }
 
-  /** Copilot starts hooks with the Node that set them up, and would open a window of the editor instead. */
+  /**
+   * Copilot starts hooks with the program that installed them. If that were the editor, each hook would open a window.
+   */
   async requireNode(purpose: string): Promise<void> {
     if ((await this.#findNode()) !== undefined) return;
     throw new GoalError(`${purpose} needs Node.js 20.19 or newer on PATH. Install it, then restart the editor.`);
   }
 
-  /** Runs a verb as the person, and resolves with its `--json` answer. Rejects with a refusal. */
+  /** Runs a verb as the person, and resolves with its `--json` answer. Rejects if the verb is refused. */
   async goalctl<Answer>(args: readonly string[], cwd: string, signal?: AbortSignal): Promise<Answer> {
     const stdout = await this.textOf(["--json", ...args], cwd, signal);
     const answer = JSON.parse(stdout) as Answer & { error?: string };
@@ -66,7 +71,7 @@ export class Runtime {
     return answer;
   }
 
-  /** What a verb prints, whatever its exit code. Rejects if that is nothing. */
+  /** Resolves with what a verb prints, whatever its exit code. Rejects if it prints nothing. */
   async textOf(args: readonly string[], cwd: string, signal?: AbortSignal): Promise<string> {
     const { command, args: words, env } = await this.program("goalctl", args);
     const running = run(command, words, { cwd, env, signal, windowsHide: true, maxBuffer: Number.POSITIVE_INFINITY });
@@ -82,11 +87,13 @@ export class Runtime {
 
   async #findNode(): Promise<string | undefined> {
     if (this.#node !== undefined) return this.#node;
-    // Not in the project's folder, where a version manager would pick the project's Node.
-    const options = { cwd: this.bundle, env: this.env, timeout: NODE_TRIAL_MS, windowsHide: true };
+    // This runs outside the project's folder, where a version manager would pick the project's Node.
+    const options = { cwd: this.bundle, env: this.env, timeout: NODE_TIMEOUT_MS, windowsHide: true };
     for (const node of onPath("node", this.env)) {
-      const trial = await run(node, ["--print", "process.version + ' ' + process.execPath"], options).catch(() => null);
-      const [, version = "", path] = /^v(\S+) (.+)/.exec(trial?.stdout ?? "") ?? [];
+      const answer = await run(node, ["--print", "process.version + ' ' + process.execPath"], options).catch(
+        () => null,
+      );
+      const [, version = "", path] = /^v(\S+) (.+)/.exec(answer?.stdout ?? "") ?? [];
       if (compareVersions(version, "20.19.0") < 0) continue;
       this.#node = path;
       return path;

@@ -1,4 +1,4 @@
-// Install, update, uninstall and doctor. Each is goalctl's; only the asking is done here.
+// These commands only ask the person, and leave the work to goalctl.
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { GoalError } from "../../goal/errors";
@@ -6,9 +6,9 @@ import { listSome } from "../../goal/text";
 import { installState } from "../doctor/doctor";
 import type { InstallResult } from "../install/install";
 import { runtimeName } from "../install/runtime";
+import { displayOnly } from "./display-only";
 import type { Documents } from "./documents";
 import { confirm, type Editor, withProgress } from "./editor";
-import { inert } from "./inert";
 import { updateOffer } from "./update-offer";
 
 const TARGETS = [
@@ -31,7 +31,7 @@ export async function install(editor: Editor): Promise<void> {
   const args = ["install", `--target=${choice.target}`];
   const { predecessor } = await run(editor, [...args, "--dry-run"]);
   if (predecessor.length > 0) {
-    const detail = `It is in ${inert(listSome(predecessor))}. With both on, both steer the agent. Replacing it keeps its goals, and backs up each file.`;
+    const detail = `It is in ${displayOnly(listSome(predecessor))}. With both on, both steer the agent. Replacing it keeps its goals, and backs up each file.`;
     const options = { modal: true, detail };
     const answer = await vscode.window.showWarningMessage("copilot-goal-system is on.", options, REPLACE, "Keep Both");
     if (answer === undefined) return;
@@ -69,7 +69,7 @@ export async function offerUpdate({ runtime }: Editor, memory: vscode.Memento): 
   if (offer === undefined) return;
   const carried = runtimeName(runtime.bundle);
   if (memory.get(SKIPPED) === carried) return;
-  const choice = await vscode.window.showWarningMessage(inert(offer), "Update", "Skip This Version");
+  const choice = await vscode.window.showWarningMessage(displayOnly(offer), "Update", "Skip This Version");
   if (choice === "Update") await vscode.commands.executeCommand("goalShell.update");
   else if (choice !== undefined) await memory.update(SKIPPED, carried);
 }
@@ -84,7 +84,7 @@ async function confirmPlan(editor: Editor, args: string[], button: string): Prom
 
 async function apply(editor: Editor, args: string[], done: string): Promise<void> {
   const { changes, warnings } = await run(editor, args);
-  for (const warning of warnings) void vscode.window.showWarningMessage(inert(warning));
+  for (const warning of warnings) void vscode.window.showWarningMessage(displayOnly(warning));
   void vscode.window.showInformationMessage(changes.length > 0 ? `${done} This applies to new sessions.` : done);
 }
 

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { oneLine } from "../../goal/text";
-import type { GoalWatch, Sight } from "./goal-watch";
-import { inert } from "./inert";
+import { displayOnly } from "./display-only";
+import type { GoalWatch, WatchedGoal } from "./goal-watch";
 import { needsPerson, statusBarText } from "./rows";
 
-/** The goal's state in the status bar, and a notification when it stops. */
+/** Shows the goal's state in the status bar, and a notification when the goal stops. */
 export function showStatus(watch: GoalWatch): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("goalShell.status", vscode.StatusBarAlignment.Left);
   item.name = "goal-shell";
@@ -13,22 +13,22 @@ export function showStatus(watch: GoalWatch): vscode.Disposable {
     draw(item, now);
     void announce(now, before);
   });
-  draw(item, watch.sight);
+  draw(item, watch.current);
   item.show();
   return item;
 }
 
-function draw(item: vscode.StatusBarItem, { goal, error }: Sight): void {
+function draw(item: vscode.StatusBarItem, { goal, error }: WatchedGoal): void {
   const urgent = goal === null ? error !== null : needsPerson(goal);
   item.text = goal ? statusBarText(goal) : error ? "$(warning) Goal: unknown" : "$(target) No goal";
   item.tooltip = goal ? `${oneLine(goal.objective, 300)}\n${oneLine(goal.reason, 300)}` : (error ?? "No goal is open.");
   item.backgroundColor = urgent ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
 }
 
-async function announce({ goal }: Sight, { goal: before }: Sight): Promise<void> {
+async function announce({ goal }: WatchedGoal, { goal: before }: WatchedGoal): Promise<void> {
   if (goal === null || goal.id !== before?.id || goal.outcome === before.outcome) return;
   if (!vscode.workspace.getConfiguration("goalShell").get("notifications")) return;
-  const text = inert(goal.reason, 400);
+  const text = displayOnly(goal.reason, 400);
   if (goal.status === "complete") {
     if (await vscode.window.showInformationMessage(`Goal complete. ${text}`, "Show Receipt"))
       await vscode.commands.executeCommand("goalShell.showReceipt");

@@ -15,7 +15,7 @@ export async function openTerminal(editor: Editor): Promise<void> {
   if (running !== undefined) return running.show();
 
   await runtime.requireNode("goal-shell");
-  // The terminal would close before its message could be read.
+  // A missing Copilot is reported here, since the terminal would close before its message could be read.
   locateCopilot(runtime.env, cwd);
   const given = vscode.workspace.getConfiguration("goalShell").get<string[]>("terminalArguments");
   const { command, args } = await runtime.program("goal-shell", given);

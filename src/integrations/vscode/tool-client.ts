@@ -4,10 +4,10 @@ import { version } from "../../../package.json";
 import { GoalError } from "../../goal/errors";
 import type { Runtime } from "./runtime";
 
-/** A finish is answered only after the checks have run, and they have time limits of their own. */
+/** The time limit is long because a finish waits for the checks, which have time limits of their own. */
 const DAY_MS = 86_400_000;
 
-/** Passes tool calls to one `goalctl mcp`, started on first use. That makes them the agent's, whatever they say. */
+/** Passes tool calls to one `goalctl mcp`, started on first use, which treats every call as the agent's. */
 export class ToolClient {
   readonly #runtime: Runtime;
   #client: Promise<Client> | undefined;
@@ -16,7 +16,9 @@ export class ToolClient {
     this.#runtime = runtime;
   }
 
-  /** Resolves with the answer's text, and rejects with a refusal's. Aborting ends the checks that the call runs. */
+  /**
+   * Resolves with the answer's text, and rejects if the call is refused. Aborting ends the checks that the call runs.
+   */
   async call(name: string, input: Record<string, unknown>, signal?: AbortSignal): Promise<string> {
     this.#client ??= this.#connect().catch((error: unknown) => {
       this.#client = undefined;

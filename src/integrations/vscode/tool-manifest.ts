@@ -4,7 +4,7 @@ import { goalTools } from "../mcp/tools";
 export interface ToolContribution {
   name: string;
   displayName: string;
-  /** As in `#goalStatus`. */
+  /** The person types this after `#`, as in `#goalStatus`. */
   toolReferenceName: string;
   modelDescription: string;
   userDescription: string;
@@ -14,7 +14,7 @@ export interface ToolContribution {
   inputSchema: object;
 }
 
-/** The manifest's `languageModelTools`: those of `goalctl mcp`, which answers them. */
+/** The manifest's `languageModelTools` are the tools of `goalctl mcp`, which answers their calls. */
 export function toolContributions(): ToolContribution[] {
   return goalTools("full", false).map(({ definition: { name, description, inputSchema } }) => {
     const verb = name.slice(TOOL_PREFIX.length).replace(/^./, (letter) => letter.toUpperCase());

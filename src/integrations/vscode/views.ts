@@ -1,14 +1,14 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { GoalView } from "../../goal/view";
-import type { GoalWatch, Sight } from "./goal-watch";
-import { inert } from "./inert";
+import { displayOnly } from "./display-only";
+import type { GoalWatch, WatchedGoal } from "./goal-watch";
 import { auditRows, goalRows, needsPerson, queueRows, type Row } from "./rows";
 
-/** The Goal, Queue and Audit views, and the context keys that their buttons go by. */
+/** Shows the Goal, Queue and Audit views, and sets the context keys that decide which buttons they have. */
 export function showViews(watch: GoalWatch): vscode.Disposable {
   const trees = { goal: new Tree("goal"), queue: new Tree("queue"), audit: new Tree("audit") };
-  const draw = ({ goal, hosted, error }: Sight): void => {
+  const draw = ({ goal, hosted, error }: WatchedGoal): void => {
     void vscode.commands.executeCommand("setContext", "goalShell.status", goal?.status ?? (error ? "error" : "none"));
     const several = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
     const folder = several && watch.cwd ? basename(watch.cwd) : "";
@@ -26,7 +26,7 @@ export function showViews(watch: GoalWatch): vscode.Disposable {
     trees.goal.view.badge = goal && needsPerson(goal) ? { value: 1, tooltip: "The goal needs you" } : undefined;
   };
   watch.on("change", draw);
-  draw(watch.sight);
+  draw(watch.current);
   return vscode.Disposable.from(...Object.values(trees));
 }
 
@@ -48,7 +48,7 @@ class Tree implements vscode.TreeDataProvider<Row> {
 
   show(rows: Row[], description: string = "", message: string = ""): void {
     this.view.description = description;
-    this.view.message = inert(message, 400) || undefined;
+    this.view.message = displayOnly(message, 400) || undefined;
     // A redraw closes the hover that the person is reading.
     if (JSON.stringify(rows) === JSON.stringify(this.#rows)) return;
     this.#rows = rows;

@@ -7,7 +7,7 @@ const ADDRESS = /^(?:https:\/\/|git\+(?:https|ssh):\/\/|(?:github|gitlab|bitbuck
 const SCOPED_PACKAGE = /^@[\w.-]+\/[\w.-]+(?:@\S+)?$/;
 const TARBALL = /\.(?:tgz|tar\.gz)$/;
 
-/** What npm is to install goal-shell from, as seen from `top`, the top of the repo. */
+/** Returns what npm should install goal-shell from. A path is made relative to `top`, the top of the repository. */
 export function parseInstallSource(text: string, cwd: string, top: string): string {
   const refuse = (why: string): never => {
     throw new UsageError(`--install ${why}.`);
@@ -25,7 +25,7 @@ export function parseInstallSource(text: string, cwd: string, top: string): stri
   return `./${pathInRepository(path, top, "--install")}`;
 }
 
-/** A runner has only the repo's files. */
+/** Refuses a path outside the repository, since the workflow's machine has no other files. */
 export function pathInRepository(path: string, top: string, flag: string): string {
   const inside = relative(top, path);
   if (inside === ".." || inside.startsWith(`..${sep}`) || isAbsolute(inside)) {

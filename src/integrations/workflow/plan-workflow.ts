@@ -1,6 +1,5 @@
 import triageObjective from "../../../config/workflows/triage-goal.md?raw";
-import { GOAL_FLAGS } from "../../config/goal-flags";
-import { formatOptionValue } from "../../config/option-values";
+import { flagValues } from "../../config/option-values";
 import { formatDuration } from "../../goal/duration";
 import { UsageError } from "../../goal/errors";
 import { DEFAULT_SETTINGS, type GoalOptions } from "../../goal/settings";
@@ -9,7 +8,7 @@ import type { Workflow } from "./render-workflow";
 import { parseSchedule } from "./schedule";
 
 export interface WorkflowRequest extends Pick<Workflow, "source" | "folder" | "setUp"> {
-  /** An objective each, or a goal file's path from the folder. None for the triage. */
+  /** Each goal is an objective, or a goal file's path from the folder. A triage has none. */
   goals: ({ objective: string } | { file: string })[];
   options: GoalOptions;
   copilotArgs: readonly string[];
@@ -24,14 +23,14 @@ export interface WorkflowRequest extends Pick<Workflow, "source" | "folder" | "s
 /** Nobody watches a scheduled run, so it always has both caps. */
 const DEFAULT_CAPS = { maxCredits: 100, maxTime: 3_600_000 };
 const TRIAGE_RUNS = 5;
-/** For installing, and for saving the receipt and the patch after the goal's own time limit. */
+/** This leaves time to install, and to save the receipt and the patch after the goal's own time limit. */
 const SPARE_MINUTES = 20;
-/** GitHub ends a job on its own runners after six hours, and takes no larger matrix. */
+/** GitHub ends a job on its own runners after six hours, and allows 256 jobs in a matrix. */
 const MOST_MINUTES = 360;
 const MOST_JOBS = 256;
 const REPORT = "flaky-report.md";
 
-/** Checks a request, and settles all that it leaves open. */
+/** Validates a request, and fills in the defaults. */
 export function planWorkflow(request: WorkflowRequest): Workflow {
   const { source, folder, setUp, triage: isTriage } = request;
   const runners = parseRunners(request);
@@ -84,7 +83,7 @@ function planTriage({ goals, options, label = "flaky", runners }: WorkflowReques
   return { command, runs: options.repeat ?? TRIAGE_RUNS, seconds, label };
 }
 
-/** The goal is the report, so the tests need not pass, and only the Inspector can say that it is true. */
+/** A triage only writes a report, so the tests need not pass, and only the Inspector can judge the report. */
 function triageOptions({ check, repeat, ...others }: GoalOptions): GoalOptions {
   return { ...others, guard: [`test -s ${REPORT}`], paths: [REPORT], inspector: "always" };
 }
@@ -109,11 +108,8 @@ function parseName(name: string): string {
   throw new UsageError(`--name is "${oneLine(name, 60)}"; expected letters, digits and hyphens, as it names the file.`);
 }
 
-/** Joined by `=`, so that no value can be taken for a flag. */
+/** Each value is joined to its flag, so that none is taken for a flag. An empty list is left out. */
 function flagsOf(options: GoalOptions): string[] {
-  return GOAL_FLAGS.flatMap((flag) => {
-    const value = options[flag.key];
-    if (value === undefined) return [];
-    return (Array.isArray(value) ? value : [formatOptionValue(flag, value)]).map((text) => `${flag.flag}=${text}`);
-  });
+  const given = flagValues(options).filter(([{ key }]) => String(options[key]) !== "");
+  return given.map(([{ flag }, text]) => `${flag}=${text}`);
 }

@@ -10,24 +10,22 @@ import { devDependencies } from "../../../package.json";
 import { fillYaml, jsonBlock, scalar } from "./yaml-text";
 
 export interface Workflow {
-  /** Letters, digits and hyphens. */
+  /** The name holds only letters, digits and hyphens. */
   name: string;
   cron: string | null;
-  /** What npm installs goal-shell from; null leaves it to a repository variable. */
+  /** npm installs goal-shell from here. Null leaves the choice to a repository variable. */
   source: string | null;
   auth: "secret" | "github-token";
-  /** The goal's folder, from the top of the repo. */
+  /** The goal's folder is relative to the top of the repository. */
   folder: string;
   setUp: string[];
-  /** For each goal, the arguments of `goalctl run`. */
+  /** Each goal is given as the arguments of `goalctl run`. */
   goals: string[][];
-  /** How many machines try each goal. */
   runners: number;
   minutes: number;
   triage: { command: string; runs: number; seconds: number; label: string } | null;
 }
 
-/** The text of a GitHub Actions workflow. */
 export function renderWorkflow(workflow: Workflow): string {
   const { name, cron, auth, folder, minutes, triage } = workflow;
   const shared = {

@@ -1,7 +1,7 @@
 import { UsageError } from "../../goal/errors";
 import { oneLine } from "../../goal/text";
 
-// Off the hour, when GitHub is busiest and may drop a scheduled run.
+// These avoid the full hour, when GitHub is busiest and may drop a scheduled run.
 const NAMED: Readonly<Record<string, string>> = {
   hourly: "17 * * * *",
   nightly: "17 2 * * *",
@@ -17,7 +17,7 @@ const FIELDS = [
 ] as const;
 const SHORTEST_MINUTES = 5;
 
-/** The cron line for a schedule, or a `UsageError` for one that GitHub would not run. */
+/** Returns the cron line for a schedule. Throws a `UsageError` for one that GitHub would not run. */
 export function parseSchedule(text: string): string {
   const name = text.trim().toLowerCase().replace(/^@/, "");
   const fields = (Object.hasOwn(NAMED, name) ? (NAMED[name] ?? "") : text).trim().split(/\s+/);

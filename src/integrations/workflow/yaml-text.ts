@@ -1,13 +1,13 @@
-// The only ways in which a value gets into a workflow.
+// Every value gets into a workflow through these functions, so that it stays text.
 import { UsageError } from "../../goal/errors";
 import { oneLine } from "../../goal/text";
 
-// Actions reads this as the start of an expression wherever it stands, in quotes too.
+// Actions reads `${{` as the start of an expression wherever it stands, even inside quotes.
 const EXPRESSION = /\$(?=\{\{)/g;
 // YAML takes some of these for line ends and refuses others; the rest would hide text from a reviewer.
 const UNPRINTABLE = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 
-/** A quoted YAML string. `what` names the text in the error. */
+/** Quotes a string for YAML. `what` names the text in the error. */
 export function scalar(text: string, what: string): string {
   if (text.search(EXPRESSION) !== -1) {
     throw new UsageError(
@@ -17,12 +17,17 @@ export function scalar(text: string, what: string): string {
   return JSON.stringify(text).replace(UNPRINTABLE, escaped);
 }
 
-/** JSON for a literal block. A step that parses it gets any text back whole, and Actions sees no expression in it. */
+/**
+ * Writes JSON for a literal block. A step that parses it gets any text back whole, and Actions sees no expression in
+ * it.
+ */
 export function jsonBlock(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(EXPRESSION, escaped).replace(UNPRINTABLE, escaped);
 }
 
-/** Fills `{{name}}` slots in one go. A slot alone on its line indents every line of its value, and goes if it is empty. */
+/**
+ * Fills `{{name}}` slots in one pass. A slot alone on its line indents every line of its value, or is removed if empty.
+ */
 export function fillYaml(template: string, values: Readonly<Record<string, string | number>>): string {
   return template
     .replaceAll("\r\n", "\n")

@@ -11,7 +11,9 @@ const ROLE_HELP: Readonly<Record<Role, string>> = {
   guard: "A guard must exit 0, and proves nothing",
 };
 
-/** The goal dialog's checks and guards. Suggestions come ticked, unless the draft names commands of that role. */
+/**
+ * Lists the goal dialog's checks and guards. Suggestions start ticked, unless the draft names commands of that role.
+ */
 export class CheckList {
   private readonly entries: CheckRow[] = [];
 
@@ -66,7 +68,7 @@ class CheckRow implements FormRow {
     };
     const box = span(this.ticked ? "[x] " : "[ ] ", this.ticked ? "success" : "muted", { click: toggle });
     const aside = [muted(this.source && width >= 60 ? `${this.source.slice(0, 24)} · ${this.role}` : this.role)];
-    // The command wraps and is never cut: it is about to run outside Copilot's permission prompts.
+    // The command is wrapped and never cut, since it will run without Copilot's permission prompts.
     const room = width - lineWidth(aside) - 1;
     const [first = [], ...rest] = this.field.draw(room, focused && this.editing, [pointer(focused), box]);
     return [spread(first, aside, width), ...rest];

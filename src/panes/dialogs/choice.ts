@@ -2,18 +2,20 @@ import type { Key, ViewAction } from "../../config/keys";
 import { revealControls } from "../draw/cells";
 import { BLANK, clickable, muted, pointer, spaces, spare, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
-import { type Host, Layer } from "../layer";
+import { Layer, type LayerHost } from "../layer";
 
 export interface Question {
   title: string;
   text: string;
-  /** Shown whole and set apart, such as the commands that trusting a config would run. */
+  /** These are shown whole and set apart, as for the commands that trusting a config would run. */
   details?: string[];
 }
 
 export interface ChoiceOptions<Value> extends Question {
   choices: { value: Value; label: string; description?: string }[];
-  /** The choice selected at first; make it the harmless one, since the person may be typing when this appears. */
+  /**
+   * This choice is selected at first. Make it the harmless one, since the person may be typing when the dialog appears.
+   */
   initial?: Value;
 }
 
@@ -23,7 +25,7 @@ export class Choice<Value> extends Layer<Value> {
   private selected: number;
 
   constructor(
-    host: Host,
+    host: LayerHost,
     private readonly options: ChoiceOptions<Value>,
     private readonly submit: (value: Value) => Promise<unknown> = async () => {},
   ) {
@@ -58,7 +60,7 @@ export class Choice<Value> extends Layer<Value> {
     const count = this.options.choices.length;
     if (action === "select") this.accept(this.selected);
     else if (/^[1-9]$/.test(key.name) && Number(key.name) <= count) this.selected = Number(key.name) - 1;
-    // Letters bound to up and down are left out: they may be the end of a sentence meant for Copilot.
+    // Letters that are bound to up and down are ignored, since the person may still be typing a sentence for Copilot.
     else if ((action === "up" || action === "down") && key.name.length > 1) {
       this.selected = this.step(this.selected, count, action);
     } else this.scrollBy(action);

@@ -1,12 +1,12 @@
 import type { GoalView } from "../../goal/view";
 import { overridden } from "../../goal/view-words";
 import type { Closing } from "../actions";
-import type { Host } from "../layer";
+import type { LayerHost } from "../layer";
 import { Choice, type ChoiceOptions } from "./choice";
 import { Prompt } from "./prompt";
 
 /** Completes the goal if its audit holds, else offers to override, block or cancel. */
-export async function closeGoal(host: Host, goal: GoalView): Promise<void> {
+export async function closeGoal(host: LayerHost, goal: GoalView): Promise<void> {
   if (goal.audit.length > 0 && goal.audit.every(({ ok }) => ok)) {
     await host.actions.close("complete", "");
     return;

@@ -2,7 +2,7 @@ import type { FormKey } from "../../config/keys";
 import { bold, type Line, span, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
 import { Field } from "../field";
-import { type Host, Layer } from "../layer";
+import { Layer, type LayerHost } from "../layer";
 
 const VERBS: Readonly<Record<string, string>> = {
   view: "Show the whole goal",
@@ -20,19 +20,19 @@ const VERBS: Readonly<Record<string, string>> = {
   on: "The same as resume",
   off: "The same as pause",
 };
-/** More verbs than this are listed by name alone. */
+/** When more verbs than this match, only their names are listed. */
 const MOST_EXPLAINED = 3;
 
-/** goal-shell's own `/goal`. */
 export class CommandLine extends Layer<string> {
   readonly place = "bottom";
+  protected override readonly typing = true;
   private field: Field;
   private recalled: number;
   private unsent = "";
 
-  /** `history` is the session's earlier lines, and gains this one. */
+  /** `history` holds the session's earlier lines, and a submitted line is added to it. */
   constructor(
-    host: Host,
+    host: LayerHost,
     initialText: string,
     private readonly history: string[],
   ) {
@@ -52,10 +52,6 @@ export class CommandLine extends Layer<string> {
       body: [...this.field.draw(width, true, [bold("/goal ", "accent")]), ...verbLines(verbs, width)],
       footer: this.footer(width, hints),
     };
-  }
-
-  protected override get typing(): boolean {
-    return true;
   }
 
   protected handle(key: FormKey): void {

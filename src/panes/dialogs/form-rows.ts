@@ -8,7 +8,7 @@ import type { FormRow } from "./form";
 const LABEL_COLUMN = 17;
 const DEFAULTS: Readonly<GoalOptions> = DEFAULT_SETTINGS;
 
-/** A goal flag that takes one value. Left empty, it has its default. */
+/** Edits a goal flag that takes one value. An empty row means the default. */
 export class SettingRow implements FormRow {
   readonly name: string;
   readonly help: string;
@@ -30,7 +30,7 @@ export class SettingRow implements FormRow {
     return this.field.value !== this.initial;
   }
 
-  /** The value as `set` takes it. */
+  /** Returns the value as `set` takes it. */
   get text(): string {
     return this.field.value || formatSetting(this.flag.key, DEFAULTS[this.flag.key]);
   }
@@ -51,7 +51,7 @@ export class SettingRow implements FormRow {
   }
 }
 
-/** A list of texts, a row each, with an empty row at the end for adding one. An emptied row is left out. */
+/** Edits a list of texts, one a row, with an empty row at the end for adding one. An emptied row is left out. */
 export class TextList {
   private readonly entries: { field: Field; row: FormRow }[] = [];
 

@@ -4,25 +4,25 @@ import type { Page } from "../draw/page";
 import { focusStep } from "../field";
 import { Layer } from "../layer";
 
-/** A row that can have the focus. */
 export interface FormRow {
   draw(width: number, focused: boolean): Line[];
   /** `next` moves the focus on; false leaves the key to the form. */
   press(key: FormKey): boolean | "next";
-  /** What Enter does here, where it does not submit the form. */
+  /** Names what Enter does on this row, where it does not submit the form. */
   enter?(): string | undefined;
-  /** What other keys do here. */
+  /** Names what other keys do on this row. */
   hints?(): [FormAction, string][];
-  /** Shown while it has the focus. */
+  /** The help is shown while the row has the focus. */
   help?: string;
 }
 
-/** Rows, and between them fixed lines such as headings. */
+/** A form holds rows, and fixed lines such as headings between them. */
 export type FormPart = FormRow | Line;
 
-/** A dialog of rows: Tab and the arrows move between them, and Enter submits. */
+/** In a form, Tab and the arrows move between the rows, and Enter submits. */
 export abstract class Form<Result> extends Layer<Result> {
   readonly place = "centre";
+  protected override readonly typing = true;
   protected focus: FormRow | undefined;
   protected abstract readonly title: string;
   protected abstract readonly verb: string;
@@ -49,10 +49,6 @@ export abstract class Form<Result> extends Layer<Result> {
     const help = focused?.help && width >= 50 ? wrap(focused.help, width, { tone: "muted" }) : [];
     const footer = [BLANK, ...spare(help), ...this.footer(width, hints).slice(1)];
     return { title: this.title, header: [BLANK], body, footer };
-  }
-
-  protected override get typing(): boolean {
-    return true;
   }
 
   protected handle(key: FormKey, action: ViewAction | undefined): void {

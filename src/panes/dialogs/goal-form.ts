@@ -3,7 +3,7 @@ import { messageOf } from "../../goal/errors";
 import type { GoalDraft, GoalOptions, SuggestedCheck } from "../../goal/settings";
 import { BLANK, heading, muted, pointer, span } from "../draw/lines";
 import { Field } from "../field";
-import type { Host } from "../layer";
+import type { LayerHost } from "../layer";
 import { CheckList } from "./check-list";
 import { Form, type FormPart, type FormRow } from "./form";
 import { SettingRow, TextList } from "./form-rows";
@@ -12,7 +12,7 @@ interface GoalFormOptions {
   title: string;
   verb: string;
   submit(draft: GoalDraft): Promise<unknown>;
-  /** Defaults and checks that are still being looked up. The objective can be typed meanwhile. */
+  /** The defaults and checks are still being looked up. The objective can be typed meanwhile. */
   preparing?: Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }>;
 }
 
@@ -23,7 +23,7 @@ const PLACEHOLDER = "What should be true when the work is done?";
 export class GoalForm extends Form<GoalDraft> {
   protected readonly title: string;
   protected readonly verb: string;
-  /** Whether the draft is with its action, or was taken by it. */
+  /** This is true while the draft is being submitted, and after that has succeeded. */
   submitted = false;
   private field: Field;
   private terms: Terms;
@@ -46,7 +46,7 @@ export class GoalForm extends Form<GoalDraft> {
   };
 
   constructor(
-    host: Host,
+    host: LayerHost,
     draft: GoalDraft,
     suggestions: SuggestedCheck[],
     private readonly options: GoalFormOptions,
@@ -129,7 +129,7 @@ export class GoalForm extends Form<GoalDraft> {
     };
   }
 
-  /** A bad value takes the focus. */
+  /** A row with a bad value gets the focus. */
   private readSetting(row: SettingRow, shown: boolean): GoalOptions {
     try {
       return row.read();

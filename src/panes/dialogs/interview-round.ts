@@ -2,7 +2,7 @@ import type { FormKey, ViewAction } from "../../config/keys";
 import { BLANK, clickable, type Line, muted, pointer, spaces, span, wrap } from "../draw/lines";
 import { clamp, type Page } from "../draw/page";
 import { Field, focusStep } from "../field";
-import { type Host, Layer } from "../layer";
+import { Layer, type LayerHost } from "../layer";
 
 export interface InterviewQuestion {
   question: string;
@@ -10,7 +10,7 @@ export interface InterviewQuestion {
 }
 
 export interface InterviewAnswers {
-  /** One for each question: what was typed, else the recommended answer. */
+  /** Each answer is what the person typed, or else the recommended answer. */
   answers: string[];
   /** The person wants the draft now, with no further round. */
   finish: boolean;
@@ -18,12 +18,13 @@ export interface InterviewAnswers {
 
 export class InterviewRound extends Layer<InterviewAnswers> {
   readonly place = "centre";
+  protected override readonly typing = true;
   private readonly fields: Field[];
   private readonly endings: string[];
   private selected = 0;
 
   constructor(
-    host: Host,
+    host: LayerHost,
     private readonly questions: InterviewQuestion[],
     private readonly round: number,
     private readonly first: number,
@@ -51,10 +52,6 @@ export class InterviewRound extends Layer<InterviewAnswers> {
     );
     const hints = [...this.formHint("submit", "accept"), ...this.arrowsHint("move")];
     return { title: `Interview, round ${this.round}`, header: [BLANK], body, footer: this.footer(width, hints) };
-  }
-
-  protected override get typing(): boolean {
-    return true;
   }
 
   protected handle(key: FormKey, action: ViewAction | undefined): void {

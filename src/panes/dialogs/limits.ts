@@ -3,19 +3,18 @@ import type { Settings } from "../../goal/settings";
 import { plural } from "../../goal/text";
 import { costWords, roughDuration } from "../../goal/view-words";
 import { BLANK, wrap } from "../draw/lines";
-import type { Host } from "../layer";
+import type { LayerHost } from "../layer";
 import { Form, type FormPart } from "./form";
 import { SettingRow } from "./form-rows";
 
 const LIMITS: readonly OptionKey[] = ["maxCredits", "maxPasses", "maxTime", "passTimeout", "maxWalls"];
 
-/** Raises or lowers the limits of the open goal. */
 export class Limits extends Form<"saved"> {
   protected readonly title = "Limits";
   protected readonly verb = "save";
   private readonly limits: SettingRow[];
 
-  constructor(host: Host, settings: Settings) {
+  constructor(host: LayerHost, settings: Settings) {
     super(host);
     const flags = LIMITS.flatMap((limit) => GOAL_FLAGS.filter(({ key }) => key === limit));
     this.limits = flags.map((flag) => new SettingRow(flag, settings));

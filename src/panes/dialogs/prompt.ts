@@ -2,24 +2,24 @@ import type { FormKey } from "../../config/keys";
 import { BLANK, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
 import { Field } from "../field";
-import { type Host, Layer } from "../layer";
+import { Layer, type LayerHost } from "../layer";
 
 export interface PromptOptions {
   title: string;
   question: string;
-  /** What Enter does. */
+  /** The footer shows this as what Enter does. */
   verb: string;
   multiline?: boolean;
   submit(text: string): Promise<unknown>;
 }
 
-/** Asks for one piece of text. */
 export class Prompt extends Layer<string> {
   readonly place = "centre";
+  protected override readonly typing = true;
   private readonly field: Field;
 
   constructor(
-    host: Host,
+    host: LayerHost,
     private readonly options: PromptOptions,
   ) {
     super(host);
@@ -35,10 +35,6 @@ export class Prompt extends Layer<string> {
       body: [...wrap(question, width), BLANK, ...this.field.drawBarred(width)],
       footer: this.footer(width, hints),
     };
-  }
-
-  protected override get typing(): boolean {
-    return true;
   }
 
   protected handle(key: FormKey): void {

@@ -1,10 +1,9 @@
 import { BLANK, span, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
-import { type Host, Layer } from "../layer";
+import { Layer, type LayerHost } from "../layer";
 
-/** A wait that the person can cancel. */
 export interface Work {
-  /** Aborted when the person cancels. */
+  /** The signal is aborted when the person cancels. */
   signal: AbortSignal;
   update(text: string): void;
   done(): void;
@@ -23,7 +22,7 @@ export class Working extends Layer<"done"> {
   };
 
   constructor(
-    host: Host,
+    host: LayerHost,
     private readonly title: string,
     private text: string,
   ) {

@@ -6,7 +6,7 @@ import { type Box, OffScreen } from "./off-screen";
 import { clamp, type Frame, INSETS, innerWidth, type Page, type Point, type Rect, type Scroll } from "./page";
 import type { Palette } from "./palette";
 
-/** A page as drawn, in the terminal's coordinates. */
+/** All positions are in the terminal's coordinates. */
 export interface Drawing {
   rect: Rect;
   rows: string[];
@@ -43,19 +43,20 @@ class Canvas {
     const { left, vertical } = INSETS[frame];
     const width = innerWidth(frame, rect.width);
     const height = Math.max(0, rect.height - 2 * vertical);
-    const { header, footer } = fitChrome(page, height);
-    settle(scroll, page.body, height - header.length - footer.length);
+    const { header, footer } = fitHeaderAndFooter(page, height);
+    updateScroll(scroll, page.body, height - header.length - footer.length);
 
     const codec = new CellCodec();
     const drawing: Drawing = { rect, rows: [], cursor: null, targets: [], scroll };
     const fill = (box: Box, area: Rect, lines: Line[], top: number = 0): void => {
       box.hidden = area.height < 1 || area.x + area.width >= rect.width;
       if (box.hidden) return;
-      // One column more than the text: blessed keeps the last for a scrollbar.
+      // The box is one column wider than the text, since blessed keeps the last column for a scrollbar.
       Object.assign(box.position, { left: area.x, top: area.y, width: area.width + 1, height: area.height });
       const visible = lines.slice(top, top + area.height).map((line) => pad(line, area.width));
       for (const [row, line] of visible.entries()) locate(line, rect.x + area.x, rect.y + area.y + row, drawing);
-      // Lines out of view go in empty and to scale, so a long diff costs little and the scrollbar is still true.
+      // Lines out of view are replaced by a scaled number of empty ones, so a long diff is cheap and the scrollbar is
+      // still right.
       const unseen = (count: number): number => Math.ceil(count * Math.min(1, MAX_UNSEEN_LINES / lines.length)) || 0;
       const shown = visible.map((line) => codec.encode(line)).join("\n");
       box.setContent("\n".repeat(unseen(top)) + shown + "\n".repeat(unseen(lines.length - top - visible.length)));
@@ -83,14 +84,20 @@ class Canvas {
 
 let canvas: Canvas | undefined;
 
-/** blessed is loaded by the first drawing, and keeps every screen for good, so all drawings share one. */
+/**
+ * blessed never frees a screen, so all drawings share one. It is made on first use, which keeps blessed out of
+ * start-up.
+ */
 export function drawPage(page: Page, placement: Placement, palette: Palette): Drawing {
   canvas ??= new Canvas();
   return canvas.draw(page, placement, palette);
 }
 
 /** On a short screen the blank and spare lines go first, and the body keeps a third of the height. */
-function fitChrome({ header = [], body, footer = [] }: Page, height: number): { header: Line[]; footer: Line[] } {
+function fitHeaderAndFooter(
+  { header = [], body, footer = [] }: Page,
+  height: number,
+): { header: Line[]; footer: Line[] } {
   const crowded = header.length + footer.length + Math.min(body.length, Math.ceil(height * 0.6)) > height;
   if (!crowded) return { header, footer };
   const room = height - Math.min(body.length, Math.ceil(height / 3));
@@ -99,7 +106,7 @@ function fitChrome({ header = [], body, footer = [] }: Page, height: number): { 
   return { header: filled(header).slice(0, room - keptFooter.length), footer: keptFooter };
 }
 
-function settle(scroll: Scroll, body: Line[], height: number): void {
+function updateScroll(scroll: Scroll, body: Line[], height: number): void {
   if (scroll.reveal || scroll.height !== height) {
     const cursor = body.findIndex((line) => line.some((part) => part.cursor));
     const chosen = cursor >= 0 ? cursor : body.findIndex((line) => line.some((part) => part.selected));

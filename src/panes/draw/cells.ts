@@ -15,11 +15,11 @@ const STAND_INS: Readonly<Record<string, string>> = {
 };
 // Terminals disagree on the width of format characters, variation selectors and loose Hangul vowels and finals.
 const UNMEASURABLE = /[\p{Cf}\p{Variation_Selector}\u1160-\u11FF\uD7B0-\uD7FF]|\u20E3/gu;
-// Narrow in some terminals and wide in others, since Unicode changed its mind.
+// These are narrow in some terminals and wide in others, because Unicode changed their width.
 const REMEASURED = /[\u2630-\u2637\u268A-\u268F\u4DC0-\u4DFF\u{1D300}-\u{1D376}\u{1F93B}\u{1F946}]/gu;
 const GLYPH = /[^\p{Mn}\p{Me}][\p{Mn}\p{Me}]{0,3}/gu;
 
-/** One line of text whose width every terminal agrees on: no escapes, no controls, and a stand-in for each emoji. */
+/** Makes one line whose width every terminal agrees on. Escapes and controls are dropped, and emoji are replaced. */
 export function displayText(text: string): string {
   if (PRINTABLE_ASCII.test(text)) return text;
   const steady = plainText(text)
@@ -33,14 +33,13 @@ export function displayText(text: string): string {
   return glyphsOf(steady).join("");
 }
 
-/** For text that the person is asked to vouch for, where a stripped escape sequence could hide part of it. */
+/** Shows control characters in text that the person must approve, where a dropped escape sequence could hide a part. */
 export function revealControls(text: string): string {
   return text
     .replace(/[\x00-\x08\x0b-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)))
     .replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\uFFFD");
 }
 
-/** Splits display text into characters, each with its accents. */
 export function glyphsOf(text: string): string[] {
   return text.match(GLYPH) ?? [];
 }
@@ -53,7 +52,7 @@ export function textWidth(text: string): number {
   return PRINTABLE_ASCII.test(text) ? text.length : glyphsOf(text).reduce((sum, glyph) => sum + glyphWidth(glyph), 0);
 }
 
-/** The longest start of display text that fits in `width` cells. */
+/** Returns the longest start of display text that fits in `width` cells. */
 export function takeCells(text: string, width: number): string {
   let taken = "";
   let room = width;

@@ -2,7 +2,7 @@ import type { Tone } from "../../config/theme";
 import { plainText } from "../../goal/text";
 import { displayText, glyphsOf, takeCells, textWidth } from "./cells";
 
-/** A run of display text. Make one with `span`, which is what keeps escapes out. */
+/** Make these with `span`, which removes escape sequences from the text. */
 export interface Span {
   text: string;
   tone: Tone;
@@ -41,7 +41,6 @@ export function lineWidth(line: Line): number {
   return line.reduce((sum, part) => sum + textWidth(part.text), 0);
 }
 
-/** Cuts a line that is too long, and ends it with an ellipsis. */
 export function clip(line: Line, width: number): Line {
   if (lineWidth(line) <= width) return line;
   if (width < 1) return [];
@@ -61,12 +60,11 @@ export function pad(line: Line, width: number): Line {
   return [...clipped, spaces(width - lineWidth(clipped))];
 }
 
-/** `left` and `right` at the two ends of one line; `left` gives way. */
+/** Puts `left` and `right` at the two ends of one line, and cuts `left` if both do not fit. */
 export function spread(left: Line, right: Line, width: number): Line {
   return right.length === 0 ? clip(left, width) : [...pad(left, width - lineWidth(right) - 1), spaces(1), ...right];
 }
 
-/** `TITLE ──────── aside` */
 export function heading(title: string, aside: Line, width: number): Line {
   const tail = aside.length > 0 ? [spaces(1), ...aside] : [];
   const rule = "─".repeat(Math.max(0, width - textWidth(title) - 1 - lineWidth(tail)));
@@ -76,17 +74,16 @@ export function heading(title: string, aside: Line, width: number): Line {
 interface WrapOptions {
   tone?: Tone;
   bold?: boolean;
-  /** Starts the first line; the others are indented to match. */
+  /** This starts the first line, and the other lines are indented to match. */
   lead?: Line;
   maxLines?: number;
 }
 
-/** Word-wraps any text, keeping its line breaks. */
 export function wrap(text: string, width: number, options: WrapOptions = {}): Line[] {
   const { tone = "text", lead = [], maxLines = Number.POSITIVE_INFINITY } = options;
   const indent = lineWidth(lead);
   const room = Math.max(2, width - indent);
-  // Accents take no cells, so keep well over what can be shown.
+  // Accents take no cells, so the text is cut at several times the length that can be shown.
   const rows = plainText(text.slice(0, maxLines * room * 8))
     .split("\n")
     .flatMap((row) => wrapRow(displayText(row), room));
@@ -117,7 +114,6 @@ export function spare(lines: Line[]): Line[] {
   return lines.map((line) => line.map((part) => ({ ...part, spare: true })));
 }
 
-/** The mark before a list's row. */
 export function pointer(selected: boolean): Span {
   return span(selected ? "❯ " : "  ", "accent", { selected });
 }
@@ -131,7 +127,7 @@ function wrapRow(text: string, width: number): string[] {
     const space = rest.lastIndexOf(" ", fitting.length);
     const end = space > fitting.length / 3 ? space : fitting.length;
     rows.push(rest.slice(0, end));
-    // An accent on the dropped space goes with it.
+    // An accent on the dropped space is dropped too.
     rest = rest.slice(end).replace(/^[\s\p{Mn}\p{Me}]+/u, "");
     if (rest === "") return rows;
   }

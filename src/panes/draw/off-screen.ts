@@ -3,14 +3,14 @@ import type { Widgets } from "blessed";
 
 const load = createRequire(import.meta.url);
 
-/** A cell as blessed keeps it: packed attributes, and a character. */
+/** blessed stores a cell as packed attributes and a character. */
 export type BlessedCell = [attributes: number, character: string];
 
 export type Box = Widgets.BoxElement & { childBase: number };
 
-/** A blessed screen that is attached to no terminal. */
+/** Wraps a blessed screen that is attached to no terminal. */
 export class OffScreen {
-  // Stands in for blessed's Program, which would compile terminfo, run `tmux -V` and hook the process's exit.
+  // This replaces blessed's Program, which would compile terminfo, run `tmux -V` and hook the process's exit.
   private readonly program = {
     cols: 1,
     rows: 1,
@@ -37,7 +37,6 @@ export class OffScreen {
     return new BoxWidget({ screen: this.screen, parent: this.screen, tags: false, wrap: false, ...options });
   }
 
-  /** Starts a blank frame of this size. */
   clear(width: number, height: number): void {
     this.program.cols = width;
     this.program.rows = height;

@@ -1,8 +1,8 @@
 import type { Line } from "./lines";
 
-/** What a pane or dialog shows: a body that scrolls between a fixed header and footer. */
+/** A page has a body that scrolls between a fixed header and footer. */
 export interface Page {
-  /** Set into a dialog's top border. */
+  /** The title is drawn in a dialog's top border. */
   title?: string;
   header?: Line[];
   body: Line[];
@@ -19,10 +19,10 @@ export interface Rect extends Point {
   height: number;
 }
 
-/** `divider` is a rule down the left side; `border` a rounded box. */
+/** `divider` is a line down the left side, and `border` is a rounded box. */
 export type Frame = "none" | "divider" | "border";
 
-/** Where a body is scrolled to. Drawing keeps `top` in range and records `height`. */
+/** Drawing keeps `top` in range and records `height`. */
 export interface Scroll {
   top: number;
   height: number;
@@ -30,7 +30,7 @@ export interface Scroll {
   reveal: boolean;
 }
 
-/** The cells around the text. The last column before the border is the scrollbar's. */
+/** This many cells surround the text. The last column before the border holds the scrollbar. */
 export const INSETS: Readonly<Record<Frame, { left: number; right: number; vertical: number }>> = {
   none: { left: 1, right: 1, vertical: 0 },
   divider: { left: 2, right: 2, vertical: 0 },

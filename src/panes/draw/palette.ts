@@ -1,12 +1,12 @@
 import { parseColour, type Rgb, type Theme, TONES, type Tone } from "../../config/theme";
 
-/** Bits of colour, as `tty.WriteStream.getColorDepth` gives them; 1 is no colour. */
+/** The depth is in bits, as `tty.WriteStream.getColorDepth` gives it, and 1 means no colour. */
 export type ColourDepth = 1 | 4 | 8 | 24;
 
-/** The SGR parameters of each tone. */
+/** A palette gives each tone its SGR parameters. */
 export type Palette = Record<Tone, string>;
 
-// With 16 colours the terminal's own scheme already suits its background. Faint stands in for grey, which some hide.
+// With 16 colours the terminal's own scheme already suits its background. Faint replaces grey, which some schemes hide.
 const SIXTEEN: Palette = {
   text: "",
   muted: "2",

@@ -7,10 +7,10 @@ import { checkRow } from "./goal-section";
 import { CHECK_MARKS, mark } from "./marks";
 
 const NAME_COLUMN = 12;
-/** Their evidence is the summary and the requirements, which the report quotes below them. */
+/** The evidence for these lines is the summary and the requirements, which the report quotes in full below them. */
 const QUOTED_IN_FULL: readonly AuditLine["line"][] = ["claim", "coverage"];
 
-/** The audit at the side pane's width: what fails in full, the rest by name. */
+/** Draws the audit for the side pane. Failing lines are shown in full, and the others by name. */
 export function auditSummary({ audit }: GoalView, width: number): Line[] {
   const holding = audit.filter(({ ok }) => ok);
   return [
@@ -29,7 +29,7 @@ export function auditSummary({ audit }: GoalView, width: number): Line[] {
   ];
 }
 
-/** The whole audit, with what goal-shell saw set apart from what the agent said. */
+/** Draws the whole audit, with what goal-shell saw set apart from what the agent said. */
 export function auditReport(goal: GoalView, width: number): Line[] {
   const group = (title: string, aside: Span, lines: Line[]): Line[] =>
     lines.length > 0 ? [BLANK, heading(title, width >= 34 ? [aside] : [], width), ...lines] : [];

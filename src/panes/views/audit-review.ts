@@ -14,7 +14,7 @@ import { statusBadge } from "./marks";
 const TABS = ["Audit", "Diff", "Logs"] as const;
 type Tab = (typeof TABS)[number];
 
-/** The audit with its evidence, the diff and the checks' logs; the person approves or rejects here. */
+/** Shows the audit with its evidence, the diff and the checks' logs. The person approves or rejects here. */
 export class AuditReview extends Layer {
   readonly place = "side";
   private tab: Tab = "Audit";

@@ -4,13 +4,12 @@ import { plainText } from "../../goal/text";
 import { displayText, revealControls, takeCells } from "../draw/cells";
 import { BLANK, bold, type Line, muted, span, wrap } from "../draw/lines";
 
-// Beyond these, reading is a job for a pager.
+// Longer text is cut, since it is better read in a pager.
 const MAX_LINES = 20_000;
 const MAX_LINE_LENGTH = 2000;
 
 export type Format = (text: string, width: number) => Line[];
 
-/** Text that is loaded in the background, and laid out once for each width. */
 export class Document {
   private state: { text: string } | { error: string } | null = null;
   private laidOut: { width: number; lines: Line[] } | undefined;

@@ -75,7 +75,7 @@ function driftMeter({ status, drift, checkpointAt, settings, workers }: GoalView
   return lineWidth(meter) + lineWidth(since) < width ? [spread(meter, since, width)] : [meter, since];
 }
 
-/** Why the goal is still open, which green checks alone would not show. */
+/** Shows how the last pass ended, since green checks alone would not explain why the goal is still open. */
 function lastPass({ status, history }: GoalView, width: number): Line[] {
   const ended = history.findLast(({ kind, to }) => kind === "pass" && to !== null);
   if (status !== "active" || ended === undefined) return [];

@@ -4,13 +4,12 @@ import type { GoalView, HistoryEntry } from "../../goal/view";
 import { costWords } from "../../goal/view-words";
 import { BLANK, bold, clickable, heading, type Line, muted, pointer, spaces, span, spread, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
-import { type Host, Layer } from "../layer";
+import { Layer, type LayerHost } from "../layer";
 import { Document, diffLines } from "./document";
 
-/** Passes and checkpoints, the newest first. */
 export class History extends Layer {
   readonly place = "side";
-  /** Counted from the oldest, so that a new entry does not move it. */
+  /** The index counts from the oldest entry, so that a new entry does not move the selection. */
   private selected = Math.max(0, (this.host.goal?.history.length ?? 0) - 1);
 
   draw(width: number): Page {
@@ -51,7 +50,7 @@ class EntryDiff extends Layer {
   private readonly diff: Document | null;
 
   constructor(
-    host: Host,
+    host: LayerHost,
     private readonly entry: HistoryEntry,
   ) {
     super(host);

@@ -5,7 +5,7 @@ import type { CheckState, GoalView, WorkerView } from "../../goal/view";
 import { statusWord } from "../../goal/view-words";
 import { bold, type Line, type Span, span } from "../draw/lines";
 
-/** A state has a shape or a word of its own, so that none rests on colour. */
+/** Each state has its own shape or word, so that colour is never the only sign. */
 export type Mark = readonly [shape: string, tone: Tone];
 
 export const CHECK_MARKS: Readonly<Record<CheckState, Mark>> = {

@@ -12,8 +12,7 @@ import { goalSection } from "./goal-section";
 import { CHECK_MARKS, mark, statusBadge } from "./marks";
 import { queueSection } from "./queue-section";
 
-/** All that the side pane and the status line show. */
-export interface Scene {
+export interface Overview {
   goal: GoalView | null;
   bindings: Bindings;
   armed: boolean;
@@ -23,18 +22,18 @@ export interface Scene {
   run(action: Action): void;
 }
 
-export function sidePage(scene: Scene, goal: GoalView, width: number, height: number): Page {
+export function sidePage(overview: Overview, goal: GoalView, width: number, height: number): Page {
   const opens = (action: Action, lines: Line[]): Line[] =>
-    lines.map((line) => clickable(line, () => scene.run(action)));
-  const header = scene.banner ? [bannerOf(scene.banner), BLANK] : [];
+    lines.map((line) => clickable(line, () => overview.run(action)));
+  const header = overview.banner ? [bannerOf(overview.banner), BLANK] : [];
   const footer = [
     BLANK,
-    ...(scene.notice ? wrap(scene.notice, width, { lead: [span("▸ ", "accent")], maxLines: 6 }) : []),
-    ...flow(prefixHints(goal, scene.bindings, scene.armed, scene.run), width, spaces(2)),
+    ...(overview.notice ? wrap(overview.notice, width, { lead: [span("▸ ", "accent")], maxLines: 6 }) : []),
+    ...flow(prefixHints(goal, overview.bindings, overview.armed, overview.run), width, spaces(2)),
   ];
-  const top = goalSection(goal, width, scene.now);
+  const top = goalSection(goal, width, overview.now);
   if (goal.status === "review") {
-    const invitation = wrap(`${chord(scene.bindings, "audit")} to approve or reject`, width, { tone: "warning" });
+    const invitation = wrap(`${chord(overview.bindings, "audit")} to approve or reject`, width, { tone: "warning" });
     top.push(BLANK, ...opens("audit", [...auditSummary(goal, width), ...invitation]));
   }
   const credits = opens("budget", creditsSection(goal, width));
@@ -46,10 +45,10 @@ export function sidePage(scene: Scene, goal: GoalView, width: number, height: nu
   };
 }
 
-/** The panes folded into one line. Parts that do not fit are left out, the least urgent first. */
-export function statusLine(scene: Scene, width: number): Line {
-  const { goal, notice, banner, armed } = scene;
-  const hints = prefixHints(goal, scene.bindings, armed, scene.run);
+/** Sums the panes up in one line. Parts that do not fit are left out, the least urgent first. */
+export function statusLine(overview: Overview, width: number): Line {
+  const { goal, notice, banner, armed } = overview;
+  const hints = prefixHints(goal, overview.bindings, armed, overview.run);
   const joined = (items: Line[], room: number): Line => flow(items, room, spaces(2))[0] ?? [];
   if (armed) return joined(hints, width);
   if (notice) return [span("▸ ", "accent"), span(notice)];
@@ -59,7 +58,7 @@ export function statusLine(scene: Scene, width: number): Line {
     return spread(lead, quiet, width);
   }
 
-  // With room for one key, a stopped goal shows the one that moves it on.
+  // With room for only one key, a stopped goal shows the key that resumes or reviews it.
   const stopped = goal.status !== "active" && !isFinal(goal.status);
   const keys = joined(
     width >= 100 ? hints : [...hints.slice(0, 1), ...(stopped ? hints.slice(1, 2) : hints.slice(-1))],
@@ -67,11 +66,11 @@ export function statusLine(scene: Scene, width: number): Line {
   );
   const room = width >= 60 ? width - lineWidth(keys) - 2 : width;
   const left = [...lead, ...statusBadge(goal)];
-  for (const part of statusParts(goal, scene.now)) {
+  for (const part of statusParts(goal, overview.now)) {
     const next = [muted(" · "), ...part.line];
     if (lineWidth([...left, ...next]) <= room || (part.clips && room - lineWidth(left) > 10)) left.push(...next);
   }
-  const clicks = clickable(left, () => scene.run(goal.status === "review" ? "audit" : "togglePanes"));
+  const clicks = clickable(left, () => overview.run(goal.status === "review" ? "audit" : "togglePanes"));
   return width >= 60 ? spread(clicks, [spaces(1), ...keys], width) : clicks;
 }
 

@@ -7,7 +7,6 @@ import { Layer } from "../layer";
 import { mark, TODO_MARKS } from "./marks";
 import { itemLines } from "./queue-section";
 
-/** The person adds, reorders and strikes queue items. */
 export class QueueEditor extends Layer {
   readonly place = "side";
   private selectedId = this.items.find(({ state }) => state === "open")?.id;

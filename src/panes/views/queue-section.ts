@@ -5,7 +5,7 @@ import { itemMark, mark, TODO_MARKS } from "./marks";
 
 const RECENTLY_CLOSED = 3;
 
-/** Folds finished items, then open ones, to stay within about `room` lines. */
+/** Hides finished items, then open ones, to stay within about `room` lines. */
 export function queueSection({ queue, todos }: GoalView, width: number, room: number): Line[] {
   const closed = queue.filter(({ state }) => state !== "open");
   const left = queue.length - closed.length;
@@ -33,8 +33,8 @@ export function queueSection({ queue, todos }: GoalView, width: number, room: nu
 
 export function itemLines(item: QueueItem, width: number, lead: Line, maxLines: number): Line[] {
   const { id, kind, state, text } = item;
-  const fate = state === "dropped" || state === "struck" ? `(${state}) ` : "";
-  return wrap(`${fate}${text}`, width, {
+  const closedAs = state === "dropped" || state === "struck" ? `(${state}) ` : "";
+  return wrap(`${closedAs}${text}`, width, {
     lead: [...lead, mark(itemMark(item)), ...(kind === "task" ? [] : [muted(`${id} `)])],
     tone: state === "open" ? "text" : "muted",
     maxLines,

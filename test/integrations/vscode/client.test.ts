@@ -61,8 +61,8 @@ test("the watch follows what other programs do, and says when it cannot tell whi
   expect(await watch.follow(sandbox.dir)).toEqual({ goal: null, hosted: false, error: null });
 
   const { goal } = await goalctl("open", "Make the answer 42", ...ANSWER_CHECK);
-  await until(() => watch.sight.goal?.checks[0].state === "fail");
+  await until(() => watch.current.goal?.checks[0].state === "fail");
   openGoal(sandbox.goalHome, { draft: { objective: "Another", options: {} }, cwd: sandbox.dir, by: "person" });
-  await until(() => watch.sight.error?.includes("Several goals are open"));
+  await until(() => watch.current.error?.includes("Several goals are open"));
   expect((await watch.follow(sandbox.dir, goal.id)).goal?.objective).toBe("Make the answer 42");
 });

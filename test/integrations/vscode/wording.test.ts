@@ -4,7 +4,7 @@ import { version } from "../../../package.json";
 import { openGoal } from "../../../src/engine/open-goal";
 import { viewOf } from "../../../src/goal/view-of";
 import { approvalQuestion } from "../../../src/integrations/vscode/approval";
-import { inert } from "../../../src/integrations/vscode/inert";
+import { displayOnly } from "../../../src/integrations/vscode/display-only";
 import { MANIFEST } from "../../../src/integrations/vscode/manifest";
 import { auditRows, goalRows, needsPerson, queueRows, statusBarText } from "../../../src/integrations/vscode/rows";
 import { updateOffer } from "../../../src/integrations/vscode/update-offer";
@@ -23,10 +23,10 @@ test("no text can become a link or an icon, however it is disguised", () => {
   const pieces = fc.constantFrom("[x", "]", "(", "command:quit)", "$", "\x00", "\x1b[0m", "\u202e", "\n");
   const texts = fc.array(pieces, { maxLength: 12 }).map((parts) => parts.join(""));
   fc.assert(
-    fc.property(texts, (text) => !/\]\(|\$\(/.test(inert(text))),
+    fc.property(texts, (text) => !/\]\(|\$\(/.test(displayOnly(text))),
     { seed: 7, numRuns: 2000 },
   );
-  expect(inert("See [why](command:quit)")).toBe("See [why] (command:quit)");
+  expect(displayOnly("See [why](command:quit)")).toBe("See [why] (command:quit)");
 });
 
 test("the queue lists blockers first, each item on one line", () => {

@@ -1,6 +1,6 @@
 import type { Reply } from "../engine/requests";
 
-/** What copilot-goal-system would have let through, for a script that meets the difference. */
+/** Each pattern recognises a refusal that copilot-goal-system would not have made, and names the rule behind it. */
 const DIFFERENCES: readonly [sign: RegExp, rule: string][] = [
   [/^Needs your review/, "a claim is no proof, so a goal that nothing proves waits for a person"],
   [/^- checks: /m, "goal-shell runs the checks itself"],
@@ -14,8 +14,8 @@ const DIFFERENCES: readonly [sign: RegExp, rule: string][] = [
   [/The agent asked to cancel/, "the agent cannot cancel the user's goal"],
 ];
 
-/** A line that says where this reply is stricter than copilot-goal-system's would be, if it is. */
-export function stricterNote(reply: Reply): string | undefined {
+/** Returns a line that explains why this reply is stricter than copilot-goal-system's would be, if it is. */
+export function differenceNote(reply: Reply): string | undefined {
   const text = reply.ok ? reply.text : reply.error;
   const rules = DIFFERENCES.filter(([sign]) => sign.test(text)).map(([, rule]) => rule);
   return rules.length === 0 ? undefined : `Stricter than copilot-goal-system: ${rules.join("; ")}.`;

@@ -6,15 +6,15 @@ import { type InterviewAnswers, type InterviewQuestion, InterviewRound } from ".
 import { Prompt, type PromptOptions } from "./dialogs/prompt";
 import { type Work, Working } from "./dialogs/working";
 import type { Layer } from "./layer";
-import type { Stage } from "./stage";
+import type { LayerStack } from "./layer-stack";
 
-/** The dialogs through which the shell asks the person something. Each resolves to null on Esc. */
-export abstract class Asking {
-  protected abstract readonly stage: Stage;
+/** Each of these dialogs asks the person something, and resolves to null on Esc. */
+export abstract class AppDialogs {
+  protected abstract readonly stack: LayerStack;
   private readonly commandHistory: string[] = [];
 
   choose<Value>(options: ChoiceOptions<Value>): Promise<Value | null> {
-    return this.present(new Choice(this.stage, options));
+    return this.present(new Choice(this.stack, options));
   }
 
   /** "No" is selected at first, unless `initial` is true. */
@@ -33,31 +33,31 @@ export abstract class Asking {
     suggestions: SuggestedCheck[],
     submit: (draft: GoalDraft) => Promise<unknown> = async () => {},
   ): Promise<GoalDraft | null> {
-    return this.present(new GoalForm(this.stage, draft, suggestions, { title: "New goal", verb: "start", submit }));
+    return this.present(new GoalForm(this.stack, draft, suggestions, { title: "New goal", verb: "start", submit }));
   }
 
   prompt(options: PromptOptions): Promise<string | null> {
-    return this.present(new Prompt(this.stage, options));
+    return this.present(new Prompt(this.stack, options));
   }
 
   /** `first` is the first question's number, which runs on from round to round. */
   ask(questions: InterviewQuestion[], round: number = 1, first: number = 1): Promise<InterviewAnswers | null> {
-    return this.present(new InterviewRound(this.stage, questions, round, first));
+    return this.present(new InterviewRound(this.stack, questions, round, first));
   }
 
   working(title: string, text: string): Work {
-    const layer = new Working(this.stage, title, text);
-    this.stage.open(layer);
+    const layer = new Working(this.stack, title, text);
+    this.stack.open(layer);
     return layer.work;
   }
 
   /** Resolves to the line once `actions.submitCommand` has taken it. `initialText` is what follows `/goal `. */
   commandLine(initialText: string = ""): Promise<string | null> {
-    return this.present(new CommandLine(this.stage, initialText, this.commandHistory));
+    return this.present(new CommandLine(this.stack, initialText, this.commandHistory));
   }
 
   private present<Result>(layer: Layer<Result>): Promise<Result | null> {
-    this.stage.open(layer);
+    this.stack.open(layer);
     return layer.result;
   }
 }

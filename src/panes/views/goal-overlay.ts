@@ -1,17 +1,17 @@
 import type { Key, ViewAction } from "../../config/keys";
 import { BLANK } from "../draw/lines";
 import type { Page } from "../draw/page";
-import { type Host, Layer } from "../layer";
+import { Layer, type LayerHost } from "../layer";
 import { creditsSection } from "./credits-section";
 import { goalSection } from "./goal-section";
 import { queueSection } from "./queue-section";
 
-/** The side pane's content over Copilot, for a terminal too narrow to show the two side by side. */
-export class FoldedPanes extends Layer {
+/** Shows the side pane's content over Copilot, for a terminal too narrow to show the two side by side. */
+export class GoalOverlay extends Layer {
   readonly place = "side";
 
   constructor(
-    host: Host,
+    host: LayerHost,
     private readonly now: () => number,
   ) {
     super(host);

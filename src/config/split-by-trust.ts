@@ -2,7 +2,7 @@ import { DEFAULT_SETTINGS, type GoalOptions } from "../goal/settings";
 import type { ConfigFile } from "./config-file";
 import type { OptionKey } from "./goal-flags";
 
-const CEILINGS: readonly OptionKey[] = [
+const UPPER_LIMITS: readonly OptionKey[] = [
   "checkTimeout",
   "maxPasses",
   "maxCredits",
@@ -12,29 +12,31 @@ const CEILINGS: readonly OptionKey[] = [
   "driftReminder",
   "driftWarning",
 ];
-/** With no interval set, the wait after a wall. */
+/** When no interval is set, this is the wait after a wall. */
 const AUTOMATIC_INTERVAL_MS = 10_000;
 
-/** Parts an untrusted config into what is at least as strict as the user's own settings, and what must wait for trust. */
+/**
+ * Splits an untrusted config into what is at least as strict as the user's own settings, and what must wait for trust.
+ */
 export function splitByTrust(file: ConfigFile, user: GoalOptions): { allowed: ConfigFile; withheld: ConfigFile } {
   const current: GoalOptions = { ...DEFAULT_SETTINGS, require: [], ...user };
   const allowed: ConfigFile = { path: file.path, options: {}, shell: {} };
   const withheld: ConfigFile = { path: file.path, options: {}, shell: {} };
   for (const [key, value] of Object.entries(file.options)) {
-    const side = tightens(key as OptionKey, value, current[key as OptionKey]) ? allowed : withheld;
+    const side = isAtLeastAsStrict(key as OptionKey, value, current[key as OptionKey]) ? allowed : withheld;
     Object.assign(side.options, { [key]: value });
   }
   for (const [key, value] of Object.entries(file.shell)) {
-    // A theme by name is one that we ship or that the user installed.
+    // A theme given by name is built in or was installed by the user, so it needs no trust.
     const side = key === "theme" && /^[\w-]+$/.test(String(value)) ? allowed : withheld;
     Object.assign(side.shell, { [key]: value });
   }
   return { allowed, withheld };
 }
 
-function tightens(key: OptionKey, value: unknown, current: unknown): boolean {
+function isAtLeastAsStrict(key: OptionKey, value: unknown, current: unknown): boolean {
   if (JSON.stringify(value) === JSON.stringify(current)) return true;
-  if (CEILINGS.includes(key)) return typeof value === "number" && (current === null || value < Number(current));
+  if (UPPER_LIMITS.includes(key)) return typeof value === "number" && (current === null || value < Number(current));
   if (key === "repeat") return Number(value) > Number(current);
   if (key === "interval") return typeof value === "number" && value >= Number(current ?? AUTOMATIC_INTERVAL_MS);
   if (key === "paths") return Array.isArray(current) && current.length === 0;

@@ -2,14 +2,13 @@ import type { Bindings } from "../config/keys";
 import { oneLine } from "../goal/text";
 import type { GoalView } from "../goal/view";
 import type { PaneActions } from "./actions";
-import type { Host, Layer } from "./layer";
+import type { Layer, LayerHost } from "./layer";
 
-// Long enough to read a short notice twice, and a long one once.
+// A notice stays long enough to read a short one twice, and a long one once.
 const NOTICE_MS = 4000;
 const NOTICE_MS_PER_CHARACTER = 40;
 
-/** The goal on show, the layers open over it and the current notice. */
-export class Stage implements Host {
+export class LayerStack implements LayerHost {
   goal: GoalView | null = null;
   layers: Layer[] = [];
   message: string | null = null;

@@ -1,4 +1,4 @@
-// The doctor's checks that start things: a pty, and the person's own Copilot against the scripted model.
+// These are the doctor's checks that start programs: a pty, and the person's own Copilot against a scripted model.
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -15,57 +15,57 @@ import { openGoal } from "../engine/open-goal";
 import { GoalError } from "../goal/errors";
 import type { GoalDraft } from "../goal/settings";
 import { oneLine } from "../goal/text";
-import { attempt, type Check, noted } from "../integrations/doctor/check";
+import { attempt, type Check, infoCheck } from "../integrations/doctor/check";
 import { install } from "../integrations/install/install";
 import { runGoal } from "../runner/headless/run-goal";
 import { stateHome } from "../store/home";
 import { listGoals } from "../store/lookup";
 import { realPath } from "../store/paths";
 
-export interface TrialOptions {
+export interface SelfTestOptions {
   env: NodeJS.ProcessEnv;
   cwd: string;
-  /** What the doctor has found so far. */
+  /** The doctor has already made these checks. */
   checks: readonly Check[];
-  /** Do not start Copilot. */
   quick: boolean;
 }
 
-interface Stage {
+interface TestProject {
   copilot: CopilotCommand;
   project: string;
   env: NodeJS.ProcessEnv;
-  /** How many model calls have been made. */
   calls(): number;
 }
 
-const TRIAL_MS = 90_000;
-const LOOK_MS = 100;
+const TIMEOUT_MS = 90_000;
+const POLL_MS = 100;
 const CREDITS_A_CALL = 1;
-const BROKEN = "If Copilot has just updated itself, update goal-shell too, or report this line with Copilot's version.";
+const UPDATE_ADVICE =
+  "If Copilot has just updated itself, update goal-shell too, or report this line with Copilot's version.";
 const DRAFT: GoalDraft = {
   objective: "Create done.txt",
   options: { check: [`"${process.execPath}" check.cjs`], inspector: "never", maxPasses: 3 },
 };
 
-export async function runTrials({ env, cwd, checks, quick }: TrialOptions): Promise<Check[]> {
+export async function runSelfTests({ env, cwd, checks, quick }: SelfTestOptions): Promise<Check[]> {
   const found = (label: string): Check | undefined => checks.find((check) => check.label === label);
   if (found("Copilot CLI") === undefined) return [];
   const pty = await checkPty();
   if (quick || !found("Copilot CLI")?.ok || !found("git")?.ok) return pty;
-  const trial = (label: string, run: (stage: Stage) => Promise<string>): Promise<Check[]> =>
-    attempt(label, BROKEN, () => onStage(env, cwd, run));
+  const selfTest = (label: string, run: (test: TestProject) => Promise<string>): Promise<Check[]> =>
+    attempt(label, UPDATE_ADVICE, () => inTestProject(env, cwd, run));
   return [
     ...pty,
-    ...(await trial("A goal, end to end", tryHosted)),
-    ...(found("Hooks") === undefined ? [] : await trial("A goal in plain Copilot", tryPlain)),
-    ...(pty.every(({ ok, info }) => ok && !info) ? await trial("Copilot's screen", tryScreen) : []),
+    ...(await selfTest("A goal, end to end", tryHosted)),
+    ...(found("Hooks") === undefined ? [] : await selfTest("A goal in plain Copilot", tryPlain)),
+    ...(pty.every(({ ok, info }) => ok && !info) ? await selfTest("Copilot's screen", tryScreen) : []),
   ];
 }
 
 function checkPty(): Promise<Check[]> {
   return attempt("Pty", "Reinstall goal-shell. `goalctl run` works without a pty.", async () => {
-    if (/[/\\]runtime-\w+[/\\]/.test(import.meta.url)) return [noted("Pty", "The installed runtime needs none.")];
+    if (/[/\\]runtime-\w+[/\\]/.test(import.meta.url)) return [infoCheck("Pty", "The installed runtime needs none.")];
+    // The installed runtime has no node-pty, so a static import would keep its doctor from starting.
     const { PtyChild } = await import("../terminal/child");
     const args = ["-e", "process.exitCode = process.stdout.isTTY ? 0 : 1"];
     const { code } = await new PtyChild({ command: process.execPath, args, cols: 80, rows: 24 }).exited;
@@ -74,8 +74,14 @@ function checkPty(): Promise<Check[]> {
   });
 }
 
-/** A project and a Copilot home of their own, offline, with an agent that first claims too early and then does the work. */
-async function onStage(given: NodeJS.ProcessEnv, cwd: string, run: (stage: Stage) => Promise<string>): Promise<string> {
+/**
+ * Runs a test in a temporary project and Copilot home. The scripted agent first claims too early, then does the work.
+ */
+async function inTestProject(
+  given: NodeJS.ProcessEnv,
+  cwd: string,
+  run: (test: TestProject) => Promise<string>,
+): Promise<string> {
   const root = realPath(mkdtempSync(join(tmpdir(), "goal-doctor-")));
   const project = join(root, "project");
   const script: ModelReply[] = [
@@ -105,28 +111,28 @@ async function onStage(given: NodeJS.ProcessEnv, cwd: string, run: (stage: Stage
   }
 }
 
-async function tryHosted(stage: Stage): Promise<string> {
-  const { env, project } = stage;
+async function tryHosted(test: TestProject): Promise<string> {
+  const { env, project } = test;
   const { id: goalId } = openGoal(stateHome(env), { draft: DRAFT, cwd: project, by: "person" });
-  const signal = AbortSignal.timeout(TRIAL_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const { goal } = await runGoal({ goalId, env, copilotArgs: ["--allow-tool=write"], signal });
   if (goal.warnings.length > 0) throw new GoalError(goal.warnings.join(" "));
-  return judge(stage);
+  return requireProved(test);
 }
 
-async function tryPlain(stage: Stage): Promise<string> {
-  const { copilot, env, project } = stage;
+async function tryPlain(test: TestProject): Promise<string> {
+  const { copilot, env, project } = test;
   install({ env, target: "cli" });
   const prompt = `New goal: ${DRAFT.objective} ${formatGoalFlags(DRAFT.options)}`;
   const args = ["--allow-tool=goal", "--allow-tool=write"];
   const turn = startTurn({ copilot, cwd: project, env, args, sessionId: crypto.randomUUID(), prompt });
-  const overdue = setTimeout(() => void turn.stop(), TRIAL_MS);
+  const overdue = setTimeout(() => void turn.stop(), TIMEOUT_MS);
   await turn.done;
   clearTimeout(overdue);
-  return judge(stage);
+  return requireProved(test);
 }
 
-function judge({ env, calls }: Stage): string {
+function requireProved({ env, calls }: TestProject): string {
   const [goal] = listGoals(stateHome(env)).goals;
   if (goal === undefined) throw new GoalError("The prompt hook opened no goal.");
   const { completion, status, reason } = goal;
@@ -140,7 +146,7 @@ function judge({ env, calls }: Stage): string {
   return "an early stop was refused and the goal proved, offline, with a scripted model";
 }
 
-async function tryScreen({ copilot, project, env }: Stage): Promise<string> {
+async function tryScreen({ copilot, project, env }: TestProject): Promise<string> {
   const [{ PtyChild }, { Emulator }] = await Promise.all([import("../terminal/child"), import("../terminal/emulator")]);
   const size = { cols: 120, rows: 30 };
   const emulator = new Emulator(size.cols, size.rows);
@@ -148,7 +154,7 @@ async function tryScreen({ copilot, project, env }: Stage): Promise<string> {
   emulator.xterm.onData((answer) => child.write(answer));
   child.read((output) => emulator.write(output));
   try {
-    for (const deadline = Date.now() + TRIAL_MS / 3; child.running && Date.now() < deadline; await sleep(LOOK_MS)) {
+    for (const deadline = Date.now() + TIMEOUT_MS / 3; child.running && Date.now() < deadline; await sleep(POLL_MS)) {
       const { state, draft } = readScreen(emulator.screenText());
       if (state === "idle" && draft === "") return "its idle prompt is recognised";
     }
