@@ -1,8 +1,13 @@
 #!/usr/bin/env node
 const [verb, ...words] = process.argv.slice(2);
-// A plain status has a small build of its own. It and this folder are CommonJS, which spares it the module loader.
+// A plain status has a small, precompiled build of its own. This folder is CommonJS, so no ES module loader starts.
 if (verb === "status" && !words.some((word) => ["--watch", "--help", "-h"].includes(word))) {
-  require("../dist/status.cjs");
+  const { existsSync, readFileSync } = require("node:fs");
+  const { Script } = require("node:vm");
+  const filename = `${__dirname}/../dist/status.script`;
+  const cache = `${__dirname}/../dist/status-${process.version}-${process.platform}-${process.arch}.cache`;
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(require);
 } else {
   import("../dist/goalctl.js");
 }

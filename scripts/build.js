@@ -1,7 +1,9 @@
 // Bundles each file in src/cli/entries/ into dist/. Bundling cuts import time to a third.
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 import { rawText } from "./raw-text.js";
 
@@ -29,8 +31,8 @@ await build({
   logLevel: "warning",
 });
 
-// Prompts and status bars poll `goalctl status`, and one CommonJS file loads in half the time of thirty shared chunks.
-// This is goalctl again, without the lazy imports that status never reaches; bin/goalctl.js chooses between the two.
+// Shell prompts and status bars poll `goalctl status`, and one file runs in 60% of the time of thirty shared chunks.
+// This builds goalctl again as one function, without the lazy imports that status never reaches. See bin/goalctl.js.
 const REACHED_BY_STATUS = /\/(verbs\/status|socket\/client)$/;
 const onlyStatus = {
   name: "only-status",
@@ -42,12 +44,23 @@ const onlyStatus = {
 };
 await build({
   entryPoints: [join(entries, "goalctl.ts")],
-  outfile: join(root, "dist/status.cjs"),
+  outfile: join(root, "dist/status.script"),
   bundle: true,
   minify: true,
+  banner: { js: "(function (require) {" },
+  footer: { js: "})" },
   format: "cjs",
   platform: "node",
   target: "node20.19",
   plugins: [onlyStatus, rawText],
   logLevel: "warning",
 });
+
+// Saving V8's compiled code cuts a quarter of status's instructions. Only this version of Node can load it.
+setFlagsFromString("--no-lazy");
+const compiled = new Script(readFileSync(join(root, "dist/status.script"), "utf8"));
+setFlagsFromString("--lazy");
+writeFileSync(
+  join(root, `dist/status-${process.version}-${process.platform}-${process.arch}.cache`),
+  compiled.createCachedData(),
+);

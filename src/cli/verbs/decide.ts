@@ -30,6 +30,7 @@ export async function decide(invocation: Invocation<DecideFlags>): Promise<numbe
   if (!reply.ok || reply.goal === null) return printReply(reply, json);
 
   const { goal } = reply;
+  // The trail's code is slow to load, and most goals keep no trail.
   if (goal.settings.commit && !isHosted(env, goal.id)) await (await import("./trail")).followTrail(goal, env);
   const idle = (verb === "resume" || verb === "reject") && !isHosted(env, goal.id);
   const text = [

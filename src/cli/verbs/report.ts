@@ -28,6 +28,7 @@ export async function report(invocation: Invocation<ReportFlags>): Promise<numbe
   const onProgress = actor === "person" ? note : undefined;
   const reply = await interruptible((signal) => callGoal({ ...caller, ...opening, verb, input, onProgress, signal }));
 
+  // The trail's code is slow to load, and most goals keep no trail.
   if (reply.goal?.settings.commit && !isHosted(env, reply.goal.id)) {
     await (await import("./trail")).followTrail(reply.goal, env);
   }
@@ -50,6 +51,7 @@ async function openingOf({ operands: [operand], flags, options }: Invocation<Rep
     throw new UsageError("Give the objective once, in quotes.");
   const { goalFile, force } = flags;
   if (goalFile === undefined) return { objective: operand, options, force };
+  // The code behind `run` is slow to load, and only a goal file needs it here.
   const draft = (await import("./run")).draftOf({ objective: operand ?? flags.objective, goalFile, options });
   return { objective: draft?.objective, options: draft?.options, briefing: draft, force };
 }

@@ -38,6 +38,7 @@ export class ToolClient {
   }
 
   async #connect(): Promise<Client> {
+    // The SDK is slow to load, so the editor does not wait for it at start-up.
     const [{ Client }, { StdioClientTransport }, program] = await Promise.all([
       import("@modelcontextprotocol/sdk/client/index.js"),
       import("@modelcontextprotocol/sdk/client/stdio.js"),

@@ -1,5 +1,4 @@
 import { request } from "node:http";
-import { text } from "node:stream/consumers";
 import type { Reply, Request } from "../../engine/requests";
 import { messageOf } from "../../goal/errors";
 
@@ -19,7 +18,9 @@ export function post(socketPath: string, path: string, body: string | Buffer, si
     // With no socket, Node would fall back to a TCP port.
     if (socketPath === "") throw new Error("GOAL_SHELL_SOCKET is not set");
     signal?.throwIfAborted();
-    request({ socketPath, path, method: "POST", agent: false, signal }, (answer) => resolve(text(answer)))
+    request({ socketPath, path, method: "POST", agent: false, signal }, (answer) =>
+      resolve(answer.toArray().then((chunks) => Buffer.concat(chunks).toString())),
+    )
       .on("error", reject)
       .end(body);
   });
