@@ -48,7 +48,7 @@ function objectIn(text: string, source: string): Fields {
   try {
     value = JSON.parse(text.trim());
   } catch {
-    // The parser's own message quotes the text, which may hold a secret.
+    // The parser's message is not shown, since it quotes the text, which may hold a secret.
     throw new GoalError(`${source} is not valid JSON; expected one object. Nothing was saved.`);
   }
   if (isRecord(value)) return value;

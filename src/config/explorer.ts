@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { defaultLoadersSync } from "cosmiconfig";
-// The public `cosmiconfigSync()` first runs any `.config/config.js` in the current folder, which a cloned repo controls.
+// The public `cosmiconfigSync()` is avoided, because it runs any `.config/config.js` that a cloned repository holds.
 import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
 import { messageOf, UsageError } from "../goal/errors";
 import { isRecord } from "../goal/is-record";

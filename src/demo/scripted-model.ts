@@ -36,7 +36,9 @@ export interface ModelReply {
   tools?: { name: string; args?: unknown }[];
   /** Fails the call with this HTTP status, and `text` as the message. */
   status?: number;
-  /** Lets Copilot retry the failure by itself, five times a second apart. Otherwise it reports it at once. */
+  /**
+   * Lets Copilot retry the failed call five times, a second apart. Without this, Copilot reports the failure at once.
+   */
   retry?: boolean;
   credits?: number;
   /** Reporting a large prompt size makes Copilot compact its context. */

@@ -11,7 +11,7 @@ const EPILOGUE = "This model is scripted, and its script has ended. Type /exit t
 export function demoStory(root: string, paceMs: number): Respond {
   const steps = stepsIn(root);
   return ({ body }) => {
-    // Counting its own earlier replies keeps the script in place when the person interrupts it.
+    // The step is chosen by counting earlier replies, so the script keeps its place when the person interrupts it.
     const step = steps[body.messages.filter(({ role }) => role === "assistant").length] ?? { text: EPILOGUE };
     return { ...step, delayMs: paceMs };
   };

@@ -137,7 +137,7 @@ function moveByRow({ text, cursor }: Editor, step: number, width: number): Edito
 function replace({ text, cursor }: Editor, other: number, inserted: string): Editor {
   const before = text.slice(0, Math.min(cursor, other)) + inserted;
   const joined = before + text.slice(Math.max(cursor, other));
-  // The two sides may have fused into one grapheme.
+  // The text on both sides of the edit may have joined into one grapheme, and the cursor must not be inside it.
   const fused = graphemeAt(joined, before.length);
   const inside = fused !== undefined && fused.index < before.length;
   return { text: joined, cursor: inside ? fused.index + fused.segment.length : before.length };

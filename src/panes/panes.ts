@@ -74,7 +74,7 @@ export class Panes extends AppDialogs {
     return this.split.child;
   }
 
-  /** Paint them in order over Copilot's screen: they overlap it, and each other. */
+  /** The app paints these in order over Copilot's screen, since they overlap it and each other. */
   get surfaces(): Surface[] {
     return this.drawings.map(({ rect: { x, y, width }, rows }) => ({ x, y, width, rows }));
   }

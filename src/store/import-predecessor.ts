@@ -135,7 +135,7 @@ function createOnce(home: string, record: PredecessorRecord): boolean {
 }
 
 function describe(path: string, error: unknown): string {
-  // A JSON error quotes the file, which may hold a secret.
+  // The parser's message is not shown, since it quotes the text, which may hold a secret.
   const cause =
     error instanceof SyntaxError ? "it is not valid JSON" : oneLine(messageOf(error), 400).replace(/\.$/, "");
   return `${path} was not imported: ${cause}. The file is untouched.`;

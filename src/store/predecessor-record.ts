@@ -129,7 +129,7 @@ function toResolution(entry: Fields): Resolution {
   };
 }
 
-/** Matches as the old system did, so that an issue that it counted as resolved stays so. */
+/** Matches as copilot-goal-system does, so that an issue that it counted as resolved stays resolved. */
 function refersTo(reference: string, issue: string): boolean {
   const [a, b] = [normalise(reference), normalise(issue)];
   if (a === "" || b === "") return false;

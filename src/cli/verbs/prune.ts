@@ -12,7 +12,8 @@ import type { Invocation } from "../verb";
 export function prune({ flags, json, env }: Invocation<{ olderThan?: string; dryRun?: true }>): number {
   refuseIfPersonOnly("prune", actorOf(env));
   const { olderThan = "30d", dryRun = false } = flags;
-  // Elsewhere a bare number is seconds; whoever writes `--older-than 30` means days, and would lose every receipt.
+  // A bare number means seconds elsewhere. It is refused here, since `--older-than 30` would remove nearly every closed
+  // goal.
   const olderThanMs = /[a-z]|^0$/i.test(olderThan) ? parseDuration(olderThan) : undefined;
   if (olderThanMs === undefined)
     throw new UsageError(`--older-than is "${oneLine(olderThan, 60)}"; expected a duration such as 30d or 12h, or 0.`);

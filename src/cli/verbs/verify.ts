@@ -83,7 +83,7 @@ async function withCopiedSnapshots<Result>(
     await copy("check-written", stored, dir);
     return await work(new ProjectFiles({ root: goal.cwd, dir, env }));
   } finally {
-    // What the checks wrote just now must not look like an edit to the next verification.
+    // The list of files that the checks wrote is kept, so that the next verification does not take them for edits.
     await copy("check-written", dir, stored).finally(remove);
   }
 }

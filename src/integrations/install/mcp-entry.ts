@@ -38,7 +38,7 @@ export function planMcpEntry(plan: Plan, copilotHome: string, record: InstallRec
   if (present !== undefined && !isOurEntry(present)) {
     throw new GoalError(`${path} already has a server named "${SERVER_NAME}". Rename it, and run this again.`);
   }
-  // What the person added to our entry stays.
+  // Any fields that the person added to goal-shell's entry are kept.
   const ours = fieldsOf(mcpEntry(copilotHome, record.node));
   const theirs = fieldsOf(present);
   const env = { ...fieldsOf(theirs.env), ...fieldsOf(ours.env) };

@@ -45,7 +45,7 @@ export function isNeeded(part: Part, targets: readonly Target[]): boolean {
   return part.targets.some((target) => targets.includes(target));
 }
 
-/** Git may have changed the line ends. */
+/** Line ends are ignored, since git may have changed them. */
 export function isCurrent(part: Part, content: Buffer | undefined): boolean {
   return content?.toString().replaceAll("\r\n", "\n") === part.text.replaceAll("\r\n", "\n");
 }

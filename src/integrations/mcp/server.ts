@@ -13,7 +13,7 @@ import { goalTools, type ToolArguments, type ToolSet } from "./tools";
 
 export interface GoalServerOptions extends Pick<Caller, "cwd" | "env" | "onNotice"> {
   tools?: ToolSet;
-  /** Serve the tools even where goal-shell serves its own. */
+  /** The tools are listed even inside a Copilot to which goal-shell already gives its own. */
   always?: boolean;
   /** Wraps each call, and may refuse it, change it or do other work first. `meta` is the request's `_meta`. */
   guard?: (call: Call, next: (call: Call) => Promise<Reply>, meta: Record<string, unknown>) => Promise<Reply>;

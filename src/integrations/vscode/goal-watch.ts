@@ -12,7 +12,7 @@ import { callGoal } from "../requests/goal-service";
 
 export interface WatchedGoal {
   goal: GoalView | null;
-  /** goal-shell or `goalctl run` is running it. */
+  /** This is true while goal-shell or `goalctl run` is running the goal. */
   hosted: boolean;
   /** This says why no goal can be shown, as when several are open. */
   error: string | null;
@@ -21,7 +21,9 @@ export interface WatchedGoal {
 const NOTHING: WatchedGoal = { goal: null, hosted: false, error: null };
 /** Live state, such as the running check, is in no file that could be watched, so it is polled. */
 const POLL_MS = 1000;
-/** Resuming another of the folder's goals changes none of the files that each poll looks at. */
+/**
+ * Every so many polls all goals are searched, since resuming another goal changes none of the files that a poll checks.
+ */
 const POLLS_PER_SEARCH = 15;
 
 /** Follows a folder's goal, whoever changes it. It only reads, and starts no program of the project's. */

@@ -49,7 +49,7 @@ class Tree implements vscode.TreeDataProvider<Row> {
   show(rows: Row[], description: string = "", message: string = ""): void {
     this.view.description = description;
     this.view.message = displayOnly(message, 400) || undefined;
-    // A redraw closes the hover that the person is reading.
+    // Unchanged rows are not redrawn, since that would close the hover that the person is reading.
     if (JSON.stringify(rows) === JSON.stringify(this.#rows)) return;
     this.#rows = rows;
     this.#changed.fire(undefined);

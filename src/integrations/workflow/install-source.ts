@@ -15,7 +15,7 @@ export function parseInstallSource(text: string, cwd: string, top: string): stri
   if (/^(?:git\+)?https:\/\/[^/]*@/.test(text)) refuse("holds a user name or password, which would be committed");
   if (ADDRESS.test(text) || SCOPED_PACKAGE.test(text)) return text;
   if (!TARBALL.test(text) || /^\w+:\/\//.test(text)) {
-    // Anybody could publish a package under an unscoped name, and the job hands it a token.
+    // An unscoped package name is refused, since anybody could publish under it and the job gives it a token.
     refuse(
       `is "${oneLine(text, 60)}"; expected a tarball in the repo, an https or git URL, or a package in a scope of yours. The name goal-shell on the public npm registry is not this project's`,
     );

@@ -63,7 +63,7 @@ function renderRun({ auth, goals, triage }: Workflow): string {
   });
 }
 
-/** The matrix holds only numbers, since its values pass through expressions. */
+/** The matrix holds only numbers, since Actions puts its values into expressions. */
 function renderMatrix({ goals, runners }: Workflow): Record<string, string> {
   const axes = Object.entries({ goal: goals.length, runner: runners }).filter(([, count]) => count > 1);
   const rows = axes.map(

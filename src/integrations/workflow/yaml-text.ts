@@ -4,7 +4,7 @@ import { oneLine } from "../../goal/text";
 
 // Actions reads `${{` as the start of an expression wherever it stands, even inside quotes.
 const EXPRESSION = /\$(?=\{\{)/g;
-// YAML takes some of these for line ends and refuses others; the rest would hide text from a reviewer.
+// These are escaped: YAML takes some for line ends and refuses others, and the rest would hide text from a reviewer.
 const UNPRINTABLE = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 
 /** Quotes a string for YAML. `what` names the text in the error. */

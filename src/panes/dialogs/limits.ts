@@ -30,7 +30,7 @@ export class Limits extends Form<"saved"> {
   protected submit(): void {
     this.finishWith("saved", async () => {
       const changed = this.limits.filter((row) => row.changed);
-      // All are read first, so that one bad value changes nothing.
+      // Every row is validated first, so that one bad value changes nothing.
       for (const row of changed) row.read();
       for (const { name, text } of changed) await this.host.actions.set(name, text);
     });

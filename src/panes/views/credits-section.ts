@@ -4,7 +4,7 @@ import { formatTokens, roughDuration } from "../../goal/view-words";
 import { heading, type Line, lineWidth, muted, span, spread, wrap } from "../draw/lines";
 
 const BARS = "▁▂▃▄▅▆▇";
-// A rate over less time than this is mostly noise.
+// No rate is shown for a shorter time than this, since it would be mostly noise.
 const MIN_RATE_MS = 30_000;
 
 export function creditsSection(goal: GoalView, width: number): Line[] {
