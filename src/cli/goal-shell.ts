@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { isatty } from "node:tty";
 import { readCopilotArgs, splitArgs, withoutFlags } from "../agent/copilot/arguments";
 import { UsageError } from "../goal/errors";
-import type { ShellOptions } from "../tui/start";
+import type { ShellOptions } from "../tui/options";
 import { readShellArguments, type ShellArguments } from "./goal-shell-arguments";
 import { runDirectly } from "./goal-shell-direct";
 import { printFailure } from "./output";

@@ -1,8 +1,8 @@
 import { type Display, MOUSE_AND_PASTE_OFF, type OwnerCursor, PLAIN_PEN } from "./display";
 import type { Emulator, Point } from "./emulator";
 import { Painter } from "./painter";
-import type { Size } from "./real-terminal";
 import { type Surface, SurfaceStack } from "./surfaces";
+import type { Size } from "./terminal";
 
 /**
  * The mouse is tracked whatever the child wants: on the alternate screen an untracked wheel becomes arrow keys.

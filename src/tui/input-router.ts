@@ -1,54 +1,57 @@
-import { eraseSequence } from "../agent/copilot/prompt-input";
 import { actionFor, type Bindings } from "../config/keys";
+import type { Panes } from "../panes/panes";
+import type { Compositor } from "../terminal/compositor";
 import type { Key } from "../terminal/keys";
 import type { Mouse } from "../terminal/mouse";
 import type { Token } from "../terminal/tokens";
-import { Focus } from "./focus";
-import type { Shell } from "./shell";
-import { slashGoalLine, wholeDraft } from "./slash-goal";
+import type { AgentInput } from "./agent";
+import type { Chord } from "./goals/current-goal";
 
-/** Copilot interrupts on two presses of Esc this close together. */
-const DOUBLE_ESCAPE_MS = 600;
-const INTERRUPTED = "Paused: you interrupted Copilot.";
+interface Parts {
+  bindings: Bindings;
+  panes: Panes;
+  compositor: Pick<Compositor, "suspend" | "sendToChild">;
+  input: AgentInput;
+  chord: Chord;
+  panesTakeMouse: boolean;
+  /** Is called with every key, before it is routed. */
+  onKey(key: Key): void;
+  onFocus(focused: boolean): void;
+  /** Is called when a key of the person's interrupts the agent. */
+  onInterrupt(): void;
+}
 
-/** Decides whose each key and click is: the prefix's, the panes' or Copilot's. */
+/** Sends each key and click to the prefix key's actions, to the panes or to the agent. */
 export class InputRouter {
-  readonly #shell: Shell;
-  readonly #bindings: Bindings;
-  readonly #focus: Focus;
-  #armed = false;
+  #followsPrefix = false;
   #openedByReplay = false;
-  #escapeAt = Number.NEGATIVE_INFINITY;
-  /** A drag belongs to whoever got its press. */
+  /** A drag goes to whichever side got the press that began it. */
   #pressedInPanes = false;
 
-  constructor(shell: Shell) {
-    this.#shell = shell;
-    this.#focus = new Focus(shell);
-    this.#bindings = shell.setup.bindings;
-  }
+  constructor(private readonly parts: Parts) {}
 
   route(token: Token): void {
-    const { panes, stage, keyboard, offers } = this.#shell;
+    const { bindings, panes, compositor, input, onKey, onFocus } = this.parts;
     if (token.type === "mouse") this.#routeMouse(token, token.mouse);
-    else if (token.type === "focus") this.#focus.set(token.focused);
+    else if (token.type === "focus") onFocus(token.focused);
     else if (token.type !== "key" && token.type !== "paste") {
-      if (!panes.hasKeyboard) keyboard.pass(token);
+      if (!panes.hasKeyboard) input.pass(token);
     } else {
-      offers.noteKey(token.key);
-      if (this.#armed) this.#followPrefix(token, token.key);
-      else if (token.key.name === this.#bindings.prefix) this.#arm(true);
-      else if (token.key.name === "ctrl+z" && process.platform !== "win32") stage.suspend();
+      onKey(token.key);
+      if (this.#followsPrefix) this.#runAction(token, token.key);
+      else if (token.key.name === bindings.prefix) this.#expectAction(true);
+      else if (token.key.name === "ctrl+z" && process.platform !== "win32") compositor.suspend();
       else if (panes.hasKeyboard) panes.press(token.key);
-      else this.#toCopilot(token, token.key);
+      else this.#toAgent(token, token.key);
     }
   }
 
-  /** A key that was held back. It was meant for Copilot, unless an earlier one has opened the command line. */
+  /** Routes a key that was held back. It goes to the agent, unless an earlier one has opened the command line. */
   replay(token: Token): void {
+    const { panes } = this.parts;
     if (token.type !== "key" && token.type !== "paste") return;
-    if (this.#openedByReplay && this.#shell.panes.hasKeyboard) this.#shell.panes.press(token.key);
-    else if (this.#toCopilot(token, token.key) === "command line") {
+    if (this.#openedByReplay && panes.hasKeyboard) panes.press(token.key);
+    else if (this.#toAgent(token, token.key) === "command line") {
       this.#openedByReplay = true;
       queueMicrotask(() => {
         this.#openedByReplay = false;
@@ -56,61 +59,40 @@ export class InputRouter {
     }
   }
 
-  #followPrefix(token: Token, { name }: Key): void {
-    const { panes, keyboard } = this.#shell;
-    const action = actionFor(this.#bindings.actions, name);
-    this.#arm(false);
-    if (name === this.#bindings.prefix) keyboard.pass(token);
+  #runAction(token: Token, { name }: Key): void {
+    const { bindings, panes, input, chord } = this.parts;
+    const action = actionFor(bindings.actions, name);
+    this.#expectAction(false);
+    if (name === bindings.prefix) input.pass(token);
     else if (action !== undefined) panes.run(action);
     else if (name === "ctrl+c" || name === "paste") this.route(token);
-    else if (name !== "escape") panes.notice(`No action is on ${name}. ${this.#shell.chord("help")} lists the keys.`);
+    else if (name !== "escape") panes.notice(`No action is on ${name}. ${chord("help")} lists the keys.`);
   }
 
-  #arm(armed: boolean): void {
-    this.#armed = armed;
-    this.#shell.panes.setArmed(armed);
+  #expectAction(expects: boolean): void {
+    this.#followsPrefix = expects;
+    this.parts.panes.setArmed(expects);
   }
 
-  #toCopilot(token: Token, key: Key): "command line" | "copilot" {
-    if (this.#opensCommandLine(key)) return "command line";
-    const interrupts = key.name === "ctrl+c" || this.#isSecondEscape(key);
-    this.#shell.keyboard.pass(token);
-    // While checks or a countdown run there is no turn to abort, so the transcript would never tell.
-    const { engine } = this.#shell.host;
-    if (interrupts && engine?.goal.status === "active" && !engine.goal.delegated)
-      this.#shell.attempt(() => engine.person.pause(INTERRUPTED));
-    return "copilot";
-  }
-
-  /** With a menu or a draft on show, Esc is about that. */
-  #isSecondEscape({ name }: Key): boolean {
-    const { screen, link } = this.#shell;
-    const isSecond = name === "escape" && Date.now() - this.#escapeAt < DOUBLE_ESCAPE_MS;
-    const isFirst = name === "escape" && screen.showsPrompt && !link.read().draft;
-    this.#escapeAt = isFirst ? Date.now() : Number.NEGATIVE_INFINITY;
-    return isSecond;
-  }
-
-  #opensCommandLine(key: Key): boolean {
-    const { screen, typing, keyboard, panes } = this.#shell;
-    const { state, draft } = screen.now;
-    if (keyboard.isHeld || state === "dialog" || state === "shell") return false;
-    // A completion or the history can put the command there too.
-    const typed = typing.text ?? (typing.unechoed ? null : wholeDraft(draft));
-    const line = typed === null ? undefined : slashGoalLine(typed, key);
-    if (typed === null || line === undefined) return false;
-    if (typed !== "") keyboard.write(eraseSequence(typed));
-    typing.cleared();
-    void panes.commandLine(line);
-    if (key.name === "enter" && line !== "") panes.press({ name: this.#bindings.forms.submit[0] ?? "", text: "" });
-    return true;
+  #toAgent(token: Token, key: Key): "command line" | "agent" {
+    const { bindings, panes, input, onInterrupt } = this.parts;
+    const line = input.takeGoalCommand(key);
+    if (line !== undefined) {
+      void panes.commandLine(line);
+      if (key.name === "enter" && line !== "") panes.press({ name: bindings.forms.submit[0] ?? "", text: "" });
+      return "command line";
+    }
+    const interrupts = input.interrupts(key);
+    input.pass(token);
+    if (interrupts) onInterrupt();
+    return "agent";
   }
 
   #routeMouse(token: Token, { action, button, x, y }: Mouse): void {
-    const { panes, stage } = this.#shell;
+    const { panes, compositor, panesTakeMouse } = this.parts;
     if (action === "press") this.#pressedInPanes = panes.contains(x, y);
     const isOurs = action === "drag" || action === "release" ? this.#pressedInPanes : panes.contains(x, y);
-    if (!isOurs || this.#shell.speaks) stage.sendToChild(token);
+    if (!isOurs || !panesTakeMouse) compositor.sendToChild(token);
     else if (action === "wheel-up" || action === "wheel-down" || action === "release")
       panes.mouse({ kind: action, x, y });
     else if ((action === "press" || action === "drag") && button === "left") panes.mouse({ kind: action, x, y });

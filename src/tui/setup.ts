@@ -7,7 +7,7 @@ import { briefingOf, rootOf, termsOf } from "../engine/open-goal";
 import { DEFAULT_SETTINGS } from "../goal/settings";
 import { makePrivateDir } from "../store/files";
 import { goalsDir, stateHome } from "../store/home";
-import type { ShellOptions } from "./start";
+import type { ShellOptions } from "./options";
 
 export interface Setup {
   root: string;
@@ -17,7 +17,7 @@ export interface Setup {
   themeFor(background: string | null): Theme;
 }
 
-/** Reads all that the person can get wrong, so that it is reported before the terminal is taken over. */
+/** Reads everything that the person can get wrong, so that errors are printed before the terminal is taken over. */
 export async function loadSetup({ cwd, env, theme, goal }: ShellOptions): Promise<Setup> {
   const root = rootOf(cwd);
   const [config, layout] = await Promise.all([loadConfig({ cwd: root, env }), loadLayout(env)]);

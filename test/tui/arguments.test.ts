@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readShellArguments } from "../../src/cli/goal-shell-arguments";
-import { Notifier } from "../../src/tui/notifications";
+import { Notifier } from "../../src/tui/output/notifications";
 import { ALLOW_ALL, ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer } from "../support/goals";
 import { createSandbox, GOAL_SHELL } from "../support/sandbox";
 import { inOrder, never, say } from "../support/script";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { slashGoalLine, wholeDraft } from "../../src/tui/slash-goal";
+import { slashGoalLine, wholeDraft } from "../../src/tui/copilot/slash-goal";
 import { finish, fixAnswer } from "../support/goals";
 import { inOrder, never, say } from "../support/script";
 import { gate, startApp } from "./app";

@@ -2,7 +2,7 @@ import type { GoalDraft, GoalOptions, SuggestedCheck } from "../../goal/settings
 import { oneLine } from "../../goal/text";
 import type { Interview } from "./interview";
 
-/** The goal for the dialog. With no proposal it is the person's own request and answers, for them to work up. */
+/** Returns the goal for the dialog. With no proposal, it holds the person's request and answers for them to edit. */
 export function draftOf({ request, answers, conventions, proposal }: Interview, defaults: GoalOptions): GoalDraft {
   const scope =
     proposal === null

@@ -2,42 +2,52 @@ import { discoverChecks } from "../../checks/discover";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import { formatCredits, oneLine, plural } from "../../goal/text";
+import type { Panes } from "../../panes/panes";
 import { creditsOf, Interviewer, type Spend } from "../../runner/interviewer";
+import type { Children } from "../../runner/surroundings";
 import { discoverConventions } from "../../workspace/conventions";
-import type { Shell } from "../shell";
+import type { Chord, CurrentGoal } from "../goals/current-goal";
+import type { Opening } from "../goals/opening";
 import { draftOf, suggestionsOf } from "./draft";
 import { Interview } from "./interview";
 
 const TITLE = "Interview";
 
+interface Parts {
+  env: NodeJS.ProcessEnv;
+  children: Children;
+  current: CurrentGoal;
+  panes: Pick<Panes, "ask" | "choose" | "editGoal" | "notice" | "prompt" | "working">;
+  opening: Pick<Opening, "defaults" | "start">;
+  chord: Chord;
+  /** Returns the model that the person's Copilot was told to use. */
+  model(): string | null;
+}
+
 /** Leads the person through an interview, from their request to the goal dialog. */
 export class InterviewFlow {
-  readonly #shell: Shell;
-  /** The one that was left before it became a goal, and the folder that it is about. */
+  /** The interview that the person left before it became a goal, and the folder that it is about. */
   #left: { interview: Interview; root: string } | null = null;
-  /** Those that were given up too: the person has paid for them on the way to the goal. */
+  /** This includes the interviews that were given up, because their credits count towards the goal too. */
   #interviewers: Interviewer[] = [];
 
-  constructor(shell: Shell) {
-    this.#shell = shell;
-  }
+  constructor(private readonly parts: Parts) {}
 
   async run(): Promise<void> {
-    const shell = this.#shell;
-    if (shell.open !== null) {
-      throw new GoalError(
-        `A goal is already open. ${shell.chord("goal")} edits it; ${shell.chord("close")} closes it.`,
-      );
+    const { current, panes, chord } = this.parts;
+    if (current.open !== null) {
+      throw new GoalError(`A goal is already open. ${chord("goal")} edits it; ${chord("close")} closes it.`);
     }
     const interview = await this.#begin();
     if (interview === null) return;
-    this.#left = { interview, root: shell.root };
+    this.#left = { interview, root: current.root };
     if ((await this.#converse(interview)) && (await this.#confirm(interview))) this.#left = null;
-    else shell.panes.notice(`The interview is kept. ${shell.chord("interview")} goes on with it.`);
+    else panes.notice(`The interview is kept. ${chord("interview")} goes on with it.`);
   }
 
   async #begin(): Promise<Interview | null> {
-    const { panes, root, opening, options, launcher, children } = this.#shell;
+    const { env, children, current, panes, opening, model } = this.parts;
+    const { root } = current;
     if (this.#left?.root === root) {
       const { interview } = this.#left;
       const goesOn = await panes.choose({
@@ -59,9 +69,9 @@ export class InterviewFlow {
       verb: "begin",
       multiline: true,
       submit: async (request) => {
-        const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, options.env)]);
-        const brief = { root, model: defaults.builderModel ?? launcher.model, maxCredits: defaults.maxCredits ?? null };
-        const interviewer = new Interviewer(brief, { env: options.env, copilotArgs: [], children });
+        const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, env)]);
+        const brief = { root, model: defaults.builderModel ?? model(), maxCredits: defaults.maxCredits ?? null };
+        const interviewer = new Interviewer(brief, { env, copilotArgs: [], children });
         this.#interviewers.push(interviewer);
         interview = new Interview(request, conventions, interviewer);
       },
@@ -71,7 +81,7 @@ export class InterviewFlow {
 
   /** Resolves with whether there is a draft to confirm. */
   async #converse(interview: Interview): Promise<boolean> {
-    const { panes } = this.#shell;
+    const { panes } = this.parts;
     while (interview.proposal === null) {
       if (interview.questions !== null) {
         const answers = await panes.ask(interview.questions, interview.rounds + 1, interview.answers.length + 1);
@@ -87,16 +97,16 @@ export class InterviewFlow {
       } catch (error) {
         if (work.signal.aborted) return false;
         if (!(error instanceof GoalError)) throw error;
-        const way = await this.#offerWayOn(interview, error.message);
+        const way = await this.#askAfterFailure(interview, error.message);
         if (way !== "retry") return way === "write";
       }
     }
     return true;
   }
 
-  #offerWayOn({ answers, interviewer }: Interview, fault: string): Promise<"write" | "retry" | "later" | null> {
+  #askAfterFailure({ answers, interviewer }: Interview, fault: string): Promise<"write" | "retry" | "later" | null> {
     const kept = answers.length === 0 ? "Your request is kept." : "Your request and your answers are kept.";
-    return this.#shell.panes.choose({
+    return this.parts.panes.choose({
       title: "The interview cannot go on",
       text: `${fault} ${kept}`,
       choices: [
@@ -108,7 +118,8 @@ export class InterviewFlow {
   }
 
   async #confirm(interview: Interview): Promise<boolean> {
-    const { panes, opening, root } = this.#shell;
+    const { current, panes, opening } = this.parts;
+    const { root } = current;
     // The dialog holds the keyboard from the start, so that keys typed ahead never reach Copilot.
     const work = panes.working(TITLE, "Looking for checks…");
     const [defaults, discovered] = await Promise.all([opening.defaults(), discoverChecks(root)]).finally(work.done);
@@ -123,7 +134,7 @@ export class InterviewFlow {
     if (credits >= (draft.options.maxCredits ?? Number.POSITIVE_INFINITY)) {
       throw new GoalError(`The interview has spent ${formatCredits(credits)} credits, which count. Raise max-credits.`);
     }
-    await this.#shell.opening.start(draft, ({ record }) => record.append(...spent));
+    await this.parts.opening.start(draft, ({ record }) => record.append(...spent));
     this.#interviewers = [];
   }
 }

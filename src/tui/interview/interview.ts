@@ -16,20 +16,20 @@ export interface Answer {
   answer: string;
 }
 
-/** Where one interview stands. Nothing in it is lost by a cancel or a failure, so it can always be gone on with. */
+/** The state of one interview. A cancel or a failure loses none of it, so the interview can always continue. */
 export class Interview {
   readonly request: string;
   readonly conventions: string[];
   readonly interviewer: Interviewer;
   readonly answers: Answer[] = [];
-  /** The rounds that have been answered. */
+  /** How many rounds have been answered. */
   rounds = 0;
-  /** Those that wait for the person. */
+  /** The questions that the person has yet to answer. */
   questions: InterviewQuestion[] | null = null;
   proposal: Proposal | null = null;
   #finishing = false;
-  /** How many answers the interviewer has replied to; null until it has replied to the request itself. */
-  #heard: number | null = null;
+  /** How many answers the interviewer has replied to. It is null until the request itself has had a reply. */
+  #answersSent: number | null = null;
 
   constructor(request: string, conventions: string[], interviewer: Interviewer) {
     this.request = request;
@@ -37,7 +37,7 @@ export class Interview {
     this.interviewer = interviewer;
   }
 
-  /** Gets the next questions, or the proposal. A reply that is of no use is asked for again, once. */
+  /** Gets the next questions, or the proposal. If the reply is unusable, it asks once more. */
   async advance(watch: Watch): Promise<void> {
     const mayAsk = !this.#finishing && this.rounds < MOST_ROUNDS;
     const next = lines(mayAsk && fill(questionsForm, { most: MOST_QUESTIONS }), fill(goalForm, {}));
@@ -47,7 +47,7 @@ export class Interview {
       reply = readReply(await this.interviewer.ask(fill(again, { fault: reply.fault, next }), watch), mayAsk);
     }
     if ("fault" in reply) throw new GoalError(`Copilot's reply was of no use, twice: ${reply.fault}.`);
-    this.#heard = this.answers.length;
+    this.#answersSent = this.answers.length;
     if ("goal" in reply) this.proposal = reply.goal;
     else this.questions = reply.questions;
   }
@@ -62,9 +62,9 @@ export class Interview {
 
   #prompt(next: string): string {
     const numbered = this.answers.map(({ question, answer }, index) => `Q${index + 1}: ${question}\nA: ${answer}`);
-    const fresh = numbered.slice(this.#heard ?? 0);
+    const fresh = numbered.slice(this.#answersSent ?? 0);
     const answers = fresh.length === 0 ? "" : fenced("answers", fresh.join("\n"));
-    if (this.#heard !== null) return lines(answers, next);
+    if (this.#answersSent !== null) return lines(answers, next);
     const conventions = this.conventions.length === 0 ? "" : fenced("conventions", this.conventions.join("\n"));
     return fill(opening, { request: fenced("request", this.request), conventions, next });
   }

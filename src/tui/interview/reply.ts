@@ -4,11 +4,11 @@ import { oneLine, plainText } from "../../goal/text";
 import type { InterviewQuestion } from "../../panes/dialogs/interview-round";
 
 export const MOST_QUESTIONS = 5;
-/** More than a person would read in a dialog: a reply beyond these is rambling. */
+/** A reply beyond these limits is more than a person would read in a dialog. */
 const MOST_ENTRIES = 20;
 const LONGEST_ENTRY = 600;
 const LONGEST_OBJECTIVE = 4000;
-/** A reply with more braces than this is not searched to its end. */
+/** Only this many places where the JSON could start are tried. */
 const MOST_STARTS = 200;
 
 const entry = z.pipe(
@@ -36,7 +36,7 @@ const questionsSchema = z.object({
 export type Proposal = z.output<typeof proposalSchema>;
 export type InterviewReply = { questions: InterviewQuestion[] } | { goal: Proposal };
 
-/** Reads the interviewer's message. `fault` says what is wrong with it, in words fit for both it and the person. */
+/** Reads the interviewer's message. `fault` says what is wrong with it, in words for the model and the person alike. */
 export function readReply(text: string, mayAsk: boolean): InterviewReply | { fault: string } {
   const data = lastObjectIn(text);
   if (data === undefined) return { fault: "it held no JSON object with questions or a goal" };
@@ -58,7 +58,7 @@ function lastObjectIn(text: string): Record<string, unknown> | undefined {
     try {
       return JSON.parse(text.slice(start, endOfObject(text, start)));
     } catch {
-      // An earlier one may be whole.
+      // An earlier object may still be valid.
     }
   }
   return undefined;

@@ -1,4 +1,4 @@
-import type { Key } from "../terminal/keys";
+import type { Key } from "../../terminal/keys";
 
 /** Slash commands that open our command line, and the text that each starts it with. */
 const SLASH_COMMANDS: ReadonlyMap<string, string> = new Map([
@@ -7,8 +7,8 @@ const SLASH_COMMANDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /**
- * The command line that this key asks for, if it completes one of our slash commands in Copilot's input box.
- * `typed` is what the box holds. Until then every key is Copilot's, so its own commands work as ever.
+ * Returns the text for our command line, if this key completes one of our slash commands in Copilot's input box.
+ * `typed` is what the box holds. Every earlier key went to Copilot, so its own commands work as usual.
  */
 export function slashGoalLine(typed: string, key: Key): string | undefined {
   if (key.name !== "paste" && key.name !== "space" && key.name !== "enter") return undefined;
@@ -17,7 +17,7 @@ export function slashGoalLine(typed: string, key: Key): string | undefined {
   return start === undefined ? undefined : start + rest.trimEnd();
 }
 
-/** The text behind a draft on screen, without the usage hint that follows a command; null if it may show only in part. */
+/** Returns a draft without Copilot's usage hint, or null if the screen may show only part of it. */
 export function wholeDraft(draft: string): string | null {
   return draft.includes("\n") || draft.includes("[Paste #") ? null : draft.replace(/ \[on\|off\b.*$/, "");
 }

@@ -1,26 +1,26 @@
-import { INTERRUPT } from "../agent/copilot/prompt-input";
-import type { Stage } from "../terminal/stage";
-import type { Token } from "../terminal/tokens";
+import { INTERRUPT } from "../../agent/copilot/prompt-input";
+import type { Compositor } from "../../terminal/compositor";
+import type { Token } from "../../terminal/tokens";
 import type { Typing } from "./typing";
+
+export type ChildInput = Pick<Compositor, "sendToChild" | "writeToChild">;
 
 /** Two presses of Ctrl+C within 2 s quit Copilot. */
 const BETWEEN_INTERRUPTS_MS = 2500;
 
-/** Copilot's one keyboard, shared between the person and the loop. */
+/** Shares Copilot's keyboard between the person and the loop. */
 export class CopilotKeyboard {
   /** Gets each key that was held back, in order, once the loop is done typing. */
   replay: (token: Token) => void = (token) => this.pass(token);
-  readonly #stage: Pick<Stage, "sendToChild" | "writeToChild">;
-  readonly #typing: Typing;
   #held: Token[] = [];
   #holders = 0;
   #ourInterruptAt = Number.NEGATIVE_INFINITY;
   #anyInterruptAt = Number.NEGATIVE_INFINITY;
 
-  constructor(stage: Pick<Stage, "sendToChild" | "writeToChild">, typing: Typing) {
-    this.#stage = stage;
-    this.#typing = typing;
-  }
+  constructor(
+    private readonly child: ChildInput,
+    private readonly typing: Typing,
+  ) {}
 
   get isHeld(): boolean {
     return this.#holders > 0;
@@ -30,7 +30,7 @@ export class CopilotKeyboard {
     return Date.now() - this.#anyInterruptAt >= BETWEEN_INTERRUPTS_MS;
   }
 
-  /** The person's input. Their Ctrl+C and Esc are never held. */
+  /** Sends the person's input. Their Ctrl+C and Esc are never held back. */
   pass(token: Token): void {
     const key = token.type === "key" || token.type === "paste" ? token.key : undefined;
     if (key?.name === "ctrl+c") {
@@ -40,13 +40,13 @@ export class CopilotKeyboard {
       this.#held.push(token);
       return;
     }
-    if (key !== undefined) this.#typing.note(key);
-    this.#stage.sendToChild(token);
+    if (key !== undefined) this.typing.note(key);
+    this.child.sendToChild(token);
   }
 
-  /** Our own keys. */
+  /** Sends keys of our own. */
   write(input: string): void {
-    this.#stage.writeToChild(input);
+    this.child.writeToChild(input);
   }
 
   interrupt(): void {

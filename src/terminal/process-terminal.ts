@@ -1,52 +1,39 @@
 import { InputDecoder } from "./input-decoder";
+import type { Size, Terminal, TerminalEvents } from "./terminal";
 import type { Token } from "./tokens";
-
-export interface Size {
-  cols: number;
-  rows: number;
-}
-
-export interface RealTerminalEvents {
-  /** Gets the tokens of one read together. */
-  onTokens(tokens: Token[]): void;
-  onResize(): void;
-  onSuspend(): void;
-  onSignal(signal: NodeJS.Signals): void;
-  /** The process is ending, perhaps by a crash: only synchronous work still happens. */
-  onExit(): void;
-}
 
 const ENDING_SIGNALS: NodeJS.Signals[] = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT"];
 
 /** The terminal that this process runs in: raw input, its size, and the signals that come with it. */
-export class RealTerminal {
-  readonly #events: RealTerminalEvents;
+export class ProcessTerminal implements Terminal {
+  #events: TerminalEvents | undefined;
   readonly #decoder = new InputDecoder();
   #releases: (() => void)[] = [];
   #cancelFlush: (() => void) | undefined;
-
-  constructor(events: RealTerminalEvents) {
-    this.#events = events;
-  }
 
   /** Some ptys report a size of 0. */
   get size(): Size {
     return { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
   }
 
+  colourDepth(env: NodeJS.ProcessEnv): number {
+    return process.stdout.getColorDepth(env);
+  }
+
   write(output: string): void {
     if (output !== "") process.stdout.write(output);
   }
 
-  take(): void {
+  take(events: TerminalEvents): void {
+    this.#events = events;
     // Once the window is closed every read and write fails, and SIGHUP says so. These outlast `release` for that.
     for (const stream of [process.stdin, process.stdout]) stream.off("error", ignore).on("error", ignore);
     setRawMode(true);
     this.#listen(process.stdin, "data", (bytes: Buffer) => this.#deliver(this.#decoder.push(bytes)));
-    this.#listen(process.stdout, "resize", () => this.#events.onResize());
-    this.#listen(process, "exit", () => this.#events.onExit());
-    for (const signal of ENDING_SIGNALS) this.#listen(process, signal, () => this.#events.onSignal(signal));
-    if (process.platform !== "win32") this.#listen(process, "SIGTSTP", () => this.#events.onSuspend());
+    this.#listen(process.stdout, "resize", () => events.onResize());
+    this.#listen(process, "exit", () => events.onExit());
+    for (const signal of ENDING_SIGNALS) this.#listen(process, signal, () => events.onSignal(signal));
+    if (process.platform !== "win32") this.#listen(process, "SIGTSTP", () => events.onSuspend());
     process.stdin.resume();
   }
 
@@ -78,7 +65,7 @@ export class RealTerminal {
         clearImmediate(immediate);
       };
     }
-    if (tokens.length > 0) this.#events.onTokens(tokens);
+    if (tokens.length > 0) this.#events?.onTokens(tokens);
   }
 
   #listen(emitter: NodeJS.EventEmitter, event: string, listener: (bytes: Buffer) => void): void {

@@ -1,11 +1,11 @@
-import type { Goal } from "../goal/goal";
-import { isFinal } from "../goal/records";
-import { type IndexEntry, readGoal, searchIndex } from "../store/goal-index";
-import { goalDir, stateHome } from "../store/home";
-import { ownerOf } from "../store/owner";
-import { distanceFrom } from "../store/paths";
+import type { Goal } from "../../goal/goal";
+import { isFinal } from "../../goal/records";
+import { type IndexEntry, readGoal, searchIndex } from "../../store/goal-index";
+import { goalDir, stateHome } from "../../store/home";
+import { ownerOf } from "../../store/owner";
+import { distanceFrom } from "../../store/paths";
 
-/** The open goals of this folder, or of one above it, that nobody is running. Newest first. */
+/** Returns the open goals of this folder, or of one above it, that nobody is running. The newest comes first. */
 export function idleGoals(env: NodeJS.ProcessEnv, cwd: string): Goal[] {
   const distance = distanceFrom(cwd);
   return idleGoalsWhere(env, (entry) => distance(entry.cwd) !== undefined);

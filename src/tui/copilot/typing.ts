@@ -1,9 +1,9 @@
-import type { Key } from "../terminal/keys";
-import type { CopilotScreen } from "./copilot-screen";
+import type { Key } from "../../terminal/keys";
+import type { CopilotScreen } from "./screen";
 
 /** The screen has been seen 1.4 s behind the keyboard on a loaded machine. */
 const ECHO_MS = 1500;
-/** These never put text into the input box. */
+/** These keys never put text into the input box. */
 const NO_TEXT = /^(?:escape|ctrl\+c|shift\+tab|pageup|pagedown)$/;
 const SUBMITS = /^(?:enter|ctrl\+q|ctrl\+enter)$/;
 const NEW_LINE = /^(?:shift\+enter|alt\+enter|ctrl\+j)$/;
@@ -15,25 +15,25 @@ export class Typing {
   readonly #screen: CopilotScreen;
   readonly #now: () => number;
   #typedAt = Number.NEGATIVE_INFINITY;
-  #isAhead = false;
+  #isBeforeStart = false;
   #text: string | null = "";
 
   constructor(screen: CopilotScreen, now: () => number = Date.now) {
     this.#screen = screen;
     this.#now = now;
     screen.onChange(() => {
-      if (!this.#isAhead || !screen.started) return;
-      this.#isAhead = false;
+      if (!this.#isBeforeStart || !screen.started) return;
+      this.#isBeforeStart = false;
       this.#typedAt = now();
     });
   }
 
   /** Whether keys are on their way that the screen may not show yet. */
   get unechoed(): boolean {
-    return this.#isAhead || this.#now() - this.#typedAt < ECHO_MS;
+    return this.#isBeforeStart || this.#now() - this.#typedAt < ECHO_MS;
   }
 
-  /** What the input box holds once every key has landed; null after a key whose effect only Copilot knows. */
+  /** What the input box will hold once Copilot has read every key. It is null if that cannot be known. */
   get text(): string | null {
     if (this.unechoed) return this.#text;
     const { draft } = this.#screen.now;
@@ -54,13 +54,13 @@ export class Typing {
     this.expectInput();
   }
 
-  /** Something is about to reach the input box. What is sent before Copilot has started shows only once it has. */
+  /** Call it when text is sent to the input box. Text that is sent before Copilot has started shows only after. */
   expectInput(): void {
     this.#typedAt = this.#now();
-    this.#isAhead = !this.#screen.started;
+    this.#isBeforeStart = !this.#screen.started;
   }
 
-  /** We have emptied the box for the person. */
+  /** Call it after erasing the input box. */
   cleared(): void {
     this.#text = "";
     this.expectInput();

@@ -9,11 +9,11 @@ import { Emulator, type ScreenText } from "./emulator";
 import { Forwarder } from "./forwarder";
 import { FramePacer } from "./frame-pacer";
 import { Painter } from "./painter";
-import { RealTerminal, type Size } from "./real-terminal";
 import type { Surface } from "./surfaces";
+import type { Size, Terminal, TerminalEvents } from "./terminal";
 import type { Token } from "./tokens";
 
-export interface StageOptions {
+export interface CompositorOptions {
   /** For screen readers: the child fills the terminal and draws for itself, and surfaces are not shown. */
   passthrough?: boolean;
 }
@@ -26,7 +26,7 @@ interface Guest {
 }
 
 /** Shows one child on the real terminal, among its owner's surfaces. Assign the `on…` callbacks, then `enter()`. */
-export class Stage {
+export class Compositor {
   /** Gets all input but the terminal's replies, which always go to the child. */
   onInput: (token: Token) => void = (token) => this.sendToChild(token);
   /** The terminal has a new size: lay out again. */
@@ -39,7 +39,8 @@ export class Stage {
     void this.child.end().then(() => process.exit(128 + constants.signals[signal]));
   };
 
-  readonly #terminal = new RealTerminal({
+  readonly #terminal: Terminal;
+  readonly #events: TerminalEvents = {
     onTokens: (tokens) => this.#dispatch(tokens),
     onResize: () => this.#resized(),
     onSuspend: () => this.suspend(),
@@ -48,7 +49,7 @@ export class Stage {
       this.leave();
       this.child.kill("SIGHUP");
     },
-  });
+  };
   readonly #pacer = new FramePacer(
     () => this.#paint(),
     () => this.#guest.emulator.xterm.modes.synchronizedOutputMode,
@@ -65,7 +66,8 @@ export class Stage {
   #terminalBackground: string | undefined;
   #childBackground: string | undefined;
 
-  constructor(child: PtyChild, { passthrough = false }: StageOptions = {}) {
+  constructor(child: PtyChild, terminal: Terminal, { passthrough = false }: CompositorOptions = {}) {
+    this.#terminal = terminal;
     this.#display = passthrough ? new DirectDisplay() : new ComposedDisplay(() => this.size);
     this.#guest = this.#host(child);
   }
@@ -90,7 +92,7 @@ export class Stage {
   enter(): void {
     if (this.#isEntered) return;
     this.#isEntered = true;
-    this.#terminal.take();
+    this.#terminal.take(this.#events);
     this.#terminal.write(this.#display.enter(this.#guest.emulator, this.#guest.forwarder.redo()));
     this.#attach();
   }

@@ -1,5 +1,5 @@
-import type { Notifications } from "../config/load";
-import { oneLine } from "../goal/text";
+import type { Notifications } from "../../config/load";
+import { oneLine } from "../../goal/text";
 
 const NAME = "goal-shell";
 const MESSAGE_LENGTH = 200;
@@ -20,7 +20,7 @@ export class Notifier {
     this.#write = write;
   }
 
-  /** `text` may hold the agent's words, so nothing in it can end the sequence or add a field. */
+  /** `text` may hold the agent's words, so whatever could end the sequence or add a field is removed. */
   call(text: string): void {
     const { bell, osc, title } = this.#wanted;
     const message = oneLine(text, MESSAGE_LENGTH).replaceAll(";", ",");
@@ -30,14 +30,14 @@ export class Notifier {
     this.#hasTitle = title;
   }
 
-  /** The person is back, so the title is Copilot's again. */
-  answered(): void {
+  /** Gives the window its earlier title back. */
+  dismiss(): void {
     if (this.#hasTitle) this.#write(POP_TITLE);
     this.#hasTitle = false;
   }
 }
 
-/** One form only: a terminal that knows both would show two notifications. */
+/** Only one form is sent, because a terminal that knows both would show two notifications. */
 function desktopNotification(message: string, env: NodeJS.ProcessEnv): string {
   const knowsOnly777 = /rxvt|foot/.test(env.TERM ?? "") || Boolean(env.VTE_VERSION || env.KONSOLE_VERSION);
   const sequence = knowsOnly777 ? `\x1b]777;notify;${NAME};${message}\x1b\\` : `\x1b]9;${NAME}: ${message}\x1b\\`;

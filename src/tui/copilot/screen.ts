@@ -1,10 +1,10 @@
-import { readScreen, type Screen, type ScreenState } from "../agent/copilot/screen-state";
+import { readScreen, type Screen, type ScreenState } from "../../agent/copilot/screen-state";
+import type { AgentScreen } from "../agent";
 
 const BLANK: ScreenState = { state: "unknown", draft: "", mode: null };
 
-/** What Copilot's screen shows, and a way to wait on it. */
-export class CopilotScreen {
-  /** Whether this Copilot has got as far as its prompt. */
+/** Keeps track of what Copilot's screen shows. */
+export class CopilotScreen implements AgentScreen {
   started = false;
   #now: ScreenState = BLANK;
   readonly #listeners = new Set<() => void>();
@@ -18,7 +18,11 @@ export class CopilotScreen {
     return this.#now.state === "idle" || this.#now.state === "busy";
   }
 
-  /** Null when Copilot has gone. */
+  get showsEmptyPrompt(): boolean {
+    return this.showsPrompt && this.#now.draft === "";
+  }
+
+  /** Pass null when Copilot has ended. */
   update(screen: Screen | null): void {
     const next = screen === null ? BLANK : readScreen(screen);
     if (JSON.stringify(next) === JSON.stringify(this.#now)) return;
@@ -27,13 +31,12 @@ export class CopilotScreen {
     for (const listener of [...this.#listeners]) listener();
   }
 
-  /** Returns the function that ends the listening. */
+  /** Returns a function that removes the listener. */
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
-  /** Resolves with whether `condition` came to hold before `ms` passed or `signal` aborted. */
   until(condition: () => boolean, ms: number, signal?: AbortSignal): Promise<boolean> {
     if (condition() || signal?.aborted) return Promise.resolve(condition());
     return new Promise((resolve) => {

@@ -1,31 +1,45 @@
-import type { Failure } from "../runner/session/conversation";
-import type { ChildExit, PtyChild } from "../terminal/child";
-import type { Shell } from "./shell";
+import type { Panes } from "../../panes/panes";
+import type { Host } from "../../runner/host/host";
+import type { Failure } from "../../runner/session/conversation";
+import type { Children } from "../../runner/surroundings";
+import type { ChildExit } from "../../terminal/child";
+import type { Compositor } from "../../terminal/compositor";
+import type { InteractiveCopilot } from "./interactive-copilot";
+import type { CopilotLauncher } from "./launcher";
 
-/** Longer than Copilot takes to start on a slow machine. */
+/** This is longer than Copilot takes to start on a slow machine. */
 const START_MS = 60_000;
 
-/** Keeps a Copilot running for as long as the person or an active goal wants one. */
-export class CopilotLife {
-  /** Why Copilot never got going, if it did not. */
+interface Parts {
+  copilot: InteractiveCopilot;
+  launcher: CopilotLauncher;
+  compositor: Compositor;
+  host: Pick<Host, "wake" | "copilotEnded" | "sessionId" | "engine">;
+  children: Children;
+  panes: Pick<Panes, "notice">;
+}
+
+/** Starts Copilot again when it crashes under an active goal, or when the goal needs another model. */
+export class Restarts {
+  /** Why Copilot ended before it showed its prompt, if it did. */
   startFault: string | undefined;
-  readonly #shell: Shell;
   #isWanted = true;
   #nextModel: string | null = null;
 
-  constructor(shell: Shell) {
-    this.#shell = shell;
-    const { stage, screen, host, link } = shell;
-    stage.onScreenChange = () => screen.update(stage.child.running ? stage.screenText() : null);
+  constructor(private readonly parts: Parts) {
+    const { copilot, compositor, host } = parts;
+    const { screen, link } = copilot;
+    compositor.onScreenChange = () => screen.update(compositor.child.running ? compositor.screenText() : null);
     screen.onChange(() => host.wake());
     link.beforePrompt = (signal) => this.#useBuilderModel(signal);
   }
 
-  /** Resolves when Copilot has ended for good. */
+  /** Resolves when Copilot has ended and will not be started again. */
   async run(): Promise<ChildExit> {
-    const { stage, screen, host, children, launcher, panes, typing, link } = this.#shell;
+    const { copilot, compositor, host, children, launcher, panes } = this.parts;
+    const { screen, typing, link } = copilot;
     for (let isFirst = true; ; isFirst = false) {
-      const { child } = stage;
+      const { child } = compositor;
       children.add({ pid: child.pid, done: child.exited });
       const exit = await child.exited;
       const failure = this.#failureOf(exit, isFirst && !screen.started);
@@ -37,7 +51,7 @@ export class CopilotLife {
       const goesOn = model !== null || ((await host.copilotEnded(() => failure)) && failure?.cause === "crash");
       if (!goesOn || !this.#isWanted) return exit;
       screen.started = false;
-      stage.replaceChild(launcher.restart(host.sessionId, model, child.size));
+      compositor.replaceChild(launcher.restart(host.sessionId, model, child.size));
       if (draft !== "" && model === null) void link.restoreDraft(draft, START_MS);
       panes.notice(
         model === null ? `${failure?.message} It is starting again.` : `Copilot is starting again with ${model}.`,
@@ -46,9 +60,9 @@ export class CopilotLife {
   }
 
   /** Ends Copilot, and starts no other. */
-  end(signal?: NodeJS.Signals): ReturnType<PtyChild["end"]> {
+  end(): Promise<ChildExit> {
     this.#isWanted = false;
-    return this.#shell.stage.child.end(signal);
+    return this.parts.compositor.child.end();
   }
 
   #failureOf({ code, signal }: ChildExit, neverStarted: boolean): Failure | null {
@@ -61,12 +75,13 @@ export class CopilotLife {
 
   /** Copilot's `/model` would change the person's settings, so the model is changed by starting it again. */
   async #useBuilderModel(signal: AbortSignal): Promise<void> {
-    const { host, launcher, stage, screen } = this.#shell;
+    const { copilot, host, launcher, compositor } = this.parts;
+    const { screen } = copilot;
     const model = host.engine?.goal.settings.builderModel ?? null;
     if (model === null || model === launcher.model) return;
-    const { child } = stage;
+    const { child } = compositor;
     this.#nextModel = model;
     await child.end();
-    await screen.until(() => stage.child !== child && screen.now.state === "idle", START_MS, signal);
+    await screen.until(() => compositor.child !== child && screen.now.state === "idle", START_MS, signal);
   }
 }

@@ -1,34 +1,35 @@
-import { announce } from "../panes/announce";
-import type { Spoken } from "../panes/spoken";
-import type { Shell } from "./shell";
+import { announce } from "../../panes/announce";
+import type { Panes } from "../../panes/panes";
+import type { Spoken } from "../../panes/spoken";
+import type { Compositor } from "../../terminal/compositor";
 
 const LABEL = "goal-shell: ";
-/** The rows below Copilot that hold the latest news. */
+/** This many rows below Copilot show the latest changes. */
 const NEWS_ROWS = 3;
 
-/** For a screen reader: says in plain lines what the panes would show, and only what is new. */
-export class Narrator {
-  readonly #shell: Shell;
+/** Prints what is new in the panes as plain lines, which a screen reader can speak. */
+export class ScreenReader {
   #last: Spoken = { goal: null, lines: [], typed: null };
 
-  constructor(shell: Shell) {
-    this.#shell = shell;
-  }
+  constructor(
+    private readonly panes: Pick<Panes, "spoken" | "hasKeyboard">,
+    private readonly compositor: Compositor,
+  ) {}
 
   speak(): void {
-    const { panes, stage } = this.#shell;
+    const { panes, compositor } = this;
     const { spoken, hasKeyboard } = panes;
     const news = newsOf(this.#last, spoken);
-    stage.setChildSize(stage.size.cols, stage.size.rows - NEWS_ROWS);
-    // A dialog is a plain run of lines on a screen of its own.
-    stage.setCovered(hasKeyboard);
-    stage.writeOutside(hasKeyboard ? inDialog(news, this.#last.typed, spoken.typed) : this.#belowCopilot(news));
+    compositor.setChildSize(compositor.size.cols, compositor.size.rows - NEWS_ROWS);
+    // A dialog is printed line by line on a blank screen.
+    compositor.setCovered(hasKeyboard);
+    compositor.writeOutside(hasKeyboard ? inDialog(news, this.#last.typed, spoken.typed) : this.#belowCopilot(news));
     this.#last = spoken;
   }
 
   #belowCopilot(news: string[]): string {
     if (news.length === 0) return "";
-    const { cols, rows } = this.#shell.stage.size;
+    const { cols, rows } = this.compositor.size;
     const lines = linesOf(LABEL + news.join(" "), cols - 1).slice(0, NEWS_ROWS);
     return `\x1b7\x1b[m\x1b[${Math.max(1, rows - NEWS_ROWS + 1)}H\x1b[J${lines.join("\x1b[E")}\x1b8`;
   }

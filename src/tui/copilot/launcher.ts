@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { type CopilotArgs, readCopilotArgs, withoutFlags } from "../agent/copilot/arguments";
-import { type Launch, prepareLaunch } from "../agent/copilot/launch";
-import { type CopilotCommand, locateCopilot } from "../agent/copilot/locate";
-import { PtyChild } from "../terminal/child";
-import type { ShellOptions } from "./start";
+import { type CopilotArgs, readCopilotArgs, withoutFlags } from "../../agent/copilot/arguments";
+import { type Launch, prepareLaunch } from "../../agent/copilot/launch";
+import { type CopilotCommand, locateCopilot } from "../../agent/copilot/locate";
+import { sessionCwd } from "../../agent/copilot/sessions";
+import { PtyChild } from "../../terminal/child";
+import type { Size } from "../../terminal/terminal";
+import type { ShellOptions } from "../options";
 
-/** These choose or set up the first session, and must not happen twice. */
+/** These flags choose or set up the first session, so a restart leaves them out. */
 const FIRST_START_ONLY = [
   "--interactive",
   "--resume",
@@ -15,14 +17,14 @@ const FIRST_START_ONLY = [
   "--name",
   "--worktree",
 ];
-/** A session comes back in the mode that it was last in. */
+/** A restart leaves these out too, because a session comes back in the mode that it was last in. */
 const MODE_FLAGS = ["--plan", "--autopilot", "--mode"];
 
 /** Starts Copilot's TUI with our plugin, and starts it again on the same session. */
 export class CopilotLauncher {
   readonly launch: Launch;
   readonly args: CopilotArgs;
-  /** The first session; null while the person has yet to pick one, or Copilot to find it. */
+  /** The first session. It is null when the person or Copilot has yet to choose one. */
   readonly sessionId: string | null;
   /** The model that Copilot was last told to use. */
   model: string | null;
@@ -39,15 +41,19 @@ export class CopilotLauncher {
     this.launch = prepareLaunch(options.env);
   }
 
-  start(model: string | null): PtyChild {
+  start(model: string | null, size: Size): PtyChild {
     const fresh = this.sessionId !== this.args.sessionId;
-    const size = { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
     return this.#spawn(fresh ? this.sessionId : null, this.#options.copilotArgs, model, size);
   }
 
-  restart(sessionId: string | null, model: string | null, size: PtyChild["size"]): PtyChild {
+  restart(sessionId: string | null, model: string | null, size: Size): PtyChild {
     const args = withoutFlags(this.#options.copilotArgs, [...FIRST_START_ONLY, ...MODE_FLAGS]);
     return this.#spawn(sessionId, args, model, size);
+  }
+
+  /** Returns the folder that Copilot works in during this session. */
+  folderOf(sessionId: string | null): string | undefined {
+    return sessionId === null ? undefined : sessionCwd(this.#options.env, sessionId);
   }
 
   async close(): Promise<void> {
@@ -55,7 +61,7 @@ export class CopilotLauncher {
     this.launch.runtime.remove();
   }
 
-  #spawn(sessionId: string | null, theirs: readonly string[], model: string | null, size: PtyChild["size"]): PtyChild {
+  #spawn(sessionId: string | null, theirs: readonly string[], model: string | null, size: Size): PtyChild {
     const { env, cwd, startDir = cwd } = this.#options;
     this.model = model ?? this.model;
     const args = [

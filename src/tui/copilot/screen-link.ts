@@ -1,34 +1,34 @@
-import { eraseSequence, pasteSequence, SUBMIT } from "../agent/copilot/prompt-input";
-import type { AgentLink, LinkState } from "../agent/port";
-import type { AgentMode } from "../goal/activity";
-import { plainText } from "../goal/text";
-import { PASTE_END, PASTE_START } from "../terminal/tokens";
-import type { CopilotKeyboard } from "./copilot-keyboard";
-import type { CopilotScreen } from "./copilot-screen";
+import { eraseSequence, pasteSequence, SUBMIT } from "../../agent/copilot/prompt-input";
+import type { AgentLink, LinkState } from "../../agent/port";
+import type { AgentMode } from "../../goal/activity";
+import { plainText } from "../../goal/text";
+import { PASTE_END, PASTE_START } from "../../terminal/tokens";
+import type { CopilotKeyboard } from "./keyboard";
+import type { CopilotScreen } from "./screen";
 import type { Typing } from "./typing";
 
 /** How long Copilot gets to show a paste, or its erasing. Giving up early would mix the person's keys with ours. */
 const SHOW_MS = 20_000;
 const HINT_MS = 5000;
-/** A submit that Copilot took empties the box well within this. */
+/** When Copilot accepts a submit, the box is empty well within this time. */
 const SUBMIT_MS = 700;
 const MOST_SUBMITS = 8;
-/** How long the person's keys wait for an interrupt to erase their draft, and how long we watch for that in all. */
+/** An interrupt may erase the person's draft. Their keys are held for the first span, and we watch for both. */
 const ERASE_HOLD_MS = 700;
 const ERASE_WATCH_MS = 1800;
 
-/** Holds Copilot's TUI through its screen and keyboard. */
+/** Lets the runner prompt and interrupt Copilot through its screen and keyboard. */
 export class ScreenLink implements AgentLink {
   readonly hasPerson = true;
-  /** The last mode known: the footer mostly hides it while Copilot is busy. */
+  /** The last known mode is kept, because the footer mostly hides it while Copilot is busy. */
   mode: AgentMode | null = null;
   /** Runs before each prompt, with the person's keys held. It may restart Copilot. */
   beforePrompt: (signal: AbortSignal) => Promise<void> = async () => {};
   readonly #screen: CopilotScreen;
   readonly #typing: Typing;
   readonly #keyboard: CopilotKeyboard;
-  /** A prompt that may still be in the box, or behind a dialog, and the person's key count when it went in. */
-  #stranded: { prompt: string; keys: number; hasShown: boolean } | null = null;
+  /** Our prompt, while it may still be in the input box, and how many keys the person had typed before it. */
+  #pasted: { prompt: string; keys: number; hasShown: boolean } | null = null;
 
   constructor(screen: CopilotScreen, typing: Typing, keyboard: CopilotKeyboard) {
     this.#screen = screen;
@@ -36,13 +36,13 @@ export class ScreenLink implements AgentLink {
     this.#keyboard = keyboard;
     screen.onChange(() => {
       this.mode = screen.now.mode ?? this.mode;
-      this.#followStranded();
+      this.#eraseLeftOverPrompt();
     });
   }
 
   read(): LinkState {
     const { state, draft } = this.#screen.now;
-    const isOurs = this.#stranded?.keys === this.#typing.count;
+    const isOurs = this.#pasted?.keys === this.#typing.count;
     return { state, draft: (draft !== "" && !isOurs) || this.#typing.unechoed, mode: this.mode };
   }
 
@@ -55,18 +55,18 @@ export class ScreenLink implements AgentLink {
     await this.#keyboard.holding(async () => {
       await this.beforePrompt(signal);
       if (!isIdle() || !isEmpty()) return;
-      this.#stranded = { prompt, keys: this.#typing.count, hasShown: false };
+      this.#pasted = { prompt, keys: this.#typing.count, hasShown: false };
       this.#keyboard.write(pasteSequence(prompt));
       // Even after an abort the paste will show, and can be erased only then.
       await screen.until(() => !isEmpty() || screen.now.state === "dialog", SHOW_MS);
-      for (let submits = 0; submits < MOST_SUBMITS && this.#stranded?.hasShown && !arrived(); submits += 1) {
-        // A passing hint can take the footer's place.
+      for (let submits = 0; submits < MOST_SUBMITS && this.#pasted?.hasShown && !arrived(); submits += 1) {
+        // A hint can cover the footer for a moment.
         await screen.until(() => screen.now.state !== "unknown", HINT_MS, signal);
         if (!isIdle() || isEmpty()) break;
         this.#keyboard.write(SUBMIT);
-        await screen.until(() => this.#stranded === null || screen.now.state === "dialog", SUBMIT_MS, signal);
+        await screen.until(() => this.#pasted === null || screen.now.state === "dialog", SUBMIT_MS, signal);
       }
-      if (this.#showsStranded) await this.#erase();
+      if (this.#showsPasted) await this.#erase();
     });
   }
 
@@ -77,7 +77,7 @@ export class ScreenLink implements AgentLink {
     if (draft !== "") void this.#guardDraft(draft);
   }
 
-  /** Gives a new Copilot the draft that its predecessor died with. */
+  /** Pastes the draft that a crashed Copilot held into the new one. */
   async restoreDraft(draft: string, ms: number): Promise<void> {
     this.#typing.expectInput();
     if (await this.#screen.until(() => this.#screen.showsPrompt, ms)) void this.#paste(draft);
@@ -95,29 +95,29 @@ export class ScreenLink implements AgentLink {
     });
   }
 
-  get #showsStranded(): boolean {
+  get #showsPasted(): boolean {
     const { state, draft } = this.#screen.now;
-    return this.#stranded?.keys === this.#typing.count && state !== "shell" && draft !== "";
+    return this.#pasted?.keys === this.#typing.count && state !== "shell" && draft !== "";
   }
 
-  #followStranded(): void {
-    const stranded = this.#stranded;
-    if (stranded === null) return;
+  #eraseLeftOverPrompt(): void {
+    const pasted = this.#pasted;
+    if (pasted === null) return;
     const { isHeld } = this.#keyboard;
-    if (this.#showsStranded) {
-      stranded.hasShown = true;
+    if (this.#showsPasted) {
+      pasted.hasShown = true;
       if (!isHeld) void this.#keyboard.holding(() => this.#erase());
-    } else if (this.#screen.showsPrompt && (stranded.hasShown || !isHeld)) this.#stranded = null;
+    } else if (this.#screen.showsPrompt && (pasted.hasShown || !isHeld)) this.#pasted = null;
   }
 
   async #erase(): Promise<void> {
     const screen = this.#screen;
-    this.#keyboard.write(eraseSequence(this.#stranded?.prompt ?? ""));
+    this.#keyboard.write(eraseSequence(this.#pasted?.prompt ?? ""));
     await screen.until(() => screen.now.draft === "", SHOW_MS);
-    if (screen.now.state !== "dialog") this.#stranded = null;
+    if (screen.now.state !== "dialog") this.#pasted = null;
   }
 
-  /** A Ctrl+C that lands just after the turn has ended erases the draft instead. */
+  /** A Ctrl+C that arrives just after the turn has ended erases the draft, so this puts the draft back. */
   async #guardDraft(draft: string): Promise<void> {
     const screen = this.#screen;
     const keys = this.#typing.count;

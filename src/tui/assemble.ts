@@ -1,0 +1,159 @@
+// This is the only file that knows all the parts of the shell. Each part is given just what it uses.
+import { saveLayout } from "../config/preferences";
+import type { PaneActions } from "../panes/actions";
+import type { ColourDepth } from "../panes/draw/palette";
+import { chord as chordOf } from "../panes/hints";
+import { Panes } from "../panes/panes";
+import { Host } from "../runner/host/host";
+import { Children } from "../runner/surroundings";
+import type { PtyChild } from "../terminal/child";
+import { Compositor } from "../terminal/compositor";
+import type { Terminal } from "../terminal/terminal";
+import { keepTrail } from "../trail/keep-trail";
+import { Focus } from "./copilot/focus";
+import { InteractiveCopilot } from "./copilot/interactive-copilot";
+import type { CopilotLauncher } from "./copilot/launcher";
+import { Restarts } from "./copilot/restarts";
+import { Commands } from "./goals/commands";
+import { type Chord, CurrentGoal } from "./goals/current-goal";
+import { Offers } from "./goals/offers";
+import { Opening } from "./goals/opening";
+import { paneActions } from "./goals/pane-actions";
+import { Resuming } from "./goals/resuming";
+import { Sessions } from "./goals/sessions";
+import { runInBackground, Workers } from "./goals/workers";
+import { InputRouter } from "./input-router";
+import { InterviewFlow } from "./interview/interview-flow";
+import type { ShellOptions } from "./options";
+import { Notifier } from "./output/notifications";
+import { drawPanes, PaneUpdates } from "./output/pane-updates";
+import { ScreenReader } from "./output/screen-reader";
+import type { Setup } from "./setup";
+import { Tasks } from "./tasks";
+
+/** What exists before the app is put together. `child` is a Copilot that is already starting. */
+export interface Started {
+  options: ShellOptions;
+  setup: Setup;
+  launcher: CopilotLauncher;
+  child: PtyChild;
+  terminal: Terminal;
+}
+
+export interface App {
+  compositor: Compositor;
+  host: Host;
+  restarts: Restarts;
+  notifier: Notifier;
+  /** Starts the goal that was given, or offers one that was left open. */
+  begin(): void;
+  /** Stops drawing, cancels every dialog, and lets running work end. */
+  close(): Promise<void>;
+}
+
+export async function assemble({ options, setup, launcher, child, terminal }: Started): Promise<App> {
+  const { env, copilotArgs } = options;
+  const { bindings } = setup;
+  const { screenReader } = launcher.args;
+  const chord: Chord = (action) => chordOf(bindings, action);
+  let { config } = setup;
+
+  const compositor = new Compositor(child, terminal, { passthrough: screenReader });
+  const copilot = new InteractiveCopilot(launcher.args, compositor);
+  const { screen, input } = copilot;
+  const children = new Children();
+  const host = await Host.start({
+    launch: launcher.launch,
+    link: copilot.link,
+    surroundings: { env, copilotArgs, children },
+    get notify(): string | null {
+      return config.notify;
+    },
+    runWorkers: (engine) => runInBackground(engine, launcher.args.mayEdit),
+    onTake: keepTrail,
+  });
+
+  // The actions open dialogs in the panes, so they can only be filled in once the panes exist.
+  const actions = { saveLayout: (layout) => void saveLayout(env, layout) } as PaneActions;
+  const panes: Panes = new Panes({
+    theme: setup.themeFor(null),
+    colours: env.NO_COLOR ? 1 : (terminal.colourDepth(env) as ColourDepth),
+    bindings,
+    layout: { width: setup.layout.width ?? undefined, hidden: setup.layout.hidden },
+    actions,
+    onChange: () => updates.requestDraw(),
+  });
+  const tasks = new Tasks((message) => panes.notice(message));
+
+  const current = new CurrentGoal(host, () => launcher.folderOf(host.sessionId) ?? setup.root, chord);
+  const offers = new Offers({ panes, screen, prefix: bindings.prefix, closing: tasks.closing });
+  const resuming = new Resuming({ current, panes, offers, chord });
+  const sessions = new Sessions({ env, host, current, panes, offers, resuming, chord });
+  const workers = new Workers({ host, current, resuming, chord, endTurn: () => copilot.endTurn() });
+  const onTrusted = (trusted: Setup["config"]): void => {
+    config = trusted;
+  };
+  const opening = new Opening({ env, host, current, panes, chord, closing: tasks.closing, onTrusted }, options.options);
+  const commands = new Commands({ host, current, panes, tasks, opening, sessions, workers });
+  const interviews = new InterviewFlow({ env, children, current, panes, opening, chord, model: () => launcher.model });
+  Object.assign(actions, paneActions({ current, opening, resuming, commands, interviews }));
+
+  const restarts = new Restarts({ copilot, launcher, compositor, host, children, panes });
+  const reader = screenReader ? new ScreenReader(panes, compositor) : undefined;
+  const updates = new PaneUpdates(panes, current, () => (reader ? reader.speak() : drawPanes(panes, compositor)));
+  const notifier = new Notifier(config.notifications, env, (text) => compositor.writeOutside(text));
+  const focus = new Focus(screen, compositor, () => host.engine?.goal.status);
+  const router = new InputRouter({
+    bindings,
+    panes,
+    compositor,
+    input,
+    chord,
+    panesTakeMouse: !screenReader,
+    onKey: (key) => offers.noteKey(key),
+    onFocus: (focused) => focus.set(focused),
+    onInterrupt: () => tasks.run(() => current.pauseOnInterrupt()),
+  });
+
+  copilot.keyboard.replay = (token) => router.replay(token);
+  compositor.onInput = (token) => {
+    if (token.type === "key") notifier.dismiss();
+    if (token.type === "key" && panes.hasKeyboard) updates.flush();
+    router.route(token);
+  };
+  compositor.onResize = (size) => updates.resize(size);
+  compositor.onBackground = ({ effective }) => tasks.run(() => panes.setTheme(setup.themeFor(effective ?? null)));
+  host.on("call", (text) => notifier.call(text));
+  host.on("session", (sessionId, left) => tasks.run(() => sessions.follow(sessionId, left)));
+  host.on("activity", (activity) => {
+    if (activity.subagent) return;
+    if (activity.kind === "mode") copilot.noteMode(activity.mode);
+    if (activity.kind === "objective") tasks.run(() => opening.adopt(activity.text));
+    if (activity.kind === "moved") tasks.run(() => sessions.followMove(activity.at));
+  });
+  host.on("change", () => {
+    updates.requestView();
+    focus.update();
+    offers.review();
+    if (host.engine?.goal.status === "active" && host.engine.record.live.waiting === null) notifier.dismiss();
+    tasks.run(() => resuming.offerWayPastSetup());
+  });
+  panes.setBanner(options.banner ?? null);
+  updates.resize(compositor.size);
+
+  const begin = async (): Promise<void> => {
+    await sessions.endDeadRuns();
+    if (launcher.sessionId !== null) host.useSession(launcher.sessionId);
+    await copilot.untilSessionChosen(tasks.closing);
+    if (tasks.closing.aborted) return;
+    if (options.goal !== undefined) await opening.startGiven(options.goal);
+    else if (host.engine === null) await sessions.offerGoalsLeftHere();
+  };
+  const close = (): Promise<void> => {
+    updates.close();
+    const closed = tasks.close();
+    panes.dispose();
+    return closed;
+  };
+  return { compositor, host, restarts, notifier, begin: () => tasks.run(begin), close };
+}

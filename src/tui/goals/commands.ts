@@ -1,0 +1,144 @@
+import { discoverChecks } from "../../checks/discover";
+import { formatSetting, parseGoalLine, parseSetting } from "../../config/goal-options";
+import { GoalError, UsageError } from "../../goal/errors";
+import type { GoalDraft } from "../../goal/settings";
+import { oneLine } from "../../goal/text";
+import type { Panes } from "../../panes/panes";
+import type { Host } from "../../runner/host/host";
+import type { Tasks } from "../tasks";
+import type { CurrentGoal } from "./current-goal";
+import type { Opening } from "./opening";
+import type { Sessions } from "./sessions";
+import { type Background, delegate, type Workers, workersFor } from "./workers";
+
+interface Parts {
+  host: Pick<Host, "letGo">;
+  current: CurrentGoal;
+  panes: Pick<Panes, "choose" | "notice" | "run" | "showGoal">;
+  tasks: Pick<Tasks, "run">;
+  opening: Opening;
+  sessions: Pick<Sessions, "resumeAny">;
+  workers: Workers;
+}
+
+interface Verb {
+  /** Tests what follows the verb. A line that does not fit is an objective, such as "clear the cache on logout". */
+  takes: { test(rest: string): boolean };
+  /** The command line stays open until this settles, and shows its error. */
+  run(rest: string): unknown;
+}
+
+const NOTHING = /^$/;
+const ANYTHING = /^/;
+/** The short names that other goal loops give these limits. */
+const SHORT_NAMES: ReadonlyMap<string, string> = new Map([
+  ["walls", "max-walls"],
+  ["passes", "max-passes"],
+  ["credits", "max-credits"],
+  ["time", "max-time"],
+  ["timeout", "pass-timeout"],
+]);
+
+/** Runs what follows `/goal`, which is a verb or an objective with goal flags. */
+export class Commands {
+  readonly #verbs: ReadonlyMap<string, Verb>;
+
+  constructor(private readonly parts: Parts) {
+    const { current, tasks, sessions, workers } = parts;
+    // A dialog can open only after the command line has closed.
+    const afterLine = (work: () => unknown): unknown => setImmediate(() => tasks.run(work));
+    const resume: Verb = { takes: NOTHING, run: () => sessions.resumeAny(afterLine) };
+    const pause: Verb = { takes: NOTHING, run: () => current.requireOpen().person.pause() };
+    this.#verbs = new Map<string, Verb>([
+      ["run", { takes: ANYTHING, run: (rest) => this.#takeObjective(parseGoalLine(rest), "run") }],
+      ["swarm", { takes: ANYTHING, run: (rest) => this.#takeObjective(parseGoalLine(rest), "swarm") }],
+      ["stop", { takes: NOTHING, run: () => workers.stop() }],
+      ["here", { takes: NOTHING, run: () => workers.takeBack() }],
+      ["view", { takes: NOTHING, run: () => this.#view() }],
+      ["set", { takes: { test: isSetting }, run: (rest) => this.#set(rest) }],
+      ["continue", resume],
+      ["resume", resume],
+      ["on", resume],
+      ["pause", pause],
+      ["off", pause],
+      ["blocked", { takes: ANYTHING, run: (why) => current.close("block", why || "You marked it blocked.") }],
+      ["complete", { takes: NOTHING, run: () => this.#complete() }],
+      ["clear", { takes: NOTHING, run: () => this.#clear() }],
+    ]);
+  }
+
+  async run(line: string): Promise<void> {
+    const [, name = "view", rest = ""] = /^(\S+)\s*([\s\S]*)$/.exec(line.trim()) ?? [];
+    const verb = this.#verbs.get(name.toLowerCase());
+    if (verb?.takes.test(rest)) await verb.run(rest);
+    else await this.#takeObjective(parseGoalLine(line));
+  }
+
+  async #takeObjective(draft: GoalDraft, background?: Background): Promise<void> {
+    const { current, opening, panes, workers } = this.parts;
+    const { open } = current;
+    if (draft.objective === "") {
+      if (open === null) throw new UsageError("Give the objective too: say what should be true when the goal is done.");
+      return background ? workers.handOver(background, draft.options) : open.person.amend({ options: draft.options });
+    }
+    if (open !== null) {
+      const choice = await panes.choose({
+        title: "A goal is already open",
+        text: oneLine(open.goal.objective, 200),
+        choices: [
+          { value: "amend", label: "Change its objective", description: "It keeps its checks, queue and spend." },
+          { value: "replace", label: "Cancel it, and start the new one" },
+          { value: "keep", label: "Keep it as it is" },
+        ],
+      });
+      if (choice === "amend") open.person.amend(draft);
+      if (choice === "amend" && background) await workers.handOver(background, draft.options);
+      if (choice !== "replace") return;
+      await current.close("cancel", "");
+    }
+    const options = { ...(await opening.defaults()), ...draft.options };
+    if (background) options.workers = workersFor(background, draft.options, options);
+    await opening.startOrAsk({ ...draft, options }, await discoverChecks(current.root), background && delegate);
+  }
+
+  #view(): void {
+    if (this.parts.current.shown === null) throw new GoalError("No goal is open. Give an objective to start one.");
+    setImmediate(() => this.parts.panes.showGoal());
+  }
+
+  #complete(): void {
+    this.parts.current.requireOpen();
+    setImmediate(() => this.parts.panes.run("close"));
+  }
+
+  #set(rest: string): void {
+    const { current, opening, panes } = this.parts;
+    const [, given = "", , value = ""] = /^(\S+?)(?:\s+|=)(["']?)([\s\S]+?)\2$/.exec(rest) ?? [];
+    if (value === "") throw new UsageError("set needs a name and a value, as in: set max-credits 80");
+    const name = SHORT_NAMES.get(given) ?? given;
+    const options = parseSetting(name, value);
+    if (current.open === null) opening.setForNextGoal(options);
+    else current.open.person.amend({ options });
+    const shown = `${name} is ${formatSetting(name, Object.values(options)[0])}`;
+    panes.notice(current.open === null ? `${shown} for the next goal.` : `${shown}.`);
+  }
+
+  async #clear(): Promise<void> {
+    const { host, current, panes } = this.parts;
+    if (current.shown === null || current.open !== null) await current.close("cancel", "");
+    await host.letGo("The goal was cleared.");
+    panes.notice("The goal is cleared. The files stay as they are.");
+  }
+}
+
+/** Many objectives begin with "set", as in "set up the linter for the tests". */
+function isSetting(rest: string): boolean {
+  const [name = "", ...value] = rest.split(/\s+/);
+  if (value.length <= 1) return name !== "up";
+  try {
+    formatSetting(SHORT_NAMES.get(name) ?? name, undefined);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Action } from "../../config/keys";
+import type { Engine } from "../../engine/engine";
+import { GoalError } from "../../goal/errors";
+import { isFinal } from "../../goal/records";
+import type { Closing } from "../../panes/actions";
+import type { Host } from "../../runner/host/host";
+
+/** Names the keys of an action, for use in a sentence. */
+export type Chord = (action: Action) => string;
+
+/** The goal that the panes show. */
+export class CurrentGoal {
+  constructor(
+    private readonly host: Pick<Host, "engine">,
+    private readonly agentFolder: () => string,
+    private readonly chord: Chord,
+  ) {}
+
+  /** The folder that the agent works in now, which is where a new goal is opened. */
+  get root(): string {
+    return this.agentFolder();
+  }
+
+  get shown(): Engine | null {
+    return this.host.engine;
+  }
+
+  /** The goal's engine, unless the goal has ended. */
+  get open(): Engine | null {
+    const { engine } = this.host;
+    return engine === null || isFinal(engine.goal.status) ? null : engine;
+  }
+
+  requireOpen(): Engine {
+    if (this.open === null) throw new GoalError(`No goal is open. ${this.chord("goal")} opens one.`);
+    return this.open;
+  }
+
+  /** While checks or a countdown run there is no turn to abort, so the transcript would not show the interrupt. */
+  pauseOnInterrupt(): void {
+    const { engine } = this.host;
+    if (engine?.goal.status === "active" && !engine.goal.delegated)
+      engine.person.pause("Paused: you interrupted Copilot.");
+  }
+
+  async close(how: Closing, note: string): Promise<void> {
+    const engine = this.requireOpen();
+    if (how === "override") return engine.person.approve();
+    if (how === "complete") {
+      if (await engine.person.close()) return;
+      throw new GoalError(`The audit does not hold on the files as they are now. ${this.chord("audit")} shows why.`);
+    }
+    const input = how === "block" ? { blockers: [note] } : {};
+    const reply = await engine.handle({ verb: how, actor: "person", via: "command", input }, false);
+    if (!reply.ok) throw new GoalError(reply.error);
+  }
+}

@@ -1,0 +1,124 @@
+import { discoverChecks } from "../../checks/discover";
+import { type Config, loadConfig } from "../../config/load";
+import { trustProject } from "../../config/trust";
+import type { Engine } from "../../engine/engine";
+import { termsOf } from "../../engine/open-goal";
+import { DEFAULT_SETTINGS, type GoalDraft, type GoalOptions, type SuggestedCheck } from "../../goal/settings";
+import type { Panes } from "../../panes/panes";
+import type { Host } from "../../runner/host/host";
+import type { GivenGoal } from "../options";
+import type { Chord, CurrentGoal } from "./current-goal";
+import { idleGoals } from "./idle-goals";
+import { delegate } from "./workers";
+
+/** Is called with a new goal before any work on it begins. */
+type Before = (engine: Engine) => void;
+
+interface Parts {
+  env: NodeJS.ProcessEnv;
+  host: Pick<Host, "open" | "take">;
+  current: CurrentGoal;
+  panes: Pick<Panes, "confirm" | "editGoal" | "notice">;
+  chord: Chord;
+  closing: AbortSignal;
+  /** Is called with the new config after the person has trusted the project's part of it. */
+  onTrusted(config: Config): void;
+}
+
+/** Opens new goals. */
+export class Opening {
+  /** The hash of the project config that the person chose not to trust. They are not asked about it again. */
+  #declined: string | undefined;
+
+  /** `flags` holds the goal flags that goal-shell was started with. */
+  constructor(
+    private readonly parts: Parts,
+    private flags: GoalOptions = {},
+  ) {}
+
+  setForNextGoal(options: GoalOptions): void {
+    this.flags = { ...this.flags, ...options };
+  }
+
+  /** Returns what the goal dialog starts with. */
+  async prepare(): Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }> {
+    const [options, suggestions] = await Promise.all([this.defaults(), discoverChecks(this.parts.current.root)]);
+    return { draft: { objective: "", options }, suggestions };
+  }
+
+  /** Returns the config's options with the flags on top. Asks first about a project config that is not trusted. */
+  async defaults(): Promise<GoalOptions> {
+    return { ...(await this.#trustedConfig()).options, ...this.flags };
+  }
+
+  /** Starts the goal, with exactly the draft's options. */
+  async start(draft: GoalDraft, before?: Before): Promise<void> {
+    this.parts.closing.throwIfAborted();
+    await this.parts.host.open(draft, this.parts.current.root, (engine) => {
+      if (engine.goal.settings.workers > 1) delegate(engine);
+      before?.(engine);
+    });
+  }
+
+  /** Starts the goal from the command line. If a goal with the same objective is open here, that one is resumed. */
+  async startGiven({ suggested = [], ...given }: GivenGoal): Promise<void> {
+    const { env, host, current } = this.parts;
+    const { root } = current;
+    const require = [...(given.options.require ?? []), ...(this.flags.require ?? [])];
+    const own = { ...given.options, ...this.flags, ...(require.length > 0 && { require }) };
+    const { objective } = termsOf(given, DEFAULT_SETTINGS);
+    const same = idleGoals(env, root).find((goal) => goal.cwd === root && goal.objective === objective);
+    if (same !== undefined) {
+      const { person, goal } = await host.take(same.id, null, ({ person }) => person.amend({ ...given, options: own }));
+      if (goal.status !== "review") await person.resume();
+      return;
+    }
+    await this.startOrAsk({ ...given, options: { ...(await this.defaults()), ...own } }, suggested);
+  }
+
+  /** The person must see a suggested command before it runs, so a goal with no check of its own opens the dialog. */
+  async startOrAsk(draft: GoalDraft, suggestions: SuggestedCheck[], before?: Before): Promise<void> {
+    const { panes } = this.parts;
+    const hasCheck = (draft.options.check?.length ?? 0) > 0;
+    if (!hasCheck && suggestions.length > 0) {
+      void panes.editGoal(draft, suggestions, (edited) => this.start(edited, before));
+      return;
+    }
+    await this.start(draft, before);
+    if (!hasCheck) panes.notice(`With no check, nothing can prove this goal. ${this.parts.chord("goal")} adds one.`);
+  }
+
+  /** Makes a goal of the objective given to Copilot's autopilot. The turn is already running, so nothing is asked. */
+  async adopt(objective: string): Promise<void> {
+    const { env, current, panes } = this.parts;
+    const { root, open } = current;
+    if (open?.goal.delegated && open.goal.status === "active") return;
+    if (open?.goal.objective === objective.trim()) return open.person.resume();
+    const config = await loadConfig({ cwd: root, env });
+    await this.start({ objective, options: { ...config.options, ...this.flags, workers: 1 } });
+    panes.notice(`Autopilot's objective is now the goal. ${this.parts.chord("goal")} edits it and its checks.`);
+  }
+
+  async #trustedConfig(): Promise<Config> {
+    const { env, current, panes, onTrusted } = this.parts;
+    const project = { cwd: current.root, env };
+    const config = await loadConfig(project);
+    const { untrusted } = config;
+    if (untrusted === null || untrusted.hash === this.#declined) return config;
+    const trusts = await panes.confirm({
+      title: "Trust this project's config?",
+      text: `${untrusted.path} asks for the following. Commands would run outside Copilot's permission prompts.`,
+      details: [...untrusted.commands.map(({ role, command }) => `${role}: ${command}`), ...untrusted.settings],
+      yes: "Trust it until it changes",
+      no: "Go on without it",
+    });
+    if (!trusts) {
+      this.#declined = untrusted.hash;
+      return config;
+    }
+    await trustProject({ ...project, hash: untrusted.hash });
+    const trusted = await loadConfig(project);
+    onTrusted(trusted);
+    return trusted;
+  }
+}

@@ -1,0 +1,81 @@
+import { readFile } from "node:fs/promises";
+import { parseSetting } from "../../config/goal-options";
+import type { Engine } from "../../engine/engine";
+import { GoalError } from "../../goal/errors";
+import type { GoalDraft } from "../../goal/settings";
+import type { CheckView } from "../../goal/view";
+import type { PaneActions } from "../../panes/actions";
+import type { InterviewFlow } from "../interview/interview-flow";
+import type { Commands } from "./commands";
+import type { CurrentGoal } from "./current-goal";
+import type { Opening } from "./opening";
+import type { Resuming } from "./resuming";
+
+interface Parts {
+  current: CurrentGoal;
+  opening: Pick<Opening, "prepare" | "start">;
+  resuming: Pick<Resuming, "resume">;
+  commands: Commands;
+  interviews: InterviewFlow;
+}
+
+/** Returns what the keys and dialogs of the panes do to the goal. */
+export function paneActions({
+  current,
+  opening,
+  resuming,
+  commands,
+  interviews,
+}: Parts): Omit<PaneActions, "saveLayout"> {
+  return {
+    prepareGoal: () => opening.prepare(),
+    openGoal: (draft) => opening.start(draft),
+    editGoal: async (draft) => editGoal(current.requireOpen(), draft),
+    pause: async () => current.requireOpen().person.pause(),
+    resume: () => resuming.resume(),
+    close: (how, note) => current.close(how, note),
+    approve: () => current.requireOpen().person.approve(),
+    reject: (note) => resuming.resume(note),
+    runChecks: () => runChecks(current.requireOpen()),
+    addItem: async (text) => current.requireOpen().person.editQueue({ action: "add", text }),
+    reorderItems: async (order) => reorder(current.requireOpen(), order),
+    strikeItem: async (id) => current.requireOpen().person.editQueue({ action: "strike", id }),
+    set: async (name, value) => current.requireOpen().person.amend({ options: parseSetting(name, value) }),
+    loadDiff: async (from, to) => (await current.shown?.diff(from, to)) ?? "",
+    loadLog,
+    submitCommand: (line) => commands.run(line),
+    interview: () => interviews.run(),
+  };
+}
+
+async function editGoal({ person, goal, setupFault }: Engine, draft: GoalDraft): Promise<void> {
+  person.amend(draft);
+  // A check kept the goal from starting, so this edit is meant to fix that check.
+  if (setupFault !== null && goal.reason === setupFault) await person.resume();
+}
+
+async function runChecks(engine: Engine): Promise<void> {
+  const { goal, record, evidence } = engine;
+  const { signal } = record;
+  try {
+    // A run that came before the baseline would leave the goal with none.
+    if (goal.evidence.baseline === null && goal.progress.passes === 0) {
+      const fault = await evidence.takeBaseline(engine.despiteSetup);
+      if (fault !== undefined) throw new GoalError(fault);
+    } else await evidence.runChecks();
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
+
+function reorder({ goal, person }: Engine, order: string[]): void {
+  for (const [place, id] of order.filter((id) => goal.items.has(id)).entries()) {
+    const by = place - [...goal.items.keys()].indexOf(id);
+    if (by !== 0) person.editQueue({ action: "move", id, by });
+  }
+}
+
+/** Only the newest logs are kept, so an older run falls back on its excerpt. */
+async function loadLog({ log, excerpt }: CheckView): Promise<string> {
+  return log === null ? excerpt : readFile(log, "utf8").catch(() => excerpt);
+}

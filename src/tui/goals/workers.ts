@@ -1,0 +1,88 @@
+import type { Engine } from "../../engine/engine";
+import { GoalError } from "../../goal/errors";
+import type { GoalOptions } from "../../goal/settings";
+import { within } from "../../runner/headless/run-goal";
+import type { Host } from "../../runner/host/host";
+import { runWorkers } from "../../swarm/swarm";
+import type { Chord, CurrentGoal } from "./current-goal";
+import type { Resuming } from "./resuming";
+
+/** `run` uses one worker, and `swarm` uses several. */
+export type Background = "run" | "swarm";
+
+/** The size of a swarm when neither the command nor the settings ask for more than one worker. */
+const DEFAULT_SWARM = 3;
+/** How long the last model call of an interrupted turn gets to be counted. */
+const LAST_CALL_MS = 5000;
+const NO_PERMISSION =
+  "Workers may not edit, and cannot ask: they get only the flags that goal-shell was started with. Start it with, say, --allow-all-tools.";
+
+interface Parts {
+  host: Pick<Host, "settled">;
+  current: CurrentGoal;
+  resuming: Pick<Resuming, "resume">;
+  chord: Chord;
+  endTurn(): Promise<void>;
+}
+
+/** Moves the open goal between the person's Copilot and background workers. */
+export class Workers {
+  constructor(private readonly parts: Parts) {}
+
+  /** Hands the goal to workers, with these changes to its settings. */
+  async handOver(background: Background, options: GoalOptions): Promise<void> {
+    const { host, current, resuming, chord, endTurn } = this.parts;
+    const engine = current.requireOpen();
+    const { goal, person } = engine;
+    if (goal.status === "review") throw new GoalError(`The goal waits for your review. ${chord("audit")} opens it.`);
+    person.amend({ options: { ...options, workers: workersFor(background, options, goal.settings) } });
+    if (goal.status === "active" && !goal.delegated) {
+      const inPass = goal.progress.passState !== "none";
+      person.pause("Paused: the goal is going to workers.");
+      if (inPass) {
+        // The running turn would go on spending, and editing the files that the workers are about to copy.
+        await endTurn();
+        await within(LAST_CALL_MS, host.settled());
+      }
+    }
+    delegate(engine);
+    await resuming.resume();
+  }
+
+  stop(): void {
+    const { current, chord } = this.parts;
+    const { goal, person } = current.requireOpen();
+    if (goal.status !== "active") throw new GoalError("Nothing is running.");
+    person.pause(`Stopped by you. ${chord("pause")} goes on${goal.delegated ? " from the workers' work" : ""}.`);
+  }
+
+  /** Brings the goal back to the person's own Copilot. */
+  async takeBack(): Promise<void> {
+    const { host, current, resuming } = this.parts;
+    const { goal, person, record } = current.requireOpen();
+    if (goal.delegated) {
+      person.pause("Paused: the goal is coming back from its workers.");
+      await host.settled();
+      record.append({ type: "delegated", toWorkers: false });
+      record.warn(NO_PERMISSION, false);
+      record.show({ workers: [] });
+    }
+    await resuming.resume();
+  }
+}
+
+/** Runs a goal's workers beside the person's Copilot, with the permissions that it was started with. */
+export function runInBackground(engine: Engine, mayEdit: boolean): Promise<void> {
+  engine.record.warn(NO_PERMISSION, !mayEdit);
+  return runWorkers(engine);
+}
+
+/** `given` holds the command's own options, and `standing` holds the goal's or the defaults. */
+export function workersFor(background: Background, given: GoalOptions, standing: GoalOptions): number {
+  const { workers = 1 } = standing;
+  return given.workers ?? (background === "run" ? 1 : workers > 1 ? workers : DEFAULT_SWARM);
+}
+
+export function delegate({ record, goal }: Engine): void {
+  if (!goal.delegated) record.append({ type: "delegated", toWorkers: true });
+}

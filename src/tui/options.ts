@@ -1,0 +1,30 @@
+import type { GoalDraft, GoalOptions, SuggestedCheck } from "../goal/settings";
+import type { GoalView } from "../goal/view";
+
+/** A goal from the command line. The person is asked before any of its suggested commands runs. */
+export type GivenGoal = GoalDraft & { suggested?: SuggestedCheck[] };
+
+export interface ShellOptions {
+  /** The whole environment, for Copilot, the checks and our own folders. */
+  env: NodeJS.ProcessEnv;
+  /** The folder that goals are opened in. */
+  cwd: string;
+  /** The folder that Copilot is started in, if its `-C` flag takes it to `cwd` from elsewhere. */
+  startDir?: string;
+  copilotArgs: readonly string[];
+  /** The goal flags. They apply to `goal`, and are the defaults of every later goal. */
+  options?: GoalOptions;
+  /** This goal is started at once. */
+  goal?: GivenGoal;
+  theme?: string;
+  /** A label that stays in the panes. */
+  banner?: string;
+  /** Aborting ends Copilot and the shell as SIGTERM does, but with Copilot's exit code. */
+  signal?: AbortSignal;
+}
+
+export interface ShellResult {
+  exitCode: number;
+  /** The goal that the panes showed at the end. */
+  goal: GoalView | null;
+}
