@@ -125,5 +125,5 @@ test("a running goal is never captured; once its shell is killed it is offered b
   await until(() => !isAlive(orphan));
   next.press("enter");
   await next.untilStatus("complete");
-  expect(next.goal).toMatchObject({ id: app.goal.id, credits: 2 });
+  expect(next.goal).toMatchObject({ id: app.goal.id, spend: { credits: 2 } });
 });
