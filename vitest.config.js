@@ -1,28 +1,40 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { BaseSequencer } from "vitest/node";
+import { foldersThatMock, SlowFirst, useMemoryForTemporaryFiles } from "./test/support/scheduling.js";
 
-const SLOW_FOLDERS = /\/test\/(?:package|corpus|tui|runner|swarm|trail|integrations|demo)\//;
+useMemoryForTemporaryFiles();
 
-/** Slow files go first, so that no core waits for a last one. */
-class SlowFirst extends BaseSequencer {
-  async sort(files) {
-    const rank = ({ moduleId }) => (SLOW_FOLDERS.test(moduleId) ? 0 : 1);
-    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
-  }
-}
-
-export default defineConfig(({ mode }) => ({
-  test: {
-    include: ["test/**/*.test.ts"],
-    // The other tests that a quick run leaves out skip themselves; see test/support/tier.ts.
-    exclude: mode === "quick" ? ["test/package/**", "test/corpus/**"] : [],
-    globalSetup: mode === "quick" ? [] : ["test/support/copilot-cache.ts"],
-    sequence: { sequencer: SlowFirst },
-    // Most tests wait on a Copilot, so even two cores keep three busy.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+export default defineConfig(({ mode }) => {
+  // Most of what a quick run leaves out skips itself; see test/support/tier.ts.
+  if (mode === "quick") process.env.TEST_QUICK = "1";
+  const quick = process.env.TEST_QUICK === "1";
+  const leftOut = quick ? ["test/package/**", "test/corpus/**"] : [];
+  const mocking = foldersThatMock().map((folder) => `${folder}/*.test.ts`);
+  const common = {
+    setupFiles: ["test/support/clean-slate.ts"],
     // Ceilings for a loaded machine: tests wait on conditions, so a passing one never gets near them.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-  },
-}));
+  };
+  return {
+    test: {
+      globalSetup: quick ? [] : ["test/support/copilot-cache.ts"],
+      sequence: { sequencer: SlowFirst },
+      // A test of Copilot or of a terminal spends about half of its time waiting.
+      maxWorkers: availableParallelism() + (quick ? 1 : 2),
+      // Files share their processes, which saves starting Node and loading the packages for each. A mocked module needs a new one.
+      projects: [
+        {
+          test: {
+            ...common,
+            name: "shared",
+            isolate: false,
+            include: ["test/**/*.test.ts"],
+            exclude: [...leftOut, ...mocking],
+          },
+        },
+        { test: { ...common, name: "isolated", include: mocking } },
+      ],
+    },
+  };
+});

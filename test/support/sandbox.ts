@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -20,16 +21,18 @@ const GIT_ENV = {
   GIT_CONFIG_NOSYSTEM: "1",
 };
 
+/** One script, since each start of a program from a test's large process costs more than git's work. */
+const FIRST_COMMIT = `git init --quiet --initial-branch=main
+git add --all
+git -c maintenance.auto=false commit --quiet --allow-empty --message Start`;
+
 type RunOptions = Pick<Options, "cwd" | "env" | "input" | "timeout" | "detached">;
 
 /** A temporary project, committed to git unless `git` is false. Call it inside a test, which removes it at its end. */
 export function createSandbox(files: Record<string, string> = {}, { git = true } = {}) {
   const sandbox = new Sandbox();
   for (const [path, text] of Object.entries(files)) sandbox.write(path, text);
-  if (git) {
-    sandbox.git("init", "--quiet", "--initial-branch=main");
-    sandbox.commit("Start");
-  }
+  if (git) execFileSync("sh", ["-ec", FIRST_COMMIT], { cwd: sandbox.dir, env: sandbox.env, stdio: "pipe" });
   return sandbox;
 }
 

@@ -1,7 +1,7 @@
 import { TestRunner } from "vitest";
 
 /** Whether this is `npm run test:quick`. */
-export const QUICK = process.env.MODE === "quick";
+export const QUICK = process.env.TEST_QUICK === "1";
 
 /**
  * Skips the running test in a quick run. The helpers that start Copilot or a pty call this, so a test needs no label.
