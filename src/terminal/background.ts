@@ -1,8 +1,8 @@
-/** Colours as `#rrggbb`, each undefined until it is known. */
+/** Each colour is `#rrggbb`, or undefined until it is known. */
 export interface Background {
-  /** The terminal's own, from its answer to the child's query. */
+  /** The terminal's own colour, which it reported when the child asked. */
   terminal: string | undefined;
-  /** What shows now: the colour that the child set, or else the terminal's. */
+  /** The colour on screen, which is the one that the child set, or else the terminal's. */
   effective: string | undefined;
 }
 

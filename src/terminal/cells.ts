@@ -38,11 +38,11 @@ export function readCells(terminal: Terminal, line: IBufferLine | undefined, col
     }
     cells[x] = cell;
   }
-  return mendHalves(cells);
+  return blankHalfCharacters(cells);
 }
 
 /** Blanks, in place, what is left of each wide character that has lost its other half. */
-export function mendHalves(cells: Cell[]): Cell[] {
+export function blankHalfCharacters(cells: Cell[]): Cell[] {
   for (let x = 0; x < cells.length; x++) {
     const cell = cells[x] as Cell;
     if (cell.width === 1) continue;

@@ -3,7 +3,7 @@ import { encodeMouse } from "./mouse";
 import { pastedBytes, type Token } from "./tokens";
 import { wantsSgrMouse } from "./xterm";
 
-/** What a terminal of the child's own would have sent it for this token, given the modes that the child set. */
+/** Returns the bytes that a terminal would send the child for this token, given the modes that the child has set. */
 export function bytesForChild(token: Token, xterm: Terminal): Buffer | undefined {
   const { cols, rows, modes } = xterm;
   switch (token.type) {

@@ -1,4 +1,4 @@
-// Imports no package but node-pty, so that the child can be starting while the rest of the program loads.
+// This file imports no package but node-pty, so that the child can be starting while the rest of the program loads.
 import { readSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { type IPty, spawn } from "node-pty";
@@ -14,7 +14,7 @@ export interface ChildOptions {
 }
 
 export interface ChildExit {
-  /** As a shell reports it: 128 plus the signal's number when a signal ended the child. */
+  /** When a signal ended the child, this is 128 plus its number, as a shell reports it. */
   code: number;
   signal: number | undefined;
 }
@@ -33,7 +33,7 @@ export class PtyChild {
   #reader: ((output: string) => void) | undefined;
 
   constructor({ command, args, cols, rows, cwd, env = process.env }: ChildOptions) {
-    // A copy: given process.env itself, node-pty drops TMUX and the like, and the child misjudges its terminal.
+    // node-pty drops TMUX and the like when given process.env itself, so it gets a copy.
     this.#pty = spawn(command, args, { cols, rows, cwd, env: { ...env }, name: env.TERM ?? "xterm-256color" });
     if (process.platform !== "win32") readToTheEnd(this.#pty);
     this.#pty.onData((output) => this.#receive(output));

@@ -1,4 +1,4 @@
-import { type Display, MOUSE_AND_PASTE_OFF, type OwnerCursor, PLAIN_PEN } from "./display";
+import { type AppCursor, type Display, MOUSE_AND_PASTE_OFF, RESET_DRAWING } from "./display";
 import type { Emulator, Point } from "./emulator";
 import { Painter } from "./painter";
 import { type Surface, SurfaceStack } from "./surfaces";
@@ -6,17 +6,17 @@ import type { Size } from "./terminal";
 
 /**
  * The mouse is tracked whatever the child wants: on the alternate screen an untracked wheel becomes arrow keys.
- * Pastes are always bracketed, so that their contents are never taken for the owner's keys.
+ * Pastes are always bracketed, so that their contents are never taken for the app's keys.
  */
 const ENTER = "\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1002h\x1b[?1006h";
 
-/** Paints the child and the owner's surfaces on the alternate screen. */
+/** Paints the child and the app's surfaces on the alternate screen. */
 export class ComposedDisplay implements Display {
   readonly isDirect = false;
   readonly #size: () => Size;
   readonly #painter = new Painter();
   readonly #surfaces = new SurfaceStack();
-  #cursor: OwnerCursor = null;
+  #cursor: AppCursor = null;
   #tracksMotion = false;
 
   constructor(size: () => Size) {
@@ -30,7 +30,7 @@ export class ComposedDisplay implements Display {
   }
 
   leave(_emulator: Emulator, settings: string): string {
-    return `${settings}${MOUSE_AND_PASTE_OFF}${PLAIN_PEN}\x1b[?1049l`;
+    return `${settings}${MOUSE_AND_PASTE_OFF}${RESET_DRAWING}\x1b[?1049l`;
   }
 
   frame(emulator: Emulator): string {
@@ -46,7 +46,7 @@ export class ComposedDisplay implements Display {
     return this.#painter.at(emulator.cursor, sequence);
   }
 
-  setSurfaces(surfaces: readonly Surface[], cursor: OwnerCursor): void {
+  setSurfaces(surfaces: readonly Surface[], cursor: AppCursor): void {
     this.#surfaces.set(surfaces);
     this.#cursor = cursor;
   }

@@ -4,7 +4,7 @@ import type { PtyChild } from "./child";
 import { bytesForChild } from "./child-input";
 import { ComposedDisplay } from "./composed-display";
 import { DirectDisplay } from "./direct-display";
-import type { Display, OwnerCursor } from "./display";
+import type { AppCursor, Display } from "./display";
 import { Emulator, type ScreenText } from "./emulator";
 import { Forwarder } from "./forwarder";
 import { FramePacer } from "./frame-pacer";
@@ -14,22 +14,22 @@ import type { Size, Terminal, TerminalEvents } from "./terminal";
 import type { Token } from "./tokens";
 
 export interface CompositorOptions {
-  /** For screen readers: the child fills the terminal and draws for itself, and surfaces are not shown. */
+  /** This is for screen readers. The child fills the terminal and draws for itself, and surfaces are not shown. */
   passthrough?: boolean;
 }
 
 /** A child with its screen, and the record of what it has changed in the real terminal. */
-interface Guest {
+interface ChildScreen {
   child: PtyChild;
   emulator: Emulator;
   forwarder: Forwarder;
 }
 
-/** Shows one child on the real terminal, among its owner's surfaces. Assign the `on…` callbacks, then `enter()`. */
+/** Shows one child on the real terminal, among its app's surfaces. Assign the `on…` callbacks, then `enter()`. */
 export class Compositor {
   /** Gets all input but the terminal's replies, which always go to the child. */
   onInput: (token: Token) => void = (token) => this.sendToChild(token);
-  /** The terminal has a new size: lay out again. */
+  /** Is called when the terminal has a new size. */
   onResize: (size: Size) => void = ({ cols, rows }) => this.setChildSize(cols, rows);
   /** The child's screen may have changed. Called after the frame is painted, and never in the middle of one. */
   onScreenChange: () => void = () => {};
@@ -52,16 +52,16 @@ export class Compositor {
   };
   readonly #pacer = new FramePacer(
     () => this.#paint(),
-    () => this.#guest.emulator.xterm.modes.synchronizedOutputMode,
+    () => this.#shown.emulator.xterm.modes.synchronizedOutputMode,
   );
   readonly #display: Display;
-  #guest: Guest;
+  #shown: ChildScreen;
   #isEntered = false;
   #isCovered = false;
   #childChanged = false;
   #forwarded = "";
   #outside = "";
-  /** Input for the child while one read is being dispatched, so that it arrives as one write, as it came. */
+  /** Collects the input of one read, so that the child gets it in one write. */
   #batch: Buffer[] | undefined;
   #terminalBackground: string | undefined;
   #childBackground: string | undefined;
@@ -69,11 +69,11 @@ export class Compositor {
   constructor(child: PtyChild, terminal: Terminal, { passthrough = false }: CompositorOptions = {}) {
     this.#terminal = terminal;
     this.#display = passthrough ? new DirectDisplay() : new ComposedDisplay(() => this.size);
-    this.#guest = this.#host(child);
+    this.#shown = this.#screenFor(child);
   }
 
   get child(): PtyChild {
-    return this.#guest.child;
+    return this.#shown.child;
   }
 
   get size(): Size {
@@ -85,7 +85,7 @@ export class Compositor {
   }
 
   screenText(): ScreenText {
-    return this.#guest.emulator.screenText();
+    return this.#shown.emulator.screenText();
   }
 
   /** Takes over the real terminal, and starts to read the child. */
@@ -93,21 +93,21 @@ export class Compositor {
     if (this.#isEntered) return;
     this.#isEntered = true;
     this.#terminal.take(this.#events);
-    this.#terminal.write(this.#display.enter(this.#guest.emulator, this.#guest.forwarder.redo()));
+    this.#terminal.write(this.#display.enter(this.#shown.emulator, this.#shown.forwarder.redo()));
     this.#attach();
   }
 
   /** Restores the real terminal, and prints what the child left on its normal screen. The child is not ended. */
   leave(): void {
     if (!this.#isEntered) return;
-    this.#stepOut(this.#display.isDirect ? "" : this.#guest.emulator.normalText());
+    this.#release(this.#display.isDirect ? "" : this.#shown.emulator.normalText());
   }
 
   /** Stops the child and this job, as Ctrl+Z does, and returns after `fg`. Does nothing on Windows. */
   suspend(): void {
     if (!this.#isEntered || process.platform === "win32") return;
     this.child.stop();
-    this.#stepOut("");
+    this.#release("");
     this.#terminal.stopJob();
     this.enter();
     this.child.continue();
@@ -115,12 +115,12 @@ export class Compositor {
 
   /** Gives the pane to a new child, with a blank screen and default settings. The old child is not ended. */
   replaceChild(child: PtyChild): void {
-    const old = this.#guest;
+    const old = this.#shown;
     if (this.#isEntered) {
       const undo = this.#takeForwarded() + old.forwarder.undo();
       this.#terminal.write(this.#display.isDirect ? this.#display.leave(old.emulator, undo) : undo);
     }
-    this.#guest = this.#host(child);
+    this.#shown = this.#screenFor(child);
     this.setChildSize(old.emulator.xterm.cols, old.emulator.xterm.rows);
     this.#setChildBackground(undefined);
     if (this.#isEntered) this.#attach();
@@ -129,7 +129,7 @@ export class Compositor {
   /** Sizes the child's pane, at the top left. In passthrough the child always has the whole width. */
   setChildSize(cols: number, rows: number): void {
     const size = { cols: this.#display.isDirect ? this.size.cols : Math.max(2, cols), rows: Math.max(1, rows) };
-    const { xterm } = this.#guest.emulator;
+    const { xterm } = this.#shown.emulator;
     if (size.cols === xterm.cols && size.rows === xterm.rows) return;
     xterm.resize(size.cols, size.rows);
     this.child.resize(size.cols, size.rows);
@@ -138,16 +138,16 @@ export class Compositor {
   }
 
   /** Replaces all surfaces; later ones lie on top. The child's cursor is hidden where one covers it. */
-  setSurfaces(surfaces: readonly Surface[], cursor: OwnerCursor = null): void {
+  setSurfaces(surfaces: readonly Surface[], cursor: AppCursor = null): void {
     this.#display.setSurfaces(surfaces, cursor);
     this.#requestPaint();
   }
 
-  /** In passthrough: gives the owner a blank screen to write on, or gives the child its own back. */
+  /** In passthrough, clears the screen for the app to write on, or brings the child's screen back. */
   setCovered(covered: boolean): void {
     if (covered === this.#isCovered) return;
     this.#isCovered = covered;
-    const { emulator } = this.#guest;
+    const { emulator } = this.#shown;
     const child = `${new Painter().paint(emulator.cells(), emulator.cursor)}\x1b[m`;
     const wrap = covered || emulator.xterm.modes.wraparoundMode ? "\x1b[?7h" : "\x1b[?7l";
     this.writeOutside(covered ? `\x1b[m\x1b[2J\x1b[H\x1b[?25h${wrap}` : `\x1b[?7l${child}${wrap}`);
@@ -155,7 +155,7 @@ export class Compositor {
 
   /** Passes input on as the child asked for it: a mouse report is clipped to the pane, or dropped if unwanted. */
   sendToChild(token: Token): void {
-    const bytes = bytesForChild(token, this.#guest.emulator.xterm);
+    const bytes = bytesForChild(token, this.#shown.emulator.xterm);
     if (bytes) this.writeToChild(bytes);
   }
 
@@ -167,12 +167,12 @@ export class Compositor {
   /** Sends the real terminal something that draws nothing, such as a notification. In passthrough, text is fine too. */
   writeOutside(sequence: string): void {
     this.#outside += sequence;
-    if (this.#isEntered && this.#display.isDirect && this.#guest.emulator.midSequence) return;
+    if (this.#isEntered && this.#display.isDirect && this.#shown.emulator.midSequence) return;
     this.#terminal.write(this.#outside);
     this.#outside = "";
   }
 
-  #host(child: PtyChild): Guest {
+  #screenFor(child: PtyChild): ChildScreen {
     const emulator = new Emulator(child.size.cols, child.size.rows);
     const send = (sequence: string): void => {
       if (this.#isEntered && !this.#display.isDirect) this.#forwarded += sequence;
@@ -181,17 +181,17 @@ export class Compositor {
       send(this.#display.atCursor(emulator, sequence));
     };
     const setBackground = (colour: string | undefined): void => this.#setChildBackground(colour);
-    emulator.onEnvelope = sendAtCursor;
+    emulator.onOpaqueSequence = sendAtCursor;
     if (!this.#display.isDirect) emulator.xterm.onData((answer) => child.write(answer));
     return { child, emulator, forwarder: new Forwarder(emulator.xterm, { send, sendAtCursor, setBackground }) };
   }
 
   #attach(): void {
-    const guest = this.#guest;
-    guest.child.read((output) => {
-      if (guest !== this.#guest) return;
+    const shown = this.#shown;
+    shown.child.read((output) => {
+      if (shown !== this.#shown) return;
       if (this.#isEntered && this.#display.isDirect && !this.#isCovered) this.#terminal.write(output);
-      guest.emulator.write(output);
+      shown.emulator.write(output);
       this.#terminal.write(this.#takeForwarded());
       if (this.#outside !== "") this.writeOutside("");
       this.#childChanged = true;
@@ -200,12 +200,12 @@ export class Compositor {
     this.#requestPaint();
   }
 
-  #stepOut(farewell: string): void {
-    const { emulator, forwarder } = this.#guest;
+  #release(lastOutput: string): void {
+    const { emulator, forwarder } = this.#shown;
     this.#isEntered = false;
     this.#pacer.cancel();
     this.#terminal.write(this.#display.leave(emulator, this.#takeForwarded() + forwarder.undo()));
-    this.writeOutside(farewell);
+    this.writeOutside(lastOutput);
     this.#terminal.release();
   }
 
@@ -220,7 +220,7 @@ export class Compositor {
   }
 
   #paint(): void {
-    this.#terminal.write(this.#display.frame(this.#guest.emulator));
+    this.#terminal.write(this.#display.frame(this.#shown.emulator));
     if (!this.#childChanged) return;
     this.#childChanged = false;
     this.onScreenChange();
@@ -235,7 +235,7 @@ export class Compositor {
   #dispatch(tokens: Token[]): void {
     const batch: Buffer[] = [];
     this.#batch = batch;
-    this.#pacer.hurry();
+    this.#pacer.noteInput();
     try {
       for (const token of tokens) {
         if (token.type === "reply") this.#passReply(token.raw);
@@ -250,7 +250,7 @@ export class Compositor {
   #passReply(raw: Buffer): void {
     this.writeToChild(raw);
     const reply = raw.toString("latin1");
-    this.#guest.forwarder.noteReply(reply);
+    this.#shown.forwarder.noteReply(reply);
     const colour = parseColour(/^\x1b\]11;([^\x07\x1b]*)/.exec(reply)?.[1] ?? "");
     // Once the child has set a colour, the terminal reports that one back.
     if (colour === undefined || colour === this.#childBackground || colour === this.#terminalBackground) return;

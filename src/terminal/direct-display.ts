@@ -1,4 +1,4 @@
-import { type Display, MOUSE_AND_PASTE_OFF, PLAIN_PEN } from "./display";
+import { type Display, MOUSE_AND_PASTE_OFF, RESET_DRAWING } from "./display";
 import type { Emulator } from "./emulator";
 import { Painter } from "./painter";
 import { wantsSgrMouse } from "./xterm";
@@ -28,7 +28,7 @@ export class DirectDisplay implements Display {
   leave(emulator: Emulator, settings: string): string {
     // The normal screen has keyboard flags of its own, which the child may have set before it left.
     const screen = isAlternate(emulator) ? "\x1b[?1049l\x1b[=0;1u" : "";
-    return `${settings}\x1b[?9l${MOUSE_AND_PASTE_OFF}${PLAIN_PEN}${screen}${WHOLE_SCREEN_SCROLLS}`;
+    return `${settings}\x1b[?9l${MOUSE_AND_PASTE_OFF}${RESET_DRAWING}${screen}${WHOLE_SCREEN_SCROLLS}`;
   }
 
   frame(): string {

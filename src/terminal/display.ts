@@ -5,18 +5,18 @@ import type { Surface } from "./surfaces";
 export interface Display {
   /** Whether the child's own bytes reach the terminal, so that nothing needs forwarding or answering. */
   readonly isDirect: boolean;
-  /** `settings` puts the child's forwarded settings in force; `leave`'s takes them back. */
+  /** For `enter`, `settings` applies the child's changes to the terminal. For `leave`, it undoes them. */
   enter(emulator: Emulator, settings: string): string;
   leave(emulator: Emulator, settings: string): string;
   frame(emulator: Emulator): string;
   atCursor(emulator: Emulator, sequence: string): string;
-  setSurfaces(surfaces: readonly Surface[], cursor: OwnerCursor): void;
+  setSurfaces(surfaces: readonly Surface[], cursor: AppCursor): void;
   resized(): void;
 }
 
-/** A screen cell for the owner's cursor, "hidden" for none at all, or null for the child's. */
-export type OwnerCursor = Point | "hidden" | null;
+/** Where the app wants the cursor. Null leaves it where the child has it. */
+export type AppCursor = Point | "hidden" | null;
 
-/** Ends a frame, a link and a style that were left half done, and brings back wrapping and the cursor. */
-export const PLAIN_PEN = "\x1b[?2026l\x1b]8;;\x1b\\\x1b[m\x1b[?7h\x1b[?25h";
+/** Ends a frame, a link and a style that were left open, and brings back wrapping and the cursor. */
+export const RESET_DRAWING = "\x1b[?2026l\x1b]8;;\x1b\\\x1b[m\x1b[?7h\x1b[?25h";
 export const MOUSE_AND_PASTE_OFF = "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l\x1b[?2004l";

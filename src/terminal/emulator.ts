@@ -1,10 +1,10 @@
 import type { Terminal } from "@xterm/headless";
 import { BLANK, type Cell, linkSequence, readCells, sameCell, styleSequence } from "./cells";
-import { EnvelopeScanner } from "./envelopes";
+import { OpaqueSequenceScanner } from "./opaque-sequences";
 import { createXterm, isCursorHidden, isInsideSequence, parseNow } from "./xterm";
 
 export interface ScreenText {
-  /** One a row, without trailing blanks. */
+  /** There is one line for each row, without trailing blanks. */
   lines: string[];
   cursorX: number;
   cursorY: number;
@@ -16,24 +16,24 @@ export interface Point {
   y: number;
 }
 
-/** Lines of the normal buffer that are kept for reprinting: room for a long help text or stack trace. */
+/** This many lines are kept to print again at exit, which is enough for a long help text or stack trace. */
 const SCROLLBACK = 2000;
 
 /** Holds a child's screen. */
 export class Emulator {
   readonly xterm: Terminal;
   /** Gets each image or tmux passthrough whole; xterm has no hook for either. */
-  onEnvelope: (sequence: string) => void = () => {};
-  readonly #scanner = new EnvelopeScanner(
+  onOpaqueSequence: (sequence: string) => void = () => {};
+  readonly #scanner = new OpaqueSequenceScanner(
     (text) => parseNow(this.xterm, text),
-    (sequence) => this.onEnvelope(sequence),
+    (sequence) => this.onOpaqueSequence(sequence),
   );
 
   constructor(cols: number, rows: number) {
     this.xterm = createXterm(cols, rows, SCROLLBACK);
   }
 
-  /** Parses before it returns. That is the back-pressure too: a pty is read no faster than it is parsed. */
+  /** Parses the output before it returns, so the pty is read no faster than it can be parsed. */
   write(output: string): void {
     this.#scanner.push(output);
   }
@@ -67,7 +67,7 @@ export class Emulator {
     };
   }
 
-  /** What the child would have left on a terminal of its own, with colours and links. Wrapped lines are rejoined. */
+  /** Returns what the child would have left on a real terminal, with colours and links. Wrapped lines are rejoined. */
   normalText(): string {
     const { normal } = this.xterm.buffer;
     const lines: Cell[][] = [];

@@ -1,13 +1,13 @@
 import type { Terminal } from "@xterm/headless";
-import type { Ledger } from "./ledger";
+import type { ChangedSettings } from "./changed-settings";
 
-/** The protocol lets a terminal bound its stack. */
+/** kitty's protocol lets a terminal limit the depth of its stack of flags. */
 const MAX_DEPTH = 16;
 
 /** Forwards the ways in which a program changes what keys send: kitty's protocol, modifyOtherKeys and the keypad. */
-export function forwardKeyboard(xterm: Terminal, ledger: Ledger, send: (sequence: string) => void): void {
+export function forwardKeyboard(xterm: Terminal, changed: ChangedSettings, send: (sequence: string) => void): void {
   const change = (setting: string, set: string, undo: string): void => {
-    ledger.record(setting, set, undo);
+    changed.record(setting, set, undo);
     send(set);
   };
   forwardKittyFlags(xterm, (flags) => change("kitty", `\x1b[=${flags};1u`, "\x1b[=0;1u"));

@@ -1,21 +1,21 @@
 import type { IFunctionIdentifier, Terminal } from "@xterm/headless";
 import { parseColour } from "./background";
+import { ChangedSettings } from "./changed-settings";
 import { forwardKeyboard } from "./forward-keyboard";
-import { Ledger } from "./ledger";
 
 export interface ForwardTarget {
   send(sequence: string): void;
-  /** For an image, which lands wherever the cursor is. */
+  /** Sends an image, which is drawn wherever the cursor is. */
   sendAtCursor(sequence: string): void;
   /** The child set its background colour, or reset it. */
   setBackground(colour: string | undefined): void;
 }
 
-/** Cursor keys, blink, keypad, focus, wheel as arrows, the meta key, and colour scheme reports. */
+/** These modes are cursor keys, blink, keypad, focus, wheel as arrows, the meta key, and colour scheme reports. */
 const FORWARDED_MODES = new Set([1, 12, 66, 1004, 1007, 1036, 1039, 2031]);
-/** Folder, pointer shape, clipboard, notifications, and shell integration marks. */
+/** These codes are the folder, pointer shape, clipboard, notifications, and shell integration marks. */
 const PLAIN_OSC = [7, 22, 52, 99, 133, 633, 777];
-/** Foreground, background, cursor and selection colours; each is reset by its number plus 100. */
+/** These codes set the foreground, background, cursor and selection colours. Each is reset by its number plus 100. */
 const COLOUR_OSC = [10, 11, 12, 17, 19];
 const PUSH_TITLE = "\x1b[22;0t";
 const POP_TITLE = "\x1b[23;0t";
@@ -30,8 +30,8 @@ type Parameters = (number | number[])[];
 export class Forwarder {
   readonly #xterm: Terminal;
   readonly #target: ForwardTarget;
-  readonly #ledger = new Ledger();
-  /** How the terminal had each mode before the child, where it said so or the child's first change implies it. */
+  readonly #changed = new ChangedSettings();
+  /** Whether each mode was set before the child started, as far as that is known. */
   readonly #modeWasSet = new Map<number, boolean>();
   #title = "";
   #pushedTitles = 0;
@@ -39,21 +39,21 @@ export class Forwarder {
   constructor(xterm: Terminal, target: ForwardTarget) {
     this.#xterm = xterm;
     this.#target = target;
-    forwardKeyboard(xterm, this.#ledger, (sequence) => target.send(sequence));
+    forwardKeyboard(xterm, this.#changed, (sequence) => target.send(sequence));
     this.#forwardModes();
     this.#forwardQueries();
     this.#forwardColours();
     this.#forwardWindow();
   }
 
-  /** Takes back every change that is in force. */
+  /** Returns the sequences that undo every change that the child has made. */
   undo(): string {
-    return this.#ledger.undo() + POP_TITLE.repeat(this.#pushedTitles);
+    return this.#changed.undo() + POP_TITLE.repeat(this.#pushedTitles);
   }
 
-  /** Makes them again after `undo`. */
+  /** Returns the sequences that make those changes again after `undo`. */
   redo(): string {
-    return PUSH_TITLE.repeat(this.#pushedTitles) + this.#title + this.#ledger.redo();
+    return PUSH_TITLE.repeat(this.#pushedTitles) + this.#title + this.#changed.redo();
   }
 
   /** Learns a mode's original state from the terminal's report, the first time that one passes by. */
@@ -106,19 +106,19 @@ export class Forwarder {
         for (const [offset, spec] of body.split(";").entries()) this.#setColour(code + offset, spec);
       });
       this.#onOsc(code + 100, () => {
-        this.#ledger.clear(`colour ${code}`);
+        this.#changed.clear(`colour ${code}`);
         this.#send(osc(code + 100));
         if (code === 11) this.#target.setBackground(undefined);
       });
     }
     this.#onOsc(4, (body) => {
       for (const [, index, spec] of body.matchAll(/(\d+);([^;]+)/g)) {
-        if (spec !== "?") this.#ledger.record(`palette;${index}`, osc(4, `${index};${spec}`), osc(104, index));
+        if (spec !== "?") this.#changed.record(`palette;${index}`, osc(4, `${index};${spec}`), osc(104, index));
       }
       this.#send(osc(4, body));
     });
     this.#onOsc(104, (body) => {
-      for (const index of body.split(";")) this.#ledger.clear(index === "" ? "palette" : `palette;${index}`);
+      for (const index of body.split(";")) this.#changed.clear(index === "" ? "palette" : `palette;${index}`);
       this.#send(osc(104, body || undefined));
     });
   }
@@ -126,7 +126,7 @@ export class Forwarder {
   #setColour(code: number, spec: string): void {
     this.#send(osc(code, spec));
     if (spec === "?") return;
-    this.#ledger.record(`colour ${code}`, osc(code, spec), osc(code + 100));
+    this.#changed.record(`colour ${code}`, osc(code, spec), osc(code + 100));
     if (code === 11) this.#target.setBackground(parseColour(spec));
   }
 
@@ -140,8 +140,8 @@ export class Forwarder {
       });
     }
     this.#onOsc(9, (body) => {
-      if (/^4;[1-9]/.test(body)) this.#ledger.record("progress", osc(9, body), osc(9, "4;0;0"));
-      else if (/^4(;|$)/.test(body)) this.#ledger.clear("progress");
+      if (/^4;[1-9]/.test(body)) this.#changed.record("progress", osc(9, body), osc(9, "4;0;0"));
+      else if (/^4(;|$)/.test(body)) this.#changed.clear("progress");
       this.#send(osc(9, body));
     });
     this.#onOsc(1337, (body) => this.#target.sendAtCursor(osc(1337, body)));
@@ -157,7 +157,7 @@ export class Forwarder {
   }
 
   #change(setting: string, set: string, undo: string): void {
-    this.#ledger.record(setting, set, undo);
+    this.#changed.record(setting, set, undo);
     this.#send(set);
   }
 

@@ -1,11 +1,11 @@
-/** One frame of a 60 Hz display: steady output is painted no more often. */
+/** Steady output is painted at most once in each frame of a 60 Hz display. */
 const FRAME_MS = 16;
 /** An echo often comes in a few writes, so this many paints go out at once before pacing starts. */
 const BURST = 3;
 /** How long a child may hold back its screen with synchronized output. */
 const MAX_HOLD_MS = 250;
 
-/** Decides when to paint: at once after a key, paced in a flood, and never while nothing changes. */
+/** Decides when to paint. An echo is painted at once, and a flood of output at a steady rate. */
 export class FramePacer {
   readonly #paint: () => void;
   readonly #isHeld: () => boolean;
@@ -32,8 +32,8 @@ export class FramePacer {
     }
   }
 
-  /** A key was pressed: its echo should not wait behind an animation's frames. */
-  hurry(): void {
+  /** Call it when a key is pressed, so that the echo does not wait behind an animation's frames. */
+  noteInput(): void {
     this.#burst = 0;
   }
 

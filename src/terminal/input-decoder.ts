@@ -4,19 +4,19 @@ import { firstToken, PASTE_END, PASTE_START, type Token } from "./tokens";
 const ESCAPE_MS = 10;
 /** Two bytes may be Alt and a key, or the start of a sequence. */
 const ALT_MS = 50;
-/** Nobody types a longer start of a sequence, so its end is only late. */
+/** Three bytes or more of a sequence were not typed by hand, so the rest must be on its way. */
 const SEQUENCE_MS = 500;
 /** The rest of a paste must not turn into keys because the connection stalled. */
 const PASTE_MS = 5000;
 
-/** Splits raw input into tokens, the same ones however it was divided between reads. */
+/** Splits raw input into tokens, which are the same however the input was divided between reads. */
 export class InputDecoder {
   #held: Buffer[] = [];
   /** The last bytes of an open paste. Looking at only these keeps a long paste from being scanned at every read. */
   #pasteTail: string | undefined;
 
-  /** How long to wait for more before calling `flush`; undefined when nothing is held. */
-  get patienceMs(): number | undefined {
+  /** How long to wait for more before calling `flush`. It is undefined when nothing is held. */
+  get waitMs(): number | undefined {
     const [held] = this.#held;
     if (held === undefined) return undefined;
     if (this.#pasteTail !== undefined) return PASTE_MS;

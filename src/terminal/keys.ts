@@ -1,5 +1,5 @@
 export interface Key {
-  /** Such as "a", "A", "?", "space", "enter", "f2" or "ctrl+alt+shift+left". */
+  /** A name such as "a", "A", "?", "space", "enter", "f2" or "ctrl+alt+shift+left". */
   name: string;
   /** What the key would insert, or "". */
   text: string;
@@ -13,7 +13,7 @@ export interface KeyEvent {
 const SHIFT = 1;
 const ALT = 2;
 const CTRL = 4;
-/** Super, hyper and meta. */
+/** Super, hyper and meta all count as super. */
 const SUPER = 8 | 16 | 32;
 const CAPS_LOCK = 64;
 const NUM_LOCK = 128;
@@ -31,7 +31,7 @@ const BY_NUMBER: Record<number, string> = {
 const KITTY_KEYS = { first: 57344, keypad: 57399, last: 63743 };
 const KEYPAD = [..."0123456789./*-+\r=,", ..."left right up down pageup pagedown home end insert delete".split(" ")];
 
-/** A character or control byte as a terminal without any keyboard protocol sends it; Alt is an Esc before it. */
+/** Decodes a character or control byte from a terminal with no keyboard protocol, where Alt is an Esc before it. */
 export function legacyKey(character: string, alt: boolean): Key {
   const code = character.codePointAt(0) ?? 0;
   const modifiers = alt ? ALT : 0;
@@ -40,14 +40,14 @@ export function legacyKey(character: string, alt: boolean): Key {
   return characterKey(pressed, modifiers | CTRL);
 }
 
-/** The key of `ESC O` and a letter, which is how arrows and the keypad arrive in application mode. */
+/** Decodes `ESC O` and a letter, which is how arrows and the keypad arrive in application mode. */
 export function applicationKey(letter: string): Key | undefined {
   const name = BY_LETTER[letter];
   if (name) return namedKey(name, 0);
   return /[Mj-y]/.test(letter) ? legacyKey(String.fromCharCode(letter.charCodeAt(0) - 0x40), false) : undefined;
 }
 
-/** The key of a CSI sequence, in xterm's form, modifyOtherKeys' or the kitty protocol's. */
+/** Decodes a CSI sequence, in xterm's form, modifyOtherKeys' or the kitty protocol's. */
 export function csiKey(parameters: string, final: string): KeyEvent | undefined {
   if (!/^[\d;:]*$/.test(parameters)) return undefined;
   const [codes = [], state = [], extra = []] = parameters.split(";").map((field) => field.split(":").map(Number));

@@ -33,7 +33,7 @@ export function decodeMouse(code: number, column: number, row: number, released:
   return { action: released || button === "none" ? "release" : "press", button, ...place };
 }
 
-/** The report as the pane's program asked for it, clipped to the pane; nothing if it did not ask for this one. */
+/** Encodes a report as the pane's program asked, clipped to the pane. Returns nothing if the program did not ask for it. */
 export function encodeMouse(mouse: Mouse, pane: MousePane): Buffer | undefined {
   if (!isTracked(mouse, pane.tracking)) return undefined;
   const column = Math.max(1, Math.min(mouse.x + 1, pane.cols));

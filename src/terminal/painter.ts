@@ -1,7 +1,7 @@
 import { BLANK, type Cell, linkSequence, sameCell, styleSequence } from "./cells";
 import type { Point } from "./emulator";
 
-/** A frame this short arrives in one piece, so guarding it against flicker would only add bytes. */
+/** A frame this short arrives in one piece, so it cannot flicker and needs no synchronized output. */
 const SHORT_FRAME = 96;
 /** From this many blanks, erasing them is shorter than writing them and moving on. */
 const ERASE_FROM = 10;
@@ -43,22 +43,22 @@ export class Painter {
     this.#setLink("");
     this.#moveTo(cursor.x, cursor.y);
 
-    const isGuarded = isFresh || this.#output.length > SHORT_FRAME;
-    const hides = (isGuarded || cursor.hidden) && this.#cursorShown !== false;
+    const isSynchronized = isFresh || this.#output.length > SHORT_FRAME;
+    const hides = (isSynchronized || cursor.hidden) && this.#cursorShown !== false;
     const shows = !cursor.hidden && (hides || !this.#cursorShown);
     this.#cursorShown = !cursor.hidden;
     const output = (hides ? HIDE_CURSOR : "") + this.#output + (shows ? SHOW_CURSOR : "");
-    return isGuarded ? `\x1b[?2026h${output}\x1b[?2026l` : output;
+    return isSynchronized ? `\x1b[?2026h${output}\x1b[?2026l` : output;
   }
 
   #paintRow(y: number, row: Cell[], shown: Cell[] | undefined): void {
-    let spoiltUntil = 0;
+    let overdrawnUntil = 0;
     for (let x = 0; x < row.length; x++) {
       const cell = row[x] as Cell;
-      if (cell.width === 0 || (x >= spoiltUntil && sameCell(cell, shown?.[x] ?? BLANK))) continue;
-      const isDisputed = hasDisputedWidth(cell);
+      if (cell.width === 0 || (x >= overdrawnUntil && sameCell(cell, shown?.[x] ?? BLANK))) continue;
+      const isUncertain = hasUncertainWidth(cell);
       // A move also keeps the terminal from joining this cluster to the one before.
-      if (isDisputed) this.#x = -1;
+      if (isUncertain) this.#x = -1;
       this.#moveTo(x, y);
       this.#setStyle(cell.style);
       this.#setLink(cell.link);
@@ -67,11 +67,11 @@ export class Painter {
       if (blanks >= ERASE_FROM) {
         this.#output += `\x1b[${blanks}X`;
         x += blanks - 1;
-      } else if (isDisputed) {
-        // Drawn narrower, it would leave old text showing; drawn in parts, it runs over the cells that follow.
+      } else if (isUncertain) {
+        // A terminal may draw it narrower, leaving old text, or in parts that cover the cells after it.
         this.#output += cell.width === 2 ? `\x1b[2X${cell.text}` : cell.text;
         this.#x = -1;
-        spoiltUntil = Math.max(spoiltUntil, x + 2 * [...cell.text].length);
+        overdrawnUntil = Math.max(overdrawnUntil, x + 2 * [...cell.text].length);
       } else {
         this.#output += cell.text;
         this.#x = x + cell.width < row.length ? x + cell.width : -1;
@@ -99,11 +99,11 @@ export class Painter {
 }
 
 /** Terminals disagree on the width of emoji and other clusters. */
-function hasDisputedWidth({ text }: Cell): boolean {
+function hasUncertainWidth({ text }: Cell): boolean {
   return text.length > 1 || (text >= "\u2000" && PICTOGRAPH.test(text));
 }
 
-/** The length of the run of blanks from `start`, up to the last one that still shows something else. */
+/** Returns the length of the run of blanks from `start`, up to the last one that still shows something else. */
 function countStaleBlanks(row: Cell[], shown: Cell[] | undefined, start: number): number {
   let count = 0;
   for (let x = start; x < row.length && sameCell(row[x] as Cell, BLANK); x++) {

@@ -4,15 +4,15 @@ import type { Token } from "./tokens";
 
 const ENDING_SIGNALS: NodeJS.Signals[] = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT"];
 
-/** The terminal that this process runs in: raw input, its size, and the signals that come with it. */
+/** The terminal that this process runs in. */
 export class ProcessTerminal implements Terminal {
   #events: TerminalEvents | undefined;
   readonly #decoder = new InputDecoder();
   #releases: (() => void)[] = [];
   #cancelFlush: (() => void) | undefined;
 
-  /** Some ptys report a size of 0. */
   get size(): Size {
+    // Some ptys report a size of 0.
     return { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
   }
 
@@ -26,7 +26,7 @@ export class ProcessTerminal implements Terminal {
 
   take(events: TerminalEvents): void {
     this.#events = events;
-    // Once the window is closed every read and write fails, and SIGHUP says so. These outlast `release` for that.
+    // Once the window is closed every read and write fails, even after `release`. SIGHUP already reports that.
     for (const stream of [process.stdin, process.stdout]) stream.off("error", ignore).on("error", ignore);
     setRawMode(true);
     this.#listen(process.stdin, "data", (bytes: Buffer) => this.#deliver(this.#decoder.push(bytes)));
@@ -53,13 +53,13 @@ export class ProcessTerminal implements Terminal {
 
   #deliver(tokens: Token[]): void {
     this.#cancelFlush?.();
-    const patience = this.#decoder.patienceMs;
-    if (patience !== undefined) {
+    const wait = this.#decoder.waitMs;
+    if (wait !== undefined) {
       let immediate: NodeJS.Immediate | undefined;
       // After a busy spell timers run before reads, so one more turn lets the rest of a sequence in.
       const timer = setTimeout(() => {
         immediate = setImmediate(() => this.#deliver(this.#decoder.flush()));
-      }, patience);
+      }, wait);
       this.#cancelFlush = () => {
         clearTimeout(timer);
         clearImmediate(immediate);

@@ -1,7 +1,7 @@
-import { BLANK, type Cell, mendHalves, readCells } from "./cells";
+import { BLANK, blankHalfCharacters, type Cell, readCells } from "./cells";
 import { createXterm, parseNow } from "./xterm";
 
-/** A rectangle of the owner's, placed from 0. Each row is text with SGR sequences only, `width` cells wide. */
+/** A rectangle that the app draws. Positions count from 0. Each row is text with SGR sequences only, `width` cells wide. */
 export interface Surface {
   x: number;
   y: number;
@@ -34,7 +34,7 @@ export class SurfaceStack {
     return this.#strips.some((strip) => strip.y === y && x >= strip.x && x < strip.x + strip.cells.length);
   }
 
-  /** The whole screen, with the child's cells at its top left. */
+  /** Returns the whole screen, with the child's cells at its top left. */
   compose(child: Cell[][], cols: number, rows: number): Cell[][] {
     const screen = Array.from({ length: rows }, () => new Array<Cell>(cols).fill(BLANK));
     for (const [y, cells] of child.entries()) place(screen[y], 0, cells);
@@ -43,7 +43,7 @@ export class SurfaceStack {
   }
 
   #parse(row: string, width: number): Cell[] {
-    // The spare columns take whatever runs over.
+    // Two spare columns catch any text that is too long.
     if (this.#scratch.cols < width + 2) this.#scratch.resize(width + 2, 1);
     parseNow(this.#scratch, `\x1b[?7l\x1b[m\r\x1b[2K${row.replace(CONTROLS_BUT_SGR, "")}`);
     return readCells(this.#scratch, this.#scratch.buffer.active.getLine(0), width);
@@ -54,5 +54,5 @@ function place(row: Cell[] | undefined, left: number, cells: Cell[]): void {
   if (!row) return;
   const end = Math.min(row.length, left + cells.length);
   for (let x = Math.max(0, left); x < end; x++) row[x] = cells[x - left] as Cell;
-  mendHalves(row);
+  blankHalfCharacters(row);
 }

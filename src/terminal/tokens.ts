@@ -4,7 +4,7 @@ import { decodeMouse, type Mouse } from "./mouse";
 
 type Meaning =
   | { type: "key"; key: Key }
-  /** A key was let go; only the kitty protocol tells. */
+  /** A key was released, which only the kitty protocol reports. */
   | { type: "release"; key: Key }
   /** The key is named "paste", and its text has LF line ends. */
   | { type: "paste"; key: Key }
@@ -22,13 +22,13 @@ export const PASTE_END = "\x1b[201~";
 
 const ESC = 0x1b;
 const BEL = 0x07;
-/** Longer than any real CSI sequence. */
+/** This is longer than any real CSI sequence. */
 const MAX_CSI = 256;
 /** What must follow the opening of an OSC, DCS or APC reply. Without it, the opening is Alt and a key. */
 const REPLY_STARTS: Record<string, RegExp> = { "]": /[\dlL]/, P: /[\d>!=+$]/, _: /G/ };
 const UNKNOWN = { type: "unknown" } as const;
 
-/** The first token of `input`. Undefined when only more input can tell, unless `isLast` says that none will come. */
+/** Returns the first token of `input`, or undefined if more input is needed. `isLast` says that none will come. */
 export function firstToken(input: Buffer, isLast: boolean): Token | undefined {
   if (input[0] !== ESC) return character(input, 0, isLast);
   if (input.length === 1) return isLast ? escapeKey(input) : undefined;
@@ -45,13 +45,13 @@ export function firstToken(input: Buffer, isLast: boolean): Token | undefined {
   return key ? take(input, 3, { type: "key", key }) : character(input, 1, true);
 }
 
-/** The contents of a paste, without its brackets. */
+/** Returns the contents of a paste, without its brackets. */
 export function pastedBytes(raw: Buffer): Buffer {
   const isClosed = raw.subarray(-PASTE_END.length).toString("latin1") === PASTE_END;
   return raw.subarray(PASTE_START.length, isClosed ? -PASTE_END.length : undefined);
 }
 
-/** One UTF-8 character at `start`, which is 1 when an Esc before it stands for Alt. */
+/** Reads one UTF-8 character at `start`, which is 1 when an Esc before it stands for Alt. */
 function character(input: Buffer, start: number, isLast: boolean): Token | undefined {
   const lead = input[start] ?? 0;
   const end = start + (lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
@@ -101,7 +101,7 @@ function paste(input: Buffer, isLast: boolean): Token | undefined {
   return { type: "paste", key: { name: "paste", text: pastedBytes(raw).toString().replace(/\r\n?/g, "\n") }, raw };
 }
 
-/** From a terminal that lacks SGR reports: three bytes follow, each a number plus 32. */
+/** A terminal that lacks SGR mouse reports sends three bytes, each a number plus 32. */
 function oldMouse(input: Buffer, isLast: boolean): Token | undefined {
   if (input.length < 6) return isLast ? take(input, 3, UNKNOWN) : undefined;
   const number = (at: number): number => input.readUInt8(at) - 32;
@@ -113,7 +113,7 @@ function stringReply(input: Buffer, isLast: boolean): Token | undefined {
   if (input[stop] === BEL) return take(input, stop + 1, { type: "reply" });
   if (input[stop] === ESC && input[stop + 1] === 0x5c) return take(input, stop + 2, { type: "reply" });
   const mayGoOn = stop < 0 || (input[stop] === ESC && stop === input.length - 1);
-  // What never closes was typed, not answered.
+  // A sequence that never closes was typed by the person, and is not a reply.
   return mayGoOn && !isLast ? undefined : character(input, 1, true);
 }
 

@@ -8,7 +8,7 @@ const ZERO_WIDTH_JOINER = 0x200d;
 const EMOJI_SELECTOR = 0xfe0f;
 const KEYCAP = 0x20e3;
 
-/** What a cluster is so far, which decides what may still join it. */
+/** The kind of cluster that has been read so far decides which characters may still join it. */
 const Cluster = { plain: 0, emoji: 1, joiner: 2, halfFlag: 3, keycapBase: 4 } as const;
 
 type Width = 0 | 1 | 2;
@@ -60,7 +60,7 @@ function following(before: number, code: number, alone: number): number {
   return widthOf(alone) === 0 ? pack(cluster, width, true) : alone;
 }
 
-/** xterm's layout for a character's properties: the provider's own state, the width, and whether it joins. */
+/** Packs a character's properties as xterm expects them. */
 function pack(cluster: number, width: Width, joins: boolean): number {
   return (cluster << 3) | (width << 1) | (joins ? 1 : 0);
 }
@@ -73,7 +73,7 @@ function widthOf(state: number): Width {
   return ((state >> 1) & 3) as Width;
 }
 
-/** The addon gives its table away only by registering it. */
+/** The addon exposes its table only by registering it. */
 function unicode11(): IUnicodeVersionProvider {
   const providers: IUnicodeVersionProvider[] = [];
   const collector = { unicode: { register: (provider: IUnicodeVersionProvider) => providers.push(provider) } };

@@ -42,7 +42,7 @@ export function createXterm(cols: number, rows: number, scrollback: number): Ter
   const options = { allowProposedApi: true, logLevel: "off", windowOptions } as const;
   const terminal = new Terminal({ cols, rows, scrollback, ...options });
   useGraphemeWidths(terminal);
-  mendEraseAbove(terminal);
+  fixEraseAbove(terminal);
   return terminal;
 }
 
@@ -52,7 +52,7 @@ export function parseNow(terminal: Terminal, output: string): void {
   try {
     handler.parse(output);
   } catch {
-    // A fault in xterm costs the rest of this read. No output is worth ending the child's session over.
+    // If xterm throws, the rest of this read is lost, which is better than ending the child's session.
     handler._parser.reset();
   }
 }
@@ -90,7 +90,7 @@ export function linkOf(terminal: Terminal, cell: PackedCell): { id: string; uri:
 }
 
 /** xterm throws on erasing up to the screen's last cell. Erasing everything does the same job. */
-function mendEraseAbove(terminal: Terminal): void {
+function fixEraseAbove(terminal: Terminal): void {
   const handler = core(terminal)._inputHandler;
   const erase = handler.eraseInDisplay.bind(handler);
   handler.eraseInDisplay = (parameters, sparesProtected) => {

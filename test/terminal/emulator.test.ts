@@ -51,7 +51,7 @@ test("images and tmux passthroughs are lifted out whole, wherever the output is 
   for (const reads of [...splits, [...output]]) {
     const emulator = new Emulator(20, 1);
     const lifted = [];
-    emulator.onEnvelope = (sequence) => lifted.push(sequence);
+    emulator.onOpaqueSequence = (sequence) => lifted.push(sequence);
     for (const read of reads) emulator.write(read);
     expect([lifted, emulator.screenText().lines]).toEqual([[image, copy], ["abcd"]]);
   }

@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { folder, stagePuppet } from "./staged";
+import { folder, showScriptedChild } from "./scripted-child";
 
 test("the terminal's replies reach the child in order, even while a pane has the keyboard", async () => {
-  const { terminal, child } = await stagePuppet({ background: "#fafafa" });
+  const { terminal, child } = await showScriptedChild({ background: "#fafafa" });
   terminal.press("ctrl+]");
   await terminal.until("│side");
   child.write("\x1b]11;?\x07\x1b]4;1;?\x1b\\\x1b[?u\x1b[?996n\x1b[>q\x1b[?1007$p\x1b[c");
@@ -22,13 +22,13 @@ test("the terminal's replies reach the child in order, even while a pane has the
 });
 
 test("questions about the screen are answered for the pane, not the terminal", async () => {
-  const { child } = await stagePuppet();
+  const { child } = await showScriptedChild();
   await child.print("\x1b[3;4H\x1b[6n\x1b[18t\x1b[?2026$p");
   expect(await child.received()).toBe("\x1b[3;4R\x1b[8;10;60t\x1b[?2026;2$y");
 });
 
 test.each(["20", "passthrough"])("title, bell, clipboard, links and images arrive once (layout %s)", async (layout) => {
-  const { terminal, child } = await stagePuppet({ layout });
+  const { terminal, child } = await showScriptedChild({ layout });
   const image = "\x1b_Ga=T,U=1;AAAA\x1b\\";
   await child.print(
     `\x1b]0;Title\x07\x07\x1b]52;c;aGk=\x07\x1b]9;4;3\x07\x1b]777;notify;a;b\x07${image}\x1b]8;;https://a.test\x07go\x1b]8;;\x07`,
@@ -45,7 +45,7 @@ test.each(["20", "passthrough"])("title, bell, clipboard, links and images arriv
 });
 
 test("input reaches the child byte for byte, with the prefix inert inside a paste", async () => {
-  const { terminal, child } = await stagePuppet();
+  const { terminal, child } = await showScriptedChild();
   await child.print("\x1b[?2004h\x1b[?1004h\x1b[=1;1u");
   terminal.press("shift+enter");
   terminal.paste("a\x1d\x1b[93;5u\nb");
@@ -57,13 +57,13 @@ test("input reaches the child byte for byte, with the prefix inert inside a past
 });
 
 test("a child that never asked for bracketed paste gets the bare text", async () => {
-  const { terminal, child } = await stagePuppet();
+  const { terminal, child } = await showScriptedChild();
   terminal.paste("a\x1db");
   expect(await child.received()).toBe("a\x1db");
 });
 
 test("the wheel never becomes arrow keys, and the mouse is clipped to the pane", async () => {
-  const { terminal, child } = await stagePuppet();
+  const { terminal, child } = await showScriptedChild();
   terminal.wheel("up", 5, 5);
   expect(await child.received()).toBe("");
   await child.print("\x1b[?1003h\x1b[?1006h");
@@ -77,7 +77,7 @@ test("the wheel never becomes arrow keys, and the mouse is clipped to the pane",
 });
 
 test("keyboard flags follow the child's screen and its stack", async () => {
-  const { terminal, child } = await stagePuppet();
+  const { terminal, child } = await showScriptedChild();
   const flags = [];
   for (const output of ["\x1b[?1049h\x1b[>1u", "\x1b[>5u", "\x1b[<u", "\x1b[?1049l"]) {
     await child.print(output);
@@ -87,7 +87,7 @@ test("keyboard flags follow the child's screen and its stack", async () => {
 });
 
 test("the child always matches its pane", async () => {
-  const { terminal } = await stagePuppet({ cols: 160, rows: 50 });
+  const { terminal } = await showScriptedChild({ cols: 160, rows: 50 });
   terminal.resize(60, 20);
   await terminal.until(/^40x20 {35}│child/);
   terminal.resize(160, 50);
@@ -95,7 +95,7 @@ test("the child always matches its pane", async () => {
 });
 
 test("in passthrough the child has the whole normal screen, and a notification waits for its sequence to end", async () => {
-  const { terminal, child } = await stagePuppet({ layout: "passthrough" });
+  const { terminal, child } = await showScriptedChild({ layout: "passthrough" });
   expect(terminal.modes).toMatchObject({ screen: "normal", mouseTrackingMode: "none" });
   await child.print("\x1b[6n");
   expect(await child.received()).toBe("\x1b[1;1R");
@@ -116,7 +116,7 @@ test.runIf(hasTmux)("inside tmux, a copy reaches the outer terminal once", async
   const [socket, config] = [join(folder, "tmux.sock"), join(folder, "tmux.conf")];
   writeFileSync(config, "set -g allow-passthrough on\nset -g set-clipboard on\n");
   onTestFinished(() => void spawnSync("tmux", ["-S", socket, "kill-server"]));
-  const { terminal, child } = await stagePuppet({
+  const { terminal, child } = await showScriptedChild({
     within: (command) => ["tmux", "-u", "-S", socket, "-f", config, "new-session", ...command],
   });
   expect(child.tmux).toContain(socket);

@@ -96,7 +96,7 @@ test("a lone Esc is held the shortest time, and an open paste the longest", () =
   const waits = ["a", "\x1b", "\x1b[", "\x1b[1;", "\x1b[200~a"].map((start) => {
     const decoder = new InputDecoder();
     decoder.push(Buffer.from(start));
-    return decoder.patienceMs;
+    return decoder.waitMs;
   });
   expect(waits).toEqual([undefined, 10, 50, 500, 5000]);
 });

@@ -180,7 +180,7 @@ test.each(["❤️", "👨‍👩‍👧", "👍🏽", "🫠"])(
   },
 );
 
-test("the cursor is the owner's, or hidden, when the owner says so", () => {
+test("the cursor is the app's, or hidden, when the app says so", () => {
   const { screen, display, paint } = setUp(20, 5);
   display.setSurfaces([], { x: 7, y: 3 });
   paint("\x1b[?25l");

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { VirtualTerminal } from "../support/virtual-terminal";
-import { env, host, isAlive, stagePuppet } from "./staged";
+import { env, host, isAlive, showScriptedChild } from "./scripted-child";
 
 const TAKE_OVER =
   "\x1b[?1049h\x1b[?1003;1006;1004;2004;12;2031;1h\x1b[?1007l\x1b[?25l\x1b=\x1b[>4;2m\x1b[=1;1u\x1b[5 q" +
@@ -24,11 +24,11 @@ describe.each(["20", "passthrough"])("with layout %s", (layout) => {
   test.each([
     ["the child exits", 7, ({ child }) => child.exit()],
     ["the child is killed", 137, ({ child }) => process.kill(child.pid, "SIGKILL")],
-    ["the owner throws", 1, ({ terminal }) => terminal.press("ctrl+]", "t")],
+    ["the app throws", 1, ({ terminal }) => terminal.press("ctrl+]", "t")],
     ["SIGTERM comes", 143, ({ child }) => process.kill(child.hostPid, "SIGTERM")],
     ["SIGHUP comes", 129, ({ child }) => process.kill(child.hostPid, "SIGHUP")],
   ])("when %s, every mode and colour is restored and no process is left", async (_, code, end) => {
-    const { terminal, child, untouched } = await stagePuppet({ layout });
+    const { terminal, child, untouched } = await showScriptedChild({ layout });
     await child.print(TAKE_OVER);
     expect(terminal.modes).toMatchObject({
       ...{ kittyFlags: 1, modifyOtherKeys: 2, cursorShape: 5, sendFocusMode: true, applicationCursorKeysMode: true },
@@ -43,7 +43,7 @@ describe.each(["20", "passthrough"])("with layout %s", (layout) => {
 
   test("Ctrl+Z hands a clean terminal to the shell, and fg brings everything back, at the size it has now", async () => {
     const script = 'set -m; "$@"; echo stopped; read line; fg; read line; fg';
-    const { terminal, child, untouched } = await stagePuppet({
+    const { terminal, child, untouched } = await showScriptedChild({
       layout,
       within: (command) => ["bash", "-c", script, "bash", ...command],
     });
@@ -66,7 +66,7 @@ describe.each(["20", "passthrough"])("with layout %s", (layout) => {
   });
 
   test("a replacement child starts with none of the old one's settings", async () => {
-    const { terminal, child, nextChild } = await stagePuppet({ layout });
+    const { terminal, child, nextChild } = await showScriptedChild({ layout });
     const fresh = terminal.modes;
     await child.print(`${TAKE_OVER}old`);
     await child.print("\x1b[99;1H\x1b[K");
@@ -80,14 +80,14 @@ describe.each(["20", "passthrough"])("with layout %s", (layout) => {
 });
 
 test("with no job-control shell to return to, Ctrl+Z leaves the child running", async () => {
-  const { terminal, child } = await stagePuppet();
+  const { terminal, child } = await showScriptedChild();
   terminal.press("ctrl+z");
   await terminal.until(() => terminal.raw.split("\x1b[?1049h").length === 3);
   expect(await child.received()).toBe("");
 });
 
-test("the owner's crash report is printed on the normal screen", async () => {
-  const { terminal } = await stagePuppet({ rows: 40 });
+test("the app's crash report is printed on the normal screen", async () => {
+  const { terminal } = await showScriptedChild({ rows: 40 });
   terminal.press("ctrl+]", "t");
   await terminal.exited;
   expect(terminal.text()).toContain("Error: the host broke");

@@ -3,11 +3,11 @@ interface Change {
   undo: string;
 }
 
-/** What a child has changed in the real terminal and not yet changed back. */
-export class Ledger {
+/** Records what a child has changed in the real terminal and not yet changed back. */
+export class ChangedSettings {
   readonly #changes = new Map<string, Change>();
 
-  /** A setting is back at its default when what sets it is what would undo it. */
+  /** When `set` equals `undo`, the setting is back at its default and is forgotten. */
   record(setting: string, set: string, undo: string): void {
     this.#changes.delete(setting);
     if (set !== undo) this.#changes.set(setting, { set, undo });

@@ -10,7 +10,7 @@ import { type TerminalOptions, VirtualTerminal } from "../support/virtual-termin
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-export const folder = mkdtempSync(join(tmpdir(), "stage-"));
+export const folder = mkdtempSync(join(tmpdir(), "terminal-"));
 export const host = join(folder, "host.cjs");
 export const env = { PATH: process.env.PATH, TERM: "xterm-256color", NODE_PATH: here("../../node_modules") };
 buildSync({
@@ -28,8 +28,8 @@ interface Options extends TerminalOptions {
   within?: (command: string[]) => string[];
 }
 
-/** A child that prints what it is told to, on a stage with a side pane of 20 columns, in an 80 by 10 terminal. */
-export async function stagePuppet({ layout = "20", within = (command) => command, ...options }: Options = {}) {
+/** A child that prints what it is told to, shown with a side pane of 20 columns, in an 80 by 10 terminal. */
+export async function showScriptedChild({ layout = "20", within = (command) => command, ...options }: Options = {}) {
   const server = createServer().listen(0, "127.0.0.1");
   onTestFinished(() => void server.close());
   await once(server, "listening");
