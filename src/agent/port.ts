@@ -1,23 +1,122 @@
-import type { AgentMode } from "../goal/activity";
+// All that the runner, the swarm and the backlog know of a coding agent. agent/copilot/ is the real one.
+import type { Activity, Failure, Todo, ToolCall } from "../goal/activity";
+import type { Children } from "../process/children";
+import type { RuntimeDir } from "../store/home";
 
-export interface LinkState {
-  /** `exited`: no Copilot is running, as between headless turns. */
-  state: "idle" | "busy" | "dialog" | "shell" | "unknown" | "exited";
-  /** The person has typed something and not sent it. */
-  draft: boolean;
-  mode: AgentMode | null;
+/** An installed agent, with the person's own flags and environment. */
+export interface Agent {
+  readonly env: NodeJS.ProcessEnv;
+  /** The model that the person chose for it, if any. */
+  readonly model: string | null;
+  /** Whether it may change files without asking. */
+  readonly mayEdit: boolean;
+  /** Whether it starts in a mode in which it prompts itself after each stop. */
+  readonly autopilot: boolean;
+  readonly children: Children;
+  readonly hooks: HookFormat;
+
+  /** `from` may be an earlier `offset`. */
+  events(sessionId: string, from: "start" | "end" | number): SessionEvents;
+  /** The real path of the folder that a session works in. */
+  folderOf(sessionId: string): string | undefined;
+  todos(sessionId: string): Promise<Todo[]>;
+  /** Whether a prompt in a session's events is the one that was sent. */
+  samePrompt(sent: string, recorded: string): boolean;
+
+  /** Throws a `GoalError` if the agent cannot be found. */
+  requireInstalled(cwd: string): void;
+  prepareLaunch(): Launch;
+  /** Runs the agent with no screen on one prompt. */
+  startTurn(turn: {
+    launch: Launch;
+    cwd: string;
+    sessionId: string;
+    model: string | null;
+    prompt: string;
+  }): RunningTurn;
+  /** Asks a separate run, which cannot change the project and runs none of its hooks. */
+  ask(question: Question): Promise<Answer>;
+  /** The same agent for work in a copy of `root`, with the same permissions and no session of the person's. */
+  forCopy(root: string, env: NodeJS.ProcessEnv): Agent;
 }
 
-/** The loop's hold on a Copilot, with or without a screen. */
-export interface AgentLink {
-  /** Whether somebody is at Copilot's keyboard, so that an abort which we did not cause is theirs. */
-  readonly hasPerson: boolean;
-  read(): LinkState;
-  /**
-   * Tries once to submit a prompt to an idle Copilot; the transcript says whether it arrived, through `arrived`.
-   * Once `signal` aborts nothing more is sent, and nothing of ours is left in the input box.
-   */
-  send(prompt: string, arrived: () => boolean, signal: AbortSignal): Promise<void>;
-  /** Interrupts the running turn. It is asked again while the turn goes on, and must be safe to ask twice. */
-  interrupt(): void;
+/** What has happened in a session, read a piece at a time. */
+export interface SessionEvents {
+  /** Where the first unread event starts. */
+  readonly offset: number;
+  readonly exists: boolean;
+  /** Hands over all that is new, in order. */
+  each(onActivity: (activity: Activity) => void): Promise<void>;
+  /** Calls `onChange` whenever there may be more to read, until the result is called. */
+  watch(onChange: () => void): () => void;
+}
+
+/** What connects an agent to a host: the flags and variables to start it with, and the host's socket. */
+export interface Launch {
+  args: string[];
+  env: Record<string, string>;
+  runtime: RuntimeDir;
+  /** The agent reports its tool calls only while this file exists. */
+  activeFlag: string;
+}
+
+export interface RunningTurn {
+  /** Never rejects. `failure` explains the exit, for a run that should not have ended there. */
+  done: Promise<{ exitCode: number | null; failure: Failure }>;
+  stop(): Promise<void>;
+}
+
+export type HookBody =
+  | { name: "userPromptSubmitted"; prompt: string }
+  /** `afterRefusal` says that an earlier stop of this turn was refused. */
+  | { name: "agentStop"; transcriptPath: string | null; afterRefusal: boolean }
+  /** `summary` is that of autopilot's closing tool, and empty for other tools. */
+  | { name: "preToolUse"; call: ToolCall; summary: string }
+  | { name: "postToolUse"; call: ToolCall; output: string };
+
+/** A call from the agent that waits for our answer. A subagent's has its own `sessionId`. `stamp` finds it in the events. */
+export type Hook = HookBody & { sessionId: string; cwd: string; stamp: number; subagent: boolean };
+
+/** An empty answer lets the agent go on as it would have. */
+export interface HookAnswer {
+  /** Text to add to the prompt or to the tool's result. */
+  context?: string;
+  /** Refuses a stop, with the next prompt; or a prompt, with the reason. */
+  refusal?: string;
+  /** Denies a tool, with the reason. */
+  denial?: string;
+}
+
+export interface HookFormat {
+  /** How many refused stops in a row the agent honours. */
+  readonly mostRefusals: number;
+  /** Undefined for a malformed hook, or one that we do not use. */
+  parse(name: string, payload: string): Hook | undefined;
+  format(answer: HookAnswer): object;
+}
+
+export interface Question {
+  /** Makes the prompt, given the folder in which the agent will find the project's files. */
+  prompt(project: string): string;
+  root: string;
+  /** A used id carries that conversation on. */
+  sessionId: string;
+  model: string | null;
+  /** The session whose work is asked about. The question is refused if it would go to another model provider. */
+  about?: string | null;
+  /** Tools beyond reading. They work on a scratch copy; `changed` lists the absolute paths that the goal has changed. */
+  tools?: { names: readonly string[]; changed: readonly string[]; copyProject(to: string): Promise<void> };
+  timeout: { ms: number; reason: string };
+  signal: AbortSignal;
+  /** Hears the run, with paths given from the project's root. Returning a reason ends it. */
+  onActivity(activity: Activity, fromRoot: (text: string) => string): string | undefined;
+}
+
+export interface Answer {
+  /** The closing message, if there was one. */
+  reply: string | undefined;
+  /** Why the run was ended early, if it was. */
+  gaveUp: string | undefined;
+  /** The failure of the model, or of the agent's process. */
+  failure: Failure | null;
 }

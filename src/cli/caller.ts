@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { actorOf } from "../engine/authority";
 import { GoalError } from "../goal/errors";
 import type { Goal } from "../goal/goal";
+import { actorOf } from "../integrations/requests/actor";
 import { type Caller, lookUp } from "../integrations/requests/goal-lookup";
 import { note } from "./output";
 

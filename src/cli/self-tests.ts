@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createCopilot } from "../agent/copilot/copilot";
 import { copilotCacheEnv } from "../agent/copilot/environment";
 import { startTurn } from "../agent/copilot/headless";
 import { type CopilotCommand, locateCopilot } from "../agent/copilot/locate";
@@ -115,7 +116,7 @@ async function tryHosted(test: TestProject): Promise<string> {
   const { env, project } = test;
   const { id: goalId } = openGoal(stateHome(env), { draft: DRAFT, cwd: project, by: "person" });
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const { goal } = await runGoal({ goalId, env, copilotArgs: ["--allow-tool=write"], signal });
+  const goal = await runGoal({ goalId, agent: createCopilot(env, ["--allow-tool=write"]), signal });
   if (goal.warnings.length > 0) throw new GoalError(goal.warnings.join(" "));
   return requireProved(test);
 }

@@ -1,4 +1,3 @@
-import { isInsideCopilot } from "../agent/copilot/environment";
 import { GoalError } from "../goal/errors";
 import type { Goal } from "../goal/goal";
 import type { Actor } from "../goal/records";
@@ -14,15 +13,6 @@ const KEY_FOR: Readonly<Record<string, string | null>> = {
   trust: "Ctrl+] g",
   run: "Ctrl+] g",
 };
-
-/** Who is behind a command that was started with this environment. */
-export function actorOf(env: NodeJS.ProcessEnv): Actor {
-  return isInsideCopilot(env) || isInsideCheck(env) ? "agent" : "person";
-}
-
-export function isInsideCheck(env: NodeJS.ProcessEnv): boolean {
-  return Boolean(env.GOAL_SHELL_CHECK);
-}
 
 export function refuseIfPersonOnly(verb: string, actor: Actor): void {
   const key = KEY_FOR[verb];

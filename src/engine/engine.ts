@@ -1,80 +1,93 @@
-import type { Activity } from "../goal/activity";
-import { conclusion } from "../goal/audit";
-import { GoalError } from "../goal/errors";
+import type { Stop } from "../goal/causes";
 import type { SnapshotId } from "../goal/evidence";
-import { currentSnapshot, type Goal } from "../goal/goal";
+import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
-import { parseReport } from "../goal/report";
-import { statusText } from "../goal/status-text";
-import { limitReached } from "../policy/limits";
-import { ProjectFiles } from "../proof/project-files";
-import { inspect } from "../runner/inspector";
-import type { Surroundings } from "../runner/surroundings";
+import type { Clock } from "../process/clock";
+import type { ProjectFiles } from "../proof/project-files";
 import type { Journal } from "../store/journal";
-import { block, cancel, checkpoint, finish, haltedText } from "./agent-verbs";
-import { refuseIfPersonOnly } from "./authority";
+import { AgentVerbs } from "./agent-verbs";
+import { EventWriter } from "./event-writer";
 import { Evidence } from "./evidence";
-import { GoalRecord } from "./goal-record";
+import type { GoalRecord } from "./goal-record";
+import { type AskInspector, inspect } from "./inspection";
 import { Passes } from "./passes";
-import { PersonVerbs } from "./person-verbs";
+import { type AgentActedSince, PersonVerbs } from "./person-verbs";
+import { answerRequest } from "./request-verbs";
 import type { Reply, Request } from "./requests";
+import { SessionVerbs } from "./session-verbs";
+import { Spending } from "./spending";
 import { ToolCalls } from "./tool-calls";
+import { WorkerVerbs } from "./worker-verbs";
 
-/** Every rule for one goal. A host keeps one alive; with no host, each command makes its own. */
+/** What the engine needs from outside. It knows no agent, so whoever makes it supplies the last three. */
+export interface Services {
+  env: NodeJS.ProcessEnv;
+  clock: Clock;
+  project(root: string, goalDir: string): ProjectFiles;
+  /** The model that works on a goal that names none, if it is known. */
+  defaultModel: string | null;
+  askInspector: AskInspector;
+  agentActedSince: AgentActedSince;
+}
+
+/** The verbs of one goal, and the only writer of its events. A host keeps one; with no host, each command makes one. */
 export class Engine {
   readonly record: GoalRecord;
-  readonly surroundings: Surroundings;
+  readonly goal: Goal;
+  readonly env: NodeJS.ProcessEnv;
+  readonly clock: Clock;
+  readonly defaultModel: string | null;
   readonly project: ProjectFiles;
-  readonly evidence: Evidence;
-  readonly calls: ToolCalls;
-  readonly passes: Passes;
+
   readonly person: PersonVerbs;
-  /** Why the baseline was not taken, while that is what stopped the goal. */
-  setupFault: string | null = null;
-  /** The person has seen the set-up fault and goes on anyway. */
-  despiteSetup = false;
+  readonly session: SessionVerbs;
+  readonly workers: WorkerVerbs;
+  readonly passes: Passes;
+  readonly calls: ToolCalls;
+  readonly evidence: Evidence;
+  readonly spending: Spending;
+  readonly #agent: AgentVerbs;
+  readonly #writer: EventWriter;
 
-  constructor(journal: Journal, surroundings: Surroundings) {
-    this.record = new GoalRecord(journal);
-    this.surroundings = surroundings;
-    this.project = new ProjectFiles({ root: this.goal.cwd, dir: journal.dir, env: surroundings.env });
-    this.evidence = new Evidence(this.record, this.project, (signal) =>
-      inspect(this.record, this.project, surroundings, signal),
+  constructor(journal: Journal, services: Services) {
+    const writer = new EventWriter(journal, services.clock);
+    this.#writer = writer;
+    this.record = writer.record;
+    this.goal = writer.goal;
+    this.env = services.env;
+    this.clock = services.clock;
+    this.defaultModel = services.defaultModel;
+    this.project = services.project(this.goal.cwd, journal.dir);
+    this.spending = new Spending(writer);
+    this.evidence = new Evidence(writer, this.project, (signal) =>
+      inspect(writer, this, services.askInspector, signal),
     );
-    this.calls = new ToolCalls(this.record, this.evidence);
-    this.passes = new Passes(this.record, this.evidence, this.calls);
-    this.person = new PersonVerbs(this);
+    this.calls = new ToolCalls(writer, this.evidence);
+    this.passes = new Passes(writer, this.evidence, this.calls);
+    this.session = new SessionVerbs(writer, this.evidence);
+    this.workers = new WorkerVerbs(writer);
+    this.person = new PersonVerbs(writer, this.evidence, this.project, services.agentActedSince);
+    this.#agent = new AgentVerbs(writer, this);
   }
 
-  get goal(): Goal {
-    return this.record.goal;
+  /** Answers a tool or `goalctl`. `turnFollows` says that somebody will see the turn end, and seal a claim then. */
+  handle(request: Request, turnFollows: boolean): Promise<Reply> {
+    return answerRequest({ record: this.record, agent: this.#agent, person: this.person }, request, turnFollows);
   }
 
-  /** Makes sure of the baseline before any credit is spent. A set-up fault pauses the goal. */
-  async prepare(): Promise<void> {
-    if (this.goal.evidence.baseline !== null) {
-      const { signal } = this.record;
-      await this.evidence.idle();
-      signal.throwIfAborted();
-      await this.evidence.readFiles();
-      return this.evidence.runChecksIfStale();
-    }
-    this.setupFault = (await this.evidence.takeBaseline(this.despiteSetup)) ?? null;
-    if (this.setupFault !== null) this.record.halt({ outcome: "error", reason: this.setupFault });
+  /** Stops an active goal. One that has stopped already keeps its first reason. */
+  stop(stop: Stop): void {
+    this.#writer.stop(stop);
   }
 
-  /** Enters a model call in the ledger, once. */
-  spend({ id: key, credits, tokens, compaction, subagent }: Extract<Activity, { kind: "usage" }>): void {
-    if (this.goal.spend.spentKeys.has(key)) return;
-    const source = compaction ? "compaction" : subagent ? "subagent" : "main";
-    this.record.append({ type: "spent", key, credits, tokens, source });
+  /** Pauses the goal over an error. */
+  fail(error: unknown): void {
+    this.#writer.fail(error);
   }
 
-  /** Whether the credit or time limit is reached. That stops the goal, unless all that is left is to seal its claim. */
-  limitEndsTurn(unrecordedMs: number = 0): boolean {
-    const limit = this.goal.status === "active" ? limitReached(this.goal, unrecordedMs) : undefined;
-    if (limit !== undefined && conclusion(this.goal) === undefined) this.record.halt(limit);
-    return limit !== undefined;
+  /** Takes in what other processes have written, such as a pause from another terminal. */
+  refresh(): void {
+    this.#writer.decide(() => [], false);
   }
 
   /** A unified diff; by default, from the baseline to the files as they are now. */
@@ -83,74 +96,4 @@ export class Engine {
     const end = to ?? completion?.snapshot ?? (await this.project.snapshot());
     return redact(await this.project.diff(from ?? evidence.baseline?.snapshot ?? end, end, settings));
   }
-
-  /** Notes the files as the agent left them, so that later edits are known to be the person's. */
-  async rest(transcriptOffset: number): Promise<void> {
-    await this.evidence.readFiles();
-    const snapshot = currentSnapshot(this.goal);
-    if (snapshot !== null && this.goal.status !== "active") {
-      this.record.append({ type: "rested", snapshot, offset: transcriptOffset });
-    }
-  }
-
-  /** `turnFollows`: somebody will see the agent's turn end, and seal an accepted claim then. */
-  async handle(request: Request, turnFollows: boolean): Promise<Reply> {
-    const { signal } = this.record;
-    try {
-      const text = await this.#perform(request, turnFollows);
-      return { ok: true, text, goal: this.record.view(), action: request.verb };
-    } catch (error) {
-      const stopped = signal.aborted && this.goal.status !== "active";
-      if (!(error instanceof GoalError) && !stopped) throw error;
-      const message = error instanceof GoalError ? error.message : haltedText(this.goal, request.actor);
-      return { ok: false, error: message, goal: this.record.view() };
-    }
-  }
-
-  async #perform(request: Request, turnFollows: boolean): Promise<string> {
-    const { verb, actor } = request;
-    refuseIfPersonOnly(verb, actor);
-    if (verb === "status") return statusText(this.record.view(), actor);
-    this.record.requireOpen();
-    const report = parseReport(request.input);
-    switch (verb) {
-      case "checkpoint":
-      case "update":
-        return checkpoint(this, report, actor, verb === "checkpoint");
-      case "finish":
-        return finish(this, report, actor, turnFollows);
-      case "block":
-        return block(this, report, actor);
-      case "cancel":
-        return cancel(this, report, actor);
-      case "close":
-        return this.#perform({ ...request, verb: closingVerb(report.completionStatus) }, turnFollows);
-      case "pause":
-        this.person.pause();
-        return this.goal.reason;
-      case "resume":
-        await this.person.resume();
-        return "Resumed.";
-      case "set":
-        this.person.amend({
-          options: request.options ?? {},
-          ...(request.objective && { objective: request.objective }),
-        });
-        return "Changed.";
-      case "approve":
-        await this.person.approve();
-        return this.goal.reason;
-      case "reject":
-        if (!request.note?.trim()) throw new GoalError("Give a note that tells the agent what to change.");
-        await this.person.resume(request.note);
-        return "Sent back with your note.";
-    }
-  }
-}
-
-function closingVerb(status: string | undefined): Request["verb"] {
-  if (status === "complete") return "finish";
-  if (status === "blocked") return "block";
-  if (status === "cancelled") return "cancel";
-  throw new GoalError("close needs a completionStatus (--status) of complete, blocked or cancelled.");
 }

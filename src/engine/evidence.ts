@@ -1,4 +1,6 @@
+import { Mutex } from "async-mutex";
 import { audit } from "../goal/audit";
+import { stopFor } from "../goal/causes";
 import { checkViews } from "../goal/check-state";
 import { formatDuration } from "../goal/duration";
 import { GoalError } from "../goal/errors";
@@ -7,34 +9,50 @@ import type { CheckRun, Files, SnapshotId } from "../goal/evidence";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import { oneLine } from "../goal/text";
 import type { ProjectFiles } from "../proof/project-files";
-import type { GoalRecord } from "./goal-record";
+import type { EventWriter } from "./event-writer";
 
-export type Inspect = (signal: AbortSignal) => Promise<void>;
+type Inspect = (signal: AbortSignal) => Promise<void>;
 
 /** Gathers a goal's evidence and journals it: snapshots, check runs, integrity and the Inspector's verdict. */
 export class Evidence {
-  readonly #record: GoalRecord;
+  /** The person has seen that a check cannot start or does not end, and goes on anyway. */
+  despiteSetup = false;
+  readonly #writer: EventWriter;
   readonly #project: ProjectFiles;
   readonly #inspect: Inspect;
-  #queue: Promise<unknown> = Promise.resolve();
-  #waiting = 0;
+  /** Two runs of the checks at once would disturb each other. */
+  readonly #oneAtATime = new Mutex();
 
-  constructor(record: GoalRecord, project: ProjectFiles, inspect: Inspect) {
-    this.#record = record;
+  constructor(writer: EventWriter, project: ProjectFiles, inspect: Inspect) {
+    this.#writer = writer;
     this.#project = project;
     this.#inspect = inspect;
   }
 
   get busy(): boolean {
-    return this.#waiting > 0;
+    return this.#oneAtATime.isLocked();
   }
 
-  /** Resolves when nothing that it started is still running. */
-  async idle(): Promise<void> {
-    await this.#queue;
+  /** Resolves when all the work that was asked for so far has ended. */
+  idle(): Promise<void> {
+    return this.#oneAtATime.runExclusive(() => {});
   }
 
-  /** Reads the files. `repeated` is the call being counted, which keeps one count if they moved. */
+  /** Makes sure of the baseline and of fresh check results before any credit is spent. A set-up fault stops the goal. */
+  async prepare(): Promise<void> {
+    if (this.#goal.evidence.baseline === null) {
+      const fault = await this.takeBaseline();
+      if (fault !== undefined) this.#writer.stop(stopFor("check-setup", fault));
+      return;
+    }
+    const { signal } = this.#writer.record;
+    await this.idle();
+    signal.throwIfAborted();
+    await this.readFiles();
+    await this.runChecksIfStale();
+  }
+
+  /** Takes a snapshot. If the files changed, repeats are counted afresh, starting with the call `repeated`. */
   async readFiles(repeated: string | null = null): Promise<void> {
     try {
       await this.#recordSnapshot(await this.#project.snapshot(), repeated);
@@ -44,14 +62,14 @@ export class Evidence {
   }
 
   /** Runs the checks before any work. Resolves with the set-up fault that kept it from being recorded, if any. */
-  takeBaseline(despiteSetup: boolean): Promise<string | undefined> {
+  takeBaseline(): Promise<string | undefined> {
     return this.#inTurn(async (signal) => {
       if (this.#goal.evidence.baseline !== null) return undefined;
       const { snapshot, runs, steady } = await this.#run(signal, true);
       const fault = runs.map((run) => setupFault(run, this.#goal)).find((text) => text !== undefined);
-      if (fault !== undefined && !despiteSetup) return fault;
+      if (fault !== undefined && !this.despiteSetup) return fault;
       const files: Files = { snapshot, changed: 0, outside: [] };
-      this.#record.append(...checked(runs), { type: "baseline", snapshot, steady }, { type: "snapshot", files });
+      this.#writer.append(...checked(runs), { type: "baseline", snapshot, steady }, { type: "snapshot", files });
       return undefined;
     });
   }
@@ -60,7 +78,7 @@ export class Evidence {
     return this.#inTurn((signal) => this.#check(signal));
   }
 
-  /** After a plain stop: the checks run again only if they have not run on these files. */
+  /** Runs the checks only if they have not run on these files. */
   async runChecksIfStale(): Promise<void> {
     const stale = checkViews(this.#goal).some(({ state }) => state === "stale" || state === "unrun");
     const unsettled = [...this.#goal.evidence.lastRuns.values()].some(({ run }) => run.result === "unsettled");
@@ -68,58 +86,50 @@ export class Evidence {
   }
 
   /** A claim always gets a fresh run, since ignored files can change too. */
-  examineClaim(summary: string, changedTests: string[]): Promise<void> {
+  gatherForClaim(summary: string, changedTests: string[]): Promise<void> {
     return this.#inTurn(async (signal) => {
       await this.#check(signal);
-      this.#record.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal) });
+      this.#writer.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal) });
       await this.#judgeIntegrity(signal);
       if (audit(this.#goal).verdict === "inspect") await this.#inspect(signal);
     });
   }
 
-  /** All that can be known without a model, for the person who is about to decide. */
-  examineForPerson(): Promise<void> {
+  /** Gathers all that can be known without a model, for a person who is about to decide. */
+  gatherForPerson(): Promise<void> {
     return this.#inTurn(async (signal) => {
       await this.#check(signal);
       await this.#judgeIntegrity(signal);
     });
   }
 
-  /** Runs other work that no check may overlap and that the agent waits for, even if the goal stops meanwhile. */
+  /** Runs other work, such as a commit, while no check runs. It goes on even if the goal stops. */
   between(work: () => Promise<void>): Promise<void> {
     return this.#inTurn(work, new AbortController().signal);
   }
 
   get #goal(): Goal {
-    return this.#record.goal;
+    return this.#writer.goal;
   }
 
-  /** Two runs of the checks at once would spoil each other. */
   #inTurn<Result>(
     work: (signal: AbortSignal) => Promise<Result>,
-    signal: AbortSignal = this.#record.signal,
+    signal: AbortSignal = this.#writer.record.signal,
   ): Promise<Result> {
-    this.#waiting += 1;
-    const result = this.#queue
-      .then(() => {
-        signal.throwIfAborted();
-        return work(signal);
-      })
-      .finally(() => {
-        this.#waiting -= 1;
-      });
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#oneAtATime.runExclusive(() => {
+      signal.throwIfAborted();
+      return work(signal);
+    });
   }
 
   async #run(signal: AbortSignal, baseline: boolean): ReturnType<ProjectFiles["runChecks"]> {
-    const onStart = (running: string): void => this.#record.show({ running });
+    const onStart = (running: string): void => this.#writer.record.show({ running });
     try {
       const result = await this.#project.runChecks(this.#goal.settings, { signal, baseline, onStart });
       signal.throwIfAborted();
       return result;
     } finally {
-      this.#record.show({ running: null });
+      this.#writer.record.show({ running: null });
     }
   }
 
@@ -127,9 +137,9 @@ export class Evidence {
     try {
       const { snapshot, runs } = await this.#run(signal, false);
       // With no run before the work, as in an imported goal, there is nothing that the checks could prove.
-      if (this.#goal.evidence.baseline === null) this.#record.append({ type: "baseline", snapshot, steady: false });
+      if (this.#goal.evidence.baseline === null) this.#writer.append({ type: "baseline", snapshot, steady: false });
       await this.#recordSnapshot(snapshot, null);
-      this.#record.append(...checked(runs));
+      this.#writer.append(...checked(runs));
     } catch (error) {
       signal.throwIfAborted();
       this.#recordUnreadable(error);
@@ -153,7 +163,7 @@ export class Evidence {
       signal,
     });
     signal.throwIfAborted();
-    this.#record.append({ type: "integrity", report });
+    this.#writer.append({ type: "integrity", report });
   }
 
   async #recordSnapshot(snapshot: SnapshotId, repeated: string | null): Promise<void> {
@@ -162,13 +172,13 @@ export class Evidence {
     const files = await this.#project.describe(baseline?.snapshot ?? snapshot, snapshot, settings, personEdits);
     if (JSON.stringify(files) === JSON.stringify(this.#goal.evidence.files)) return;
     const moved: NewEvent[] = snapshot === currentSnapshot(this.#goal) ? [] : [{ type: "files-moved", keep: repeated }];
-    this.#record.append({ type: "snapshot", files }, ...moved);
+    this.#writer.append({ type: "snapshot", files }, ...moved);
   }
 
   /** Files that cannot be read are unknown, never unchanged. */
   #recordUnreadable(error: unknown): void {
     if (!(error instanceof GoalError)) throw error;
-    this.#record.append({ type: "snapshot", files: null, error: error.message });
+    this.#writer.append({ type: "snapshot", files: null, error: error.message });
   }
 }
 

@@ -1,5 +1,5 @@
-import { Transcript, transcriptPath } from "../agent/copilot/transcript";
 import { approval, conclusion } from "../goal/audit";
+import { type StopCause, stopFor } from "../goal/causes";
 import { checkpointOf, liftBlockers, type QueueEdit, queueEditOf } from "../goal/checkpoint";
 import { GoalError } from "../goal/errors";
 import type { NewEvent } from "../goal/events";
@@ -9,40 +9,59 @@ import { parseReport } from "../goal/report";
 import { replaceRequirements } from "../goal/requirements";
 import type { GoalDraft } from "../goal/settings";
 import { spentLimit } from "../policy/limits";
-import type { Engine } from "./engine";
+import type { ProjectFiles } from "../proof/project-files";
+import type { EventWriter } from "./event-writer";
+import type { Evidence } from "./evidence";
 import { briefingOf, termsOf } from "./open-goal";
 
-const PAUSED_BY_PERSON = "Paused by you.";
+/** Whether the agent could have changed a file since this point in its session's transcript. */
+export type AgentActedSince = (sessionId: string, offset: number) => Promise<boolean>;
 
 /** What only the person may do to a goal. */
 export class PersonVerbs {
-  readonly #engine: Engine;
+  readonly #writer: EventWriter;
+  readonly #evidence: Evidence;
+  readonly #project: ProjectFiles;
+  readonly #agentActedSince: AgentActedSince;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(writer: EventWriter, evidence: Evidence, project: ProjectFiles, agentActedSince: AgentActedSince) {
+    this.#writer = writer;
+    this.#evidence = evidence;
+    this.#project = project;
+    this.#agentActedSince = agentActedSince;
   }
 
-  pause(reason: string = PAUSED_BY_PERSON): void {
-    this.#engine.record.requireOpen();
-    this.#engine.record.halt({ outcome: "interrupted", reason });
+  pause(cause: StopCause = "paused-by-person", detail?: string): void {
+    this.#writer.record.requireOpen();
+    this.#writer.stop(stopFor(cause, detail));
   }
 
   /** `feedback` is a note for the agent, as when the person rejects its work. */
   async resume(feedback: string | null = null): Promise<void> {
-    const { record, goal } = this.#engine;
+    const { record, goal } = this.#writer;
     record.requireOpen();
     if (goal.status === "active" && feedback === null) return;
     const limit = spentLimit(goal);
     if (limit !== undefined) throw new GoalError(limit.reason);
-    await this.#creditEdits();
-    record.decide((latest) => [...liftBlockers(latest), { type: "resumed", feedback: feedback && redact(feedback) }]);
+    await this.#recordEdits();
+    const resumed = { type: "resumed", feedback: feedback && redact(feedback) } as const;
+    this.#writer.decide((latest) => [...liftBlockers(latest), resumed]);
+  }
+
+  /** Resumes the goal if it can go on. If a limit is spent, that becomes the reason why it stays stopped. */
+  async resumeIfPossible(): Promise<void> {
+    const { goal } = this.#writer;
+    // More passes cannot settle what only a person can, and a scheduled run would pay for them each time.
+    if (goal.status === "review") return;
+    const limit = spentLimit(goal);
+    if (limit === undefined) await this.resume();
+    else this.#writer.append(limit);
   }
 
   /** Changes the terms. Options that the draft leaves out stay as they are. */
   amend(draft: Partial<GoalDraft>): void {
-    const { record } = this.#engine;
-    record.decide((goal) => {
-      record.requireOpen();
+    this.#writer.decide((goal) => {
+      this.#writer.record.requireOpen();
       const { objective, settings } = termsOf({ objective: goal.objective, options: {}, ...draft }, goal.settings);
       const changed = Object.entries(settings).filter(
         ([key, value]) => JSON.stringify(value) !== JSON.stringify(goal.settings[key as keyof typeof settings]),
@@ -59,48 +78,42 @@ export class PersonVerbs {
   }
 
   editQueue(edit: QueueEdit): void {
-    const { record } = this.#engine;
-    record.requireOpen();
-    record.decide((goal) => [queueEditOf(goal, edit)]);
+    this.#writer.record.requireOpen();
+    this.#writer.decide((goal) => [queueEditOf(goal, edit)]);
   }
 
   /** Completes the goal if the audit holds on today's files. Resolves with whether it did. */
   async close(): Promise<boolean> {
-    const { record, evidence, goal } = this.#engine;
-    await this.#lookAgain();
-    if (goal.claim !== null) await evidence.examineForPerson();
-    record.decide((latest) => [conclusion(latest) ?? []].flat().filter(({ type }) => type === "completed"));
+    const { goal } = this.#writer;
+    await this.#readFiles();
+    if (goal.claim !== null) await this.#evidence.gatherForPerson();
+    this.#writer.decide((latest) => [conclusion(latest) ?? []].flat().filter(({ type }) => type === "completed"));
     return goal.status === "complete";
   }
 
   /** Completes the goal on the person's word. The receipt lists every line that this overrides. */
   async approve(): Promise<void> {
-    await this.#lookAgain();
-    this.#engine.record.decide((goal) => [approval(goal)]);
+    await this.#readFiles();
+    this.#writer.decide((goal) => [approval(goal)]);
   }
 
-  async #lookAgain(): Promise<void> {
-    this.#engine.record.requireOpen();
-    await this.#creditEdits();
-    await this.#engine.evidence.readFiles();
+  async #readFiles(): Promise<void> {
+    this.#writer.record.requireOpen();
+    await this.#recordEdits();
+    await this.#evidence.readFiles();
   }
 
-  /** Edits made while the goal waited, with nothing of the agent's running, are the person's. */
-  async #creditEdits(): Promise<void> {
-    const { record, goal, project, evidence, surroundings } = this.#engine;
-    const { sessionId } = goal;
-    const rest = goal.evidence.idleSince;
-    if (rest === null) return;
-    let agentWorked = false;
-    const path = sessionId === null ? null : transcriptPath(surroundings.env, sessionId);
-    await (path === null ? null : new Transcript(path, { from: rest.offset }))?.each(({ kind }) => {
-      agentWorked ||= kind === "tool-start" || kind === "rewound";
-    });
-    await evidence.readFiles();
+  /** Edits made while the goal was stopped and the agent was idle are the person's. */
+  async #recordEdits(): Promise<void> {
+    const { goal } = this.#writer;
+    const { idleSince } = goal.evidence;
+    if (idleSince === null) return;
+    const agentActed = goal.sessionId !== null && (await this.#agentActedSince(goal.sessionId, idleSince.offset));
+    await this.#evidence.readFiles();
     const snapshot = currentSnapshot(goal);
-    if (agentWorked || snapshot === null || snapshot === rest.snapshot) return;
-    const files = (await project.changes(rest.snapshot, snapshot)).map(({ path }) => path);
-    record.append({ type: "person-edited", snapshot, files });
+    if (agentActed || snapshot === null || snapshot === idleSince.snapshot) return;
+    const files = (await this.#project.changes(idleSince.snapshot, snapshot)).map(({ path }) => path);
+    this.#writer.append({ type: "person-edited", snapshot, files });
   }
 }
 

@@ -11,7 +11,22 @@ export interface ToolCall {
   args: string;
 }
 
+/** `ok` is false when the tool itself failed or was denied. A command's own failure is in `exitCode`. */
+export interface CallResult {
+  ok: boolean;
+  denied: boolean;
+  exitCode: number | null;
+  output: string;
+}
+
 export type FailureCause = "outage" | "quota" | "sign-in" | "other";
+
+/** What ended a turn that did not end by itself. `usage` means that the agent refused its options. */
+export interface Failure {
+  cause: FailureCause | "usage" | "crash";
+  message: string;
+}
+
 export type AgentMode = "interactive" | "plan" | "autopilot";
 
 export type ActivityBody =
@@ -20,8 +35,7 @@ export type ActivityBody =
   /** `final` when the message asks for no tool, and so ends the turn. */
   | { kind: "message"; text: string; final: boolean }
   | { kind: "tool-start"; callId: string; call: ToolCall }
-  /** `ok` is false when the tool itself failed or was denied; a command's own failure is in `exitCode`. */
-  | { kind: "tool-end"; callId: string; ok: boolean; denied: boolean; exitCode: number | null; output: string }
+  | ({ kind: "tool-end"; callId: string } & CallResult)
   /** `credits` is null where the provider reports none. */
   | { kind: "usage"; credits: number | null; tokens: number; compaction: boolean }
   /** A permission dialog or a question to the person. */

@@ -1,5 +1,6 @@
 import { judgeChecks, judgeInspector, judgeIntegrity, judgePaths, provingChecks, whyUnproved } from "./audit-proof";
 import { judgeClaim, judgeCoverage, judgeInspection, judgeQueue } from "./audit-report";
+import { type StopCause, stopFor } from "./causes";
 import { checkViews } from "./check-state";
 import type { NewEvent } from "./events";
 import { type Finding, gap, holds, type Judgement } from "./finding";
@@ -14,6 +15,14 @@ export interface Audit {
   /** `refused`: the agent has work left. `inspect`: only the Inspector's verdict is missing. */
   verdict: "accepted" | "refused" | "inspect" | "review";
 }
+
+const REVIEW_CAUSES: Partial<Record<Finding["line"], StopCause>> = {
+  checks: "flaky-check",
+  integrity: "tests-changed",
+  paths: "outside-paths",
+  inspector: "inspector-undecided",
+  basis: "no-basis",
+};
 
 /** Whether the goal is done. The pane, the prompts, `--json` and the receipt all show this one result. */
 export function audit(goal: Goal): Audit {
@@ -74,8 +83,14 @@ export function conclusion(goal: Goal): NewEvent | undefined {
   }
   if (verdict !== "review") return undefined;
   const failing = findings.filter((finding) => !finding.ok);
-  const { detail } = failing.find((finding) => finding.settledBy === "person") ?? failing[0] ?? { detail: "" };
-  return { type: "stopped", outcome: "review", reason: `Needs your review: ${detail.replace(/\.$/, "")}.` };
+  const decisive = failing.find((finding) => finding.settledBy === "person") ?? failing[0];
+  return stopFor(reviewCause(goal, decisive), decisive?.detail.replace(/\.$/, ""));
+}
+
+/** The code for a review that this audit line calls for. */
+export function reviewCause(goal: Goal, finding: Finding | undefined): StopCause {
+  if (goal.evidence.snapshotError !== null) return "files-unreadable";
+  return (finding?.settledBy === "person" && REVIEW_CAUSES[finding.line]) || "needs-review";
 }
 
 /** The person accepts the work. Where the audit holds by itself, its stronger basis stands. */

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { STOP_CAUSES } from "./causes";
 import { checkRunSchema, filesSchema, inspectionSchema, integritySchema, personEditSchema } from "./evidence";
 import {
   actorSchema,
@@ -57,10 +58,10 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   event("baseline", { snapshot: z.string(), steady: z.boolean() }),
   /** `files` is null when the snapshot could not be taken. */
   event("snapshot", { files: z.nullable(filesSchema), error: z.optional(z.string()) }),
-  /** The goal waits for the person, with nothing of the agent's running, from this byte of the transcript on. */
-  event("rested", { snapshot: z.string(), offset: z.number() }),
+  /** The goal has stopped and the agent is doing nothing. `offset` is the transcript's length at that moment. */
+  event("agent-idle", { snapshot: z.string(), offset: z.number() }),
   /** The agent used a tool while the goal waited, so edits since then may be its own. */
-  event("stirred", {}),
+  event("agent-active", {}),
   event("person-edited", personEditSchema.shape),
   /** A worker's patch was applied. The next snapshot shows that change; any other, under workers, is the person's. */
   event("patched", {}),
@@ -85,7 +86,7 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   }),
   /** `signature` is the same for the same call with the same result; `work` is false for our own tools. */
   event("called", { signature: z.string(), failed: z.boolean(), work: z.boolean() }),
-  /** The files changed, so no call so far counts as repeated, but for one more of `keep`. */
+  /** The files changed, so the count of repeated calls starts again. The call `keep` stays counted once. */
   event("files-moved", { keep: maybeText }),
   /** The agent looked at the project; `files` are those read for the first time. */
   event("looked", { files: texts }),
@@ -100,11 +101,11 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   }),
   event("compacted", {}),
   event("restated", {}),
-  /** Keeps the active time running while nothing else happens. */
-  event("heartbeat", {}),
+  /** Keeps the active time running. `workedMs` is how much of a long gap before it the agent was at work. */
+  event("heartbeat", { workedMs: z.optional(z.number()) }),
   /** `feedback` is the person's note for the agent. */
   event("resumed", { feedback: maybeText }),
-  event("stopped", { outcome: outcomeSchema, reason: z.string() }),
+  event("stopped", { cause: z.enum(STOP_CAUSES), outcome: outcomeSchema, reason: z.string() }),
   event("completed", { basis: basisSchema, reason: z.string(), snapshot: maybeText, audit: z.array(auditLineSchema) }),
 ]);
 

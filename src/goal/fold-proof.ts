@@ -34,10 +34,10 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
       goal.claim = null;
       for (const doubt of event.told) goal.prompting.told.add(doubt);
       break;
-    case "rested":
+    case "agent-idle":
       goal.evidence.idleSince = { snapshot: event.snapshot, offset: event.offset };
       break;
-    case "stirred":
+    case "agent-active":
       goal.evidence.idleSince = null;
       break;
     case "person-edited":
@@ -50,7 +50,7 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
         goal.evidence.integrity = null;
       break;
     case "resumed":
-      // An Inspector that never gave a verdict has not been rolled, so the person may send it again.
+      // An Inspector that gave no verdict has judged nothing, so it may be asked again.
       for (const [snapshot, { verdict }] of goal.evidence.inspections)
         if (verdict === "none") goal.evidence.inspections.delete(snapshot);
       break;

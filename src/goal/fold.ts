@@ -5,7 +5,7 @@ import { foldProof } from "./fold-proof";
 import { currentSnapshot, type Goal, newGoal } from "./goal";
 import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
 
-/** A live engine writes more often than this, so a longer gap is a crash or a sleeping machine, not active time. */
+/** A running engine writes more often than this, so a longer gap means a crash or a sleeping machine. */
 export const LONGEST_ACTIVE_GAP_MS = 90_000;
 
 const STATUS_AFTER: Readonly<Record<Outcome, Status>> = {
@@ -34,7 +34,8 @@ export function apply(goal: Goal, event: GoalEvent): void {
   // The last turn's closing words are still paid for after the goal has ended.
   if (isFinal(goal.status) && event.type !== "spent") return;
   const gap = Math.max(0, event.at - goal.times.updatedAt);
-  if (goal.status === "active" && gap <= LONGEST_ACTIVE_GAP_MS) goal.spend.activeMs += gap;
+  const workedMs = event.type === "heartbeat" ? Math.min(gap, event.workedMs ?? 0) : 0;
+  if (goal.status === "active") goal.spend.activeMs += gap <= LONGEST_ACTIVE_GAP_MS ? gap : workedMs;
   goal.times.updatedAt += gap;
 
   foldProof(goal, event);
@@ -97,7 +98,7 @@ function checkpoint(goal: Goal, event: EventOf<"checkpoint">): void {
 
 function resume(goal: Goal, { at, feedback }: EventOf<"resumed">): void {
   goal.prompting.unblocked ||= goal.status === "blocked";
-  Object.assign(goal, { status: "active", outcome: null, reason: "", claim: null });
+  Object.assign(goal, { status: "active", outcome: null, cause: null, reason: "", claim: null });
   goal.times.startedAt = at;
   goal.evidence.idleSince = null;
   goal.prompting.feedback = feedback ?? goal.prompting.feedback;
@@ -106,9 +107,10 @@ function resume(goal: Goal, { at, feedback }: EventOf<"resumed">): void {
   goal.prompting.told.clear();
 }
 
-function stop(goal: Goal, { at, outcome, reason }: EventOf<"stopped">): void {
+function stop(goal: Goal, { at, cause, outcome, reason }: EventOf<"stopped">): void {
   goal.status = STATUS_AFTER[outcome];
   goal.outcome = outcome === "achieved" ? "review" : outcome;
+  goal.cause = cause;
   goal.reason = reason;
   goal.times.stoppedAt = at;
   if (isFinal(goal.status)) goal.times.closedAt = at;
@@ -117,7 +119,7 @@ function stop(goal: Goal, { at, outcome, reason }: EventOf<"stopped">): void {
 function complete(goal: Goal, { at, basis, reason, snapshot, audit }: EventOf<"completed">): void {
   const holds = audit.length > 0 && audit.every((line) => line.ok) && snapshot === currentSnapshot(goal);
   if (!holds && basis !== "approved") return;
-  Object.assign(goal, { status: "complete", outcome: "achieved", reason });
+  Object.assign(goal, { status: "complete", outcome: "achieved", cause: basis, reason });
   Object.assign(goal.times, { stoppedAt: at, closedAt: at });
   goal.completion = { basis, snapshot, audit };
 }

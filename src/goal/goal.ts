@@ -1,3 +1,4 @@
+import type { Cause } from "./causes";
 import type { EventOf } from "./events";
 import type { SnapshotId } from "./evidence";
 import {
@@ -45,6 +46,8 @@ export interface Goal {
 
   status: Status;
   outcome: Outcome | null;
+  /** Why it last stopped, as a code and as a sentence. Decisions use the code. */
+  cause: Cause | null;
   reason: string;
   completion: { basis: Basis; snapshot: SnapshotId | null; audit: AuditLine[] } | null;
 
@@ -77,6 +80,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     settings,
     status,
     outcome: null,
+    cause: null,
     reason: "",
     completion: null,
     requirements: [],

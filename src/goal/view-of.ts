@@ -25,6 +25,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     sessionId: goal.sessionId,
     status: goal.status,
     outcome: goal.outcome,
+    cause: goal.cause,
     reason: goal.reason || (goal.status === "draft" ? "Not started yet." : "The goal is being worked on."),
     basis: goal.completion?.basis ?? null,
     createdAt: isoTime(goal.times.createdAt),

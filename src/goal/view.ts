@@ -1,4 +1,5 @@
 import type { Todo } from "./activity";
+import type { Cause } from "./causes";
 import type { Inspection, SnapshotId, TestCounts } from "./evidence";
 import type { AuditLine, Basis, Notes, Outcome, QueueItem, Requirement, Resolution, Status } from "./records";
 import type { Settings } from "./settings";
@@ -62,6 +63,7 @@ export interface GoalView extends Notes, Live {
   status: Status;
   /** How the goal last stopped; null while it is a draft or active. */
   outcome: Outcome | null;
+  cause: Cause | null;
   reason: string;
   basis: Basis | null;
   createdAt: string;

@@ -1,10 +1,9 @@
 import type { ToolCall } from "../goal/activity";
 import type { Goal } from "../goal/goal";
-import { remark } from "../prompts/template";
 
 export const REPEAT_WARNING = 5;
 export const REPEAT_LIMIT = 10;
-/** Enough for a hard problem's dead ends; beyond it, the tools themselves are not working. */
+/** A hard problem fails fewer calls in a row than this. More mean that the tools themselves are not working. */
 export const FAILED_CALL_LIMIT = 25;
 
 /** Whether a call counts as drift: our own tools and `goalctl` do not. */
@@ -21,19 +20,9 @@ export function callFingerprint(call: ToolCall, output: string): string {
   return `${call.name}\n${call.args}\n${result}`;
 }
 
-/** The files are read before the calls that could warn or break, and before the first repeat, to compare with. */
+/** A repeat counts only if no file changed, so the files are read at the first repeat and before each consequence. */
 export function shouldReadFiles(goal: Goal, signature: string): boolean {
   return [2, REPEAT_WARNING, REPEAT_LIMIT].includes((goal.calls.repeats.get(signature) ?? 0) + 1);
-}
-
-/** What rides on the result of the call that was just counted. */
-export function reminders(goal: Goal, signature: string, work: boolean): string[] {
-  const { driftReminder, driftWarning } = goal.settings;
-  const times = goal.calls.repeats.get(signature) ?? 0;
-  const calls = goal.calls.drift;
-  if (times === REPEAT_WARNING) return [remark("repeatedCall", { times })];
-  if (work && calls === driftWarning) return [remark("driftWarning", { calls })];
-  return work && calls === driftReminder ? [remark("driftReminder", { calls })] : [];
 }
 
 /** Why the turn must be ended after the call that was just counted, if it must. */

@@ -1,51 +1,36 @@
+import { type Stop, stopFor } from "../goal/causes";
 import { formatDuration } from "../goal/duration";
 import type { Goal } from "../goal/goal";
 import { formatCredits, plural } from "../goal/text";
-import type { Halt } from "./next-step";
 
 const FIRST_BACKOFF_MS = 5000;
 const LONGEST_BACKOFF_MS = 5 * 60_000;
 
-/** The limits that interrupt a running turn. `unrecordedMs` is active time that the journal does not have yet. */
-export function limitReached(goal: Goal, unrecordedMs: number = 0): Halt | undefined {
-  const { maxCredits, maxTime } = goal.settings;
-  if (maxCredits !== null && goal.spend.credits >= maxCredits) {
-    return exhausted(
-      `${formatCredits(goal.spend.credits)} credits spent of ${formatCredits(maxCredits)}`,
-      "--max-credits",
-    );
+/** The limit that interrupts a running turn, if any. `unrecordedMs` is active time that the journal does not have yet. */
+export function limitReached({ settings, spend }: Goal, unrecordedMs: number = 0): Stop | undefined {
+  const { maxCredits, maxTime } = settings;
+  if (maxCredits !== null && spend.credits >= maxCredits) {
+    return stopFor("credit-limit", `${formatCredits(spend.credits)} credits spent of ${formatCredits(maxCredits)}`);
   }
-  if (goal.spend.activeMs + unrecordedMs >= maxTime)
-    return exhausted(`${formatDuration(maxTime)} of active time`, "--max-time");
-  return undefined;
+  return spend.activeMs + unrecordedMs >= maxTime ? stopFor("time-limit", formatDuration(maxTime)) : undefined;
 }
 
-/** The limit that keeps another pass from beginning. */
-export function spentLimit(goal: Goal): Halt | undefined {
-  return limitReached(goal) ?? passLimitReached(goal);
+/** The limit that keeps another pass from beginning, if any. */
+export function spentLimit(goal: Goal): Stop | undefined {
+  const { passes } = goal.progress;
+  const lastPass = passes >= goal.settings.maxPasses;
+  return limitReached(goal) ?? (lastPass ? stopFor("pass-limit", plural(passes, "pass", "passes")) : undefined);
 }
 
-function passLimitReached(goal: Goal): Halt | undefined {
-  return goal.progress.passes >= goal.settings.maxPasses
-    ? exhausted(plural(goal.progress.passes, "pass", "passes"), "--max-passes")
-    : undefined;
-}
-
-/** Why the pass that began at `startedAt` must be ended, if it has run too long. */
-export function passOverdue(
-  { settings: { passTimeout }, progress: { passState } }: Goal,
-  startedAt: number,
-  now: number,
-): string | null {
-  const overdue = passTimeout !== null && passState === "open" && now - startedAt >= passTimeout;
+/** Why the open pass must be ended, if it has run too long. Time before `turnStartedAt` does not count. */
+export function passOverdue({ settings, progress }: Goal, turnStartedAt: number, now: number): string | null {
+  const { passTimeout } = settings;
+  const startedAt = Math.max(turnStartedAt, Date.parse(progress.pass?.at ?? "") || 0);
+  const overdue = passTimeout !== null && progress.passState === "open" && now - startedAt >= passTimeout;
   return overdue ? `it ran over the pass timeout of ${formatDuration(passTimeout)}` : null;
 }
 
 /** How long to wait after this many outages in a row. */
 export function backoff(outages: number): number {
   return Math.min(FIRST_BACKOFF_MS * 2 ** (outages - 1), LONGEST_BACKOFF_MS);
-}
-
-function exhausted(used: string, flag: string): Halt {
-  return { type: "stopped", outcome: "exhausted", reason: `Limit reached: ${used}; raise ${flag} to go on.` };
 }

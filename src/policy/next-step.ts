@@ -1,53 +1,100 @@
-import { audit } from "../goal/audit";
-import { checkViews } from "../goal/check-state";
-import type { EventOf, NewEvent } from "../goal/events";
-import { currentSnapshot, type Goal, openItems } from "../goal/goal";
+import type { Failure } from "../goal/activity";
+import { type Stop, stopFor } from "../goal/causes";
+import type { Finding } from "../goal/finding";
+import type { Goal } from "../goal/goal";
 import { oneLine } from "../goal/text";
-import { spentLimit } from "./limits";
+import { backoff, spentLimit } from "./limits";
+import { STALL_PASSES } from "./progress";
 
-export const STALL_PASSES = 3;
-export const FRUITLESS_PASSES = 8;
+/** How the agent's turn ended. */
+export interface TurnEnd {
+  lastMessage: string;
+  /** Why goal-shell ended the turn, if it did. */
+  cutShort?: string | null;
+  failure?: Failure | null;
+  /** The outages in a row before this turn. */
+  outages?: number;
+  /** Whether the person sent a prompt of their own during the turn. */
+  personSpoke?: boolean;
+  /** The gaps for which the turn's closing claim was refused. */
+  refusedFor?: readonly Finding[];
+}
+
+/** Why the agent is being prompted. */
+export type Occasion =
+  | { kind: "stopped"; cutShort: string | null }
+  | { kind: "refused"; gaps: readonly Finding[] }
+  | { kind: "interrupted"; cause: string };
+
+/** A wait before the next prompt, which the person sees counting down. */
+export interface Countdown {
+  text: string;
+  ms: number;
+}
+
+export interface Prompt {
+  type: "prompt";
+  occasion: Occasion;
+  countdown: Countdown | null;
+}
+
+export const FIRST_PROMPT: Prompt = { type: "prompt", occasion: { kind: "stopped", cutShort: null }, countdown: null };
+export const BACK_TO_THE_GOAL: Countdown = { text: "Back to the goal", ms: 10_000 };
 const WAIT_AFTER_WALL_MS = 10_000;
 
-export type Halt = Omit<EventOf<"stopped">, "at">;
+/** What follows a turn that did not complete the goal: another prompt, or a stop. Every mode asks this function. */
+export function nextStep(goal: Goal, turn: TurnEnd): Prompt | Stop {
+  const { lastMessage, cutShort = null, failure, outages = 0, personSpoke, refusedFor = [] } = turn;
+  if (failure) return afterFailure(failure, outages);
+  const stop = stuckOrSpent(goal, lastMessage);
+  if (stop !== undefined) return stop;
 
-/** The account of the pass that is ending. Words, checkpoints and a return to earlier files are not progress. */
-export function passEnd(goal: Goal, wall: string | null, note: string): NewEvent {
-  const snapshot = currentSnapshot(goal);
-  const edited = snapshot !== null && !goal.progress.seenSnapshots.has(snapshot);
-  const progress = edited || goal.progress.readThisPass;
-  return { type: "pass-ended", note, progress, edited, wall: progress ? null : wall, gaps: countGaps(goal) };
+  const ms = waitBeforePass(goal);
+  const wait = { text: goal.progress.lastWall === null ? "Next pass" : "Met a wall; trying again", ms };
+  return {
+    type: "prompt",
+    occasion: refusedFor.length > 0 ? { kind: "refused", gaps: refusedFor } : { kind: "stopped", cutShort },
+    countdown: personSpoke && ms < BACK_TO_THE_GOAL.ms ? BACK_TO_THE_GOAL : wait,
+  };
 }
 
-/** Why no further pass may begin, if there is a reason. `lastWords` is the agent's last message. */
-export function haltBeforePass(goal: Goal, lastWords: string): Halt | undefined {
-  if (goal.progress.walls >= goal.settings.maxWalls && goal.progress.lastWall !== null) {
-    return { type: "stopped", outcome: "blocked", reason: `Blocked: ${goal.progress.lastWall}` };
+export function waitBeforePass({ settings, progress }: Goal): number {
+  return settings.interval ?? (progress.lastWall === null ? 0 : WAIT_AFTER_WALL_MS);
+}
+
+/** A crash is retried and an outage is waited out. Waiting cannot mend any other failure. */
+function afterFailure({ cause, message }: Failure, outages: number): Prompt | Stop {
+  const said = oneLine(message, 400);
+  switch (cause) {
+    case "crash":
+      return { type: "prompt", occasion: { kind: "interrupted", cause: "a crash" }, countdown: null };
+    case "outage": {
+      const countdown = { text: "The model is unavailable; trying again", ms: backoff(outages + 1) };
+      return { type: "prompt", occasion: { kind: "interrupted", cause: "an outage" }, countdown };
+    }
+    case "quota":
+      return stopFor("quota", said);
+    case "sign-in": {
+      const advised = said.includes("copilot login");
+      return stopFor(
+        "signed-out",
+        advised ? said : `Copilot is signed out (${said}) Run \`copilot login\`, then resume.`,
+      );
+    }
+    case "usage":
+      return stopFor("copilot-usage", said);
+    case "other":
+      return stopFor("copilot-failed", said);
   }
-  // A wall outranks a stall: it gets its full count of tries.
-  if (goal.progress.idlePasses >= STALL_PASSES && goal.progress.lastWall === null) {
-    const said = lastWords.trim() === "" ? "." : `; the agent last said "${oneLine(lastWords, 200)}"`;
-    return {
-      type: "stopped",
-      outcome: "stalled",
-      reason: `Stalled: ${goal.progress.idlePasses} passes made no progress${said}`,
-    };
+}
+
+function stuckOrSpent(goal: Goal, lastMessage: string): Stop | undefined {
+  const { walls, lastWall, idlePasses } = goal.progress;
+  if (lastWall !== null && walls >= goal.settings.maxWalls) return stopFor("wall", lastWall);
+  // A wall gets all of its tries before the goal stalls, because it tells the person the cause.
+  if (lastWall === null && idlePasses >= STALL_PASSES) {
+    const said = lastMessage.trim() === "" ? "." : `; the agent last said "${oneLine(lastMessage, 200)}"`;
+    return stopFor("no-progress", `${idlePasses} passes made no progress${said}`);
   }
   return spentLimit(goal);
-}
-
-export function waitBeforePass({ settings, progress: { lastWall } }: Goal): number {
-  return settings.interval ?? (lastWall === null ? 0 : WAIT_AFTER_WALL_MS);
-}
-
-export function needsNewApproach(goal: Goal): boolean {
-  return goal.progress.idlePasses === STALL_PASSES - 1 || goal.progress.fruitlessPasses >= FRUITLESS_PASSES;
-}
-
-/** Failing tests, open items and failing audit lines together. */
-function countGaps(goal: Goal): number {
-  const failing = checkViews(goal).filter((check) => check.state !== "pass");
-  const tests = failing.reduce((sum, check) => sum + 1 + (check.counts?.failed ?? 0), 0);
-  const lines = audit(goal).findings.filter(({ settledBy, line }) => settledBy === "agent" && line !== "claim");
-  return tests + openItems(goal).length + lines.length;
 }

@@ -1,4 +1,4 @@
-import type { Activity, ToolCall } from "../goal/activity";
+import type { CallResult, ToolCall } from "../goal/activity";
 import { redact } from "../goal/redact";
 import { commandsOf, type Settings } from "../goal/settings";
 import { oneLine } from "../goal/text";
@@ -19,11 +19,7 @@ const PRINTS_CONTENT =
   /(?:^|[;&|(]\s*)(?:cat|head|tail|sed|grep|rg|awk|diff|git (?:show|diff|log|grep)|pytest|(?:npx )?(?:jest|vitest|mocha)|node --test|(?:npm|pnpm|yarn|cargo|go|make)(?: run)? test)\b/;
 
 /** The wall that a finished call met, if any. File contents and check output are never walls. */
-export function wallIn(
-  call: ToolCall,
-  end: Extract<Activity, { kind: "tool-end" }>,
-  settings: Settings,
-): string | null {
+export function wallIn(call: ToolCall, end: CallResult, settings: Settings): string | null {
   if (end.denied) return redact(`permission was denied for ${oneLine(call.command ?? call.path ?? call.name, 120)}.`);
   const { command } = call;
   if (command === null || end.exitCode === null || end.exitCode === 0) return null;

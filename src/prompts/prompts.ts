@@ -7,17 +7,13 @@ import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
 import { oneLine } from "../goal/text";
-import { needsNewApproach } from "../policy/next-step";
+import { REPEAT_WARNING } from "../policy/drift";
+import type { Occasion } from "../policy/next-step";
+import { needsNewApproach } from "../policy/progress";
 import { gapsOf, gapsText, lines, notesText, RED_STATES, termsText } from "./goal-text";
 import { fenced, fill, remark } from "./template";
 
-/** Why the agent is being prompted again. */
-export type Occasion =
-  | { kind: "stopped"; cutShort: string | null }
-  | { kind: "refused"; gaps: readonly Finding[] }
-  | { kind: "interrupted"; cause: string };
-
-/** These are open as a matter of course until the agent claims. */
+/** These lines cannot hold until the agent claims, so they are not worth a mention before that. */
 const UNTIL_CLAIMED: readonly Finding["line"][] = ["claim", "inspection", "coverage"];
 
 /** The prompt for the next pass: the whole goal where the agent may not have it, else only what is still open. */
@@ -58,6 +54,16 @@ export function inspectorPrompt(goal: Goal, diff: string, project: string = goal
     checks: lines(...outputs),
     diff: fenced("diff", diff || "(no change)"),
   });
+}
+
+/** The reminders to add to the result of the call that was just counted. */
+export function reminders(goal: Goal, signature: string, work: boolean): string[] {
+  const { driftReminder, driftWarning } = goal.settings;
+  const times = goal.calls.repeats.get(signature) ?? 0;
+  const calls = goal.calls.drift;
+  if (times === REPEAT_WARNING) return [remark("repeatedCall", { times })];
+  if (work && calls === driftWarning) return [remark("driftWarning", { calls })];
+  return work && calls === driftReminder ? [remark("driftReminder", { calls })] : [];
 }
 
 function wholeGoal(goal: Goal, gaps: readonly Finding[]): Record<string, string> {

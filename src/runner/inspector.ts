@@ -1,81 +1,81 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { type Judgement, runInspector } from "../agent/copilot/ask";
-import { hidesProvider } from "../agent/copilot/provider";
-import { inspectorArgs } from "../agent/copilot/read-only-flags";
-import type { GoalRecord } from "../engine/goal-record";
-import { GoalError } from "../goal/errors";
-import type { SnapshotId } from "../goal/evidence";
-import { currentSnapshot, type Goal } from "../goal/goal";
-import { shorten } from "../goal/text";
-import { limitReached } from "../policy/limits";
+import type { Agent, Answer, Question } from "../agent/port";
+import type { AskInspector, Inspected, Verdict } from "../engine/inspection";
+import { formatDuration } from "../goal/duration";
+import { redact } from "../goal/redact";
+import { oneLine, shorten } from "../goal/text";
+import { readVerdict } from "../policy/marker";
 import { inspectorPrompt } from "../prompts/prompts";
-import type { ProjectFiles } from "../proof/project-files";
-import { withDesk } from "./inspector-desk";
-import type { Surroundings } from "./surroundings";
 
-export const MANY_ITERATIONS = 5;
-export const NEEDS_REFINING = `${MANY_ITERATIONS} iterations have not passed. The loop goes on, but the goal may need refining.`;
-/** It can read the files for the rest. */
+/** The Inspector can read the files for the rest. */
 const LONGEST_DIFF = 60_000;
+const LONGEST_FINDINGS = 8000;
+const MOST_MODEL_CALLS = 60;
+/** This applies where the person set no pass timeout. */
+const LONGEST_RUN_MS = 30 * 60_000;
 
-/** Has a separate Copilot, which cannot change the project, judge the current snapshot, and journals its verdict. */
-export async function inspect(
-  record: GoalRecord,
-  project: ProjectFiles,
-  surroundings: Surroundings,
-  signal: AbortSignal,
-): Promise<void> {
-  const { goal } = record;
-  const snapshot = currentSnapshot(goal);
-  if (snapshot === null) return;
-  const limit = limitReached(goal);
-  if (limit !== undefined) record.halt(limit);
-  signal.throwIfAborted();
+/** The Inspector is a separate read-only run of the agent, within the goal's limits. */
+export function inspectorOf(agent: Agent): AskInspector {
+  return async (inspected, snapshot, signal) => {
+    const { record, project } = inspected;
+    const { goal } = record;
+    const { inspectorTool: names, inspectorModel, passTimeout } = goal.settings;
+    const baseline = goal.evidence.baseline?.snapshot ?? snapshot;
+    const diff = shorten(await project.diff(baseline, snapshot, goal.settings), LONGEST_DIFF);
+    const changed = (await project.changes(baseline, snapshot)).map(({ path }) => join(goal.cwd, path));
+    const copyProject = (to: string): Promise<void> => {
+      record.show({ inspecting: "copying the project" });
+      return project.copyTo(to, signal);
+    };
+    const ms = passTimeout ?? LONGEST_RUN_MS;
+    const answer = await askWithinLimits(agent, inspected, {
+      prompt: (folder) => inspectorPrompt(goal, diff, folder),
+      root: goal.cwd,
+      sessionId: randomUUID(),
+      model: inspectorModel,
+      about: goal.sessionId,
+      tools: names.length > 0 ? { names, changed, copyProject } : undefined,
+      timeout: { ms, reason: `it did not end within ${formatDuration(ms)}.` },
+      signal,
+    });
+    return verdictOf(answer);
+  };
+}
 
-  const terms = termsJudged(goal);
-  record.show({ inspecting: "starting" });
-  try {
-    const judgement = await judge(record, project, surroundings, snapshot, signal).catch(asNoVerdict);
-    // A verdict that came as the goal stopped is kept, or a pause would buy another roll. One on old terms is void.
-    if (termsJudged(goal) === terms && !(signal.aborted && judgement.verdict === "none")) {
-      record.append({ type: "inspected", inspection: { snapshot, ...judgement } });
+function askWithinLimits(agent: Agent, inspected: Inspected, question: Omit<Question, "onActivity">): Promise<Answer> {
+  const { record, spending } = inspected;
+  let calls = 0;
+  let hasReplied = false;
+  const enforceLimits = (): void => {
+    const limit = spending.limitReached();
+    // A verdict that has been paid for is kept.
+    if (limit !== undefined && !hasReplied) inspected.stop(limit);
+  };
+  const onActivity: Question["onActivity"] = (activity, fromRoot) => {
+    if (activity.kind === "message") hasReplied = activity.final;
+    if (activity.kind === "usage") {
+      spending.add({ ...activity, key: activity.id, source: "inspector" });
+      calls += 1;
     }
-    signal.throwIfAborted();
-    const failures = [...goal.evidence.inspections.values()].filter(({ verdict }) => verdict === "fail").length;
-    record.warn(NEEDS_REFINING, failures >= MANY_ITERATIONS && judgement.verdict !== "pass");
-  } finally {
-    record.show({ inspecting: null });
-  }
+    // Only a tool call leads to another model call.
+    if (activity.kind !== "tool-start" || question.signal.aborted) return undefined;
+    const { name, command, path } = activity.call;
+    record.show({ inspecting: oneLine(redact(fromRoot(`${name} ${command ?? path ?? ""}`)), 200) });
+    enforceLimits();
+    return calls >= MOST_MODEL_CALLS ? `it was stopped after ${MOST_MODEL_CALLS} model calls.` : undefined;
+  };
+  return agent.ask({ ...question, onActivity }).finally(spending.keepTime(enforceLimits));
 }
 
-async function judge(
-  record: GoalRecord,
-  project: ProjectFiles,
-  surroundings: Surroundings,
-  snapshot: SnapshotId,
-  signal: AbortSignal,
-): Promise<Judgement> {
-  const { goal } = record;
-  if (goal.sessionId !== null && hidesProvider(surroundings.env, goal.sessionId)) {
-    throw new GoalError("Copilot hides your own model provider from its hooks and tools, so it was not started");
-  }
-  const baseline = goal.evidence.baseline?.snapshot ?? snapshot;
-  const diff = shorten(await project.diff(baseline, snapshot, goal.settings), LONGEST_DIFF);
-  const changed = (await project.changes(baseline, snapshot)).map(({ path }) => join(goal.cwd, path));
-  const args = inspectorArgs(goal, surroundings, changed);
-  const copy = goal.settings.inspectorTool.length > 0;
-  if (copy) record.show({ inspecting: "copying the project" });
-  return withDesk({ root: goal.cwd, project, copy, signal }, (desk) => {
-    const prompt = inspectorPrompt(goal, diff, desk.project);
-    return runInspector(record, surroundings, { desk, args, prompt, signal });
-  });
+function verdictOf({ reply = "", gaveUp, failure }: Answer): Verdict {
+  const fault = gaveUp ?? failure?.message ?? (reply.trim() === "" ? "it said nothing." : undefined);
+  if (fault !== undefined) return { verdict: "none", findings: redact(fault) };
+  return { verdict: readVerdict(reply) ?? "none", findings: keepEnds(redact(reply)) };
 }
 
-function termsJudged({ objective, requirements }: Goal): string {
-  return JSON.stringify([objective, requirements.filter(({ by }) => by === "person").map(({ text }) => text)]);
-}
-
-function asNoVerdict(error: unknown): Judgement {
-  if (!(error instanceof GoalError)) throw error;
-  return { verdict: "none", findings: error.message };
+/** The end of a long reply is kept too, since it holds the verdict and what must be fixed. */
+function keepEnds(text: string): string {
+  const half = LONGEST_FINDINGS / 2;
+  return text.length <= LONGEST_FINDINGS ? text : `${text.slice(0, half)}\n…\n${text.slice(-half)}`;
 }

@@ -1,16 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { explainExit, READ_ONLY_ARGS, startTurn } from "../agent/copilot/headless";
-import { locateCopilot } from "../agent/copilot/locate";
-import { Transcript, transcriptPath } from "../agent/copilot/transcript";
-import type { Activity } from "../goal/activity";
+import { Mutex } from "async-mutex";
+import type { Agent, Question } from "../agent/port";
+import type { ModelCall } from "../engine/spending";
 import { formatDuration } from "../goal/duration";
 import { GoalError } from "../goal/errors";
-import type { EventOf } from "../goal/events";
 import { redact } from "../goal/redact";
 import { formatCredits, oneLine } from "../goal/text";
-import type { Surroundings } from "./surroundings";
-
-export type Spend = Omit<EventOf<"spent">, "at">;
+import { remark } from "../prompts/template";
 
 export interface Brief {
   root: string;
@@ -21,7 +17,7 @@ export interface Brief {
 
 export interface Watch {
   signal: AbortSignal;
-  /** Told what the interviewer is looking at. */
+  /** Hears what the interviewer is looking at. */
   update(text: string): void;
 }
 
@@ -29,23 +25,21 @@ export const MOST_CALLS_A_REPLY = 25;
 export const MOST_CALLS = 60;
 const LONGEST_REPLY_MS = 5 * 60_000;
 
-/** A headless Copilot that can only read, in one session for the whole interview. */
+/** A read-only run of the agent, in one session for the whole interview. */
 export class Interviewer {
-  /** Every model call so far, for the ledger of the goal that results. */
-  readonly spent: Spend[] = [];
+  /** Every model call so far. They count towards the goal that results. */
+  readonly spent: ModelCall[] = [];
   readonly #brief: Brief;
-  readonly #surroundings: Surroundings;
+  readonly #agent: Agent;
   readonly #sessionId = randomUUID();
-  readonly #transcript: Transcript;
-  #running: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = new Mutex();
 
-  constructor(brief: Brief, surroundings: Surroundings) {
+  constructor(brief: Brief, agent: Agent) {
     this.#brief = brief;
-    this.#surroundings = surroundings;
-    this.#transcript = new Transcript(transcriptPath(surroundings.env, this.#sessionId), { from: "start" });
+    this.#agent = agent;
   }
 
-  /** The bound that keeps it from being asked anything more. */
+  /** The limit that keeps it from being asked anything more, as a sentence. */
   get bound(): string | undefined {
     const { maxCredits } = this.#brief;
     const credits = creditsOf(this.spent);
@@ -55,66 +49,41 @@ export class Interviewer {
     return this.spent.length >= MOST_CALLS ? `The interview has had its ${MOST_CALLS} model calls.` : undefined;
   }
 
-  /** Resolves with its last message. Rejects with a `GoalError`, or with the signal's reason, once Copilot has gone. */
+  /** Resolves with its last message. Rejects with a `GoalError`, or with the signal's reason, once the agent has gone. */
   ask(prompt: string, watch: Watch): Promise<string> {
-    const reply = this.#running.then(() => this.#turn(prompt, watch));
-    this.#running = reply.catch(() => {});
-    return reply;
+    return this.#oneAtATime.runExclusive(() => this.#ask(prompt, watch));
   }
 
-  async #turn(prompt: string, { signal, update }: Watch): Promise<string> {
-    signal.throwIfAborted();
+  async #ask(prompt: string, { signal, update }: Watch): Promise<string> {
     if (this.bound !== undefined) throw new GoalError(this.bound);
-    const { root, model } = this.#brief;
-    const { env, children } = this.#surroundings;
-    const turn = startTurn({
-      copilot: locateCopilot(env, root),
-      cwd: root,
-      // The mark makes globally installed goal hooks stand aside.
-      env: { ...env, GOAL_SHELL_SOCKET: "none" },
-      args: [...READ_ONLY_ARGS, ...(model === null ? [] : [`--model=${model}`])],
-      sessionId: this.#sessionId,
-      prompt,
-    });
-    children.add(turn);
-
-    let reply: string | undefined;
-    let fault: string | undefined;
     const lastCall = this.spent.length + MOST_CALLS_A_REPLY;
-    const stop = (why?: string): void => {
-      fault ??= why;
-      void turn.stop();
+    const isFirst = this.spent.length === 0;
+    const onActivity: Question["onActivity"] = (activity, fromRoot) => {
+      if (activity.kind === "usage") this.spent.push({ ...activity, key: activity.id, source: "interview" });
+      // Only a tool call leads to another model call, so a limit never cuts off the closing reply.
+      if (activity.kind !== "tool-start") return undefined;
+      update(`Reading the project: ${oneLine(fromRoot(`${activity.call.name} ${activity.call.path ?? ""}`))}`);
+      const tooMany = `Copilot was still reading after ${MOST_CALLS_A_REPLY} model calls.`;
+      return this.bound ?? (this.spent.length >= lastCall ? tooMany : undefined);
     };
-    const observe = (activity: Activity): void => {
-      if (activity.kind === "message") reply = activity.final ? activity.text : undefined;
-      if (activity.kind === "failure") fault = `Copilot failed: ${oneLine(redact(activity.message), 300)}`;
-      if (activity.kind === "usage") {
-        const { id: key, credits, tokens } = activity;
-        this.spent.push({ type: "spent", key, credits, tokens, source: "interview" });
-      }
-      // Only a tool call leads to another model call, so a last reply is never cut off by a bound.
-      if (activity.kind !== "tool-start") return;
-      update(`Reading the project: ${oneLine(`${activity.call.name} ${activity.call.path ?? ""}`.replace(root, "."))}`);
-      if (this.bound !== undefined) stop(this.bound);
-      if (this.spent.length >= lastCall) stop(`Copilot was still reading after ${MOST_CALLS_A_REPLY} model calls.`);
-    };
-    const cancel = (): void => stop();
-    const timer = setTimeout(stop, LONGEST_REPLY_MS, `Copilot gave no reply in ${formatDuration(LONGEST_REPLY_MS)}.`);
-    const unwatch = this.#transcript.watch(() => void this.#transcript.each(observe).catch(cancel));
-    signal.addEventListener("abort", cancel);
-    const result = await turn.done;
-    signal.removeEventListener("abort", cancel);
-    clearTimeout(timer);
-    unwatch();
-    await this.#transcript.each(observe);
-
+    const { reply, gaveUp, failure } = await this.#agent.ask({
+      ...this.#brief,
+      prompt: (project) =>
+        isFirst ? `${prompt}\n${remark("projectElsewhere", { project: oneLine(project) })}` : prompt,
+      sessionId: this.#sessionId,
+      timeout: { ms: LONGEST_REPLY_MS, reason: `Copilot gave no reply in ${formatDuration(LONGEST_REPLY_MS)}.` },
+      signal,
+      onActivity,
+    });
     signal.throwIfAborted();
     if (reply !== undefined) return reply;
-    if (fault === undefined && result.exitCode === 0) return "";
-    throw new GoalError(fault ?? redact(explainExit(result).message));
+    if (gaveUp !== undefined) throw new GoalError(gaveUp);
+    if (failure === null) return "";
+    const said = oneLine(redact(failure.message), 400);
+    throw new GoalError(said.startsWith("Copilot") ? said : `Copilot failed: ${said}`);
   }
 }
 
-export function creditsOf(spent: readonly Spend[]): number {
+export function creditsOf(spent: readonly ModelCall[]): number {
   return spent.reduce((sum, { credits }) => sum + (credits ?? 0), 0);
 }

@@ -9,11 +9,11 @@ import { takeWriteLock } from "./write-lock";
 type Report = (problem: string) => void;
 
 /**
- * Keeps a journal as its one writer wrote it. The truth is a file with no name, which no path can reach and which costs
- * no memory. Each write also goes to the held copy, which outlives a SIGKILL, and then to the journal.
+ * Keeps a journal as its one writer wrote it. The original is an unlinked file, which no other process can reach by a
+ * path. Each write also goes to the held copy, which outlives a SIGKILL, and then to the journal.
  */
 export class Hold {
-  private readonly truth: number;
+  private readonly original: number;
   private readonly copies: string[];
   private readonly stamps = new Map<string, string | undefined>();
 
@@ -24,15 +24,15 @@ export class Hold {
     private readonly report: Report,
   ) {
     const [held, journal] = [join(dir, HELD_FILE), join(dir, JOURNAL_FILE)];
-    const nameless = join(dir, `truth.${process.pid}.tmp`);
+    const unlinked = join(dir, `truth.${process.pid}.tmp`);
     this.copies = [held, journal];
-    this.truth = openSync(nameless, "w+", PRIVATE_FILE);
+    this.original = openSync(unlinked, "w+", PRIVATE_FILE);
     try {
-      rmSync(nameless);
-      withFile(journal, "r", (fd) => copyBytes(fd, this.truth));
+      rmSync(unlinked);
+      withFile(journal, "r", (fd) => copyBytes(fd, this.original));
       this.restore(held);
     } catch (error) {
-      closeSync(this.truth);
+      closeSync(this.original);
       throw error;
     }
     this.stamps.set(held, fileStamp(held));
@@ -47,7 +47,7 @@ export class Hold {
     for (const path of this.copies) {
       const stamp = fileStamp(path);
       if (!thorough && stamp !== undefined && stamp === this.stamps.get(path)) continue;
-      if (!this.isTrue(path)) {
+      if (!this.matchesOriginal(path)) {
         const problem = setTamperedAside(path);
         this.restore(path);
         this.report(problem);
@@ -58,9 +58,9 @@ export class Hold {
 
   append(bytes: Buffer, durable: boolean): void {
     this.repair();
-    const size = sizeOf(this.truth);
+    const size = sizeOf(this.original);
     const written: string[] = [];
-    appendWhole(this.truth, size, bytes, false);
+    appendWhole(this.original, size, bytes, false);
     try {
       for (const path of this.copies) {
         // After a crash the held copy is the one believed, so it alone needs the sync.
@@ -70,7 +70,7 @@ export class Hold {
         this.stamps.set(path, stamp?.startsWith(`${size + bytes.length}:`) ? stamp : undefined);
       }
     } catch (error) {
-      ftruncateSync(this.truth, size);
+      ftruncateSync(this.original, size);
       for (const path of written) withFile(path, "r+", (fd) => ftruncateSync(fd, size));
       throw error;
     }
@@ -83,22 +83,22 @@ export class Hold {
       rmSync(join(this.dir, HELD_FILE));
       syncDir(this.dir);
     } finally {
-      closeSync(this.truth);
+      closeSync(this.original);
       this.lock.release();
     }
   }
 
-  private isTrue(path: string): boolean {
+  private matchesOriginal(path: string): boolean {
     if (!isPlainFile(path)) return false;
     try {
-      return withFile(path, "r+", (fd) => sizeOf(fd) === sizeOf(this.truth) && startsWithFile(fd, this.truth));
+      return withFile(path, "r+", (fd) => sizeOf(fd) === sizeOf(this.original) && startsWithFile(fd, this.original));
     } catch {
       return false;
     }
   }
 
   private restore(path: string): void {
-    replaceFile(path, (fd) => copyBytes(this.truth, fd));
+    replaceFile(path, (fd) => copyBytes(this.original, fd));
   }
 }
 
@@ -107,10 +107,10 @@ export function recoverHeldCopy(dir: string, report: Report): void {
   const [held, journal] = [join(dir, HELD_FILE), join(dir, JOURNAL_FILE)];
   if (!existsSync(held)) return;
   // A journal that merely lacks the end is what a kill between the two writes leaves.
-  const honest =
+  const untouched =
     isPlainFile(journal) &&
     withFile(held, "r", (whole) => withFile(journal, "r", (part) => startsWithFile(whole, part)));
-  if (!honest) report(setTamperedAside(journal));
+  if (!untouched) report(setTamperedAside(journal));
   renameOver(held, journal);
   syncDir(dir);
 }

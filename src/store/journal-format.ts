@@ -1,12 +1,14 @@
-import { fstatSync, readSync } from "node:fs";
+import { fstatSync, fsyncSync, readSync, writeSync } from "node:fs";
 import { GoalError } from "../goal/errors";
 import { type GoalEvent, goalEventSchema } from "../goal/events";
+import { readAt } from "./bytes";
+import { upgradeEvent } from "./format-1";
 
 export const JOURNAL_FILE = "journal.jsonl";
 /** The holder's own copy. While it exists, it is the one to believe. */
 export const HELD_FILE = "journal.held";
 
-const VERSION = 1;
+const VERSION = 2;
 export const HEADER = `{"goalShellJournal":${VERSION}}\n`;
 
 const CHUNK_BYTES = 256 * 1024;
@@ -24,7 +26,7 @@ export function encodeLine(events: GoalEvent[]): string {
 export function decodeLine(line: string): GoalEvent[] | undefined {
   try {
     const value: unknown = JSON.parse(line);
-    return Array.isArray(value) ? value.map((event) => goalEventSchema.parse(event)) : undefined;
+    return Array.isArray(value) ? value.map((event) => goalEventSchema.parse(upgradeEvent(event))) : undefined;
   } catch {
     return undefined;
   }
@@ -38,7 +40,18 @@ export function isHeader(line: string, path: string): boolean {
       `${path} is in journal format ${version}, and this goal-shell reads format ${VERSION}. Update goal-shell; the file is untouched.`,
     );
   }
-  return version === VERSION && line.endsWith("}");
+  return version >= 1 && line.endsWith("}");
+}
+
+/**
+ * Marks a format 1 journal as format 2, so that an older release refuses it instead of skipping its new events.
+ * Only one byte changes, which a crash cannot leave half done. The old lines are upgraded each time they are read.
+ */
+export function upgradeHeader(fd: number): void {
+  const before = /^\s*\{\s*"goalShellJournal"\s*:\s*(?=1\s*\})/.exec(readAt(fd, 0, 64).toString())?.[0];
+  if (before === undefined) return;
+  writeSync(fd, String(VERSION), Buffer.byteLength(before));
+  fsyncSync(fd);
 }
 
 export interface Line {

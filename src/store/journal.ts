@@ -6,7 +6,16 @@ import { appendWhole, copyBytes, readAt, sizeOf } from "./bytes";
 import { codeOf, explainWriteFailure, isMissing, makePrivateDir, replaceFile, syncDir, withFile } from "./files";
 import { asidePath, Hold, recoverHeldCopy } from "./hold";
 import { goalDir, goalsDir } from "./home";
-import { decodeLine, encodeLine, HEADER, HELD_FILE, isHeader, JOURNAL_FILE, readLines } from "./journal-format";
+import {
+  decodeLine,
+  encodeLine,
+  HEADER,
+  HELD_FILE,
+  isHeader,
+  JOURNAL_FILE,
+  readLines,
+  upgradeHeader,
+} from "./journal-format";
 import { LOCK_TIMEOUT_MS, takeWriteLock } from "./write-lock";
 
 export interface TransactOptions {
@@ -131,11 +140,11 @@ export class Journal {
     } finally {
       closeSync(fd);
     }
-    if (!this.opened) throw this.headless();
+    if (!this.opened) throw this.lostOpening();
   }
 
   private accept(event: GoalEvent): void {
-    if (!this.opened && event.type !== "opened") throw this.headless();
+    if (!this.opened && event.type !== "opened") throw this.lostOpening();
     this.opened = true;
     this.unseen.push(event);
   }
@@ -153,11 +162,12 @@ export class Journal {
     }
   }
 
-  /** Clears up after a writer that died. Needs the lock. */
+  /** Makes the file fit to append to: clears up after a writer that died, and upgrades it. It needs the lock. */
   private recover(): void {
     this.catchUp();
     recoverHeldCopy(this.dir, (problem) => this.report(problem));
     withFile(this.path, "r+", (fd) => {
+      upgradeHeader(fd);
       if (sizeOf(fd) > this.offset) {
         const aside = asidePath(this.dir, "torn");
         replaceFile(aside, (copy) => copyBytes(fd, copy, this.offset));
@@ -193,7 +203,7 @@ export class Journal {
     else this.problems[MAX_PROBLEMS] = `${this.path} has further problems, which are not listed.`;
   }
 
-  private headless(): GoalError {
+  private lostOpening(): GoalError {
     return new GoalError(`${this.path} has lost the line that opens its goal. Mend that line, or remove ${this.dir}.`);
   }
 

@@ -92,10 +92,10 @@ function endingOf(record: PredecessorRecord, at: number): GoalEvent[] {
   // still open.
   if (status === "cancelled" || record.closedAt) {
     const reason = status === "blocked" ? `Closed as blocked in ${SOURCE}: ${blockers}` : `Cancelled in ${SOURCE}.`;
-    return [{ type: "stopped", at, outcome: "cancelled", reason }];
+    return [{ type: "stopped", at, cause: "cancelled", outcome: "cancelled", reason }];
   }
   return status === "blocked"
-    ? [{ type: "stopped", at, outcome: "blocked", reason: `Blocked in ${SOURCE}: ${blockers}` }]
+    ? [{ type: "stopped", at, cause: "agent-blocked", outcome: "blocked", reason: `Blocked in ${SOURCE}: ${blockers}` }]
     : [];
 }
 

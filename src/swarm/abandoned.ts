@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import type { Agent } from "../agent/port";
 import { GoalError, messageOf } from "../goal/errors";
 import { ownGoal } from "../runner/host/ownership";
-import { Children } from "../runner/surroundings";
 import { searchIndex } from "../store/goal-index";
 import { goalDir, stateHome } from "../store/home";
 import { ownerOf } from "../store/owner";
@@ -11,7 +11,8 @@ import { cleanUpWorkers } from "./clean-up";
 import { copiesFolder } from "./paths";
 
 /** Undoes half-made changes and ends the workers that killed runs left in this folder. Returns any warnings. */
-export async function clearAbandonedSwarms(cwd: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+export async function clearAbandonedSwarms(cwd: string, agent: Agent): Promise<string[]> {
+  const { env } = agent;
   const home = stateHome(env);
   const warnings: string[] = [];
   const distance = distanceFrom(cwd);
@@ -24,12 +25,8 @@ export async function clearAbandonedSwarms(cwd: string, env: NodeJS.ProcessEnv):
     const dir = goalDir(home, id);
     if (!existsSync(copiesFolder(dir)) || ownerOf(dir) !== undefined) continue;
     try {
-      const { engine, release } = await ownGoal(home, id, "none", {
-        env,
-        copilotArgs: [],
-        children: new Children(),
-      });
-      await cleanUpWorkers(engine).finally(release);
+      const { engine, release } = await ownGoal(id, agent.forCopy(root, env));
+      await cleanUpWorkers(engine, agent).finally(release);
       warnings.push(...engine.record.live.warnings);
     } catch (error) {
       if (!(error instanceof GoalError)) throw error;

@@ -28,11 +28,11 @@ export function keepPatch({ record }: Engine, name: string, goalId: string, patc
 }
 
 /** Returns the latest work of each worker whose changes have not reached the person's folder. */
-export function keptWork({ record, surroundings }: Engine): Work[] {
+export function keptWork({ record, env }: Engine): Work[] {
   const { dir } = record;
   return workersWithWork(dir).flatMap((name) => {
     try {
-      const goal = readGoal(stateHome(surroundings.env), readFileSync(latestFile(dir, name), "utf8"));
+      const goal = readGoal(stateHome(env), readFileSync(latestFile(dir, name), "utf8"));
       const patch = patchFile(dir, name, goal.id);
       return existsSync(patch) ? [{ name, goal, patch }] : [];
     } catch (error) {

@@ -1,13 +1,9 @@
 import { audit, conclusion } from "../goal/audit";
+import { type Stop, type StopCause, stopFor } from "../goal/causes";
 import type { Goal } from "../goal/goal";
 import type { Outcome } from "../goal/records";
 import { spentLimit } from "../policy/limits";
 import type { Work } from "./kept-work";
-
-export interface Stop {
-  outcome: Outcome;
-  reason: string;
-}
 
 /** The swarm reports the first of these that a worker met, since earlier ones tell the person more about what to do. */
 const OUTCOME_PRIORITY: readonly Outcome[] = ["blocked", "exhausted", "stalled", "error"];
@@ -32,9 +28,9 @@ export function stopOf(parent: Goal, works: readonly Work[], faults: readonly st
   if (limit !== undefined && (cutShort || works.length + faults.length === 0)) return limit;
   for (const outcome of OUTCOME_PRIORITY) {
     const work = works.find(({ goal }) => goal.outcome === outcome);
-    if (work !== undefined) return { outcome, reason: `${work.goal.reason} (${work.name})` };
+    if (work !== undefined)
+      return { ...stopFor(work.goal.cause as StopCause), reason: `${work.goal.reason} (${work.name})` };
   }
   const [fault] = faults;
-  if (fault !== undefined) return { outcome: "error", reason: `No worker could run: ${fault}` };
-  return { outcome: "interrupted", reason: "Paused: every worker was stopped." };
+  return fault === undefined ? stopFor("workers-stopped") : stopFor("workers-failed", fault);
 }

@@ -21,7 +21,7 @@ export class SharedPasses {
   /** Records the pass in the parent goal, and returns its number there. */
   begin(name: string): number {
     this.#reserved.delete(name);
-    this.#parent.record.append({ type: "pass-started", worker: name });
+    this.#parent.workers.countPass(name);
     return this.#parent.goal.progress.passes;
   }
 

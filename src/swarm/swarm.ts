@@ -1,15 +1,15 @@
 import { defaultMaxListeners } from "node:events";
 import { Mutex } from "async-mutex";
+import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
-import { checkpointOf } from "../goal/checkpoint";
+import { sameTerms } from "../goal/carry-over";
+import { stopFor } from "../goal/causes";
 import { GoalError } from "../goal/errors";
 import type { GoalEvent } from "../goal/events";
 import type { SnapshotId } from "../goal/evidence";
 import { currentSnapshot, openItems } from "../goal/goal";
 import { limitReached } from "../policy/limits";
-import { HEARTBEAT_MS, TICK_MS } from "../runner/loop/hosted-goal";
 import { noteUnwatchedEdits } from "../trail/update-trail";
-import { sameTerms } from "./carry-over";
 import { cleanUpWorkers } from "./clean-up";
 import { keptWork, type Work } from "./kept-work";
 import { applyWork, auditWork } from "./landing";
@@ -22,8 +22,8 @@ import { type SwarmLink, Worker } from "./worker";
 const EXIT_LISTENERS = 3;
 
 /** Runs workers on an active goal, and resolves once the goal has stopped and they have all ended. */
-export async function runWorkers(parent: Engine): Promise<void> {
-  if (parent.goal.status === "active") await new Swarm(parent).run();
+export async function runWorkers(parent: Engine, agent: Agent): Promise<void> {
+  if (parent.goal.status === "active") await new Swarm(parent, agent).run();
 }
 
 /** A swarm starts the workers, holds them to the goal's limits, and lands the first work that passes. */
@@ -41,11 +41,12 @@ class Swarm {
   /** This is the person's folder as the swarm found it. It becomes null once a worker's changes have landed. */
   #untouched: SnapshotId | null = null;
 
-  constructor(parent: Engine) {
+  constructor(parent: Engine, agent: Agent) {
     this.#parent = parent;
     this.#signal = parent.record.signal;
     this.#link = {
       parent,
+      agent,
       passes: new SharedPasses(parent),
       feedback: parent.goal.prompting.feedback,
       copy: (destination, signal) => this.#copy(destination, signal),
@@ -57,29 +58,28 @@ class Swarm {
     const { record, goal } = this.#parent;
     const onEvent = (event: GoalEvent): void => this.#onEvent(event);
     const stop = (): void => this.#stopAll(goal.reason);
-    const ticker = setInterval(() => this.#tick(), TICK_MS);
+    const stopKeepingTime = this.#parent.spending.keepTime(() => this.#enforceLimits());
     record.on("event", onEvent);
     this.#signal.addEventListener("abort", stop);
     try {
       record.show({ workers: [] });
       await this.#work();
     } catch (error) {
-      if (!this.#signal.aborted) record.fail(error);
+      if (!this.#signal.aborted) this.#parent.fail(error);
     }
     await this.#waitForWorkers();
-    clearInterval(ticker);
+    stopKeepingTime();
     record.off("event", onEvent);
     this.#signal.removeEventListener("abort", stop);
     await this.#notePersonEdits();
-    if (goal.outcome !== null && goal.times.closedAt === null && goal.evidence.baseline !== null)
-      await this.#parent.rest(0);
+    if (goal.outcome !== null && goal.evidence.baseline !== null) await this.#parent.session.noteIdle(0);
   }
 
   async #work(): Promise<void> {
     const parent = this.#parent;
-    await cleanUpWorkers(parent);
+    await cleanUpWorkers(parent, this.#link.agent);
     this.#signal.throwIfAborted();
-    await parent.prepare();
+    await parent.evidence.prepare();
     this.#signal.throwIfAborted();
     this.#untouched = currentSnapshot(parent.goal);
     this.#earlier = keptWork(parent);
@@ -122,17 +122,14 @@ class Swarm {
   }
 
   async #land(work: Work): Promise<void> {
-    const { record } = this.#parent;
     const passed = hasPassed(work);
     const worker = this.#workers.find(({ row }) => row.name === work.name);
     if (passed && !worker?.won) worker?.show({ state: "won", detail: "Its claim stood when the limit was reached." });
     const obstacle = await this.#apply(work);
     if (obstacle === null) return auditWork(this.#parent, work, this.#signal);
     const stands = passed ? "passed the audit" : "needs your review";
-    record.halt({
-      outcome: "blocked",
-      reason: `Blocked: the work of ${work.name} ${stands}, but ${obstacle}. The patch is kept in ${work.patch}`,
-    });
+    const detail = `the work of ${work.name} ${stands}, but ${obstacle}. The patch is kept in ${work.patch}`;
+    this.#parent.stop(stopFor("landing-conflict", detail));
   }
 
   async #apply(work: Work): Promise<string | null> {
@@ -157,14 +154,11 @@ class Swarm {
       throw new GoalError(`${this.#winner.row.name} passed the audit, but ${record.live.warnings.at(-1)}`);
     }
     const faults = this.#workers.flatMap(({ fault }) => fault ?? []);
-    const { outcome, reason } = stopOf(goal, this.#works, faults);
+    const stop = stopOf(goal, this.#works, faults);
     const blockers = this.#works.flatMap((work) => openItems(work.goal, "blocker").map(({ text }) => text));
-    if (outcome === "blocked") record.append(checkpointOf(goal, { blockers }, "agent", null).event);
-    const kept = keptWork(this.#parent).length > 0;
-    record.halt({
-      outcome,
-      reason: kept ? `${reason} The work so far is kept in ${patchesFolder(record.dir)}` : reason,
-    });
+    if (stop.outcome === "blocked") this.#parent.workers.takeBlockers(blockers);
+    const kept = keptWork(this.#parent).length > 0 ? ` The work so far is kept in ${patchesFolder(record.dir)}` : "";
+    this.#parent.stop({ ...stop, reason: stop.reason + kept });
   }
 
   #copy(destination: string, signal: AbortSignal): Promise<void> {
@@ -189,28 +183,16 @@ class Swarm {
     if (event.type === "spent" || event.type === "amended") this.#enforceLimits();
     // A worker is being given the person's note, so the next swarm must not repeat it.
     if (event.type === "pass-started" && this.#parent.goal.prompting.feedback !== null)
-      this.#parent.record.append({ type: "restated" });
-  }
-
-  #tick(): void {
-    const { record, goal } = this.#parent;
-    try {
-      if (goal.status === "active" && Date.now() - goal.times.updatedAt >= HEARTBEAT_MS)
-        record.append({ type: "heartbeat" });
-      this.#enforceLimits();
-    } catch (error) {
-      record.fail(error);
-    }
+      this.#parent.session.noteRestated();
   }
 
   /** A limit stops the workers but not yet the goal, because work that has already passed costs nothing to land. */
   #enforceLimits(): void {
-    const { goal, record } = this.#parent;
-    if (!this.#mayStartWorkers) return;
-    const limit = limitReached(goal, Math.min(Date.now() - goal.times.updatedAt, HEARTBEAT_MS));
+    const { spending } = this.#parent;
+    const limit = this.#mayStartWorkers ? spending.limitReached() : undefined;
     if (limit === undefined) return;
     this.#stopAll(limit.reason);
-    record.append({ type: "heartbeat" });
+    spending.recordTime();
   }
 
   #stopAll(reason: string): void {

@@ -1,15 +1,16 @@
 import { readFile } from "node:fs/promises";
 import rule from "../../config/prompts/swarm.md?raw";
+import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
 import { openGoal } from "../engine/open-goal";
-import { liftBlockers } from "../goal/checkpoint";
+import { stopFor } from "../goal/causes";
 import { messageOf } from "../goal/errors";
-import type { GoalEvent, NewEvent } from "../goal/events";
+import type { GoalEvent } from "../goal/events";
 import { isFinal, type Outcome } from "../goal/records";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import type { WorkerView } from "../goal/view";
-import { haltBeforePass } from "../policy/next-step";
+import { nextStep } from "../policy/next-step";
 import { fill } from "../prompts/template";
 import { describeActivity, describeEvent } from "../runner/headless/progress";
 import { runGoal } from "../runner/headless/run-goal";
@@ -17,16 +18,16 @@ import { replaceFile } from "../store/files";
 import { stateHome } from "../store/home";
 import { realPath } from "../store/paths";
 import type { Move } from "../workspace/scratch/copy-files";
-import { agentReportOf, briefingFrom, observationsOf } from "./carry-over";
 import { cleanUpWorker, recordSpend } from "./clean-up";
 import type { Work } from "./kept-work";
 import { copyFolder, goalIdFile } from "./paths";
 import type { SharedPasses } from "./shared-passes";
-import { workerArgs, workerDraft, workerEnv } from "./worker-terms";
+import { workerDraft, workerEnv } from "./worker-terms";
 
 /** The swarm gives this to each of its workers. */
 export interface SwarmLink {
   parent: Engine;
+  agent: Agent;
   passes: SharedPasses;
   /** Each worker's first prompt carries this note, which the person wrote on the last work. */
   feedback: string | null;
@@ -76,7 +77,7 @@ export class Worker {
     }
     this.engine = null;
     passes.release(this.row.name);
-    const work = await cleanUpWorker(parent, this.row.name);
+    const work = await cleanUpWorker(parent, this.row.name, this.#swarm.agent);
     this.#showEnd(work);
     return work;
   }
@@ -89,12 +90,11 @@ export class Worker {
   follow(event: GoalEvent): void {
     const { engine } = this;
     if (engine === null || isFinal(engine.goal.status)) return;
-    const { goal, record, person } = engine;
+    const { goal, workers, person } = engine;
     const parent = this.#swarm.parent.goal;
     if (event.type === "amended") person.amend(workerDraft(parent, { from: parent.cwd, to: goal.cwd }));
-    if (event.type === "checkpoint" && event.by === "person") record.append(briefingFrom(parent, event.items, goal));
-    if (event.type === "resumed" && goal.status === "active")
-      record.append({ type: "resumed", feedback: event.feedback });
+    if (event.type === "checkpoint" && event.by === "person") workers.takeBriefing(parent, event.items);
+    if (event.type === "resumed" && goal.status === "active") workers.takeFeedback(event.feedback);
   }
 
   show(change: Partial<WorkerView>): void {
@@ -103,7 +103,7 @@ export class Worker {
   }
 
   async #work(earlier: Work | undefined): Promise<void> {
-    const { goal, record, surroundings, despiteSetup } = this.#swarm.parent;
+    const { goal, record, env, evidence } = this.#swarm.parent;
     const { signal } = this.#stopped;
     const copy = copyFolder(record.dir, this.row.name, goal.cwd);
     await this.#swarm.copy(copy, signal);
@@ -111,13 +111,12 @@ export class Worker {
     const move: Move = { from: goal.cwd, to: realPath(copy) };
     const constraints = [fill(rule, { copy: move.to, root: move.from })];
     const draft = { ...workerDraft(goal, move), constraints };
-    const { id } = openGoal(stateHome(surroundings.env), { draft, cwd: copy, by: "person", parent: goal.id });
+    const { id } = openGoal(stateHome(env), { draft, cwd: copy, by: "person", parent: goal.id });
     replaceFile(goalIdFile(record.dir, this.row.name), id);
     await runGoal({
       goalId: id,
-      env: workerEnv(surroundings.env, move),
-      copilotArgs: workerArgs(surroundings.copilotArgs, goal.cwd),
-      despiteSetup,
+      agent: this.#swarm.agent.forCopy(goal.cwd, workerEnv(env, move)),
+      despiteSetup: evidence.despiteSetup,
       signal,
       onStart: (engine) => this.#start(engine, earlier),
       onActivity: (activity) => this.#showDetail(describeActivity(activity)),
@@ -131,9 +130,8 @@ export class Worker {
     record.on("event", (event) => this.#onEvent(event, engine));
     record.on("change", () => this.#watch(engine));
     person.amend(workerDraft(parent.goal, { from: parent.goal.cwd, to: goal.cwd }));
-    record.append(briefingFrom(parent.goal, [...parent.goal.items.values()], goal));
-    record.append(agentReportOf(parent.goal, goal), ...verdictsOf(parent, engine));
-    if (feedback !== null) record.append({ type: "resumed", feedback });
+    engine.workers.startFrom(parent.goal);
+    if (feedback !== null) engine.workers.takeFeedback(feedback);
     this.#stopped.signal.throwIfAborted();
     this.show({ detail: "taking the baseline" });
     if (earlier?.patch) await this.#continueFrom(earlier, earlier.patch, engine);
@@ -141,10 +139,9 @@ export class Worker {
 
   /** The patch goes in after the baseline, so that it is audited as this worker's own work. */
   async #continueFrom(earlier: Work, patch: string, engine: Engine): Promise<void> {
-    const { goal, record, project, evidence } = engine;
+    const { goal, project, evidence } = engine;
     const { parent } = this.#swarm;
-    engine.despiteSetup = parent.despiteSetup;
-    await engine.prepare();
+    await evidence.prepare();
     if (goal.evidence.baseline === null) return;
     const { applied } = await project.applyPatch(await readFile(patch));
     if (!applied) {
@@ -152,23 +149,21 @@ export class Worker {
       return;
     }
     await evidence.readFiles();
-    record.append(agentReportOf(earlier.goal, goal), ...observationsOf(earlier.goal, goal));
-    record.append(...liftBlockers(goal), { type: "resumed", feedback: null });
-    if (earlier.goal.sessionId !== null) record.append({ type: "attached", sessionId: earlier.goal.sessionId });
+    engine.workers.continueFrom(earlier.goal);
   }
 
-  #onEvent(event: GoalEvent, { goal, record }: Engine): void {
+  #onEvent(event: GoalEvent, engine: Engine): void {
+    const { goal } = engine;
     const { parent, passes } = this.#swarm;
     const { name } = this.row;
     try {
       if (event.type === "spent") recordSpend(parent, event, this.#pass);
       if (event.type === "pass-started") this.#pass = passes.begin(name);
     } catch (error) {
-      parent.record.fail(error);
+      parent.fail(error);
     }
-    if (event.type === "pass-ended" && haltBeforePass(goal, "") === undefined && !passes.reserve(name)) {
-      record.halt({ outcome: "exhausted", reason: "The shared passes are spent." });
-    }
+    const goesOn = event.type === "pass-ended" && nextStep(goal, { lastMessage: "" }).type === "prompt";
+    if (goesOn && !passes.reserve(name)) engine.stop(stopFor("shared-pass-limit"));
     if (event.type === "pass-started") this.show({ state: "working", passes: goal.progress.passes, detail: "" });
     else this.#showDetail(describeEvent(event, goal));
   }
@@ -192,9 +187,4 @@ export class Worker {
     const state = this.fault !== null ? "failed" : this.won ? "won" : STATE_AFTER[goal?.outcome ?? "interrupted"];
     this.show({ state, detail, ...(goal && { credits: goal.spend.credits }) });
   }
-}
-
-/** Workers inherit the Inspector's verdicts, so that starting a swarm cannot get the same files judged again. */
-function verdictsOf(parent: Engine, worker: Engine): NewEvent[] {
-  return observationsOf(parent.goal, worker.goal).filter(({ type }) => type === "inspected");
 }

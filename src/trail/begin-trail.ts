@@ -1,4 +1,3 @@
-import { readCopilotArgs } from "../agent/copilot/arguments";
 import { renderGoalFile } from "../config/goal-file";
 import type { Engine } from "../engine/engine";
 import type { Goal } from "../goal/goal";
@@ -14,13 +13,11 @@ import type { TrailState } from "./state";
 
 /** Starts a goal's trail, or continues an interrupted trail that has the same objective. */
 export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState> {
-  const { goal, record, person, surroundings } = engine;
-  const { env, copilotArgs } = surroundings;
+  const { goal, record, person, env, defaultModel: model } = engine;
   const found = interruptedTrails(goal.cwd).find(({ objective }) => objective === goal.objective);
   const name = found?.name ?? newTrailName(goal.cwd, goal.objective);
   const start = await repo.head();
   const initial = (await ancestorNamed(repo, found?.status.initial_sha)) ?? start;
-  const model = readCopilotArgs(copilotArgs, env).model ?? (env.COPILOT_MODEL || null);
 
   const conventions = await discoverConventions(goal.cwd, env);
   const goalText = found?.goalText ?? describeGoal(goal, conventions);

@@ -1,10 +1,11 @@
 // A trail's files use the formats of the goal skill, so that either tool can continue the other's trail.
+
+import { MANY_ITERATIONS } from "../engine/inspection";
 import { describeCounts } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
 import { oneLine, plainText, plural } from "../goal/text";
 import type { CheckView } from "../goal/view";
-import { MANY_ITERATIONS } from "../runner/inspector";
 import type { Iteration } from "./iterations";
 import type { TrailState } from "./state";
 

@@ -62,7 +62,7 @@ export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly (
     }
     if (event.type === "patched" || event.type === "snapshot" || judged !== undefined)
       patched = event.type === "patched";
-    if (event.type === "rested" && left?.atRest === false) left = { snapshot: event.snapshot, atRest: true };
+    if (event.type === "agent-idle" && left?.atRest === false) left = { snapshot: event.snapshot, atRest: true };
     if (left !== undefined && snapshot !== null && (event.type === "resumed" || judged !== undefined)) {
       if (snapshot !== left.snapshot) skip({ from: left.snapshot, to: snapshot });
       if (event.type === "resumed") left = undefined;

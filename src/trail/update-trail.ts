@@ -2,10 +2,10 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Engine } from "../engine/engine";
+import { MANY_ITERATIONS, NEEDS_REFINING } from "../engine/inspection";
 import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
-import { MANY_ITERATIONS, NEEDS_REFINING } from "../runner/inspector";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
 import { withLock } from "../store/lock";
@@ -31,9 +31,8 @@ interface Job extends CommitContext {
 
 /** Makes the commits that the trail still lacks. It is safe to call again after a `GoalError`. */
 export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise<void> {
-  const { goal, record, surroundings } = engine;
+  const { goal, record, env } = engine;
   const { dir } = record;
-  const { env } = surroundings;
   await withLock(join(dir, "trail-lock"), { waitMs: 0, busy: (pid) => `process ${pid} is writing it.` }, async () => {
     const repo = await Repo.open(goal.cwd, env);
     const state = readState(dir) ?? (await beginTrail(engine, repo));

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { stopFor } from "../goal/causes";
 import type { GoalView } from "../goal/view";
 import type { Compositor } from "../terminal/compositor";
 import { assemble, type Started } from "./assemble";
@@ -27,7 +28,7 @@ export async function runApp(started: Started): Promise<ShellResult> {
     await close();
     const record = host.engine?.record;
     // The goal is closed first, or the abort that Copilot logs as it exits would look like the person's.
-    await host.close(restarts.startFault);
+    await host.close(restarts.startFault ? stopFor("copilot-never-started", restarts.startFault) : undefined);
     goal = record?.view() ?? null;
   } finally {
     const { code } = await restarts.end();

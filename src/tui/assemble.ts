@@ -1,11 +1,12 @@
 // This is the only file that knows all the parts of the shell. Each part is given just what it uses.
+
+import { createCopilot } from "../agent/copilot/copilot";
 import { saveLayout } from "../config/preferences";
 import type { PaneActions } from "../panes/actions";
 import type { ColourDepth } from "../panes/draw/palette";
 import { chord as chordOf } from "../panes/hints";
 import { Panes } from "../panes/panes";
 import { Host } from "../runner/host/host";
-import { Children } from "../runner/surroundings";
 import type { PtyChild } from "../terminal/child";
 import { Compositor } from "../terminal/compositor";
 import type { Terminal } from "../terminal/terminal";
@@ -61,15 +62,16 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const compositor = new Compositor(child, terminal, { passthrough: screenReader });
   const copilot = new InteractiveCopilot(launcher.args, compositor);
   const { screen, input } = copilot;
-  const children = new Children();
+  const agent = createCopilot(env, copilotArgs);
+  const { children } = agent;
   const host = await Host.start({
     launch: launcher.launch,
     link: copilot.link,
-    surroundings: { env, copilotArgs, children },
+    agent,
     get notify(): string | null {
       return config.notify;
     },
-    runWorkers: (engine) => runInBackground(engine, launcher.args.mayEdit),
+    runWorkers: (engine) => runInBackground(engine, agent),
     onTake: keepTrail,
   });
 
@@ -88,14 +90,14 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const current = new CurrentGoal(host, () => launcher.folderOf(host.sessionId) ?? setup.root, chord);
   const offers = new Offers({ panes, screen, prefix: bindings.prefix, closing: tasks.closing });
   const resuming = new Resuming({ current, panes, offers, chord });
-  const sessions = new Sessions({ env, host, current, panes, offers, resuming, chord });
+  const sessions = new Sessions({ agent, host, current, panes, offers, resuming, chord });
   const workers = new Workers({ host, current, resuming, chord, endTurn: () => copilot.endTurn() });
   const onTrusted = (trusted: Setup["config"]): void => {
     config = trusted;
   };
   const opening = new Opening({ env, host, current, panes, chord, closing: tasks.closing, onTrusted }, options.options);
   const commands = new Commands({ host, current, panes, tasks, opening, sessions, workers });
-  const interviews = new InterviewFlow({ env, children, current, panes, opening, chord, model: () => launcher.model });
+  const interviews = new InterviewFlow({ agent, current, panes, opening, chord, model: () => launcher.model });
   Object.assign(actions, paneActions({ current, opening, resuming, commands, interviews }));
 
   const restarts = new Restarts({ copilot, launcher, compositor, host, children, panes });

@@ -3,11 +3,12 @@ import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readScreen } from "../../src/agent/copilot/screen-state";
-import { GoalRecord } from "../../src/engine/goal-record";
 import { openGoal } from "../../src/engine/open-goal";
+import { stopFor } from "../../src/goal/causes";
 import { ALLOW_ALL, ANSWER_PROJECT } from "../support/goals";
 import { createSandbox, GOAL_SHELL, type Sandbox } from "../support/sandbox";
 import { VirtualTerminal } from "../support/virtual-terminal";
+import { writerOf } from "../support/writer";
 import { HeldModel } from "./held-model";
 
 /** `shell` has no goal, and so only its hint row; `goal` has the side pane. */
@@ -66,7 +67,7 @@ export class Contender {
     const { goalHome, dir } = this.sandbox;
     const draft = { objective: OBJECTIVE, options: {} };
     const journal = openGoal(goalHome, { draft, cwd: dir, by: "person", sessionId: this.sessionId });
-    new GoalRecord(journal).halt({ outcome: "interrupted", reason: "Paused." });
+    writerOf(journal).stop(stopFor("interrupted", "Paused."));
   }
 
   start(flags: string[] = []) {

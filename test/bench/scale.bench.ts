@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { expect } from "vitest";
-import { GoalRecord } from "../../src/engine/goal-record";
 import { openGoal } from "../../src/engine/open-goal";
 import { checkpointOf } from "../../src/goal/checkpoint";
 import { parseReport } from "../../src/goal/report";
 import { checked, files } from "../support/journal-events";
 import { createSandbox, GOALCTL, type Sandbox } from "../support/sandbox";
+import { writerOf } from "../support/writer";
 import { projectOf } from "./many-files";
 import { interleave, measure, type Report, ratio, rounds } from "./measure";
 
@@ -46,7 +46,10 @@ function withGoals(count: number) {
   const sandbox = createSandbox();
   for (let n = 1; n < count; n++) {
     const record = open(sandbox);
-    record.decide(() => [...pass(record, n), { type: "stopped", outcome: "cancelled", reason: "Cancelled." }], false);
+    record.decide(
+      () => [...pass(record, n), { type: "stopped", cause: "cancelled", outcome: "cancelled", reason: "Cancelled." }],
+      false,
+    );
   }
   open(sandbox);
   return sandbox;
@@ -66,11 +69,11 @@ function withEvents(count: number) {
 
 function open({ goalHome, dir }: Sandbox) {
   const draft = { objective: "A goal", options: { check: ["npm test"] } };
-  return new GoalRecord(openGoal(goalHome, { draft, cwd: dir, by: "person" }));
+  return writerOf(openGoal(goalHome, { draft, cwd: dir, by: "person" }));
 }
 
 /** The events of one pass of twelve tool calls, a checkpoint and a red check. */
-function pass({ goal }: GoalRecord, n: number) {
+function pass({ goal }, n: number) {
   const snapshot = String(n).padStart(40, "0");
   const calls = Array.from({ length: 12 }, (_, call) => [
     { type: "spent", key: randomUUID(), credits: 0.5, tokens: 20_000, source: "main" },

@@ -34,7 +34,7 @@ async function start(corpusCase: CorpusCase) {
     by: "person",
   });
   const engine = await localEngine(project.dir, id, env);
-  await engine.prepare();
+  await engine.evidence.prepare();
   const copy = join(saved, String(baselines.size));
   execFileSync("cp", ["-Rp", project.home, copy]);
   baselines.set(key, { copy, id });

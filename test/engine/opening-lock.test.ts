@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { oneOpeningAtATime } from "../../src/engine/opening-lock";
+import { oneOpeningAtATime } from "../../src/engine/opening-rules";
 import { takeWriteLock } from "../../src/store/write-lock";
 import { tempDir } from "../store/stage";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { audit } from "../../src/goal/audit";
 import { fold } from "../../src/goal/fold";
 import { REPEAT_LIMIT } from "../../src/policy/drift";
-import { STALL_PASSES } from "../../src/policy/next-step";
+import { STALL_PASSES } from "../../src/policy/progress";
 import { simulate } from "./simulated-world";
 
 const shell = (command) => ({ name: "bash", role: "shell", path: null, command, args: command });
@@ -13,7 +13,7 @@ const ask = (engine, verb, input = {}, actor = "agent") =>
 /** Resolves with why the turn must end, if it must. */
 async function call({ engine }, command, { output = "", exitCode = 0 } = {}) {
   engine.calls.observe(shell(command), { ok: true, denied: false, exitCode, output });
-  return (await engine.calls.count({ call: shell(command), output, failed: false, subagent: false })).breaker;
+  return (await engine.calls.count({ call: shell(command), output, failed: false, subagent: false })).cutShort;
 }
 const edit = (change) => (run) => {
   Object.assign(run.world, change(run.world));
@@ -22,7 +22,7 @@ const edit = (change) => (run) => {
 const tool = (verb, input) => async (run) => {
   const reply = await ask(run.engine, verb, input);
   const goalCall = { ...shell(verb), role: "goal" };
-  return (await run.engine.calls.count({ call: goalCall, output: "", failed: !reply.ok, subagent: false })).breaker;
+  return (await run.engine.calls.count({ call: goalCall, output: "", failed: !reply.ok, subagent: false })).cutShort;
 };
 
 const WORK = {
@@ -51,7 +51,7 @@ const LAST_WORDS = {
 const PERSON = ["pause", "resume", "reject", "approve"];
 
 const judge = ({ engine }, step, cutShort = null) =>
-  engine.passes.judgeStop({ lastMessage: LAST_WORDS[step] ?? "", taskSummary: null, cutShort });
+  engine.passes.endTurn({ lastMessage: LAST_WORDS[step] ?? "", taskSummary: null, cutShort });
 
 test("no order of events completes a goal with a failing audit line, unless a person overrode it", async () => {
   const likely = fc.constantFrom("fix", "finish", "stop", "achieved", "resume");
@@ -66,7 +66,7 @@ test("no order of events completes a goal with a failing audit line, unless a pe
         const { engine, world, events } = run;
         const { goal } = engine;
         for (const name of steps) {
-          if (goal.status === "active" && goal.progress.passState === "none") engine.passes.beginPass();
+          if (goal.status === "active" && goal.progress.passState === "none") engine.passes.begin();
           if (PERSON.includes(name)) await ask(engine, name, {}, "person");
           else if (name in WORK) await WORK[name](run);
           else if (goal.status === "active") await judge(run, name);
@@ -107,18 +107,18 @@ test("every behaviour of the agent, repeated for ever, ends within the goal's li
       const run = await simulate(settings);
       const { engine } = run;
       const { goal } = engine;
-      engine.passes.beginPass();
+      engine.passes.begin();
       let calls = 0;
       while (goal.status === "active" && calls <= settings.maxCredits) {
         const name = steps[calls++ % steps.length];
-        engine.spend({ id: `call ${calls}`, credits: 1, tokens: 1, compaction: false, subagent: false });
-        if (engine.limitEndsTurn() || !(name in WORK)) await judge(run, name).catch(() => {});
+        engine.spending.add({ key: `call ${calls}`, credits: 1, tokens: 1, source: "main" });
+        if (engine.spending.enforceLimits() || !(name in WORK)) await judge(run, name).catch(() => {});
         else {
           const breaker = await WORK[name](run);
           if (breaker === null) continue;
           if (goal.status === "active") await judge(run, "", breaker);
         }
-        if (goal.status === "active") engine.passes.beginPass();
+        if (goal.status === "active") engine.passes.begin();
       }
       outcomes.add(goal.outcome);
       expect(goal.status).not.toBe("active");

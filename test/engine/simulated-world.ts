@@ -1,6 +1,6 @@
 // The real engine over a project and a journal that live in memory, so that thousands of runs take seconds.
-import { vi } from "vitest";
-import { Engine } from "../../src/engine/engine";
+import { systemClock } from "../../src/process/clock";
+import { createEngine } from "../../src/runner/create-engine";
 import { checkRun, opened } from "../support/journal-events";
 
 export interface World {
@@ -12,34 +12,29 @@ export interface World {
 
 const snapshotOf = (world: World) => JSON.stringify(world);
 
-vi.mock("../../src/proof/project-files", () => ({
-  ProjectFiles: class {
-    world: World;
-    constructor({ env }) {
-      this.world = env.world;
-    }
-    snapshot = async () => snapshotOf(this.world);
-    changes = async () => [];
-    describe = async (baseline, snapshot) => ({
-      snapshot,
-      changed: baseline === snapshot ? 0 : 1,
-      outside: this.world.strayFile ? ["stray"] : [],
-    });
-    runChecks = async ({ repeat }) => {
-      const snapshot = snapshotOf(this.world);
-      const run = checkRun(snapshot, this.world.fixed || this.world.testDeleted ? "pass" : "fail");
-      return { snapshot, steady: true, runs: Array.from({ length: repeat }, () => run) };
-    };
-    integrity = async ({ current }) => {
-      const verdict = this.world.testDeleted && !this.world.fixed ? "broken" : "intact";
-      return { snapshot: current, verdict, files: ["sum.test.js"], detail: verdict, helped: [] };
-    };
+const projectOver = (world: World) => ({
+  snapshot: async () => snapshotOf(world),
+  changes: async () => [],
+  diff: async () => "",
+  describe: async (baseline, snapshot) => ({
+    snapshot,
+    changed: baseline === snapshot ? 0 : 1,
+    outside: world.strayFile ? ["stray"] : [],
+  }),
+  async runChecks({ repeat }) {
+    const snapshot = snapshotOf(world);
+    const run = checkRun(snapshot, world.fixed || world.testDeleted ? "pass" : "fail");
+    return { snapshot, steady: true, runs: Array.from({ length: repeat }, () => run) };
   },
-}));
+  async integrity({ current }) {
+    const verdict = world.testDeleted && !world.fixed ? "broken" : "intact";
+    return { snapshot: current, verdict, files: ["sum.test.js"], detail: verdict, helped: [] };
+  },
+});
 
-export async function simulate(settings) {
+export async function simulate(settings, { agent = { env: {} }, clock = systemClock } = {}) {
   const world: World = { version: 0, fixed: false, testDeleted: false, strayFile: false };
-  const events = [{ ...opened({ inspector: "never", paths: ["src/**"], ...settings }), at: Date.now() }];
+  const events = [{ ...opened({ inspector: "never", paths: ["src/**"], ...settings }), at: clock.now() }];
   const journal = {
     dir: "",
     problems: [],
@@ -50,7 +45,7 @@ export async function simulate(settings) {
       return decided;
     },
   };
-  const engine = new Engine(journal, { env: { world }, copilotArgs: [], children: undefined });
-  await engine.prepare();
+  const engine = createEngine(journal, agent, { clock, project: () => projectOver(world) });
+  await engine.evidence.prepare();
   return { world, engine, events, snapshot: () => snapshotOf(world) };
 }

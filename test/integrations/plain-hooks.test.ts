@@ -281,3 +281,31 @@ test("VS Code's Local harness gets the same rules in its own dialect, and is nev
   expect(goal().status).toBe("active");
   expect(await local("Stop", { stop_hook_active: true })).toEqual({ systemMessage: expect.stringContaining("Proved") });
 });
+
+test("a step of ten minutes counts towards the time limit, and ten minutes between turns do not", async () => {
+  const { say, ran, goal } = session();
+  const [date, awake] = [Date.now, process.hrtime.bigint];
+  let skipped = 0;
+  vi.spyOn(Date, "now").mockImplementation(() => date() + skipped);
+  vi.spyOn(process.hrtime, "bigint").mockImplementation(() => awake() + BigInt(skipped) * 1_000_000n);
+  onTestFinished(() => void vi.restoreAllMocks());
+  await say(`${NEW_GOAL} --max-time 9m`);
+  skipped += 600_000;
+  await say("Go on with it");
+  expect(goal().status).toBe("active");
+  skipped += 600_000;
+  await ran("bash", { command: "make" });
+  expect(goal().cause).toBe("time-limit");
+});
+
+test.each([
+  [402, "exhausted", "quota"],
+  [401, "error", "signed-out"],
+  [503, "error", "copilot-failed"],
+])("a session that ends on HTTP %i leaves the goal %s, as a host would", async (statusCode, outcome, cause) => {
+  const { say, hook, record, goal } = session();
+  await say(NEW_GOAL);
+  record("session.error", { message: "No", statusCode });
+  await hook("sessionEnd", { reason: "error" });
+  expect(goal()).toMatchObject({ outcome, cause });
+});

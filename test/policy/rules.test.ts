@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
 import { backoff } from "../../src/policy/limits";
-import { needsNewApproach, waitBeforePass } from "../../src/policy/next-step";
+import { waitBeforePass } from "../../src/policy/next-step";
+import { needsNewApproach } from "../../src/policy/progress";
 import { wallIn } from "../../src/policy/walls";
 import { gapsOf } from "../../src/prompts/goal-text";
 import { passPrompt, refusalText } from "../../src/prompts/prompts";

@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { takeGoalFlags } from "../../src/config/goal-options";
+import { NEEDS_REFINING } from "../../src/engine/inspection";
 import { openGoal } from "../../src/engine/open-goal";
 import { localEngine } from "../../src/integrations/requests/dispatch";
-import { NEEDS_REFINING } from "../../src/runner/inspector";
 import { REPOSITORY } from "../support/copilot-cache";
 import { auditLine, finish, startRun } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
@@ -26,7 +26,7 @@ async function claim(steps, args: string[] = [], prepare = (_box, _supervisor) =
     openGoal(box.goalHome, { draft, cwd: box.dir, by: "person" }).id,
     box.env,
   );
-  await engine.prepare();
+  await engine.evidence.prepare();
   box.write("guide.md", "The guide\n");
   prepare(box, engine);
   const again = async () => {
@@ -139,9 +139,8 @@ test("a verdict that the last credit paid for is kept", async () => {
 });
 
 test("the fifth failed iteration warns that the goal may need refining", async () => {
-  const { box, again, goal } = await claim([FAIL, FAIL], [], (_, { record }) => {
-    for (const snapshot of "abc")
-      record.append({ type: "inspected", inspection: { snapshot, verdict: "fail", findings: "" } });
+  const { box, again, goal } = await claim([FAIL, FAIL], [], (_, { goal }) => {
+    for (const snapshot of "abc") goal.evidence.inspections.set(snapshot, { snapshot, verdict: "fail", findings: "" });
   });
   box.write("guide.md", "Fifth draft\n");
   expect([goal.warnings, (await again()).warnings]).toEqual([[], [NEEDS_REFINING]]);

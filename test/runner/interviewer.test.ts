@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { createCopilot } from "../../src/agent/copilot/copilot";
 import { Interviewer, MOST_CALLS_A_REPLY } from "../../src/runner/interviewer";
-import { Children } from "../../src/runner/surroundings";
 import { ANSWER_PROJECT } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { view } from "../support/script";
@@ -9,9 +9,9 @@ const watch = { signal: new AbortController().signal, update() {} };
 
 test("an interviewer that never stops reading is stopped by its calls, then by the credit cap", async () => {
   const sandbox = createSandbox(ANSWER_PROJECT, { git: false });
-  const { requests } = await sandbox.startModel(() => ({ ...view("answer.txt"), credits: 1 }));
+  const { requests } = await sandbox.startModel(() => ({ ...view(sandbox.path("answer.txt")), credits: 1 }));
   const brief = { root: sandbox.dir, model: null, maxCredits: Number.POSITIVE_INFINITY };
-  const interviewer = new Interviewer(brief, { env: sandbox.env, copilotArgs: [], children: new Children() });
+  const interviewer = new Interviewer(brief, createCopilot(sandbox.env));
   await expect(interviewer.ask("Look", watch)).rejects.toThrow(`still reading after ${MOST_CALLS_A_REPLY} model calls`);
 
   brief.maxCredits = interviewer.spent.length;

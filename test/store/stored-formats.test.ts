@@ -6,14 +6,21 @@ import { project } from "../cli/harness";
 
 /** Journals of real runs against a scripted model, as format 1 stored them, with what `goalctl status` said of each. */
 const FORMAT_1 = {
-  blocked: { status: "blocked", passes: 1, tokens: 330, blockers: ["The staging password is missing"] },
-  capped: { status: "paused", outcome: "exhausted", passes: 1, credits: 5 },
+  blocked: {
+    status: "blocked",
+    cause: "agent-blocked",
+    passes: 1,
+    tokens: 330,
+    blockers: ["The staging password is missing"],
+  },
+  capped: { status: "paused", outcome: "exhausted", cause: "credit-limit", passes: 1, credits: 5 },
   compacted: { status: "complete", basis: "proved", passes: 1, credits: 9, tokens: 60_890 },
   inspected: { status: "complete", basis: "inspected", passes: 2, requirements: ["It has an example"] },
   "long-pass": { status: "paused", outcome: "exhausted", passes: 4, tokens: 330 },
   stirred: { status: "paused", outcome: "interrupted", passes: 4, tokens: 990 },
   swarm: { status: "complete", basis: "proved", passes: 2, tokens: 330, personEdits: ["answer.txt"] },
 };
+const RENAMED = { rested: "agent-idle", stirred: "agent-active" };
 const FOLDER = new URL("fixtures/journal-1/", import.meta.url);
 
 function stored(name) {
@@ -36,7 +43,9 @@ test.each(Object.entries(FORMAT_1))(
   async (name, view) => {
     const { sandbox, person, journal, id, text, events } = stored(name);
     const opened = Journal.open(sandbox.goalHome, id);
-    expect(opened.readNew()).toMatchObject(events);
+    expect(opened.readNew()).toMatchObject(
+      events.map((event) => ({ ...event, type: RENAMED[event.type] ?? event.type })),
+    );
     expect(opened.problems).toEqual([]);
     expect((await person.json("status", "--id", id)).goal).toMatchObject(view);
     expect(await person("log", "--id", id)).toMatchObject({ exitCode: 0, stderr: "" });
@@ -44,9 +53,9 @@ test.each(Object.entries(FORMAT_1))(
   },
 );
 
-test("a goal that format 1 left open takes new events after its old ones", async () => {
+test("a goal that format 1 left open becomes format 2, and takes new events after its old ones", async () => {
   const { person, journal, id, text } = stored("capped");
   const { goal } = await person.json("set", "--id", id, "--max-credits", "50");
   expect(goal).toMatchObject({ credits: 5, settings: { maxCredits: 50 } });
-  expect(readFileSync(journal(id), "utf8").slice(0, text.length)).toBe(text);
+  expect(readFileSync(journal(id), "utf8").slice(0, text.length)).toBe(text.replace('Journal":1', 'Journal":2'));
 });

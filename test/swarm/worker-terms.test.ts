@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { argsForCopy } from "../../src/agent/copilot/copy-flags";
+import { agentReportOf, observationsOf } from "../../src/goal/carry-over";
 import { newGoal } from "../../src/goal/goal";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
-import { agentReportOf, observationsOf } from "../../src/swarm/carry-over";
-import { workerArgs, workerDraft, workerEnv } from "../../src/swarm/worker-terms";
+import { workerDraft, workerEnv } from "../../src/swarm/worker-terms";
 
 const move = { from: "/home/me/app", to: "/state/copy/app" };
 const goal = (more = {}) =>
@@ -12,7 +13,7 @@ const task = (id, text, state = "open") =>
 
 test("a worker gets the person's permissions, and no flag that picks a session or waits for a person", () => {
   const args = "--allow-tool write --deny-tool=shell --resume -n mine --mode plan --add-dir ../lib --add-dir docs";
-  expect(workerArgs(args.split(" "), move.from).join(" ")).toBe(
+  expect(argsForCopy(args.split(" "), move.from).join(" ")).toBe(
     "--allow-tool write --deny-tool=shell --add-dir=/home/me/lib --add-dir docs",
   );
 });

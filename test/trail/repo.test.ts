@@ -24,7 +24,7 @@ async function begin(files = {}, before = (_box) => {}, { folder = "." } = {}) {
   const take = async () => {
     const engine = await localEngine(box.goalHome, id, box.env);
     keepTrail(engine);
-    await engine.prepare();
+    await engine.evidence.prepare();
     return engine;
   };
   const claim = async (engine) => {
@@ -91,7 +91,7 @@ test("edits made while the goal was paused, or after a crash, are the person's",
   const { box, engine, take, finish, committed, status } = await begin({ "a.txt": lines() });
   box.write("a.txt", lines({ 0: "agent" }));
   engine.person.pause();
-  await engine.rest(0);
+  await engine.session.noteIdle(0);
   box.write("a.txt", lines({ 0: "agent", 5: "MINE" }));
   const resumed = await take();
   await resumed.person.resume();

@@ -3,10 +3,11 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import type { Respond } from "../../src/demo/scripted-model";
-import { GoalRecord } from "../../src/engine/goal-record";
 import { openGoal } from "../../src/engine/open-goal";
+import { stopFor } from "../../src/goal/causes";
 import { createSandbox, GOAL_SHELL, type Sandbox } from "../support/sandbox";
 import { differingCells, VirtualTerminal } from "../support/virtual-terminal";
+import { writerOf } from "../support/writer";
 
 export const OBJECTIVE = "Keep every cell the same";
 const PANE_COLS = 40;
@@ -31,7 +32,7 @@ export async function startPair(respond: Respond, { env = {}, within = (command)
     by: "person",
     sessionId,
   });
-  new GoalRecord(journal).halt({ outcome: "interrupted", reason: "Paused." });
+  writerOf(journal).stop(stopFor("interrupted", "Paused."));
 
   const start = (side: string, program: string[], cols: number) => {
     const home = join(sandbox.root, side);

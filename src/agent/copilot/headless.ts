@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { execa } from "execa";
-import type { FailureCause } from "../../goal/activity";
+import type { Failure } from "../../goal/activity";
 import { oneLine, plainText } from "../../goal/text";
 import { killTree, signalGroup } from "../../process/kill-tree";
 import { withoutFlags } from "./arguments";
@@ -37,11 +37,6 @@ export interface Turn {
   /** Never rejects. */
   done: Promise<TurnResult>;
   stop(): Promise<void>;
-}
-
-export interface ExitExplanation {
-  cause: FailureCause | "usage" | "crash";
-  message: string;
 }
 
 /** Leaves no tool that can change anything, MCP servers and subagents included. Some models know grep as rg. */
@@ -112,7 +107,7 @@ export function startTurn(options: TurnOptions): Turn {
 }
 
 /** Why a run died with no failure in its transcript, in one sentence for the person. Only a `crash` is worth a restart. */
-export function explainExit({ exitCode, signal, stdout, stderr }: TurnResult): ExitExplanation {
+export function explainExit({ exitCode, signal, stdout, stderr }: TurnResult): Failure {
   if (signal !== null) return { cause: "crash", message: `Copilot was ended by ${signal}.` };
   const said = plainText(stderr).replace(STATISTICS, "").trim();
   const quoted = oneLine(said || stdout.slice(-MESSAGE_LENGTH), MESSAGE_LENGTH);

@@ -1,7 +1,8 @@
 // What an installed hook hears and says, in Copilot's dialect and in that of VS Code's Local harness.
 import type { ToolCall } from "../../goal/activity";
+import type { HookAnswer } from "../port";
 import { type Fields, fieldsOf, numberOf, parseJson, textOf } from "./fields";
-import { addContext, denyTool, refuseStop } from "./hook-payload";
+import { formatHookAnswer } from "./hook-payload";
 import { argumentsOf, describeCall } from "./tool-calls";
 
 const EVENTS = {
@@ -40,13 +41,7 @@ export interface InstalledHook {
 }
 
 /** What we have to say. None of it ever grants a permission. */
-export interface Say {
-  /** For the agent, riding on the prompt or the tool's result. */
-  context?: string;
-  /** Refuses the stop, with the next prompt. */
-  refusal?: string;
-  /** Denies the tool, with the reason. */
-  denial?: string;
+export interface Say extends HookAnswer {
   /** Ends the turn, with the reason. */
   brake?: string;
   /** Shown to the person in place of a model call. */
@@ -116,7 +111,7 @@ export function isNudge(prompt: string): boolean {
   return prompt.startsWith("You have not yet marked the task as complete");
 }
 
-function copilotAnswer({ event, call }: InstalledHook, { context, refusal, denial, brake, reply }: Say): object {
+function copilotAnswer({ event, call }: InstalledHook, { brake, reply, ...answer }: Say): object {
   if (reply !== undefined) return { handled: true, responseContent: reply };
   if (brake !== undefined) {
     // Only a denied permission request ends a turn. A tool that makes none is held by a question to the person.
@@ -124,24 +119,20 @@ function copilotAnswer({ event, call }: InstalledHook, { context, refusal, denia
     const requests = call.role === "shell" || call.role === "edit";
     return requests ? {} : { permissionDecision: "ask", permissionDecisionReason: brake };
   }
-  if (refusal !== undefined) return refuseStop(refusal);
-  if (denial !== undefined) return denyTool(denial);
-  return context ? addContext(context) : {};
+  return formatHookAnswer(answer);
 }
 
 function localAnswer({ event }: InstalledHook, say: Say): object {
-  const { context, refusal, denial, input, notice } = say;
+  const { refusal, input, notice } = say;
   const stopReason = say.brake ?? say.reply;
   const specific = {
-    ...(context && addContext(context)),
-    ...(refusal && refuseStop(refusal)),
-    ...(denial && denyTool(denial)),
+    ...formatHookAnswer(say),
     ...(input && { updatedInput: input }),
   };
   return {
     ...(stopReason && { continue: false, stopReason }),
     ...(notice && { systemMessage: notice }),
-    ...(refusal && refuseStop(refusal)),
+    ...formatHookAnswer({ refusal }),
     ...(Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: EVENTS[event], ...specific } }),
   };
 }

@@ -1,16 +1,10 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { makeRuntimeDir, type RuntimeDir } from "../../store/home";
-import { type PluginLaunch, writePlugin } from "./plugin";
+import { makeRuntimeDir } from "../../store/home";
+import type { Launch } from "../port";
+import { writePlugin } from "./plugin";
 
-/** What a Copilot needs, to be started under a host. */
-export interface Launch extends PluginLaunch {
-  runtime: RuntimeDir;
-  /** The file whose presence makes Copilot report its tool calls. */
-  activeFlag: string;
-}
-
-/** Light, so that Copilot can be started before the host has loaded. */
+/** This loads little, so that Copilot can be started before the host has loaded. */
 export function prepareLaunch(env: NodeJS.ProcessEnv): Launch {
   const runtime = makeRuntimeDir();
   const activeFlag = join(runtime.dir, "active");

@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { GoalError } from "../../goal/errors";
-import type { Goal } from "../../goal/goal";
-import type { Surroundings } from "../../runner/surroundings";
+import type { Question } from "../port";
 import { readCopilotArgs, splitArgs } from "./arguments";
 import { READ_ONLY_ARGS } from "./headless";
 
@@ -31,21 +30,23 @@ const PROVISIONS = ["--allow-url", "--allow-all-urls", "--enable-mcp-server"];
 /** These grant permissions, or load the working folder's hooks and instructions. */
 const UNWANTED_VARIABLES = /^(?:COPILOT_(?:ALLOW_ALL|CUSTOM_INSTRUCTIONS_DIRS)|GITHUB_COPILOT_PROMPT_MODE_\w+|PWD)$/;
 
-/** Copilot's flags for the Inspector. `changed` holds the absolute paths that differ from the baseline. */
-export function inspectorArgs(goal: Goal, { copilotArgs, env }: Surroundings, changed: readonly string[]): string[] {
-  const grants = goal.settings.inspectorTool.map(grantOf);
-  const model = goal.settings.inspectorModel ?? readCopilotArgs(copilotArgs, env).model;
+/** Copilot's flags for a read-only question. `copilotArgs` are the person's own. */
+export function readOnlyArgs(question: Question, copilotArgs: readonly string[], env: NodeJS.ProcessEnv): string[] {
+  const { root, tools } = question;
+  const grants = tools?.names.map(grantOf) ?? [];
+  const model = question.model ?? readCopilotArgs(copilotArgs, env).model;
   const inherited = splitArgs(copilotArgs).flatMap(({ name, values, words }) => {
     if (RESTRICTIONS.includes(name ?? "")) return words;
     if (grants.length === 0) return [];
-    if (name === "--additional-mcp-config") return values.map((value) => `${name}=${mcpConfig(value, goal, changed)}`);
+    if (name === "--additional-mcp-config")
+      return values.map((value) => `${name}=${mcpConfig(value, root, tools?.changed ?? [])}`);
     return PROVISIONS.includes(name ?? "") ? words : [];
   });
   return [
-    ...READ_ONLY_ARGS.map((readOnly) => [readOnly, ...grants.flatMap(({ tools }) => tools)].join(",")),
+    ...READ_ONLY_ARGS.map((readOnly) => [readOnly, ...grants.flatMap((grant) => grant.tools)].join(",")),
     ...grants.map(({ permission }) => `--allow-tool=${permission}`),
     // With no copy, it reads the project itself.
-    ...(grants.length === 0 ? [`--add-dir=${goal.cwd}`] : []),
+    ...(grants.length === 0 ? [`--add-dir=${root}`] : []),
     ...inherited,
     // The Builder can write to the instruction files, and the Inspector must hear nothing from it.
     "--no-custom-instructions",
@@ -53,16 +54,16 @@ export function inspectorArgs(goal: Goal, { copilotArgs, env }: Surroundings, ch
   ];
 }
 
-export function inspectorEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+export function readOnlyEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => !UNWANTED_VARIABLES.test(name));
   // The mark makes globally installed goal hooks stand aside.
   return { ...Object.fromEntries(kept), GOAL_SHELL_SOCKET: "none" };
 }
 
 /** The person's tool that Copilot says it does not have, if there is one in this output. */
-export function missingTool(goal: Goal, output: string): string | undefined {
+export function missingTool(tools: readonly string[], output: string): string | undefined {
   const unknown = [...output.matchAll(/Unknown tool name in the tool allowlist:\s+"([^"]+)"/g)].map(([, name]) => name);
-  return goal.settings.inspectorTool.find((tool) => unknown.includes(grantOf(tool).needs ?? ""));
+  return tools.find((tool) => unknown.includes(grantOf(tool).needs ?? ""));
 }
 
 /** Reads a tool as `--allow-tool` does: `shell`, `shell(npm:*)`, `write`, `url`, `SERVER` or `SERVER(TOOL)`. */
@@ -82,9 +83,9 @@ function grantOf(tool: string): Grant {
 }
 
 /** A file's path must hold from another folder, and the file must still be as the person gave it. */
-function mcpConfig(value: string, goal: Goal, changed: readonly string[]): string {
+function mcpConfig(value: string, root: string, changed: readonly string[]): string {
   if (!value.startsWith("@")) return value;
-  const path = resolve(goal.cwd, value.slice(1).replace(/^~(?=[/\\])/, homedir()));
+  const path = resolve(root, value.slice(1).replace(/^~(?=[/\\])/, homedir()));
   if (!changed.includes(path)) return `@${path}`;
   throw new GoalError(`${value.slice(1)}, which names its MCP servers, was changed during the goal.`);
 }

@@ -1,8 +1,9 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { join } from "node:path";
 import { Mutex } from "async-mutex";
 import type { Activity } from "../../goal/activity";
+import type { SessionEvents } from "../port";
 import { sessionFolder } from "./environment";
 import { fieldsOf } from "./fields";
 import { toActivity } from "./transcript-events";
@@ -19,7 +20,7 @@ export function transcriptPath(env: NodeJS.ProcessEnv, sessionId: string): strin
 }
 
 /** Follows a session's events.jsonl, which need not exist yet. */
-export class Transcript {
+export class Transcript implements SessionEvents {
   readonly path: string;
   #lines = new LineCutter();
   #position: number;
@@ -42,6 +43,10 @@ export class Transcript {
   /** Where the first unread record starts. */
   get offset(): number {
     return this.#position - this.#lines.heldBytes;
+  }
+
+  get exists(): boolean {
+    return existsSync(this.path);
   }
 
   /** All that is new. For a long history use `each`, which keeps none of it. */

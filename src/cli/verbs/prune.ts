@@ -1,7 +1,8 @@
-import { actorOf, refuseIfPersonOnly } from "../../engine/authority";
+import { refuseIfPersonOnly } from "../../engine/authority";
 import { parseDuration } from "../../goal/duration";
 import { UsageError } from "../../goal/errors";
 import { oneLine, plural } from "../../goal/text";
+import { actorOf } from "../../integrations/requests/actor";
 import { unreadableText } from "../../integrations/requests/goal-lookup";
 import { stateHome } from "../../store/home";
 import { pruneGoals } from "../../store/prune";

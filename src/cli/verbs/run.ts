@@ -1,17 +1,19 @@
 import { resolve } from "node:path";
 import { readCopilotArgs, withoutFlags } from "../../agent/copilot/arguments";
+import { createCopilot } from "../../agent/copilot/copilot";
 import { chosenSession } from "../../agent/copilot/sessions";
 import { readGoalFile } from "../../config/goal-file";
 import { type Config, loadConfig } from "../../config/load";
-import { actorOf, refuseIfPersonOnly } from "../../engine/authority";
-import { openGoal, rootOf, termsOf } from "../../engine/open-goal";
-import { oneOpeningAtATime } from "../../engine/opening-lock";
+import { refuseIfPersonOnly } from "../../engine/authority";
+import { openGoal, rootOf } from "../../engine/open-goal";
+import { oneOpeningAtATime, sameOpenGoal, withConfig, withFlags } from "../../engine/opening-rules";
 import { UsageError } from "../../goal/errors";
 import { isFinal } from "../../goal/records";
-import { commandsOf, DEFAULT_SETTINGS, type GoalDraft, type GoalOptions } from "../../goal/settings";
+import { commandsOf, type GoalDraft, type GoalOptions } from "../../goal/settings";
 import { usageText } from "../../goal/status-text";
 import { listSome } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
+import { actorOf } from "../../integrations/requests/actor";
 import { describeActivity, reportProgress } from "../../runner/headless/progress";
 import { runGoal } from "../../runner/headless/run-goal";
 import { stateHome } from "../../store/home";
@@ -19,6 +21,7 @@ import { findGoal, listGoals } from "../../store/lookup";
 import { clearAbandonedSwarms } from "../../swarm/abandoned";
 import { reportWorkers } from "../../swarm/rows";
 import { runWorkers } from "../../swarm/swarm";
+import { keepTrail } from "../../trail/keep-trail";
 import { Repo } from "../../trail/repo";
 import { goalFileToResume } from "../../trail/resume-trail";
 import { trailReport } from "../../trail/trail-report";
@@ -48,7 +51,8 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
       "--worktree would take Copilot away from the goal's checks. Run `git worktree add DIR`, then pass -C DIR.",
     );
   const sessionId = chosenSession(copilot, cwd, env);
-  for (const warning of await clearAbandonedSwarms(cwd, env)) note(`Warning: ${warning}`);
+  const agent = createCopilot(env, withoutFlags(args.copilotArgs, ["-C"]));
+  for (const warning of await clearAbandonedSwarms(cwd, agent)) note(`Warning: ${warning}`);
   const home = stateHome(env);
   const { goalId, amendment } = await oneOpeningAtATime(home, () => chooseGoal(args, cwd, config, env));
   if (config.untrusted !== null)
@@ -62,16 +66,16 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
   const interruption = new AbortController();
   const interrupt = (signal: string): void => interruption.abort(`Interrupted by ${signal}.`);
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
-  const { goal, setupFault } = await runGoal({
+  const goal = await runGoal({
     goalId,
     amendment,
-    env,
-    copilotArgs: withoutFlags(args.copilotArgs, ["-C"]),
+    agent,
     sessionId,
     despiteSetup: args.force,
     notify: config.notify,
     signal: interruption.signal,
-    runWorkers,
+    onTake: keepTrail,
+    runWorkers: (engine) => runWorkers(engine, agent),
     onStart: ({ record, goal }) => {
       note(`Goal ${goal.id}`);
       if (commandsOf(goal.settings).length === 0) note("Warning: with no --check, nothing can prove this goal.");
@@ -86,7 +90,8 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   });
 
-  if (setupFault) throw new UsageError(`${goal.reason} To go on anyway, add --force. Nothing was spent.`);
+  if (goal.cause === "check-setup")
+    throw new UsageError(`${goal.reason} To go on anyway, add --force. Nothing was spent.`);
   const outcome = goal.outcome ?? "interrupted";
   const trail = goal.settings.commit ? await trailReport(goalId, env) : undefined;
   const text = [outcomeText(goal), trail?.text].filter(Boolean).join("\n");
@@ -123,14 +128,12 @@ async function chooseGoal(
     await requireRepo(goal.cwd, goal.settings);
     return { goalId: goal.id, amendment: draft ?? { options: args.options } };
   }
-  const { objective } = termsOf(draft, DEFAULT_SETTINGS);
-  const same = listGoals(home, { cwd }).goals.find(
-    (goal) => goal.cwd === cwd && goal.objective === objective && goal.parent === null && !isFinal(goal.status),
-  );
+  const same = sameOpenGoal(listGoals(home, { cwd }).goals, draft, cwd);
   await requireRepo(cwd, same?.settings ?? config.options);
   if (same !== undefined) return { goalId: same.id, amendment: draft };
-  const options = { ...config.options, ...draft.options };
-  return { goalId: openGoal(home, { draft: { ...draft, options }, cwd, by: "person", sessionId }).id };
+  return {
+    goalId: openGoal(home, { draft: withConfig(draft, config.options, "run"), cwd, by: "person", sessionId }).id,
+  };
 }
 
 export function draftOf({
@@ -144,8 +147,7 @@ export function draftOf({
   const unused = suggested.map(({ command }) => command).filter((command) => !options.check?.includes(command));
   if (unused.length > 0)
     note(`${goalFile} suggests ${listSome(unused)}; a command runs only if you pass it to --check.`);
-  const require = [...(draft.options.require ?? []), ...(options.require ?? [])];
-  return { ...draft, options: { ...draft.options, ...options, ...(require.length > 0 && { require }) } };
+  return withFlags(draft, options);
 }
 
 function outcomeText(goal: GoalView): string {

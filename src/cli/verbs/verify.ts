@@ -1,11 +1,11 @@
 import { constants, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { isInsideCheck } from "../../engine/authority";
 import { GoalError } from "../../goal/errors";
 import { type CheckRun, describeCounts, type FileChange, type SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
 import { listSome, oneLine, plural } from "../../goal/text";
+import { isInsideCheck } from "../../integrations/requests/actor";
 import { ProjectFiles } from "../../proof/project-files";
 import { goalDir, makeRuntimeDir, stateHome } from "../../store/home";
 import { goalToRead, type WhichFlags } from "../caller";

@@ -1,11 +1,11 @@
-// The light half of an installed hook: it loads the engine only for a session that has, or asks for, a goal.
+// Installed hooks fire in every session, so the engine is loaded only for one that has a goal or asks for one.
 import { existsSync } from "node:fs";
 import { userFiles } from "../../agent/copilot/config-files";
 import { copilotHome } from "../../agent/copilot/environment";
 import { formatSay, type InstalledHook, parseInstalledHook, type Say } from "../../agent/copilot/installed-hook";
 import { messageOf } from "../../goal/errors";
-import { SIZE_LIMITS } from "../../goal/limits";
 import { remark } from "../../prompts/template";
+import { readMessage } from "../../runner/socket/read-message";
 import { goalsDir, stateHome } from "../../store/home";
 import { followsFinishedCall, isRaised, lowerFlags } from "./flags";
 import { readGoalRequest } from "./goal-request";
@@ -24,8 +24,8 @@ export async function runHook(options: HookOptions): Promise<void> {
   process.stdout.on("error", () => {});
   // An orderly exit ends the checks that are running.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(0));
-  const payload = await readPayload().catch(() => "");
-  process.stdout.write(`${await answerHook(payload, options)}\n`);
+  const payload = process.stdin.isTTY ? "" : await readMessage(process.stdin).catch(() => "");
+  process.stdout.write(`${await answerHook(payload ?? "", options)}\n`);
 }
 
 export async function answerHook(payload: string, { event, repo, noNotices, env }: HookOptions): Promise<string> {
@@ -47,9 +47,9 @@ async function decide(hook: InstalledHook, env: NodeJS.ProcessEnv): Promise<Say>
   const { event, sessionId, subagent } = hook;
   const goalTool = event === "preToolUse" && hook.call.role === "goal";
   if (goalTool && subagent) return { denial: remark("subagent") };
-  const bounds = event === "userPromptSubmitted" || event === "agentStop";
-  if (bounds && subagent) return {};
-  if (!bounds && !goalTool && !isRaised(env, "turns", sessionId)) return {};
+  const startsOrEndsTurn = event === "userPromptSubmitted" || event === "agentStop";
+  if (startsOrEndsTurn && subagent) return {};
+  if (!startsOrEndsTurn && !goalTool && !isRaised(env, "turns", sessionId)) return {};
   // The hook after the last call has just applied the limits.
   if (event === "permissionRequest" && !isRaised(env, "brakes", sessionId) && followsFinishedCall(env, sessionId))
     return {};
@@ -62,22 +62,11 @@ async function decide(hook: InstalledHook, env: NodeJS.ProcessEnv): Promise<Say>
   if (goalId !== undefined || goalTool || request?.kind === "open" || request?.named) {
     return (await import("./route")).route(hook, env, goalId, request);
   }
-  if (bounds || event === "sessionEnd") lowerFlags(env, sessionId);
+  if (startsOrEndsTurn || event === "sessionEnd") lowerFlags(env, sessionId);
   return {};
 }
 
 function isInstalledForUser({ event }: InstalledHook, env: NodeJS.ProcessEnv): boolean {
   const { hooks, vscodeHooks } = userFiles(copilotHome(env));
   return existsSync(/^(?:preCompact|subagent)/.test(event) ? vscodeHooks : hooks);
-}
-
-async function readPayload(): Promise<string> {
-  if (process.stdin.isTTY) return "";
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size <= SIZE_LIMITS.message) chunks.push(chunk);
-  }
-  return size > SIZE_LIMITS.message ? "" : Buffer.concat(chunks).toString();
 }

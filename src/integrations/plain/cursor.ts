@@ -16,6 +16,8 @@ const cursorSchema = z.object({
   offset: z.number(),
   /** What the session did before this time is not the goal's. */
   since: z.number(),
+  /** When the last hook ended, on a clock that only measures spans. */
+  awakeMs: z.optional(z.number()),
   /** The running turn began under the goal, so its cost is the goal's even once the goal has stopped. */
   ownsTurn: z.boolean(),
   refusedStops: z.number(),

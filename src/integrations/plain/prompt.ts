@@ -4,6 +4,7 @@ import { parseGoalLine } from "../../config/goal-line";
 import { GoalError } from "../../goal/errors";
 import { commandsOf } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
+import { FIRST_PROMPT } from "../../policy/next-step";
 import { lines } from "../../prompts/goal-text";
 import { passPrompt } from "../../prompts/prompts";
 import { remark } from "../../prompts/template";
@@ -44,18 +45,18 @@ export async function answerRequest(
 
 /** Any other prompt in a session that has an open goal: the person's, ours or Copilot's own. */
 export async function answerPrompt(session: PlainSession, hook: InstalledHook): Promise<Say> {
-  const { engine, cursor, goal } = session;
-  const { env } = engine.surroundings;
+  const { engine, goal } = session;
+  const { env } = engine;
   const wasActive = session.active;
   await session.catchUp();
   if (session.active) {
     if (goal.progress.passes === 0) return takeUp(session, hook);
     beginTurn(session);
-    return { context: lines(...engine.calls.restate()) };
+    return { context: lines(...engine.session.restate()) };
   }
   lowerFlags(env, hook.sessionId);
-  if (session.halted && isNudge(hook.prompt)) return endAutopilot(session);
-  cursor.ownsTurn = false;
+  if (session.stoppedInOwnTurn && isNudge(hook.prompt)) return endAutopilot(session);
+  session.ownsTurn = false;
   return wasActive ? { notice: outcomeText(goal) } : {};
 }
 
@@ -63,7 +64,7 @@ export async function answerPrompt(session: PlainSession, hook: InstalledHook): 
 async function endAutopilot({ cursor, goal, engine }: PlainSession): Promise<Say> {
   cursor.nudges += 1;
   if (cursor.nudges === 1) {
-    raise(engine.surroundings.env, "turns", cursor.sessionId);
+    raise(engine.env, "turns", cursor.sessionId);
     return { context: remark("leaveAutopilot", { reason: goal.reason }) };
   }
   await sleep(NUDGE_WAIT_MS);
@@ -73,8 +74,8 @@ async function endAutopilot({ cursor, goal, engine }: PlainSession): Promise<Say
 async function openFor(line: string, caller: Caller, ownId: string | undefined): Promise<string | undefined> {
   const { objective, options } = parseGoalLine(line);
   const input = { replaceExisting: ownId !== undefined };
-  const reply = await callGoal({ ...caller, verb: "open", objective, options, input });
-  if (!reply.ok) throw new GoalError(reply.error.replace(" To go on anyway, add --force.", ""));
+  const reply = await callGoal({ ...caller, verb: "open", objective, options, input, mayForce: false });
+  if (!reply.ok) throw new GoalError(reply.error);
   return reply.goal?.id;
 }
 
@@ -103,26 +104,30 @@ async function goalToContinue(
 
 async function takeUp(session: PlainSession, { sessionId }: InstalledHook): Promise<Say> {
   const { engine, goal } = session;
-  const { record, passes, person } = engine;
   await session.catchUp();
   // More passes cannot settle what only a person can.
   if (goal.status === "review") return { reply: outcomeText(goal) };
-  await person.resume();
-  record.append({ type: "attached", sessionId });
-  await engine.prepare();
+  await engine.person.resume();
+  engine.session.attach(sessionId);
+  await engine.evidence.prepare();
   if (!session.active) return { reply: outcomeText(goal) };
 
   beginTurn(session);
-  const context = passPrompt(goal, { kind: "stopped", cutShort: null });
-  passes.beginPass();
-  record.append({ type: "restated" });
+  const context = passPrompt(goal, FIRST_PROMPT.occasion);
+  engine.passes.begin();
+  engine.session.noteRestated();
   const unproved = commandsOf(goal.settings).length === 0 ? " With no --check, nothing can prove it." : "";
   return { context, notice: `goal-shell holds this session to the goal "${oneLine(goal.objective, 80)}".${unproved}` };
 }
 
-function beginTurn({ cursor, engine }: PlainSession): void {
-  const { env } = engine.surroundings;
-  Object.assign(cursor, { ownsTurn: true, cutShort: null, nudges: 0 });
+function beginTurn(session: PlainSession): void {
+  const {
+    cursor,
+    engine: { env },
+  } = session;
+  session.ownsTurn = true;
+  session.cutShort = null;
+  cursor.nudges = 0;
   lowerFlags(env, cursor.sessionId, ["brakes"]);
   raise(env, "turns", cursor.sessionId);
 }

@@ -6,7 +6,7 @@ import type { GoalRequest } from "./goal-request";
 import { answerPrompt, answerRequest } from "./prompt";
 import { PlainSession } from "./session";
 import { answerSessionEnd, answerStop } from "./stop";
-import { answerBeforeTool, answerToolResult, answerWithoutGoal, brakeOf, followLocalEvent } from "./tools";
+import { answerBeforeTool, answerToolResult, answerWithoutGoal, endTurnText, followLocalEvent } from "./tools";
 
 /** Answers a hook of a session that has an open goal, asks for one, or calls a goal tool. */
 export async function route(
@@ -21,20 +21,22 @@ export async function route(
   if (answered !== undefined) return answered;
   if (goalId === undefined) return hook.event === "preToolUse" ? answerWithoutGoal(hook, env) : {};
 
-  return PlainSession.visit({ env, goalId, sessionId, local }, async (session) => {
+  const inTurn = hook.event !== "userPromptSubmitted" && hook.event !== "sessionEnd";
+  return PlainSession.visit({ env, goalId, sessionId, local, inTurn }, async (session) => {
     // Copilot runs the entries that are meant for the Local harness too, in that dialect.
     if (local && !session.cursor.local) return {};
     if (hook.event === "userPromptSubmitted") return answerPrompt(session, hook);
     if (hook.event === "sessionEnd") return answerSessionEnd(session, hook);
     if (session.active) {
-      session.cursor.ownsTurn = true;
+      session.ownsTurn = true;
       raise(env, "turns", sessionId);
-      if (session.goal.progress.passes === 0) session.engine.passes.beginPass();
+      if (session.goal.progress.passes === 0) session.engine.passes.begin();
     }
-    await session.catchUp(landmarkOf(hook));
+    await session.catchUp(transcriptPointOf(hook));
+    session.ownsTurn ||= session.active;
     if (hook.event === "agentStop") return answerStop(session, hook);
     const say = await answerInTurn(session, hook);
-    if (brakeOf(session) === undefined) lowerFlags(env, sessionId, ["brakes"]);
+    if (endTurnText(session) === undefined) lowerFlags(env, sessionId, ["brakes"]);
     else raise(env, "brakes", sessionId);
     return say;
   });
@@ -46,8 +48,8 @@ function answerInTurn(session: PlainSession, hook: InstalledHook): Promise<Say> 
   return followLocalEvent(session, hook);
 }
 
-/** The lines of the hooks before a tool have no stamp. Of those, only a claim must wait for all that came before it. */
-function landmarkOf({ event, stamp, call }: InstalledHook): number | ((call: ToolCall) => boolean) | undefined {
+/** What the transcript must show before the hook is answered. Hooks before a tool have no stamp, and only a claim waits. */
+function transcriptPointOf({ event, stamp, call }: InstalledHook): number | ((call: ToolCall) => boolean) | undefined {
   if (event !== "preToolUse" && event !== "permissionRequest") return stamp;
   return call.name === "task_complete" ? ({ name }) => name === call.name : undefined;
 }

@@ -1,19 +1,17 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { transcriptPath } from "../../agent/copilot/transcript";
+import { createCopilot } from "../../agent/copilot/copilot";
+import type { Agent } from "../../agent/port";
 import type { Engine } from "../../engine/engine";
 import type { FinishedCall } from "../../engine/tool-calls";
 import type { Activity, ToolCall } from "../../goal/activity";
-import { GoalError } from "../../goal/errors";
 import type { Goal } from "../../goal/goal";
-import { passOverdue } from "../../policy/limits";
-import { heedSession } from "../../runner/session/goal-session";
+import { createEngine } from "../../runner/create-engine";
+import { GoalSession } from "../../runner/session/goal-session";
 import { newSessionState, type SessionState } from "../../runner/session/session-state";
 import { SessionWatch } from "../../runner/session/session-watch";
 import { goalDir, stateHome } from "../../store/home";
-import { type Lock, tryLock } from "../../store/lock";
-import { localEngine } from "../requests/dispatch";
+import { Journal } from "../../store/journal";
+import { withLock } from "../../store/lock";
 import { type Cursor, newCursor, readCursor, restoreTurn, turnOf, writeCursor } from "./cursor";
 
 export interface Visit {
@@ -23,139 +21,102 @@ export interface Visit {
   local: boolean;
   /** The person takes the goal up here, so what the session did until now is not the goal's. */
   afresh?: boolean;
+  /** The hook comes from the middle or the end of a turn, so the agent has been at work since the hook before. */
+  inTurn?: boolean;
 }
 
-/** Hooks for parallel tool calls take turns; a stop's checks take longer than any of them should wait. */
-const LOCK_WAIT_MS = 20_000;
-const LOCK_RETRY_MS = 15;
+/** The hooks of parallel tool calls wait for each other, but not for as long as a stop's checks can take. */
+const LOCK = { waitMs: 20_000, busy: (pid: number): string => `Process ${pid} is judging this goal. Try again.` };
 
-/** A goal and its Copilot session, for the length of one hook: it hears what happened since the hook before. */
-export class PlainSession {
-  readonly engine: Engine;
+/** A `GoalSession` that lives for one hook. It starts from what the hook before saved, and hears what is new. */
+export class PlainSession extends GoalSession {
+  readonly goal: Goal;
   readonly cursor: Cursor;
   readonly state: SessionState;
-  /** The model's failure, if that is how the last turn ended. */
-  failure: string | null = null;
   readonly #watch: SessionWatch | undefined;
   readonly #failedCalls: FinishedCall[] = [];
 
-  private constructor(engine: Engine, cursor: Cursor) {
-    const { calls, goal, surroundings } = engine;
-    this.engine = engine;
+  private constructor(engine: Engine, agent: Agent, cursor: Cursor) {
+    super(engine);
+    const { calls, goal, clock } = engine;
+    this.goal = goal;
     this.cursor = cursor;
     this.#watch = cursor.local
       ? undefined
-      : new SessionWatch(cursor.sessionId, surroundings.env, cursor.offset, (...heard) => this.#hear(...heard));
+      : new SessionWatch(agent.events(cursor.sessionId, cursor.offset), clock, (...heard) => this.#hear(...heard));
     this.state = this.#watch?.state ?? newSessionState();
     restoreTurn(this.state, cursor);
-    calls.wall =
-      cursor.wall?.pass === goal.progress.passes && goal.progress.passState === "open" ? cursor.wall.text : null;
-    calls.sawTrouble = cursor.sawTrouble;
+    this.ownsTurn = cursor.ownsTurn;
+    this.cutShort = cursor.cutShort;
+    const { passes, passState } = goal.progress;
+    calls.wall = cursor.wall?.pass === passes && passState === "open" ? cursor.wall.text : null;
+    calls.sawFailure = cursor.sawTrouble;
     calls.outside = new Set(cursor.outside);
   }
 
-  static async visit<Result>(visit: Visit, work: (session: PlainSession) => Promise<Result>): Promise<Result> {
-    const { env, goalId, sessionId, local, afresh } = visit;
+  static visit<Result>(visit: Visit, work: (session: PlainSession) => Promise<Result>): Promise<Result> {
+    const { env, goalId, sessionId, local, afresh, inTurn } = visit;
     const dir = goalDir(stateHome(env), goalId);
-    const lock = await takeTurn(dir);
-    try {
-      const engine = await localEngine(stateHome(env), goalId, env);
+    return withLock(join(dir, "session-lock"), LOCK, async () => {
+      const agent = createCopilot(env);
+      const engine = createEngine(Journal.open(stateHome(env), goalId), agent);
       const kept = afresh ? undefined : readCursor(dir, sessionId);
       const since = afresh ? Date.now() : engine.goal.times.startedAt;
-      const session = new PlainSession(engine, kept ?? newCursor(sessionId, local, since));
+      engine.spending.recordTimeIfDue(inTurn && kept?.awakeMs ? Math.max(0, awakeMs() - kept.awakeMs) : undefined);
+      const session = new PlainSession(engine, agent, kept ?? newCursor(sessionId, local, since));
+      const stopKeepingTime = engine.spending.keepTime();
       try {
         return await work(session);
       } finally {
+        stopKeepingTime();
         session.#watch?.close();
         writeCursor(dir, session.#nextCursor());
       }
-    } finally {
-      lock.release();
-    }
+    });
   }
 
-  get goal(): Goal {
-    return this.engine.goal;
-  }
-
-  get active(): boolean {
-    return this.goal.status === "active";
-  }
-
-  /** Whether the goal has stopped in a turn of its own. The person's pause or cancel leaves the turn to them. */
-  get halted(): boolean {
-    const { outcome } = this.goal;
-    return this.cursor.ownsTurn && outcome !== null && !["achieved", "interrupted", "cancelled"].includes(outcome);
-  }
-
-  /** Takes in the transcript and applies the limits. Copilot writes it late, so `upTo` names a hook's stamp or a call to wait for. */
+  /** Takes in the transcript and applies the limits. `upTo` names a hook's stamp or a call to wait for in it. */
   async catchUp(upTo?: number | ((call: ToolCall) => boolean)): Promise<void> {
-    const { record, surroundings } = this.engine;
-    // The person may have paused it from another terminal.
-    record.decide(() => [], false);
-    if (!upTo || !existsSync(transcriptPath(surroundings.env, this.cursor.sessionId))) await this.#watch?.catchUp();
-    else if (typeof upTo === "number") await this.#watch?.reachHook(upTo);
-    else await this.#watch?.reachCall(({ call }) => upTo(call));
-    for (const call of this.#failedCalls.splice(0)) if (this.active) await this.count(call);
-    if (this.engine.limitEndsTurn() && this.active) this.cursor.cutShort ??= "a limit was reached";
-    if (this.active)
-      this.cursor.cutShort ??= passOverdue(this.goal, Date.parse(this.goal.progress.pass?.at ?? ""), Date.now());
+    const watch = this.#watch;
+    this.engine.refresh();
+    if (!upTo || !watch?.exists) await watch?.catchUp();
+    else if (typeof upTo === "number") await watch.reachHook(upTo);
+    else await watch.reachCall(({ call }) => upTo(call));
+    for (const call of this.#failedCalls.splice(0)) if (this.active) await this.countCall(call);
+    this.enforceLimits();
+    this.enforcePassTimeout();
   }
 
-  /** Counts a finished call, and returns what should ride on its result. */
-  async count(finished: FinishedCall): Promise<string[]> {
-    const { notes, breaker } = await this.engine.calls.count(finished);
-    this.cursor.cutShort ??= breaker;
-    return notes;
-  }
-
-  /** Notes the files as the agent left them, so that later edits are known to be the person's. */
-  async rest(): Promise<void> {
-    if (this.#watch !== undefined && this.goal.times.closedAt === null) await this.engine.rest(this.#watch.offset);
+  async noteIdle(): Promise<void> {
+    if (this.#watch !== undefined) await this.engine.session.noteIdle(this.#watch.offset);
   }
 
   #hear(activity: Activity, call: ToolCall | undefined): void {
-    const { engine, cursor, goal } = this;
+    const { cursor } = this;
     if (activity.kind === "mode" && !activity.subagent) cursor.planning = activity.mode === "plan";
     if (activity.at < cursor.since) return;
-    const personsTurn = activity.kind === "prompt" && activity.source === "user" && !activity.subagent;
-    if (personsTurn && !this.active && activity.at > goal.times.stoppedAt) cursor.ownsTurn = false;
-    if (activity.kind === "usage") {
-      const underGoal = this.active ? activity.at >= goal.times.startedAt : !activity.compaction && cursor.ownsTurn;
-      if (underGoal) engine.spend(activity);
-    }
-    if (!this.active || activity.at < goal.times.startedAt) return;
-    if (activity.kind === "tool-end" && call !== undefined) {
-      engine.calls.observe(call, activity);
-      // A denied call fires no hook, so those that failed are counted here and the others by their hook.
-      if (!activity.ok)
-        this.#failedCalls.push({ call, output: activity.output, failed: true, subagent: activity.subagent });
-    }
-    if (activity.subagent) return;
-    if (activity.kind === "failure") this.failure = activity.message;
-    if (activity.kind === "prompt") this.failure = null;
-    heedSession(engine, activity, true);
+    const finished = this.hear(activity, call, "person");
+    // A denied call fires no hook, so failed calls are counted from the transcript and the others by their hook.
+    if (finished?.failed) this.#failedCalls.push(finished);
   }
 
   #nextCursor(): Cursor {
-    const { wall, sawTrouble, outside } = this.engine.calls;
+    const { wall, sawFailure, outside } = this.engine.calls;
     return {
       ...this.cursor,
       offset: this.#watch?.offset ?? 0,
+      awakeMs: awakeMs(),
+      ownsTurn: this.ownsTurn,
+      cutShort: this.cutShort,
       wall: wall === null ? null : { pass: this.goal.progress.passes, text: wall },
-      sawTrouble,
+      sawTrouble: sawFailure,
       outside: [...outside],
       turn: turnOf(this.state),
     };
   }
 }
 
-async function takeTurn(goalDir: string): Promise<Lock> {
-  const deadline = Date.now() + LOCK_WAIT_MS;
-  for (;;) {
-    const attempt = tryLock(join(goalDir, "session-lock"));
-    if ("lock" in attempt) return attempt.lock;
-    if (Date.now() > deadline) throw new GoalError(`Process ${attempt.holder.pid} is judging this goal. Try again.`);
-    await sleep(LOCK_RETRY_MS);
-  }
+/** A clock that all processes share. On Linux it stands still while the machine sleeps. */
+function awakeMs(): number {
+  return Number(process.hrtime.bigint() / 1_000_000n);
 }

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_STOP_BLOCKS } from "../../agent/copilot/hook-payload";
 import type { InstalledHook, Say } from "../../agent/copilot/installed-hook";
 import { loadConfig } from "../../config/load";
+import { stopFor } from "../../goal/causes";
 import type { Goal } from "../../goal/goal";
-import { waitBeforePass } from "../../policy/next-step";
 import { lines } from "../../prompts/goal-text";
 import { passPrompt } from "../../prompts/prompts";
 import { remark } from "../../prompts/template";
@@ -11,7 +11,6 @@ import { runNotifyCommand } from "../../runner/call-person";
 import { lowerFlags } from "./flags";
 import type { PlainSession } from "./session";
 
-const CAP_REACHED = `Paused: Copilot lets a hook refuse only ${MAX_STOP_BLOCKS} stops in a row, and the goal is not done. goal-shell and \`goalctl run\` have no such cap.`;
 /** How often a wait between passes looks for a pause or an abort. */
 const LOOK_UP_MS = 500;
 
@@ -21,40 +20,44 @@ export async function answerStop(session: PlainSession, hook: InstalledHook): Pr
   if (!hook.afterRefusal) cursor.refusedStops = 0;
   cursor.subagents = 0;
   const refusal = await nextPrompt(session).catch((error: unknown) => {
-    engine.record.fail(error);
+    engine.fail(error);
     return undefined;
   });
-  cursor.cutShort = null;
-  lowerFlags(engine.surroundings.env, hook.sessionId, refusal === undefined ? undefined : ["brakes"]);
+  session.cutShort = null;
+  lowerFlags(engine.env, hook.sessionId, refusal === undefined ? undefined : ["brakes"]);
   if (refusal !== undefined) {
     cursor.refusedStops += 1;
     return { refusal: lines(refusal, isAtCap(session) && remark("lastRefusal")) };
   }
   if (session.active) return { notice: "goal-shell: the goal waits until you leave plan mode." };
-  if (!cursor.ownsTurn || cursor.nudges > 0) return {};
-  await session.rest();
+  if (!session.ownsTurn || cursor.nudges > 0) return {};
+  await session.noteIdle();
   await notify(session);
   return { notice: outcomeText(goal) };
 }
 
-/** No hook fires on an abort or a failed model call, so this is the last chance to say that nobody holds the goal. */
+/** No hook fires on an abort or a failed model call, so this is the last chance to say why the work has stopped. */
 export async function answerSessionEnd(session: PlainSession, { sessionId, reason }: InstalledHook): Promise<Say> {
-  const { record, surroundings } = session.engine;
+  const { engine, state } = session;
   await session.catchUp();
+  const { failure } = state;
   // Under autopilot with no screen, Copilot also says "complete" between turns.
-  if (session.active && reason === "complete" && session.failure === null) return {};
-  if (session.failure !== null) record.halt({ outcome: "error", reason: `Copilot failed: ${session.failure}` });
-  record.halt({ outcome: "interrupted", reason: "Paused: Copilot was closed." });
-  lowerFlags(surroundings.env, sessionId);
+  if (session.active && reason === "complete" && failure === null) return {};
+  if (session.active && failure !== null) {
+    await session.endTurn(state);
+    // A host would wait and try again, but this Copilot is leaving.
+    engine.stop(stopFor("copilot-failed", failure.message));
+  }
+  engine.stop(stopFor("copilot-closed"));
+  lowerFlags(engine.env, sessionId);
   return {};
 }
 
 /** Runs the person's notify command, as a turn ends with the goal stopped. Their own pause or cancel is no news. */
-export async function notify({ halted, goal, engine }: PlainSession): Promise<void> {
-  if (!halted && goal.status !== "complete") return;
-  const { env } = engine.surroundings;
+export async function notify({ stoppedInOwnTurn, goal, engine: { env, record } }: PlainSession): Promise<void> {
+  if (!stoppedInOwnTurn && goal.status !== "complete") return;
   const config = await loadConfig({ cwd: goal.cwd, env }).catch(() => undefined);
-  if (config?.notify) await runNotifyCommand(config.notify, engine.record, env);
+  if (config?.notify) await runNotifyCommand(config.notify, record, env);
 }
 
 /** Where a goal that is not active stands, and the way on. */
@@ -69,31 +72,29 @@ export function outcomeText({ status, reason }: Goal): string {
 
 async function nextPrompt(session: PlainSession): Promise<string | undefined> {
   const { engine, cursor, state, goal } = session;
-  const { record, passes } = engine;
   if (!session.active || cursor.planning) return undefined;
 
   // A stop that is let go for background work may never be followed by another, as with a server.
   const running = [...state.background].filter((key) => !cursor.awaited.includes(key));
-  if (running.length > 0 && goal.claim === null && cursor.cutShort === null && !isAtCap(session)) {
+  if (running.length > 0 && goal.claim === null && session.cutShort === null && !isAtCap(session)) {
     cursor.awaited = [...state.background];
     return remark("background");
   }
-  const { lastMessage, taskSummary } = state;
-  const occasion = await passes.judgeStop({ lastMessage, taskSummary, cutShort: cursor.cutShort });
-  if (occasion === undefined) return undefined;
-  if (isAtCap(session)) record.halt({ outcome: "exhausted", reason: CAP_REACHED });
+  const next = await session.endTurn(state);
+  if (next === undefined) return undefined;
+  if (isAtCap(session)) engine.stop(stopFor("hook-limit", String(MAX_STOP_BLOCKS)));
 
   // Ctrl+C while the hook runs does not cancel a refusal, so look for an abort last of all.
-  const until = Date.now() + waitBeforePass(goal);
+  const until = Date.now() + (next.countdown?.ms ?? 0);
   await session.catchUp();
   while (session.active && Date.now() < until) {
     await sleep(Math.min(LOOK_UP_MS, until - Date.now()));
     await session.catchUp();
   }
   if (!session.active) return undefined;
-  const prompt = passPrompt(goal, occasion);
-  passes.beginPass();
-  if (goal.prompting.needsRestating) record.append({ type: "restated" });
+  const prompt = passPrompt(goal, next.occasion);
+  engine.passes.begin();
+  if (goal.prompting.needsRestating) engine.session.noteRestated();
   return prompt;
 }
 

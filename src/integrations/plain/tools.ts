@@ -1,10 +1,10 @@
 import { textOf } from "../../agent/copilot/fields";
 import type { InstalledHook, Say } from "../../agent/copilot/installed-hook";
-import { haltedText } from "../../engine/agent-verbs";
+import { stoppedText } from "../../engine/agent-verbs";
+import { stopFor } from "../../goal/causes";
 import { isWork } from "../../policy/drift";
 import { lines } from "../../prompts/goal-text";
 import { remark } from "../../prompts/template";
-import { judgeTaskComplete } from "../../runner/session/goal-session";
 import { stateHome } from "../../store/home";
 import { findGoalId } from "../../store/lookup";
 import { raise } from "./flags";
@@ -18,13 +18,13 @@ export function answerWithoutGoal(hook: InstalledHook, env: NodeJS.ProcessEnv): 
   else if (!call.name.endsWith("_status") && findGoalId(stateHome(env), { sessionId: null, cwd }) !== undefined) {
     return { denial: remark("bystander") };
   }
-  return stamped(hook);
+  return withSession(hook);
 }
 
 /** Why no more tools may run in this turn, if that is so. */
-export function brakeOf(session: PlainSession): string | undefined {
-  if (session.halted) return haltedText(session.goal, "agent");
-  const { cutShort } = session.cursor;
+export function endTurnText(session: PlainSession): string | undefined {
+  if (session.stoppedInOwnTurn) return stoppedText(session.goal, "agent");
+  const { cutShort } = session;
   return session.active && cutShort !== null ? remark("endTurn", { reason: cutShort }) : undefined;
 }
 
@@ -33,50 +33,38 @@ export async function answerBeforeTool(session: PlainSession, hook: InstalledHoo
   const { call, event } = hook;
   if (call.name === "task_complete") {
     const claims = event === "preToolUse" && session.active && !hook.subagent;
-    return claims ? { denial: await judgeTaskComplete(engine, textOf(hook.input.summary)) } : {};
+    return claims ? { denial: await session.judgeTaskComplete(textOf(hook.input.summary)) } : {};
   }
   if (call.role === "goal" && cursor.subagents > 0) return { denial: remark("subagent") };
   // An agent that has been cut short may still say why it cannot go on.
   const mayBlock = call.role === "goal" && call.name.endsWith("_block") && session.active;
-  if (brakeOf(session) === undefined || mayBlock) return call.role === "goal" ? stamped(hook) : {};
-  if (event === "preToolUse" && !hook.local) return { brake: brakeOf(session) };
+  if (endTurnText(session) === undefined || mayBlock) return call.role === "goal" ? withSession(hook) : {};
+  if (event === "preToolUse" && !hook.local) return { brake: endTurnText(session) };
 
   // The turn ends here with no stop to refuse, so the goal cannot go on by itself.
   if (!(session.active && (await engine.passes.seal()))) {
-    engine.record.halt({ outcome: "stalled", reason: `Stalled: ${cursor.cutShort}.` });
+    engine.stop(stopFor("turn-cut-short", session.cutShort ?? ""));
   }
   await notify(session);
   return { brake: outcomeText(session.goal) };
 }
 
 export async function answerToolResult(session: PlainSession, hook: InstalledHook): Promise<Say> {
-  const { calls } = session.engine;
+  const { engine } = session;
   const { call, output, local, event } = hook;
   const subagent = hook.subagent || session.cursor.subagents > 0;
   const counts = session.active && event === "postToolUse";
-  if (counts && local) {
-    calls.observe(call, {
-      kind: "tool-end",
-      id: "",
-      at: 0,
-      subagent,
-      callId: "",
-      ok: true,
-      denied: false,
-      exitCode: null,
-      output,
-    });
-  }
-  const notes = counts ? await session.count({ call, output, failed: false, subagent }) : [];
-  const brake = brakeOf(session);
+  if (counts && local) engine.calls.observe(call, { ok: true, denied: false, exitCode: null, output });
+  const notes = counts ? await session.countCall({ call, output, failed: false, subagent }) : [];
+  const brake = endTurnText(session);
   if (brake !== undefined) return isWork(call) ? { context: brake } : {};
-  return session.active && !subagent ? { context: lines(...calls.restate(), ...notes) } : {};
+  return session.active && !subagent ? { context: lines(...engine.session.restate(), ...notes) } : {};
 }
 
-/** What Copilot's transcript would have shown. */
+/** VS Code's Local harness has no transcript, so its hooks report compaction and subagents. */
 export function followLocalEvent({ engine, cursor, active }: PlainSession, { event }: InstalledHook): Say {
   if (!cursor.local) return {};
-  if (event === "preCompact" && active) engine.record.append({ type: "compacted" });
+  if (event === "preCompact" && active) engine.session.noteCompacted();
   if (event === "subagentStop") cursor.subagents = Math.max(0, cursor.subagents - 1);
   if (event !== "subagentStart") return {};
   cursor.subagents += 1;
@@ -84,6 +72,6 @@ export function followLocalEvent({ engine, cursor, active }: PlainSession, { eve
 }
 
 /** The Local harness does not tell a tool which session calls it. */
-function stamped({ local, input, sessionId, cwd }: InstalledHook): Say {
+function withSession({ local, input, sessionId, cwd }: InstalledHook): Say {
   return local ? { input: { ...input, sessionId, cwd } } : {};
 }

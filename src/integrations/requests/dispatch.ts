@@ -2,43 +2,70 @@ import type { Engine } from "../../engine/engine";
 import type { Reply, Request } from "../../engine/requests";
 import type { Goal } from "../../goal/goal";
 import { statusText } from "../../goal/status-text";
+import { oneLine } from "../../goal/text";
 import { viewOf } from "../../goal/view-of";
-import { goalDir } from "../../store/home";
+import { goalDir, stateHome } from "../../store/home";
 import { Journal } from "../../store/journal";
 import { isDescendantOf, ownerOf } from "../../store/owner";
+import { type Caller, sessionOf } from "./goal-lookup";
 
-/** Sends a request to whoever hosts the goal, or else runs the same engine in this process. */
-export async function dispatch(
-  home: string,
-  goal: Goal,
-  request: Request,
-  env: NodeJS.ProcessEnv,
-  { onEngine, signal }: { onEngine?: (engine: Engine) => void; signal?: AbortSignal } = {},
-): Promise<Reply> {
-  const owner = ownerOf(goalDir(home, goal.id));
+/** The parts of a call that go to a goal's engine, wherever that runs. */
+export interface Dispatch extends Caller, Pick<Request, "input" | "note" | "objective" | "options"> {
+  /** Whoever calls a tool is the agent. The default is `command`. */
+  via?: Request["via"];
+  /** Hears what is taking time, unless another process hosts the goal. */
+  onProgress?: (text: string) => void;
+  /** Ends the checks that this call runs, or its wait for the host; it then rejects. */
+  signal?: AbortSignal;
+}
+
+/** Sends one verb to whoever hosts the goal, or else runs the engine in this process. */
+export async function dispatch(call: Dispatch, goal: Goal, verb: Request["verb"]): Promise<Reply> {
+  const { actor, via = "command", input, note, objective, options, env } = call;
+  const sessionId = actor === "agent" ? sessionOf(call) : undefined;
+  const request: Request = { verb, actor, via, sessionId, input, note, objective, options };
+  const owner = ownerOf(goalDir(stateHome(env), goal.id));
   if (owner !== undefined) {
     const { askHost } = await import("../../runner/socket/client");
     // Clearing its environment does not make the agent the person.
-    const actor = request.actor === "person" && !isDescendantOf(owner.pid) ? "person" : "agent";
-    return askHost(owner.socket, { ...request, actor, goalId: goal.id }, signal);
+    const sender = actor === "person" && !isDescendantOf(owner.pid) ? "person" : "agent";
+    return askHost(owner.socket, { ...request, actor: sender, goalId: goal.id }, call.signal);
   }
-  // Reading needs none of the engine's heavy imports.
-  if (request.verb === "status") {
+  if (verb === "status") {
     const view = viewOf(goal);
-    return { ok: true, text: statusText(view, request.actor), goal: view, action: "status" };
+    return { ok: true, text: statusText(view, actor), goal: view, action: "status" };
   }
-  const engine = await localEngine(home, goal.id, env);
-  onEngine?.(engine);
-  return engine.handle(request, false);
+  const { engineInTurn } = await import("../plain/in-turn");
+  const inTurn = sessionId === undefined ? undefined : await engineInTurn(goal, request, sessionId, env);
+  const engine = inTurn ?? (await localEngine(stateHome(env), goal.id, env));
+  follow(engine, call);
+  const reply = await engine.handle(request, inTurn !== undefined).finally(engine.spending.keepTime());
+  // A host that took the goal meanwhile has kept this engine from writing.
+  return !reply.ok && isHosted(env, goal.id) ? dispatch(call, goal, verb) : reply;
 }
 
-/** An engine in this process, for reading, or for a goal that nobody hosts. */
+export function isHosted(env: NodeJS.ProcessEnv, goalId: string): boolean {
+  return ownerOf(goalDir(stateHome(env), goalId)) !== undefined;
+}
+
+/** An engine in this process, for reading or for a goal that nobody hosts. `goalctl status` never loads it. */
 export async function localEngine(home: string, id: string, env: NodeJS.ProcessEnv): Promise<Engine> {
-  const [{ Engine }, { Children }] = await Promise.all([
-    import("../../engine/engine"),
-    import("../../runner/surroundings"),
-  ]);
-  const engine = new Engine(Journal.open(home, id), { env, copilotArgs: [], children: new Children() });
+  const { createEngine } = await import("../../runner/create-engine");
+  const { createCopilot } = await import("../../agent/copilot/copilot");
+  const engine = createEngine(Journal.open(home, id), createCopilot(env));
   (await import("../../workspace/write-edits")).recoverFolder(engine.goal.cwd, env);
   return engine;
+}
+
+/** Ties an engine in this process to the call's progress and signal. */
+export function follow({ record }: Engine, { onProgress, signal }: Dispatch): void {
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", () => record.abortWork(), { once: true });
+  let last = "";
+  record.on("change", () => {
+    const { running, inspecting } = record.live;
+    const text = running ? `Running ${oneLine(running, 200)}` : inspecting ? "The Inspector is at work" : "";
+    if (text !== "" && text !== last) onProgress?.(text);
+    last = text;
+  });
 }

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { loadConfig } from "../../config/load";
 import { refuseIfIrreplaceable } from "../../engine/authority";
 import type { Engine } from "../../engine/engine";
 import { openGoal, rootOf } from "../../engine/open-goal";
+import { oneOpeningAtATime, withConfig } from "../../engine/opening-rules";
 import type { Reply } from "../../engine/requests";
 import { checkpointOf } from "../../goal/checkpoint";
 import { GoalError } from "../../goal/errors";
@@ -14,15 +14,21 @@ import type { GoalDraft } from "../../goal/settings";
 import { statusText } from "../../goal/status-text";
 import { oneLine } from "../../goal/text";
 import { remark } from "../../prompts/template";
-import { makePrivateDir } from "../../store/files";
 import { goalDir, stateHome } from "../../store/home";
-import { takeWriteLock } from "../../store/write-lock";
-import { localEngine } from "./dispatch";
+import { type Dispatch, dispatch, follow, localEngine } from "./dispatch";
 import { isSubagentShell, lookUp, sessionOf } from "./goal-lookup";
-import { type Call, follow, send } from "./goal-service";
+
+export interface Opening extends Dispatch {
+  /** The person's scope and constraints, as from a goal file. */
+  briefing?: Pick<GoalDraft, "scope" | "constraints">;
+  /** Go on although the baseline cannot be taken. */
+  force?: boolean;
+  /** It is false where the person has no way to give `--force`. */
+  mayForce?: boolean;
+}
 
 /** Opens a goal and takes its baseline. If any of that fails, nothing is opened and nothing is replaced. */
-export async function open(call: Call): Promise<Reply> {
+export async function open(call: Opening): Promise<Reply> {
   const { actor, env } = call;
   if (actor === "agent") refuseAgentsOpening(call);
   const report = parseReport(call.input);
@@ -30,7 +36,8 @@ export async function open(call: Call): Promise<Reply> {
   if (status === "complete" || status === "cancelled")
     throw new GoalError(`A goal cannot be opened as ${status}. Open it as draft, active or blocked.`);
   const cwd = rootOf(call.cwd);
-  const { id, replaced } = create({ ...call, cwd }, await draftOf(call, cwd, report), report);
+  const draft = await draftOf(call, cwd, report);
+  const { id, replaced } = await oneOpeningAtATime(stateHome(env), () => create({ ...call, cwd }, draft, report));
 
   try {
     const engine = await localEngine(stateHome(env), id, env);
@@ -41,7 +48,7 @@ export async function open(call: Call): Promise<Reply> {
       requireDone(await engine.handle({ verb: "block", actor, via: "command", input: {} }, false));
     if (replaced !== undefined) {
       const input = { summary: `replaced by goal ${id}` };
-      requireDone(await send({ ...call, input }, replaced, "cancel"));
+      requireDone(await dispatch({ ...call, input }, replaced, "cancel"));
     }
     const goal = engine.record.view();
     return { ok: true, text: [statusText(goal, actor), ...problems].join("\n"), goal, action: "open" };
@@ -51,7 +58,7 @@ export async function open(call: Call): Promise<Reply> {
   }
 }
 
-function refuseAgentsOpening({ env, options }: Call): void {
+function refuseAgentsOpening({ env, options }: Opening): void {
   if (isSubagentShell(env)) throw new GoalError(remark("subagent"));
   if (env.GOAL_SHELL_SOCKET) throw new GoalError("Under goal-shell only the user opens a goal, with Ctrl+] g.");
   if (Object.keys(options ?? {}).some((key) => key !== "require")) {
@@ -61,58 +68,53 @@ function refuseAgentsOpening({ env, options }: Call): void {
   }
 }
 
-async function draftOf(call: Call, cwd: string, report: Report): Promise<GoalDraft> {
+async function draftOf(call: Opening, cwd: string, report: Report): Promise<GoalDraft> {
   const objective = call.objective ?? report.objective;
   if (objective === undefined)
     throw new GoalError("open needs an objective (--objective): what should be true when the goal is done.");
   const { options, untrusted } = await loadConfig({ cwd, env: call.env });
   if (untrusted !== null)
     call.onNotice?.(`Warning: ${untrusted.path} is not trusted, so its commands will not run. See \`goalctl trust\`.`);
-  const require = [...(options.require ?? []), ...(call.options?.require ?? [])];
-  return { ...call.briefing, objective, options: { ...options, ...call.options, require } };
+  return withConfig({ ...call.briefing, objective, options: call.options ?? {} }, options, "open");
 }
 
-/** Under a lock, so that of two openings at once, the second sees the first. */
-function create(call: Call, draft: GoalDraft, report: Report): { id: string; replaced: Goal | undefined } {
+function create(call: Opening, draft: GoalDraft, report: Report): { id: string; replaced: Goal | undefined } {
   const { actor, cwd, env } = call;
-  const home = stateHome(env);
-  const lockFolder = join(home, "opening");
-  makePrivateDir(lockFolder);
-  const lock = takeWriteLock(lockFolder);
-  try {
-    const replaced = goalInTheWay(call);
-    if (replaced !== undefined) {
-      refuseIfIrreplaceable(replaced, actor);
-      if (!report.replaceExisting) {
-        throw new GoalError(
-          `Goal ${replaced.id} is still open: ${oneLine(replaced.objective, 80)}\nFinish or cancel it, or replace it with replaceExisting (--replace-existing).`,
-        );
-      }
+  const replaced = goalInTheWay(call);
+  if (replaced !== undefined) {
+    refuseIfIrreplaceable(replaced, actor);
+    if (!report.replaceExisting) {
+      throw new GoalError(
+        `Goal ${replaced.id} is still open: ${oneLine(replaced.objective, 80)}\nFinish or cancel it, or replace it with replaceExisting (--replace-existing).`,
+      );
     }
-    const status = report.completionStatus === "draft" ? "draft" : "active";
-    const { id } = openGoal(home, { draft, cwd, by: actor, sessionId: sessionOf(call), status, report });
-    return { id, replaced };
-  } finally {
-    lock.release();
   }
+  const status = report.completionStatus === "draft" ? "draft" : "active";
+  const { id } = openGoal(stateHome(env), { draft, cwd, by: actor, sessionId: sessionOf(call), status, report });
+  return { id, replaced };
 }
 
 /** An agent has one goal at a time; the person has one in each folder. */
-function goalInTheWay(call: Call): Goal | undefined {
+function goalInTheWay(call: Opening): Goal | undefined {
   const goal = lookUp(call, false)?.goal;
   if (goal === undefined || isFinal(goal.status)) return undefined;
   return call.actor === "agent" || call.id !== undefined || goal.cwd === call.cwd ? goal : undefined;
 }
 
-async function takeBaseline({ evidence }: Engine, { actor, force = false, onNotice }: Call): Promise<void> {
-  const fault = await evidence.takeBaseline(force && actor === "person").catch((error: unknown) => {
+async function takeBaseline(
+  { evidence }: Engine,
+  { actor, force = false, mayForce = true, onNotice }: Opening,
+): Promise<void> {
+  evidence.despiteSetup = force && actor === "person";
+  const fault = await evidence.takeBaseline().catch((error: unknown) => {
     if (!(error instanceof GoalError)) throw error;
     // The lists are still of use where the files cannot be read, as without git.
     onNotice?.(`Warning: no baseline was taken, so no check can prove this goal. ${error.message}`);
     return undefined;
   });
-  if (fault !== undefined)
-    throw new GoalError(`${fault} ${actor === "person" ? "To go on anyway, add --force." : "Tell the user."}`);
+  if (fault === undefined) return;
+  if (actor === "agent") throw new GoalError(`${fault} Tell the user.`);
+  throw new GoalError(mayForce ? `${fault} To go on anyway, add --force.` : fault);
 }
 
 function requireDone(reply: Reply): void {

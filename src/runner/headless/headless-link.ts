@@ -1,50 +1,46 @@
-import { readCopilotArgs } from "../../agent/copilot/arguments";
-import { explainExit, startTurn, type Turn, type TurnOptions, type TurnResult } from "../../agent/copilot/headless";
-import type { AgentLink, LinkState } from "../../agent/port";
+import type { AgentLink, LinkState } from "../../agent/link";
+import type { Agent, Launch, RunningTurn } from "../../agent/port";
 import type { Host } from "../host/host";
-import type { Failure } from "../session/conversation";
-import type { Children } from "../surroundings";
 
-/** Holds a Copilot with no screen: each prompt is a new run of the same session. */
+/** Prompts an agent that has no screen: each prompt is a new run of the same session. */
 export class HeadlessLink implements AgentLink {
   readonly hasPerson = false;
-  /** Set once the host exists, before the first prompt. */
-  host: Host | undefined;
-  readonly #options: () => Omit<TurnOptions, "prompt">;
-  readonly #children: Children;
-  #turn: Turn | null = null;
-  #stopping = false;
-  #autopilot = false;
-  #ended: Promise<void> = Promise.resolve();
-
-  constructor(options: () => Omit<TurnOptions, "prompt">, children: Children) {
-    this.#options = options;
-    this.#children = children;
-  }
-
   /** Resolves when the latest run has ended. */
-  get ended(): Promise<void> {
-    return this.#ended;
+  ended: Promise<void> = Promise.resolve();
+  readonly #agent: Agent;
+  readonly #launch: Launch;
+  readonly #host: () => Host;
+  #turn: RunningTurn | null = null;
+  #stopping = false;
+
+  /** The host needs its link before it can exist, so it is given as a function. */
+  constructor(agent: Agent, launch: Launch, host: () => Host) {
+    this.#agent = agent;
+    this.#launch = launch;
+    this.#host = host;
   }
 
   read(): LinkState {
-    return { state: this.#turn === null ? "exited" : "busy", draft: false, mode: this.#autopilot ? "autopilot" : null };
+    const mode = this.#agent.autopilot ? "autopilot" : null;
+    return { state: this.#turn === null ? "exited" : "busy", draft: false, mode };
   }
 
   async send(prompt: string, arrived: () => boolean, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    const options = this.#options();
-    const turn = startTurn({ ...options, prompt });
-    this.#autopilot = readCopilotArgs(options.args, options.env).autopilot;
-    this.#turn = turn;
+    const host = this.#host();
+    const { engine, sessionId } = host;
+    if (engine === null || sessionId === null) return;
+    const { cwd, settings } = engine.goal;
+    this.#turn = this.#agent.startTurn({ launch: this.#launch, cwd, sessionId, model: settings.builderModel, prompt });
     this.#stopping = false;
-    this.#children.add(turn);
-    this.#ended = turn.done
-      .then((result) => this.host?.copilotEnded(() => this.#failureOf(result, arrived())))
+    this.ended = this.#turn.done
+      .then(({ exitCode, failure }) =>
+        host.copilotEnded(() => (this.#stopping || (exitCode === 0 && arrived()) ? null : failure)),
+      )
       .catch(() => {})
       .then(() => {
         this.#turn = null;
-        this.host?.wake();
+        host.wake();
       });
   }
 
@@ -53,13 +49,9 @@ export class HeadlessLink implements AgentLink {
     void this.#turn?.stop();
   }
 
-  /** Ends Copilot, if it is running, and waits until it has gone. */
+  /** Ends the agent, if it is running, and waits until it has gone. */
   async close(): Promise<void> {
     this.interrupt();
-    await this.#ended;
-  }
-
-  #failureOf(result: TurnResult, arrived: boolean): Failure | null {
-    return this.#stopping || (result.exitCode === 0 && arrived) ? null : explainExit(result);
+    await this.ended;
   }
 }

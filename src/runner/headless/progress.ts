@@ -19,7 +19,7 @@ export function reportProgress(record: GoalRecord, write: (line: string) => void
     if (line !== undefined) write(line);
   });
   record.on("change", () => {
-    const { live, journal } = record;
+    const { live, warnings } = record;
     if (live.waiting !== null && live.waiting.text !== waiting) {
       const { text, until } = live.waiting;
       write(
@@ -29,7 +29,7 @@ export function reportProgress(record: GoalRecord, write: (line: string) => void
     waiting = live.waiting?.text;
     if (live.inspecting !== null && !inspecting) write("  the Inspector is reading the work");
     inspecting = live.inspecting !== null;
-    for (const warning of [...live.warnings, ...journal.problems].filter((text) => !warned.has(text))) {
+    for (const warning of warnings.filter((text) => !warned.has(text))) {
       warned.add(warning);
       write(`Warning: ${oneLine(warning)}`);
     }

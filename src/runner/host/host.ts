@@ -1,30 +1,32 @@
 import { EventEmitter } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
-import { type HookReply, NO_OPINION, parseHook, refusePrompt } from "../../agent/copilot/hook-payload";
-import type { Launch } from "../../agent/copilot/launch";
-import type { AgentLink } from "../../agent/port";
+import type { AgentLink } from "../../agent/link";
+import type { Agent, HookAnswer, Launch } from "../../agent/port";
 import type { Engine } from "../../engine/engine";
 import { openGoal } from "../../engine/open-goal";
+import { oneOpeningAtATime } from "../../engine/opening-rules";
 import { requestSchema } from "../../engine/requests";
-import type { Activity, ToolCall } from "../../goal/activity";
+import type { Activity, Failure, ToolCall } from "../../goal/activity";
+import { type Stop, stopFor } from "../../goal/causes";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
+import type { Countdown } from "../../policy/next-step";
+import { systemClock } from "../../process/clock";
 import { stateHome } from "../../store/home";
 import { onNeedForPerson, runNotifyCommand } from "../call-person";
-import type { Countdown } from "../loop/delivery";
 import { HostedGoal } from "../loop/hosted-goal";
-import { Conversation, type Failure } from "../session/conversation";
+import { Conversation } from "../session/conversation";
+import type { Origin } from "../session/goal-session";
 import { endEverything } from "../session/session-state";
 import { serve } from "../socket/server";
-import type { Surroundings } from "../surroundings";
 import { answerHook } from "./hook-answers";
 import { type Ownership, ownGoal } from "./ownership";
 import { answerRequest } from "./request-answers";
 
 export interface HostOptions {
+  agent: Agent;
   launch: Launch;
   link: AgentLink;
-  surroundings: Surroundings;
   /** The person's command, run whenever the goal needs them. */
   notify?: string | null;
   /** Called with each goal that the host takes, before anything happens to it. */
@@ -43,9 +45,7 @@ interface HostEvents {
   activity: [activity: Activity];
 }
 
-/** The reason of a goal that stopped only because its host did, and may carry on by itself. */
-export const HOST_CLOSED = "Paused: goal-shell was closed.";
-/** Restarts of Copilot without a finished pass in between. */
+/** Copilot is restarted this often with no finished pass in between. */
 const MOST_RESTARTS = 3;
 
 /** Serves one Copilot: its hooks, its tools, its sessions, and the goal that it is held to, if any. */
@@ -77,13 +77,14 @@ export class Host extends EventEmitter<HostEvents> {
   }
 
   get sessionId(): string | null {
-    return this.#talk?.watch.sessionId ?? null;
+    return this.#talk?.sessionId ?? null;
   }
 
   /** Opens the person's goal, and starts on it as soon as there is a session. */
   async open(draft: GoalDraft, cwd: string, before?: (engine: Engine) => void): Promise<Engine> {
     const { sessionId } = this;
-    const { id } = openGoal(stateHome(this.#options.surroundings.env), { draft, cwd, by: "person", sessionId });
+    const home = stateHome(this.#options.agent.env);
+    const { id } = await oneOpeningAtATime(home, () => openGoal(home, { draft, cwd, by: "person", sessionId }));
     return this.take(id, null, before);
   }
 
@@ -92,9 +93,9 @@ export class Host extends EventEmitter<HostEvents> {
    * `engine.person.resume()`, which also carries it over to the present session.
    */
   async take(id: string, countdown: Countdown | null = null, before?: (engine: Engine) => void): Promise<Engine> {
-    await this.letGo("Paused: you turned to another goal.");
-    const { launch, surroundings, notify } = this.#options;
-    this.#owned = await ownGoal(stateHome(surroundings.env), id, launch.runtime.socket, surroundings);
+    await this.letGo(stopFor("other-goal"));
+    const { launch, agent, notify } = this.#options;
+    this.#owned = await ownGoal(id, agent, launch.runtime.socket);
     const { engine } = this.#owned;
     const { record } = engine;
     this.#options.onTake?.(engine);
@@ -106,19 +107,19 @@ export class Host extends EventEmitter<HostEvents> {
     });
     onNeedForPerson(record, (text) => {
       this.emit("call", text);
-      if (notify) this.#notifying = Promise.all([this.#notifying, runNotifyCommand(notify, record, surroundings.env)]);
+      if (notify) this.#notifying = Promise.all([this.#notifying, runNotifyCommand(notify, record, agent.env)]);
     });
     this.#onChange();
     return engine;
   }
 
-  /** Gives up the present goal, pausing it with `reason` if it is active. */
-  async letGo(reason: string): Promise<void> {
+  /** Gives up the present goal, pausing it with `stop` if it is active. */
+  async letGo(stop: Stop): Promise<void> {
     const owned = this.#owned;
     if (owned === null) return;
     try {
       await this.#talk?.watch.catchUp();
-      owned.engine.record.halt({ outcome: "interrupted", reason });
+      owned.engine.stop(stop);
     } finally {
       await this.#workers;
       await this.#hosted?.close();
@@ -134,15 +135,15 @@ export class Host extends EventEmitter<HostEvents> {
   /** Follows Copilot into a session. A goal that was active in another is paused, never carried over unasked. */
   useSession(sessionId: string): void {
     if (sessionId === "" || sessionId === this.sessionId) return;
-    const { surroundings, link } = this.#options;
+    const { agent, link } = this.#options;
     const { engine } = this;
     const left = this.#hosted?.active === true;
-    if (left) engine?.person.pause("Paused: Copilot moved to another session. Resume to carry the goal over.");
-    if (engine?.goal.evidence.idleSince && this.#talk !== null) engine.record.append({ type: "stirred" });
+    if (left) engine?.person.pause("session-changed");
+    if (this.#talk !== null) engine?.session.noteActive();
     void this.#hosted?.close();
     this.#hosted = null;
     this.#talk?.close();
-    this.#talk = new Conversation(sessionId, surroundings.env, link, (...heard) => this.#hear(...heard));
+    this.#talk = new Conversation(sessionId, { agent, link, clock: systemClock }, (...heard) => this.#hear(...heard));
     this.#onChange();
     this.emit("session", sessionId, left);
   }
@@ -153,8 +154,8 @@ export class Host extends EventEmitter<HostEvents> {
   }
 
   /**
-   * Copilot's process has ended; call it before the link says `exited`. `explain` gives the failure, for an end that
-   * nobody asked for; it is called once the transcript has been read. Resolves with whether the goal wants Copilot started again.
+   * Call this when Copilot's process has ended, before the link says `exited`. Once the transcript has been read,
+   * `explain` gives the failure, if the end was one. Resolves with whether the goal needs Copilot started again.
    */
   async copilotEnded(explain: () => Failure | null): Promise<boolean> {
     const talk = this.#talk;
@@ -163,11 +164,10 @@ export class Host extends EventEmitter<HostEvents> {
     if (talk !== null) {
       endEverything(talk.state);
       talk.releaseStop();
-      talk.failure ??= failure;
+      talk.state.failure ??= failure;
     }
-    if (failure?.cause === "crash" && talk?.failure === failure && ++this.#restarts > MOST_RESTARTS) {
-      const reason = `Copilot crashed ${this.#restarts} times in a row. ${failure.message}`;
-      this.engine?.record.halt({ outcome: "error", reason });
+    if (failure?.cause === "crash" && talk?.state.failure === failure && ++this.#restarts > MOST_RESTARTS) {
+      this.engine?.stop(stopFor("copilot-crashed", `${this.#restarts} times in a row. ${failure.message}`));
     }
     return this.engine?.goal.status === "active";
   }
@@ -178,9 +178,9 @@ export class Host extends EventEmitter<HostEvents> {
     await this.#hosted?.settled();
   }
 
-  async close(reason: string = HOST_CLOSED): Promise<void> {
+  async close(stop: Stop = stopFor("shell-closed")): Promise<void> {
     try {
-      await this.letGo(reason);
+      await this.letGo(stop);
     } finally {
       this.#talk?.close();
       this.#stopServing();
@@ -205,7 +205,7 @@ export class Host extends EventEmitter<HostEvents> {
     if (active && this.#hosted !== null) {
       const countdown = this.#countdown;
       this.#countdown = null;
-      this.#hosted.drive(countdown);
+      this.#hosted.start(countdown);
     }
     this.emit("change");
   }
@@ -218,28 +218,31 @@ export class Host extends EventEmitter<HostEvents> {
     const hosted = this.#hosted;
     this.#hosted = null;
     void hosted?.close();
-    const { goal, record } = engine;
+    const { goal } = engine;
     if (this.#workers !== null || goal.status !== "active") return;
     this.#workers = Promise.resolve()
       .then(() => (this.#options.runWorkers ?? refuseWorkers)(engine))
-      .catch((error: unknown) => record.fail(error))
+      .catch((error: unknown) => engine.fail(error))
       .finally(() => {
         this.#workers = null;
         this.#onChange();
       });
   }
 
-  #hear(activity: Activity, call: ToolCall | undefined, ours: boolean): void {
+  #hear(activity: Activity, call: ToolCall | undefined, origin: Origin): void {
     try {
-      this.#hosted?.hear(activity, call, ours);
+      this.#hosted?.hear(activity, call, origin);
     } catch (error) {
-      this.engine?.record.fail(error);
+      this.engine?.fail(error);
     }
     this.emit("activity", activity);
   }
 
   async #route(path: string, body: string): Promise<object> {
-    if (path.startsWith("/hook/")) return this.#answerHook(path.slice("/hook/".length), body).catch(() => NO_OPINION);
+    if (path.startsWith("/hook/")) {
+      const answer = await this.#answerHook(path.slice("/hook/".length), body).catch(() => ({}));
+      return this.#options.agent.hooks.format(answer);
+    }
     if (path === "/request") {
       const served = { engine: this.engine, hosted: this.#hosted, delegated: this.#delegated };
       return answerRequest(served, requestSchema.parse(JSON.parse(body)));
@@ -249,18 +252,18 @@ export class Host extends EventEmitter<HostEvents> {
     return {};
   }
 
-  async #answerHook(name: string, body: string): Promise<HookReply> {
-    const hook = parseHook(name, body);
-    if (hook === undefined) return NO_OPINION;
+  async #answerHook(name: string, body: string): Promise<HookAnswer> {
+    const hook = this.#options.agent.hooks.parse(name, body);
+    if (hook === undefined) return {};
     if (hook.name === "userPromptSubmitted" && !hook.subagent) {
       // Switching between open sessions leaves no trace, so a prompt of ours may be the first sign of it.
-      const strayed = hook.sessionId !== this.sessionId && this.#talk?.expects(hook.prompt) === true;
+      const misdirected = hook.sessionId !== this.sessionId && this.#talk?.expects(hook.prompt) === true;
       this.useSession(hook.sessionId);
-      if (strayed) return refusePrompt("goal-shell withdrew this prompt: its goal belongs to another session.");
+      if (misdirected) return { refusal: "goal-shell withdrew this prompt: its goal belongs to another session." };
     }
-    if (!hook.subagent && hook.sessionId !== this.sessionId) return NO_OPINION;
+    if (!hook.subagent && hook.sessionId !== this.sessionId) return {};
     this.#talk?.noteHook();
-    return this.#hosted === null ? NO_OPINION : answerHook(this.#hosted, hook);
+    return this.#hosted === null ? {} : answerHook(this.#hosted, hook);
   }
 }
 

@@ -1,9 +1,10 @@
-import { Engine } from "../../engine/engine";
-import { goalDir } from "../../store/home";
+import type { Agent } from "../../agent/port";
+import type { Engine } from "../../engine/engine";
+import { goalDir, stateHome } from "../../store/home";
 import { Journal } from "../../store/journal";
 import { claimGoal, endOrphans } from "../../store/owner";
-import { recoverSpend } from "../session/recover-spend";
-import type { Surroundings } from "../surroundings";
+import { createEngine } from "../create-engine";
+import { recoverSpend } from "./recover-spend";
 
 export interface Ownership {
   engine: Engine;
@@ -11,16 +12,12 @@ export interface Ownership {
 }
 
 /** Makes this process the goal's one owner and writer, and clears up after an owner that died. */
-export async function ownGoal(
-  home: string,
-  id: string,
-  socket: string,
-  surroundings: Surroundings,
-): Promise<Ownership> {
+export async function ownGoal(id: string, agent: Agent, socket: string = "none"): Promise<Ownership> {
+  const home = stateHome(agent.env);
   const journal = Journal.open(home, id);
   const claim = claimGoal(goalDir(home, id), { socket });
   const release = (): void => {
-    surroundings.children.noteWith(undefined);
+    agent.children.noteWith(undefined);
     try {
       journal.release();
     } finally {
@@ -30,9 +27,9 @@ export async function ownGoal(
   try {
     await endOrphans(journal.dir);
     journal.hold();
-    surroundings.children.noteWith(claim);
-    const engine = new Engine(journal, surroundings);
-    await recoverSpend(engine);
+    agent.children.noteWith(claim);
+    const engine = createEngine(journal, agent);
+    await recoverSpend(engine, agent);
     return { engine, release };
   } catch (error) {
     release();

@@ -29,7 +29,7 @@ export async function answerRequest({ engine, hosted, delegated }: Served, reque
   if (stranger || (fromAgent && (await hosted.talk.watch.isFromSubagent({ via, verb }))))
     return { ok: false, error: remark("subagent") };
   const reply = await engine.handle(request, hosted?.talk.inTurn === true);
-  // An answer would let the agent make one more model call before the brake lands.
-  if (fromAgent && hosted.mustBrake) await hosted.talk.brake();
+  // An answer would let the agent make one more model call before the interrupt takes effect.
+  if (fromAgent && hosted.mustInterrupt) await hosted.talk.interrupt();
   return reply;
 }

@@ -1,21 +1,16 @@
-import type { LinkState } from "../../agent/port";
+import type { LinkState } from "../../agent/link";
 import type { Engine } from "../../engine/engine";
-import { GoalError } from "../../goal/errors";
-import { type Occasion, passPrompt } from "../../prompts/prompts";
+import { StopError } from "../../goal/causes";
+import type { Countdown, Occasion, Prompt } from "../../policy/next-step";
+import { passPrompt } from "../../prompts/prompts";
 import type { Conversation } from "../session/conversation";
-
-/** A pause before the next prompt, which the person sees counting down. */
-export interface Countdown {
-  text: string;
-  ms: number;
-}
 
 const MOST_TRIES = 3;
 /** How long an idle Copilot gets to record a prompt before it counts as lost. */
 const ARRIVAL_MS = 8000;
 /** What the person just submitted, a prompt or `/clear`, shows in the transcript only a moment later. */
 const SETTLE_MS = 2000;
-/** Longer than Copilot takes to start on a slow machine. */
+/** This is longer than Copilot takes to start on a slow machine. */
 const UNRECOGNISED_MS = 60_000;
 
 /** Gets the next prompt to the agent exactly once: as the answer to its stop where that works, else through the link. */
@@ -33,7 +28,7 @@ export class Delivery {
   }
 
   /** Resolves when a turn is under way: ours, or one that began first and must be judged before we speak. */
-  async deliver(occasion: Occasion, countdown: Countdown | null): Promise<void> {
+  async deliver({ occasion, countdown }: Prompt): Promise<void> {
     const talk = this.#talk;
     if (countdown !== null && countdown.ms > 0) await this.#countDown(countdown);
     // An abort that came while the stop was held does not cancel a refusal, so look for one first.
@@ -49,7 +44,7 @@ export class Delivery {
       if (this.#overtaken) return;
       if (await this.#attempt(occasion, (prompt, arrived) => talk.link.send(prompt, arrived, this.#signal))) return;
     }
-    throw new GoalError(`Copilot did not take the prompt in ${MOST_TRIES} tries. Run \`goalctl doctor\`, then resume.`);
+    throw new StopError("prompt-undelivered", String(MOST_TRIES));
   }
 
   get #overtaken(): boolean {
@@ -61,7 +56,7 @@ export class Delivery {
   async #countDown({ text, ms }: Countdown): Promise<void> {
     const { record } = this.#engine;
     await this.#talk.letStop();
-    record.show({ waiting: { text, until: Date.now() + ms, needsPerson: false } });
+    record.show({ waiting: { text, until: this.#engine.clock.now() + ms, needsPerson: false } });
     await this.#talk.watch.until(() => this.#overtaken, { ms, signal: this.#signal });
     record.show({ waiting: null });
   }
@@ -69,21 +64,19 @@ export class Delivery {
   async #untilReady(): Promise<void> {
     const { record } = this.#engine;
     let heldAt = 0;
-    let recognisedAt = Date.now();
+    let recognisedAt = this.#engine.clock.now();
     const ready = (): boolean => {
       if (this.#overtaken) return true;
       const link = this.#talk.link.read();
       const hold = holdOf(link);
-      const now = Date.now();
+      const now = this.#engine.clock.now();
       if (hold !== undefined) heldAt = now;
       if (link.state !== "unknown" || hold !== undefined) recognisedAt = now;
       if (now - recognisedAt > UNRECOGNISED_MS) {
-        throw new GoalError(
-          "Copilot's screen is not recognised, so no prompt can be sent safely. Run `goalctl doctor`.",
-        );
+        throw new StopError("screen-unrecognised");
       }
-      // Background work has had its wait by now.
-      if (hold === undefined && link.state === "busy" && this.#talk.inBackground) void this.#talk.brake();
+      // The wait for background work is over, so that work no longer holds up the prompt.
+      if (hold === undefined && link.state === "busy" && this.#talk.inBackground) void this.#talk.interrupt();
       const text = hold ?? (link.state === "unknown" ? "Waiting for Copilot's prompt to show" : undefined);
       record.show({ waiting: text === undefined ? null : { text, until: null, needsPerson: false } });
       return (link.state === "idle" || link.state === "exited") && hold === undefined && now - heldAt >= SETTLE_MS;
@@ -97,44 +90,44 @@ export class Delivery {
     occasion: Occasion,
     send: (prompt: string, arrived: () => boolean) => Promise<void>,
   ): Promise<boolean> {
-    const { record, goal, passes, calls } = this.#engine;
+    const { goal, passes, session } = this.#engine;
     const talk = this.#talk;
     const elsewhere = talk.movedTo !== null && talk.movedTo !== goal.cwd;
     const prompt = passPrompt(goal, occasion) + (elsewhere ? `\nThe goal's folder is ${goal.cwd}` : "");
     const restates = goal.prompting.needsRestating;
     let arrived = false;
-    calls.promptOnItsWay = true;
+    session.promptOnItsWay = true;
     talk.expect(prompt, () => {
       arrived = true;
-      if (restates) record.append({ type: "restated" });
+      if (restates) session.noteRestated();
     });
     try {
-      passes.beginPass();
-      talk.failure = null;
+      passes.begin();
+      talk.state.failure = null;
       await send(prompt, () => arrived);
       await this.#untilSettled(() => arrived);
     } finally {
-      calls.promptOnItsWay = false;
+      session.promptOnItsWay = false;
     }
-    return arrived || talk.failure !== null;
+    return arrived || talk.state.failure !== null;
   }
 
   async #untilSettled(arrived: () => boolean): Promise<void> {
     const talk = this.#talk;
-    let busyAt = Date.now();
+    let busyAt = this.#engine.clock.now();
     const settled = (): boolean => {
-      if (arrived() || talk.failure !== null) return true;
+      if (arrived() || talk.state.failure !== null) return true;
       // A prompt that the person queued runs first, and has a stop of its own; ours is still in the queue.
       talk.releaseStop();
       const { state } = talk.link.read();
-      if (state === "busy" || talk.state.turnOpen) busyAt = Date.now();
-      return state === "exited" || Date.now() - busyAt > ARRIVAL_MS;
+      if (state === "busy" || talk.state.turnOpen) busyAt = this.#engine.clock.now();
+      return state === "exited" || this.#engine.clock.now() - busyAt > ARRIVAL_MS;
     };
     await talk.watch.until(settled, { signal: this.#signal });
   }
 }
 
-/** What of the person's holds the loop. */
+/** Says what the person is doing that must not be disturbed, if anything. */
 function holdOf({ state, draft, mode }: LinkState): string | undefined {
   if (state === "dialog") return "Waiting for you to close Copilot's dialog";
   if (state === "shell") return "Waiting for you to leave shell mode";

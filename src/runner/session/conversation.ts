@@ -1,61 +1,64 @@
-import { type HookReply, MAX_STOP_BLOCKS, NO_OPINION, refuseStop } from "../../agent/copilot/hook-payload";
-import { samePrompt } from "../../agent/copilot/prompt-input";
-import { sessionCwd } from "../../agent/copilot/sessions";
-import type { AgentLink } from "../../agent/port";
-import type { Activity, FailureCause, ToolCall } from "../../goal/activity";
+import type { AgentLink } from "../../agent/link";
+import type { Agent, HookAnswer } from "../../agent/port";
+import type { Activity, ToolCall } from "../../goal/activity";
+import type { Clock } from "../../process/clock";
 import { realPath } from "../../store/paths";
+import type { Origin } from "./goal-session";
 import type { SessionState } from "./session-state";
 import { SessionWatch } from "./session-watch";
 
-export interface Failure {
-  cause: FailureCause | "usage" | "crash";
-  message: string;
+export interface Connection {
+  agent: Agent;
+  link: AgentLink;
+  clock: Clock;
 }
 
-/** `ours` is set on a prompt that we sent, and on an abort that we caused. */
-export type OnTalk = (activity: Activity, call: ToolCall | undefined, ours: boolean) => void;
+export type OnHeard = (activity: Activity, call: ToolCall | undefined, origin: Origin) => void;
 
 /** How long after our interrupt an abort is taken to be its effect. */
 const INTERRUPT_EFFECT_MS = 3000;
 /** A prompt's hook fires just before the prompt is recorded. */
 const HOOK_TO_PROMPT_MS = 15_000;
 
-/** Our side of one session: whose turn it is, the stop that waits for an answer, and the brake. */
+/** Our side of one live session: whose turn it is, the stop that waits for an answer, and interrupts. */
 export class Conversation {
+  readonly sessionId: string;
+  readonly agent: Agent;
   readonly watch: SessionWatch;
   readonly link: AgentLink;
-  /** False once a prompt has gone by without its hook. */
+  /** It becomes false once a prompt has gone by without its hook. */
   hooksAlive = true;
   /** How many prompts the person has sent. */
   personPrompts = 0;
-  /** What ended the turn, if it did not end by itself. Whoever handles them clears them. */
-  failure: Failure | null = null;
-  cutShort: string | null = null;
   /** Autopilot began a turn of its own. */
   nudged = false;
   /** Where `/cd` has taken the session. */
   movedTo: string | null = null;
 
   #expected: { prompt: string; onArrival: () => void } | null = null;
-  #answerStop: ((reply: HookReply) => void) | null = null;
+  #answerStop: ((reply: HookAnswer) => void) | null = null;
   #refusedStops = 0;
   #lastHookAt = 0;
   #interruptedAt = 0;
   #aborts = 0;
-  #braking: Promise<void> | null = null;
+  #interrupting: Promise<void> | null = null;
+  readonly #clock: Clock;
   readonly #closed = new AbortController();
 
-  constructor(sessionId: string, env: NodeJS.ProcessEnv, link: AgentLink, onTalk: OnTalk) {
+  constructor(sessionId: string, { agent, link, clock }: Connection, onHeard: OnHeard) {
+    this.sessionId = sessionId;
+    this.agent = agent;
     this.link = link;
-    let cwd = sessionCwd(env, sessionId);
-    this.watch = new SessionWatch(sessionId, env, "end", (activity, call) => {
-      if (activity.kind === "prompt") cwd ??= sessionCwd(env, sessionId);
+    this.#clock = clock;
+    let cwd = agent.folderOf(sessionId);
+    this.watch = new SessionWatch(agent.events(sessionId, "end"), clock, (activity, call) => {
+      if (activity.kind === "prompt") cwd ??= agent.folderOf(sessionId);
       if (activity.kind === "moved") {
         // Copilot reports a new commit or branch in the same way as a new folder.
         if (realPath(activity.cwd) === cwd) return;
         cwd = realPath(activity.cwd);
       }
-      onTalk(activity, call, this.#hear(activity));
+      onHeard(activity, call, this.#hear(activity) ? "goal-shell" : link.hasPerson ? "person" : "nobody");
     });
   }
 
@@ -68,7 +71,7 @@ export class Conversation {
   }
 
   get canRefuseStop(): boolean {
-    return this.stopPending && this.#refusedStops < MAX_STOP_BLOCKS;
+    return this.stopPending && this.#refusedStops < this.agent.hooks.mostRefusals;
   }
 
   /** Whether the agent is at work, or waiting on a dialog in the middle of it. */
@@ -89,7 +92,7 @@ export class Conversation {
   }
 
   noteHook(): void {
-    this.#lastHookAt = Date.now();
+    this.#lastHookAt = this.#clock.now();
   }
 
   expect(prompt: string, onArrival: () => void): void {
@@ -98,11 +101,11 @@ export class Conversation {
 
   /** Whether this is the prompt that we have sent and not yet seen arrive. */
   expects(prompt: string): boolean {
-    return this.#expected !== null && samePrompt(this.#expected.prompt, prompt);
+    return this.#expected !== null && this.agent.samePrompt(this.#expected.prompt, prompt);
   }
 
   /** Keeps Copilot's stop waiting until it is refused or let go. */
-  holdStop(): Promise<HookReply> {
+  holdStop(): Promise<HookAnswer> {
     this.releaseStop();
     return new Promise((resolve) => {
       this.#answerStop = resolve;
@@ -112,30 +115,30 @@ export class Conversation {
 
   refuseStop(reason: string): void {
     this.#refusedStops += 1;
-    this.#answer(refuseStop(reason));
+    this.#answer({ refusal: reason });
   }
 
   releaseStop(): void {
     if (!this.stopPending) return;
     this.#refusedStops = 0;
-    this.#answer(NO_OPINION);
+    this.#answer({});
   }
 
   /** Lets the stop go, and makes sure that the agent stays stopped. */
   async letStop(): Promise<void> {
-    if (this.stopPending && this.wouldNudge) await this.brake();
+    if (this.stopPending && this.wouldNudge) await this.interrupt();
     this.releaseStop();
   }
 
   /** Ends the running turn. Resolves once the interrupt has landed, and keeps trying if it has not. */
-  brake(): Promise<void> {
-    if (this.#braking !== null) return this.#braking;
+  interrupt(): Promise<void> {
+    if (this.#interrupting !== null) return this.#interrupting;
     const first = this.#interruptOnce();
-    this.#braking = first;
-    void this.#keepBraking(first)
+    this.#interrupting = first;
+    void this.#keepInterrupting(first)
       .catch(() => {})
       .finally(() => {
-        this.#braking = null;
+        this.#interrupting = null;
       });
     return first;
   }
@@ -146,7 +149,7 @@ export class Conversation {
     this.watch.close();
   }
 
-  #answer(reply: HookReply): void {
+  #answer(reply: HookAnswer): void {
     this.#answerStop?.(reply);
     this.#answerStop = null;
   }
@@ -154,7 +157,7 @@ export class Conversation {
   async #interruptOnce(): Promise<void> {
     const aborts = this.#aborts;
     if (this.link.read().state === "busy") {
-      this.#interruptedAt = Date.now();
+      this.#interruptedAt = this.#clock.now();
       this.link.interrupt();
       const landed = (): boolean => this.#aborts > aborts || this.link.read().state === "exited";
       await this.watch.until(landed, { ms: INTERRUPT_EFFECT_MS });
@@ -162,7 +165,7 @@ export class Conversation {
     this.releaseStop();
   }
 
-  async #keepBraking(first: Promise<void>): Promise<void> {
+  async #keepInterrupting(first: Promise<void>): Promise<void> {
     const { personPrompts } = this;
     const aborts = this.#aborts;
     // A turn that the person starts meanwhile is theirs.
@@ -183,9 +186,6 @@ export class Conversation {
       case "abort":
         this.#aborts += 1;
         return Math.abs(activity.at - this.#interruptedAt) < INTERRUPT_EFFECT_MS;
-      case "failure":
-        this.failure = { cause: activity.cause, message: activity.message };
-        return false;
       case "moved":
         this.movedTo = realPath(activity.cwd);
         return false;
@@ -196,10 +196,9 @@ export class Conversation {
 
   #hearPrompt({ at, text, source }: Extract<Activity, { kind: "prompt" }>): boolean {
     this.hooksAlive = this.#lastHookAt >= at - HOOK_TO_PROMPT_MS;
-    this.failure = null;
     this.nudged = source === "autopilot";
     const expected = this.#expected;
-    if (expected !== null && samePrompt(expected.prompt, text)) {
+    if (expected !== null && this.agent.samePrompt(expected.prompt, text)) {
       this.#expected = null;
       expected.onArrival();
       return true;

@@ -1,26 +1,115 @@
-// Rules for a goal's session that hold whether a host follows it live or each hook catches up by itself.
-
 import type { Engine } from "../../engine/engine";
-import type { Activity } from "../../goal/activity";
+import type { ModelCall } from "../../engine/spending";
+import type { FinishedCall } from "../../engine/tool-calls";
+import type { Activity, ToolCall } from "../../goal/activity";
 import { audit } from "../../goal/audit";
+import { passOverdue } from "../../policy/limits";
+import type { Prompt, TurnEnd } from "../../policy/next-step";
 import { realPath } from "../../store/paths";
+import type { SessionState } from "./session-state";
 
-/** What the main agent's session means for an active goal. `personAborts`: an abort is the person's doing. */
-export function heedSession({ record, goal, person }: Engine, activity: Activity, personAborts: boolean): void {
-  if (activity.kind === "compacted") record.append({ type: "compacted" });
-  // What happened before the goal was resumed is not the person's answer to it.
-  if (activity.at < goal.times.startedAt) return;
-  if (activity.kind === "abort" && personAborts) person.pause("Paused: you interrupted Copilot.");
-  if (activity.kind === "rewound") person.pause("Paused: you rewound the conversation.");
-  if (activity.kind === "moved" && realPath(activity.cwd) !== goal.cwd)
-    person.pause("Paused: Copilot moved to another folder. Resume to carry the goal over.");
+/** Who caused a prompt or an abort. It is `nobody` where there is no person at the keyboard. */
+export type Origin = "goal-shell" | "person" | "nobody";
+
+const NO_CREDITS = "This provider reports no credits, so the credit cap cannot work.";
+
+/** Tells the engine what a session's events mean for its goal. A host and plain Copilot's hooks both use it. */
+export class GoalSession {
+  readonly engine: Engine;
+  /** The running turn has done work under the goal, so its cost is the goal's even once the goal has stopped. */
+  ownsTurn = false;
+  /** Why the running turn must be ended, if it must. */
+  cutShort: string | null = null;
+
+  constructor(engine: Engine) {
+    this.engine = engine;
+  }
+
+  get active(): boolean {
+    return this.engine.goal.status === "active";
+  }
+
+  /** Whether the goal has stopped short in a turn of its own. The person's pause or cancel leaves the turn to them. */
+  get stoppedInOwnTurn(): boolean {
+    const { outcome } = this.engine.goal;
+    return this.ownsTurn && outcome !== null && !["achieved", "interrupted", "cancelled"].includes(outcome);
+  }
+
+  /** Takes in one event. Returns the call that it ends, if that is work on the goal, for the caller to count. */
+  hear(activity: Activity, call: ToolCall | undefined, origin: Origin): FinishedCall | undefined {
+    const { goal, record, spending, session, calls } = this.engine;
+    const { kind, at, subagent } = activity;
+    const underGoal = this.active && at >= goal.times.startedAt;
+    const afterStop = !underGoal && at > goal.times.stoppedAt;
+    const personsPrompt = kind === "prompt" && activity.source === "user" && !subagent && origin !== "goal-shell";
+    if (underGoal) this.ownsTurn = true;
+    else if (afterStop && personsPrompt) this.ownsTurn = false;
+    if (afterStop && kind === "tool-start") session.noteActive();
+
+    if (kind === "usage") {
+      if (underGoal || (this.ownsTurn && !activity.compaction)) spending.add(modelCallOf(activity));
+      const { spentKeys, creditsSeen } = goal.spend;
+      record.warn(NO_CREDITS, goal.settings.maxCredits !== null && spentKeys.size > 0 && !creditsSeen);
+    }
+    if (kind === "compacted" && !subagent && this.active) session.noteCompacted();
+    if (!underGoal) return undefined;
+    if (!subagent) this.#pauseIfPersonTookOver(activity, origin);
+    if (kind !== "tool-end" || call === undefined) return undefined;
+    calls.observe(call, activity);
+    return { call, output: activity.output, failed: !activity.ok, subagent };
+  }
+
+  /** Counts a finished call, and resolves with the reminders to add to its result. It may set `cutShort`. */
+  async countCall(finished: FinishedCall): Promise<string[]> {
+    const { notes, cutShort } = await this.engine.calls.count(finished);
+    this.cutShort ??= cutShort;
+    return cutShort === null ? notes : [];
+  }
+
+  /** Applies the limits on credits and time. A limit that leaves the goal active sets `cutShort`. */
+  enforceLimits(): void {
+    if (this.engine.spending.enforceLimits() && this.active) this.cutShort ??= "a limit was reached";
+  }
+
+  /** Sets `cutShort` if the pass has run too long. The time that checks take does not end it. */
+  enforcePassTimeout(turnStartedAt: number = 0): void {
+    const { goal, evidence, clock } = this.engine;
+    if (this.active && !evidence.busy) this.cutShort ??= passOverdue(goal, turnStartedAt, clock.now());
+  }
+
+  /** Under autopilot, its closing tool is a claim. Resolves with why the tool is denied, until the audit holds. */
+  async judgeTaskComplete(summary: string): Promise<string | undefined> {
+    const { engine } = this;
+    await engine.evidence.readFiles();
+    if (!this.active || audit(engine.goal).verdict !== "refused") return undefined;
+    const reply = await engine.handle({ verb: "finish", actor: "agent", via: "tool", input: { summary } }, true);
+    return reply.ok || !this.active ? undefined : reply.error;
+  }
+
+  /** Has the turn that just ended judged. Resolves with the next prompt, or with undefined if the goal has stopped. */
+  endTurn(state: SessionState, more: Pick<TurnEnd, "outages" | "personSpoke"> = {}): Promise<Prompt | undefined> {
+    const { lastMessage, taskSummary } = state;
+    const { cutShort } = this;
+    // Ending a turn can make it fail, and that failure is no news.
+    const failure = cutShort === null ? state.failure : null;
+    state.failure = null;
+    return this.engine.passes.endTurn({ lastMessage, taskSummary, cutShort, failure, ...more });
+  }
+
+  #pauseIfPersonTookOver(activity: Activity, origin: Origin): void {
+    const { goal, person } = this.engine;
+    if (activity.kind === "abort" && origin === "person") person.pause("turn-interrupted");
+    if (activity.kind === "rewound") person.pause("rewound");
+    if (activity.kind === "moved" && realPath(activity.cwd) !== goal.cwd) person.pause("folder-changed");
+  }
 }
 
-/** Under autopilot, `task_complete` is a claim. Resolves with why it is denied, until the audit holds. */
-export async function judgeTaskComplete(engine: Engine, summary: string): Promise<string | undefined> {
-  const active = (): boolean => engine.goal.status === "active";
-  await engine.evidence.readFiles();
-  if (!active() || audit(engine.goal).verdict !== "refused") return undefined;
-  const reply = await engine.handle({ verb: "finish", actor: "agent", via: "tool", input: { summary } }, true);
-  return reply.ok || !active() ? undefined : reply.error;
+export function modelCallOf({
+  id,
+  credits,
+  tokens,
+  compaction,
+  subagent,
+}: Extract<Activity, { kind: "usage" }>): ModelCall {
+  return { key: id, credits, tokens, source: compaction ? "compaction" : subagent ? "subagent" : "main" };
 }

@@ -1,18 +1,20 @@
-import type { Activity, ToolCall } from "../../goal/activity";
+import type { Activity, Failure, ToolCall } from "../../goal/activity";
 
 export interface PendingCall {
   call: ToolCall;
   subagent: boolean;
 }
 
-/** Where a Copilot session stands, going by its transcript. */
+/** Where a session stands, going by its transcript. */
 export interface SessionState {
-  /** From a prompt until the main agent's closing message, an abort or an error. */
+  /** It is true from a prompt until the main agent's closing message, an abort or an error. */
   turnOpen: boolean;
   /** The main agent's latest message in this turn. */
   lastMessage: string;
   /** The summary with which autopilot's own tool ended this turn. */
   taskSummary: string | null;
+  /** What ended this turn, if it did not end by itself. */
+  failure: Failure | null;
   pending: Map<string, PendingCall>;
   dialogs: Map<string, string>;
   background: Set<string>;
@@ -24,6 +26,7 @@ export function newSessionState(): SessionState {
     turnOpen: false,
     lastMessage: "",
     taskSummary: null,
+    failure: null,
     pending: new Map(),
     dialogs: new Map(),
     background: new Set(),
@@ -66,7 +69,7 @@ export function endEverything(state: SessionState): void {
 function followTurn(state: SessionState, activity: Activity): void {
   switch (activity.kind) {
     case "prompt":
-      Object.assign(state, { turnOpen: true, lastMessage: "", taskSummary: null });
+      Object.assign(state, { turnOpen: true, lastMessage: "", taskSummary: null, failure: null });
       break;
     case "message":
       state.turnOpen = !activity.final;
@@ -77,6 +80,7 @@ function followTurn(state: SessionState, activity: Activity): void {
       break;
     case "failure":
       state.turnOpen = false;
+      state.failure = { cause: activity.cause, message: activity.message };
       break;
     case "abort":
     case "rewound":

@@ -1,41 +1,46 @@
-import { Transcript, transcriptPath } from "../../agent/copilot/transcript";
+import type { SessionEvents } from "../../agent/port";
 import type { Request } from "../../engine/requests";
 import type { Activity, ToolCall } from "../../goal/activity";
+import type { Clock } from "../../process/clock";
 import { follow, newSessionState, type PendingCall, type SessionState } from "./session-state";
 
 /** `call` is the one that a `tool-end` ends. */
 export type OnActivity = (activity: Activity, call: ToolCall | undefined) => void;
 
-/** Events wake a wait at once; this is for what raises none, such as a deadline or a missed file event. */
+/** A wait also looks again this often, in case a change raised no event. */
 const RECHECK_MS = 500;
 /** Copilot writes its transcript in batches, at most 630 ms late as measured on a loaded machine. */
 const TRANSCRIPT_LAG_MS = 3000;
 
 /** Follows one session's transcript, and lets others wait on what it shows. */
 export class SessionWatch {
-  readonly sessionId: string;
   readonly state: SessionState = newSessionState();
-  readonly #transcript: Transcript;
+  readonly #events: SessionEvents;
+  readonly #clock: Clock;
   readonly #onActivity: OnActivity;
   readonly #waiters = new Set<() => void>();
   readonly #answered = new WeakSet<PendingCall>();
   readonly #unwatch: () => void;
 
-  constructor(sessionId: string, env: NodeJS.ProcessEnv, from: "start" | "end" | number, onActivity: OnActivity) {
-    this.sessionId = sessionId;
+  constructor(events: SessionEvents, clock: Clock, onActivity: OnActivity) {
+    this.#events = events;
+    this.#clock = clock;
     this.#onActivity = onActivity;
-    this.#transcript = new Transcript(transcriptPath(env, sessionId), { from });
     // A read that fails here fails again for whoever next waits on it, and is reported there.
-    this.#unwatch = this.#transcript.watch(() => void this.catchUp().catch(() => {}));
+    this.#unwatch = events.watch(() => void this.catchUp().catch(() => {}));
+  }
+
+  get exists(): boolean {
+    return this.#events.exists;
   }
 
   get offset(): number {
-    return this.#transcript.offset;
+    return this.#events.offset;
   }
 
   async catchUp(): Promise<void> {
     let any = false;
-    await this.#transcript.each((activity) => {
+    await this.#events.each((activity) => {
       const call = activity.kind === "tool-end" ? this.state.pending.get(activity.callId)?.call : undefined;
       follow(this.state, activity);
       any = true;
@@ -44,7 +49,7 @@ export class SessionWatch {
     if (any) this.wake();
   }
 
-  /** Something outside the transcript has changed. */
+  /** Has every wait test its condition again, after a change outside the transcript. */
   wake(): void {
     for (const waiter of [...this.#waiters]) waiter();
   }
@@ -54,17 +59,17 @@ export class SessionWatch {
     condition: () => boolean,
     { ms = Infinity, signal }: { ms?: number; signal?: AbortSignal },
   ): Promise<boolean> {
-    const deadline = Date.now() + ms;
+    const deadline = this.#clock.now() + ms;
     for (;;) {
       signal?.throwIfAborted();
       if (condition()) return true;
-      if (Date.now() >= deadline) return false;
-      const woken = await this.#nextWake(Math.min(RECHECK_MS, deadline - Date.now()), signal);
+      if (this.#clock.now() >= deadline) return false;
+      const woken = await this.#nextWake(Math.min(RECHECK_MS, deadline - this.#clock.now()), signal);
       if (!woken) await this.catchUp();
     }
   }
 
-  /** A hook fires before the transcript has what led up to it. Its own line marks the point where it has. */
+  /** The transcript is written late. This waits for a hook's own line, which comes after all that led up to the hook. */
   async reachHook(stamp: number): Promise<void> {
     await this.catchUp();
     await this.until(() => this.state.lastHookStamp >= stamp, { ms: TRANSCRIPT_LAG_MS });
@@ -98,13 +103,13 @@ export class SessionWatch {
   #nextWake(ms: number, signal: AbortSignal | undefined): Promise<boolean> {
     return new Promise((resolve) => {
       const settle = (woken: boolean): void => {
-        clearTimeout(timer);
+        cancel();
         this.#waiters.delete(wake);
         signal?.removeEventListener("abort", wake);
         resolve(woken);
       };
       const wake = (): void => settle(true);
-      const timer = setTimeout(settle, ms, false);
+      const cancel = this.#clock.after(ms, () => settle(false));
       this.#waiters.add(wake);
       signal?.addEventListener("abort", wake);
     });

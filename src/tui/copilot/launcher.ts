@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { type CopilotArgs, readCopilotArgs, withoutFlags } from "../../agent/copilot/arguments";
-import { type Launch, prepareLaunch } from "../../agent/copilot/launch";
+import { prepareLaunch } from "../../agent/copilot/launch";
 import { type CopilotCommand, locateCopilot } from "../../agent/copilot/locate";
 import { sessionCwd } from "../../agent/copilot/sessions";
+import type { Launch } from "../../agent/port";
 import { PtyChild } from "../../terminal/child";
 import type { Size } from "../../terminal/terminal";
 import type { ShellOptions } from "../options";

@@ -1,7 +1,7 @@
+import type { Failure } from "../../goal/activity";
 import type { Panes } from "../../panes/panes";
+import type { Children } from "../../process/children";
 import type { Host } from "../../runner/host/host";
-import type { Failure } from "../../runner/session/conversation";
-import type { Children } from "../../runner/surroundings";
 import type { ChildExit } from "../../terminal/child";
 import type { Compositor } from "../../terminal/compositor";
 import type { InteractiveCopilot } from "./interactive-copilot";

@@ -1,5 +1,5 @@
 import { eraseSequence, pasteSequence, SUBMIT } from "../../agent/copilot/prompt-input";
-import type { AgentLink, LinkState } from "../../agent/port";
+import type { AgentLink, LinkState } from "../../agent/link";
 import type { AgentMode } from "../../goal/activity";
 import { plainText } from "../../goal/text";
 import { PASTE_END, PASTE_START } from "../../terminal/tokens";

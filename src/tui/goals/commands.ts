@@ -1,3 +1,4 @@
+import { stopFor } from "../../goal/causes";
 import { discoverChecks } from "../../checks/discover";
 import { formatSetting, parseGoalLine, parseSetting } from "../../config/goal-options";
 import { GoalError, UsageError } from "../../goal/errors";
@@ -126,7 +127,7 @@ export class Commands {
   async #clear(): Promise<void> {
     const { host, current, panes } = this.parts;
     if (current.shown === null || current.open !== null) await current.close("cancel", "");
-    await host.letGo("The goal was cleared.");
+    await host.letGo(stopFor("cleared"));
     panes.notice("The goal is cleared. The files stay as they are.");
   }
 }

@@ -39,8 +39,7 @@ export class CurrentGoal {
   /** While checks or a countdown run there is no turn to abort, so the transcript would not show the interrupt. */
   pauseOnInterrupt(): void {
     const { engine } = this.host;
-    if (engine?.goal.status === "active" && !engine.goal.delegated)
-      engine.person.pause("Paused: you interrupted Copilot.");
+    if (engine?.goal.status === "active" && !engine.goal.delegated) engine.person.pause("turn-interrupted");
   }
 
   async close(how: Closing, note: string): Promise<void> {

@@ -2,14 +2,13 @@ import { discoverChecks } from "../../checks/discover";
 import { type Config, loadConfig } from "../../config/load";
 import { trustProject } from "../../config/trust";
 import type { Engine } from "../../engine/engine";
-import { termsOf } from "../../engine/open-goal";
-import { DEFAULT_SETTINGS, type GoalDraft, type GoalOptions, type SuggestedCheck } from "../../goal/settings";
+import { sameOpenGoal, withConfig, withFlags } from "../../engine/opening-rules";
+import type { GoalDraft, GoalOptions, SuggestedCheck } from "../../goal/settings";
 import type { Panes } from "../../panes/panes";
 import type { Host } from "../../runner/host/host";
 import type { GivenGoal } from "../options";
 import type { Chord, CurrentGoal } from "./current-goal";
 import { idleGoals } from "./idle-goals";
-import { delegate } from "./workers";
 
 /** Is called with a new goal before any work on it begins. */
 type Before = (engine: Engine) => void;
@@ -55,7 +54,7 @@ export class Opening {
   async start(draft: GoalDraft, before?: Before): Promise<void> {
     this.parts.closing.throwIfAborted();
     await this.parts.host.open(draft, this.parts.current.root, (engine) => {
-      if (engine.goal.settings.workers > 1) delegate(engine);
+      engine.workers.delegate(engine.goal.settings.workers > 1);
       before?.(engine);
     });
   }
@@ -64,16 +63,14 @@ export class Opening {
   async startGiven({ suggested = [], ...given }: GivenGoal): Promise<void> {
     const { env, host, current } = this.parts;
     const { root } = current;
-    const require = [...(given.options.require ?? []), ...(this.flags.require ?? [])];
-    const own = { ...given.options, ...this.flags, ...(require.length > 0 && { require }) };
-    const { objective } = termsOf(given, DEFAULT_SETTINGS);
-    const same = idleGoals(env, root).find((goal) => goal.cwd === root && goal.objective === objective);
+    const draft = withFlags(given, this.flags);
+    const same = sameOpenGoal(idleGoals(env, root), draft, root);
     if (same !== undefined) {
-      const { person, goal } = await host.take(same.id, null, ({ person }) => person.amend({ ...given, options: own }));
+      const { person, goal } = await host.take(same.id, null, ({ person }) => person.amend(draft));
       if (goal.status !== "review") await person.resume();
       return;
     }
-    await this.startOrAsk({ ...given, options: { ...(await this.defaults()), ...own } }, suggested);
+    await this.startOrAsk(withConfig(draft, await this.defaults(), "shell"), suggested);
   }
 
   /** The person must see a suggested command before it runs, so a goal with no check of its own opens the dialog. */

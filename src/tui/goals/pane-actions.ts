@@ -48,10 +48,10 @@ export function paneActions({
   };
 }
 
-async function editGoal({ person, goal, setupFault }: Engine, draft: GoalDraft): Promise<void> {
+async function editGoal({ person, goal }: Engine, draft: GoalDraft): Promise<void> {
   person.amend(draft);
   // A check kept the goal from starting, so this edit is meant to fix that check.
-  if (setupFault !== null && goal.reason === setupFault) await person.resume();
+  if (goal.cause === "check-setup") await person.resume();
 }
 
 async function runChecks(engine: Engine): Promise<void> {
@@ -60,7 +60,7 @@ async function runChecks(engine: Engine): Promise<void> {
   try {
     // A run that came before the baseline would leave the goal with none.
     if (goal.evidence.baseline === null && goal.progress.passes === 0) {
-      const fault = await evidence.takeBaseline(engine.despiteSetup);
+      const fault = await evidence.takeBaseline();
       if (fault !== undefined) throw new GoalError(fault);
     } else await evidence.runChecks();
   } catch (error) {

@@ -44,22 +44,21 @@ export class Resuming {
   async offerWayPastSetup(): Promise<void> {
     const { current, panes, offers, chord } = this.parts;
     const engine = current.open;
-    const fault = engine?.setupFault;
-    if (!fault || engine.goal.reason !== fault || engine.goal.times.stoppedAt === this.#offeredForStopAt) return;
+    if (engine?.goal.cause !== "check-setup" || engine.goal.times.stoppedAt === this.#offeredForStopAt) return;
     this.#offeredForStopAt = engine.goal.times.stoppedAt;
     const choice = await offers.make({
       title: "A check is not working",
-      text: `${fault} Nothing has been spent.`,
+      text: `${engine.goal.reason} Nothing has been spent.`,
       choices: [
         { value: "edit", label: "Edit the goal" },
         { value: "retry", label: "Try again" },
         { value: "force", label: "Go on anyway", description: "For a check that the work itself will make runnable." },
         { value: "leave", label: "Leave it paused" },
       ],
-      applies: () => current.open === engine && engine.goal.reason === fault,
+      applies: () => current.open === engine && engine.goal.cause === "check-setup",
       reminder: `A check is not working. ${chord("goal")} edits the goal.`,
     });
-    if (choice === "force") engine.despiteSetup = true;
+    if (choice === "force") engine.evidence.despiteSetup = true;
     if (choice === "edit") panes.run("goal");
     else if (choice === "retry" || choice === "force") await this.resume();
   }

@@ -1,11 +1,13 @@
+import type { Agent } from "../../agent/port";
 import type { Engine } from "../../engine/engine";
+import { stopFor } from "../../goal/causes";
 import { GoalError } from "../../goal/errors";
 import type { Goal } from "../../goal/goal";
 import { oneLine } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
 import { spentLimit } from "../../policy/limits";
-import { HOST_CLOSED, type Host } from "../../runner/host/host";
-import { BACK_TO_THE_GOAL } from "../../runner/loop/loop";
+import { BACK_TO_THE_GOAL } from "../../policy/next-step";
+import type { Host } from "../../runner/host/host";
 import { goalDir, stateHome } from "../../store/home";
 import { endOrphans } from "../../store/owner";
 import { clearAbandonedSwarms } from "../../swarm/abandoned";
@@ -18,7 +20,7 @@ const MOST_OFFERED = 6;
 const OBJECTIVE_LENGTH = 200;
 
 interface Parts {
-  env: NodeJS.ProcessEnv;
+  agent: Agent;
   host: Pick<Host, "take" | "sessionId">;
   current: CurrentGoal;
   panes: Pick<Panes, "choose" | "notice" | "run">;
@@ -33,25 +35,26 @@ export class Sessions {
 
   /** Ends the processes that dead runs left in this folder, since they may still be spending credits. */
   async endDeadRuns(): Promise<void> {
-    const { env, current, panes } = this.parts;
+    const { agent, current, panes } = this.parts;
+    const { env } = agent;
     const { root } = current;
     await Promise.all(idleGoals(env, root).map(({ id }) => endOrphans(goalDir(stateHome(env), id))));
-    for (const warning of await clearAbandonedSwarms(root, env)) panes.notice(warning);
+    for (const warning of await clearAbandonedSwarms(root, agent)) panes.notice(warning);
   }
 
   offerGoalsLeftHere(): Promise<void> {
-    return this.#offer(idleGoals(this.parts.env, this.parts.current.root));
+    return this.#offer(idleGoals(this.parts.agent.env, this.parts.current.root));
   }
 
   /** Takes up the goal of the session that Copilot moved to, or offers to bring the paused one along. */
   async follow(sessionId: string, pausedGoal: boolean): Promise<void> {
-    const { env, host, current, panes, chord } = this.parts;
-    const goals = idleGoalsOfSession(env, sessionId);
+    const { agent, host, current, panes, chord } = this.parts;
+    const goals = idleGoalsOfSession(agent.env, sessionId);
     const [goal] = goals;
     if (goal === undefined || current.open?.goal.status === "active") {
       if (pausedGoal) await this.#offerCarryingOver("Copilot is in another session now, so the goal is paused.");
     } else if (goals.length > 1) await this.#offer(goals);
-    else if ((goal.status === "active" || goal.reason === HOST_CLOSED) && spentLimit(goal) === undefined) {
+    else if ((goal.status === "active" || goal.cause === "shell-closed") && spentLimit(goal) === undefined) {
       await (await host.take(goal.id, BACK_TO_THE_GOAL)).person.resume();
       panes.notice(`This session's goal carries on. ${chord("pause")} pauses it.`);
     } else await host.take(goal.id, null, keepStopped);
@@ -138,6 +141,6 @@ function whyStopped({ reason, progress }: Goal): string {
   return reason || (progress.passes === 0 ? "No work has been done on it yet." : "Whatever was running it has gone.");
 }
 
-function keepStopped({ record }: Engine): void {
-  record.halt({ outcome: "interrupted", reason: "Paused: nothing was running it." });
+function keepStopped(engine: Engine): void {
+  engine.stop(stopFor("not-running"));
 }

@@ -1,7 +1,8 @@
+import type { Agent } from "../../agent/port";
 import type { Engine } from "../../engine/engine";
 import { GoalError } from "../../goal/errors";
 import type { GoalOptions } from "../../goal/settings";
-import { within } from "../../runner/headless/run-goal";
+import { within } from "../../process/clock";
 import type { Host } from "../../runner/host/host";
 import { runWorkers } from "../../swarm/swarm";
 import type { Chord, CurrentGoal } from "./current-goal";
@@ -38,14 +39,14 @@ export class Workers {
     person.amend({ options: { ...options, workers: workersFor(background, options, goal.settings) } });
     if (goal.status === "active" && !goal.delegated) {
       const inPass = goal.progress.passState !== "none";
-      person.pause("Paused: the goal is going to workers.");
+      person.pause("handing-over", "going to workers");
       if (inPass) {
         // The running turn would go on spending, and editing the files that the workers are about to copy.
         await endTurn();
         await within(LAST_CALL_MS, host.settled());
       }
     }
-    delegate(engine);
+    engine.workers.delegate(true);
     await resuming.resume();
   }
 
@@ -53,17 +54,17 @@ export class Workers {
     const { current, chord } = this.parts;
     const { goal, person } = current.requireOpen();
     if (goal.status !== "active") throw new GoalError("Nothing is running.");
-    person.pause(`Stopped by you. ${chord("pause")} goes on${goal.delegated ? " from the workers' work" : ""}.`);
+    person.pause("stopped-by-person", `${chord("pause")} goes on${goal.delegated ? " from the workers' work" : ""}.`);
   }
 
   /** Brings the goal back to the person's own Copilot. */
   async takeBack(): Promise<void> {
     const { host, current, resuming } = this.parts;
-    const { goal, person, record } = current.requireOpen();
+    const { goal, person, record, workers } = current.requireOpen();
     if (goal.delegated) {
-      person.pause("Paused: the goal is coming back from its workers.");
+      person.pause("handing-over", "coming back from its workers");
       await host.settled();
-      record.append({ type: "delegated", toWorkers: false });
+      workers.delegate(false);
       record.warn(NO_PERMISSION, false);
       record.show({ workers: [] });
     }
@@ -72,17 +73,13 @@ export class Workers {
 }
 
 /** Runs a goal's workers beside the person's Copilot, with the permissions that it was started with. */
-export function runInBackground(engine: Engine, mayEdit: boolean): Promise<void> {
-  engine.record.warn(NO_PERMISSION, !mayEdit);
-  return runWorkers(engine);
+export function runInBackground(engine: Engine, agent: Agent): Promise<void> {
+  engine.record.warn(NO_PERMISSION, !agent.mayEdit);
+  return runWorkers(engine, agent);
 }
 
 /** `given` holds the command's own options, and `standing` holds the goal's or the defaults. */
 export function workersFor(background: Background, given: GoalOptions, standing: GoalOptions): number {
   const { workers = 1 } = standing;
   return given.workers ?? (background === "run" ? 1 : workers > 1 ? workers : DEFAULT_SWARM);
-}
-
-export function delegate({ record, goal }: Engine): void {
-  if (!goal.delegated) record.append({ type: "delegated", toWorkers: true });
 }

@@ -1,10 +1,10 @@
+import type { Agent } from "../../agent/port";
 import { discoverChecks } from "../../checks/discover";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import { formatCredits, oneLine, plural } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
-import { creditsOf, Interviewer, type Spend } from "../../runner/interviewer";
-import type { Children } from "../../runner/surroundings";
+import { creditsOf, Interviewer } from "../../runner/interviewer";
 import { discoverConventions } from "../../workspace/conventions";
 import type { Chord, CurrentGoal } from "../goals/current-goal";
 import type { Opening } from "../goals/opening";
@@ -14,8 +14,7 @@ import { Interview } from "./interview";
 const TITLE = "Interview";
 
 interface Parts {
-  env: NodeJS.ProcessEnv;
-  children: Children;
+  agent: Agent;
   current: CurrentGoal;
   panes: Pick<Panes, "ask" | "choose" | "editGoal" | "notice" | "prompt" | "working">;
   opening: Pick<Opening, "defaults" | "start">;
@@ -46,7 +45,7 @@ export class InterviewFlow {
   }
 
   async #begin(): Promise<Interview | null> {
-    const { env, children, current, panes, opening, model } = this.parts;
+    const { agent, current, panes, opening, model } = this.parts;
     const { root } = current;
     if (this.#left?.root === root) {
       const { interview } = this.#left;
@@ -69,9 +68,9 @@ export class InterviewFlow {
       verb: "begin",
       multiline: true,
       submit: async (request) => {
-        const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, env)]);
+        const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, agent.env)]);
         const brief = { root, model: defaults.builderModel ?? model(), maxCredits: defaults.maxCredits ?? null };
-        const interviewer = new Interviewer(brief, { env, copilotArgs: [], children });
+        const interviewer = new Interviewer(brief, agent);
         this.#interviewers.push(interviewer);
         interview = new Interview(request, conventions, interviewer);
       },
@@ -129,12 +128,14 @@ export class InterviewFlow {
   }
 
   async #start(draft: GoalDraft): Promise<void> {
-    const spent: Spend[] = this.#interviewers.flatMap((interviewer) => interviewer.spent);
+    const spent = this.#interviewers.flatMap((interviewer) => interviewer.spent);
     const credits = creditsOf(spent);
     if (credits >= (draft.options.maxCredits ?? Number.POSITIVE_INFINITY)) {
       throw new GoalError(`The interview has spent ${formatCredits(credits)} credits, which count. Raise max-credits.`);
     }
-    await this.parts.opening.start(draft, ({ record }) => record.append(...spent));
+    await this.parts.opening.start(draft, ({ spending }) => {
+      for (const call of spent) spending.add(call);
+    });
     this.#interviewers = [];
   }
 }

@@ -1,9 +1,9 @@
 // These functions copy state between a parent goal and a worker's goal. Their ids differ, so entries match by text.
-import type { Checkpoint } from "../goal/checkpoint";
-import type { NewEvent } from "../goal/events";
-import type { Goal } from "../goal/goal";
-import { NOTE_LISTS, type Notes, type QueueItem } from "../goal/records";
-import { normalise } from "../goal/wording";
+import type { Checkpoint } from "./checkpoint";
+import type { NewEvent } from "./events";
+import type { Goal } from "./goal";
+import { NOTE_LISTS, type Notes, type QueueItem } from "./records";
+import { normalise } from "./wording";
 
 const BLANK = { type: "checkpoint", note: null, snapshot: null, items: [], requirements: [], notes: {} } as const;
 

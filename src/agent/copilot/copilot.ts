@@ -1,0 +1,47 @@
+import { Children } from "../../process/children";
+import type { Agent, RunningTurn } from "../port";
+import { readCopilotArgs } from "./arguments";
+import { ask } from "./ask";
+import { argsForCopy } from "./copy-flags";
+import { explainExit, startTurn } from "./headless";
+import { formatHookAnswer, MAX_STOP_BLOCKS, parseHook } from "./hook-payload";
+import { prepareLaunch } from "./launch";
+import { locateCopilot } from "./locate";
+import { samePrompt } from "./prompt-input";
+import { sessionCwd } from "./sessions";
+import { readTodos } from "./todos";
+import { Transcript, transcriptPath } from "./transcript";
+
+/** GitHub Copilot CLI as an `Agent`. `args` are the person's own flags for it. */
+export function createCopilot(env: NodeJS.ProcessEnv, args: readonly string[] = []): Agent {
+  const { model, mayEdit, autopilot } = readCopilotArgs(args, env);
+  const children = new Children();
+  return {
+    env,
+    model: model ?? (env.COPILOT_MODEL || null),
+    mayEdit,
+    autopilot,
+    children,
+    hooks: { mostRefusals: MAX_STOP_BLOCKS, parse: parseHook, format: formatHookAnswer },
+    events: (sessionId, from) => new Transcript(transcriptPath(env, sessionId), { from }),
+    folderOf: (sessionId) => sessionCwd(env, sessionId),
+    todos: (sessionId) => readTodos(env, sessionId),
+    samePrompt,
+    requireInstalled: (cwd) => void locateCopilot(env, cwd),
+    prepareLaunch: () => prepareLaunch(env),
+    startTurn({ launch, cwd, sessionId, model: chosen, prompt }): RunningTurn {
+      const turn = startTurn({
+        copilot: locateCopilot(env, cwd),
+        cwd,
+        env: { ...env, ...launch.env },
+        args: [...launch.args, ...args, ...(chosen === null ? [] : [`--model=${chosen}`])],
+        sessionId,
+        prompt,
+      });
+      children.add(turn);
+      return { ...turn, done: turn.done.then((result) => ({ ...result, failure: explainExit(result) })) };
+    },
+    ask: (question) => ask(question, { env, args, children }),
+    forCopy: (root, copyEnv) => createCopilot(copyEnv, argsForCopy(args, root)),
+  };
+}

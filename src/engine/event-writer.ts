@@ -1,0 +1,74 @@
+import { type Stop, StopError, stopFor } from "../goal/causes";
+import { messageOf } from "../goal/errors";
+import type { GoalEvent, NewEvent } from "../goal/events";
+import { apply } from "../goal/fold";
+import type { Goal } from "../goal/goal";
+import { redact } from "../goal/redact";
+import type { Clock } from "../process/clock";
+import type { Journal } from "../store/journal";
+import { GoalRecord } from "./goal-record";
+
+/** These are frequent, and losing one in a power cut does no harm, so they are not synced to disk one by one. */
+const UNSYNCED_EVENTS: ReadonlySet<GoalEvent["type"]> = new Set([
+  "called",
+  "looked",
+  "files-moved",
+  "heartbeat",
+  "snapshot",
+  "spent",
+]);
+
+/** Appends events to a goal's journal and folds them into its state. Only the parts of the engine hold one. */
+export class EventWriter {
+  readonly record: GoalRecord;
+  readonly goal: Goal;
+  readonly clock: Clock;
+  readonly #journal: Journal;
+
+  constructor(journal: Journal, clock: Clock) {
+    this.record = new GoalRecord(journal);
+    this.goal = this.record.goal;
+    this.clock = clock;
+    this.#journal = journal;
+  }
+
+  append(...events: NewEvent[]): void {
+    const durable = events.some(({ type }) => !UNSYNCED_EVENTS.has(type));
+    this.decide(() => events, durable);
+  }
+
+  /** Appends what `decide` makes of the latest state, with no other process writing in between. */
+  decide(decide: (goal: Goal) => NewEvent[], durable: boolean = true): void {
+    const { goal, record } = this;
+    const events = this.#journal.transact(
+      (unseen) => {
+        for (const event of unseen) apply(goal, event);
+        const at = this.clock.now();
+        return decide(goal).map((event) => ({ ...event, at }));
+      },
+      { durable },
+    );
+    if (events.length === 0) return;
+    for (const event of events) apply(goal, event);
+    if (events.some(({ type }) => type === "stopped" || type === "completed")) record.abortWork();
+    for (const event of events) record.emit("event", event);
+    record.emit("change");
+  }
+
+  /** Stops an active goal. One that has stopped already keeps its first reason. */
+  stop(stop: Stop): void {
+    this.decide(({ status }) => (status === "active" ? [{ ...stop, reason: redact(stop.reason) }] : []));
+  }
+
+  /** Pauses the goal over an error, even one that keeps the journal from being written. */
+  fail(error: unknown): void {
+    const stop = error instanceof StopError ? error.stop : stopFor("error", messageOf(error));
+    try {
+      this.stop(stop);
+    } catch {
+      apply(this.goal, { ...stop, at: this.clock.now() });
+      this.record.abortWork();
+      this.record.emit("change");
+    }
+  }
+}

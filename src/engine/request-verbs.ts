@@ -1,0 +1,76 @@
+import { GoalError } from "../goal/errors";
+import { parseReport } from "../goal/report";
+import { statusText } from "../goal/status-text";
+import { type AgentVerbs, stoppedText } from "./agent-verbs";
+import { refuseIfPersonOnly } from "./authority";
+import type { GoalRecord } from "./goal-record";
+import type { PersonVerbs } from "./person-verbs";
+import type { Reply, Request } from "./requests";
+
+interface Verbs {
+  record: GoalRecord;
+  agent: AgentVerbs;
+  person: PersonVerbs;
+}
+
+const CLOSING_VERBS: Readonly<Record<string, Request["verb"]>> = {
+  complete: "finish",
+  blocked: "block",
+  cancelled: "cancel",
+};
+
+/** Runs the verb that a request names, if its sender may use it, and words the result for that sender. */
+export async function answerRequest(verbs: Verbs, request: Request, turnFollows: boolean): Promise<Reply> {
+  const { record } = verbs;
+  const { signal, goal } = record;
+  try {
+    const text = await perform(verbs, request, turnFollows);
+    return { ok: true, text, goal: record.view(), action: request.verb };
+  } catch (error) {
+    const stopped = signal.aborted && goal.status !== "active";
+    if (!(error instanceof GoalError) && !stopped) throw error;
+    const message = error instanceof GoalError ? error.message : stoppedText(goal, request.actor);
+    return { ok: false, error: message, goal: record.view() };
+  }
+}
+
+async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Promise<string> {
+  const { record, agent, person } = verbs;
+  const { verb, actor, objective, options = {}, note } = request;
+  refuseIfPersonOnly(verb, actor);
+  if (verb === "status") return statusText(record.view(), actor);
+  record.requireOpen();
+  const report = parseReport(request.input);
+  switch (verb) {
+    case "checkpoint":
+    case "update":
+      return agent.checkpoint(report, actor, verb === "checkpoint");
+    case "finish":
+      return agent.finish(report, actor, turnFollows);
+    case "block":
+      return agent.block(report, actor);
+    case "cancel":
+      return agent.cancel(report, actor);
+    case "close": {
+      const meant = CLOSING_VERBS[report.completionStatus ?? ""];
+      if (meant !== undefined) return perform(verbs, { ...request, verb: meant }, turnFollows);
+      throw new GoalError("close needs a completionStatus (--status) of complete, blocked or cancelled.");
+    }
+    case "pause":
+      person.pause();
+      return record.goal.reason;
+    case "resume":
+      await person.resume();
+      return "Resumed.";
+    case "set":
+      person.amend({ options, ...(objective && { objective }) });
+      return "Changed.";
+    case "approve":
+      await person.approve();
+      return record.goal.reason;
+    case "reject":
+      if (!note?.trim()) throw new GoalError("Give a note that tells the agent what to change.");
+      await person.resume(note);
+      return "Sent back with your note.";
+  }
+}

@@ -1,0 +1,60 @@
+import { currentSnapshot } from "../goal/goal";
+import { restatementText } from "../prompts/prompts";
+import type { EventWriter } from "./event-writer";
+import type { Evidence } from "./evidence";
+
+/** Records what happens to the session in which the agent works on a goal. */
+export class SessionVerbs {
+  /** A prompt that restates the goal has been sent, and the transcript does not show it yet. */
+  promptOnItsWay = false;
+  readonly #writer: EventWriter;
+  readonly #evidence: Evidence;
+
+  constructor(writer: EventWriter, evidence: Evidence) {
+    this.#writer = writer;
+    this.#evidence = evidence;
+  }
+
+  attach(sessionId: string): void {
+    this.#writer.append({ type: "attached", sessionId });
+  }
+
+  /** Gives a goal that has no session to this one. Returns false if another session was first. */
+  attachIfFree(sessionId: string): boolean {
+    this.#writer.decide((goal) => (goal.sessionId === null ? [{ type: "attached", sessionId }] : []));
+    return this.#writer.goal.sessionId === sessionId;
+  }
+
+  noteCompacted(): void {
+    this.#writer.append({ type: "compacted" });
+  }
+
+  /** The agent has been given the goal in full. */
+  noteRestated(): void {
+    this.#writer.append({ type: "restated" });
+  }
+
+  /** Returns the goal in full, once, if the agent may have lost it or the person has changed it. */
+  restate(): string[] {
+    const { goal } = this.#writer;
+    if (!goal.prompting.needsRestating || this.promptOnItsWay) return [];
+    const text = restatementText(goal);
+    this.noteRestated();
+    return [text];
+  }
+
+  /** Notes the files as the agent left them on a stopped goal, so that later edits are known to be the person's. */
+  async noteIdle(transcriptOffset: number): Promise<void> {
+    const { goal } = this.#writer;
+    if (goal.times.closedAt !== null) return;
+    await this.#evidence.readFiles();
+    const snapshot = currentSnapshot(goal);
+    if (snapshot === null || goal.status === "active") return;
+    this.#writer.append({ type: "agent-idle", snapshot, offset: transcriptOffset });
+  }
+
+  /** The agent may be editing again, so later edits are no longer known to be the person's. */
+  noteActive(): void {
+    if (this.#writer.goal.evidence.idleSince !== null) this.#writer.append({ type: "agent-active" });
+  }
+}

@@ -1,0 +1,95 @@
+import { GoalError } from "./errors";
+import type { Basis, Outcome } from "./records";
+
+const review = ["review", "Needs your review: {}."] as const;
+
+/** Each code for why a goal stopped, with its outcome and its sentence. `{}` stands for the detail. */
+const STOPS = {
+  "paused-by-person": ["interrupted", "Paused by you."],
+  "stopped-by-person": ["interrupted", "Stopped by you. {}"],
+  "turn-interrupted": ["interrupted", "Paused: you interrupted Copilot."],
+  rewound: ["interrupted", "Paused: you rewound the conversation."],
+  "session-changed": ["interrupted", "Paused: Copilot moved to another session. Resume to carry the goal over."],
+  "folder-changed": ["interrupted", "Paused: Copilot moved to another folder. Resume to carry the goal over."],
+  "other-goal": ["interrupted", "Paused: you turned to another goal."],
+  cleared: ["interrupted", "The goal was cleared."],
+  "shell-closed": ["interrupted", "Paused: goal-shell was closed."],
+  "copilot-closed": ["interrupted", "Paused: Copilot was closed."],
+  "copilot-never-started": ["interrupted", "{}"],
+  "not-running": ["interrupted", "Paused: nothing was running it."],
+  "handing-over": ["interrupted", "Paused: the goal is {}."],
+  "workers-stopped": ["interrupted", "Paused: every worker was stopped."],
+  interrupted: ["interrupted", "{}"],
+
+  "credit-limit": ["exhausted", "Limit reached: {}; raise --max-credits to go on."],
+  "time-limit": ["exhausted", "Limit reached: {} of active time; raise --max-time to go on."],
+  "pass-limit": ["exhausted", "Limit reached: {}; raise --max-passes to go on."],
+  "shared-pass-limit": ["exhausted", "The shared passes are spent."],
+  quota: ["exhausted", "Copilot's quota is spent: {}"],
+  "hook-limit": [
+    "exhausted",
+    "Paused: Copilot lets a hook refuse only {} stops in a row, and the goal is not done. goal-shell and `goalctl run` have no such cap.",
+  ],
+
+  "no-progress": ["stalled", "Stalled: {}"],
+  "turn-cut-short": ["stalled", "Stalled: {}."],
+
+  "agent-blocked": ["blocked", "Blocked: {}"],
+  "blocked-by-person": ["blocked", "Blocked: {}"],
+  wall: ["blocked", "Blocked: {}"],
+  "landing-conflict": ["blocked", "Blocked: {}"],
+
+  "no-basis": review,
+  "tests-changed": review,
+  "flaky-check": review,
+  "outside-paths": review,
+  "inspector-undecided": review,
+  "files-unreadable": review,
+  "needs-review": review,
+
+  "check-setup": ["error", "{}"],
+  "signed-out": ["error", "{}"],
+  "copilot-missing": ["error", "{}"],
+  "copilot-usage": ["error", "{}"],
+  "copilot-failed": ["error", "Copilot failed: {}"],
+  "copilot-crashed": ["error", "Copilot crashed {}"],
+  "prompt-undelivered": ["error", "Copilot did not take the prompt in {} tries. Run `goalctl doctor`, then resume."],
+  "screen-unrecognised": [
+    "error",
+    "Copilot's screen is not recognised, so no prompt can be sent safely. Run `goalctl doctor`.",
+  ],
+  "workers-failed": ["error", "No worker could run: {}"],
+  error: ["error", "{}"],
+
+  cancelled: ["cancelled", "Cancelled{}"],
+} as const satisfies Record<string, readonly [Outcome, string]>;
+
+export type StopCause = keyof typeof STOPS;
+export const STOP_CAUSES = Object.keys(STOPS) as StopCause[];
+
+/** The code behind a goal's `reason`. A complete goal's code is its basis. */
+export type Cause = StopCause | Basis;
+
+/** The event that stops a goal. The sentence is stored too, so that rewording it never changes an old record. */
+export interface Stop {
+  type: "stopped";
+  cause: StopCause;
+  outcome: Outcome;
+  reason: string;
+}
+
+export function stopFor(cause: StopCause, detail: string = ""): Stop {
+  const [outcome, sentence] = STOPS[cause];
+  return { type: "stopped", cause, outcome, reason: sentence.replace("{}", () => detail) };
+}
+
+/** A failure that stops the goal with a cause of its own. */
+export class StopError extends GoalError {
+  readonly stop: Stop;
+
+  constructor(cause: StopCause, detail?: string) {
+    const stop = stopFor(cause, detail);
+    super(stop.reason);
+    this.stop = stop;
+  }
+}

@@ -1,0 +1,27 @@
+import { audit } from "../goal/audit";
+import { checkViews } from "../goal/check-state";
+import type { NewEvent } from "../goal/events";
+import { currentSnapshot, type Goal, openItems } from "../goal/goal";
+
+export const STALL_PASSES = 3;
+export const FRUITLESS_PASSES = 8;
+
+/** The event that ends the open pass. Only files not seen before, or a file read for the first time, are progress. */
+export function passEnd(goal: Goal, wall: string | null, note: string): NewEvent {
+  const snapshot = currentSnapshot(goal);
+  const edited = snapshot !== null && !goal.progress.seenSnapshots.has(snapshot);
+  const progress = edited || goal.progress.readThisPass;
+  return { type: "pass-ended", note, progress, edited, wall: progress ? null : wall, gaps: countGaps(goal) };
+}
+
+export function needsNewApproach({ progress }: Goal): boolean {
+  return progress.idlePasses === STALL_PASSES - 1 || progress.fruitlessPasses >= FRUITLESS_PASSES;
+}
+
+/** Adds up the failing tests, the open items and the failing audit lines. */
+function countGaps(goal: Goal): number {
+  const failing = checkViews(goal).filter((check) => check.state !== "pass");
+  const tests = failing.reduce((sum, check) => sum + 1 + (check.counts?.failed ?? 0), 0);
+  const lines = audit(goal).findings.filter(({ settledBy, line }) => settledBy === "agent" && line !== "claim");
+  return tests + openItems(goal).length + lines.length;
+}

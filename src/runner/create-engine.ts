@@ -1,0 +1,26 @@
+import type { Agent } from "../agent/port";
+import { Engine, type Services } from "../engine/engine";
+import { systemClock } from "../process/clock";
+import { ProjectFiles } from "../proof/project-files";
+import type { Journal } from "../store/journal";
+import { inspectorOf } from "./inspector";
+
+/** Makes a goal's engine, and connects it to the real files, the real clock and an agent. */
+export function createEngine(journal: Journal, agent: Agent, instead: Partial<Services> = {}): Engine {
+  const { env } = agent;
+  return new Engine(journal, {
+    env,
+    clock: systemClock,
+    project: (root, dir) => new ProjectFiles({ root, dir, env }),
+    defaultModel: agent.model,
+    askInspector: inspectorOf(agent),
+    async agentActedSince(sessionId, offset) {
+      let acted = false;
+      await agent.events(sessionId, offset).each(({ kind }) => {
+        acted ||= kind === "tool-start" || kind === "rewound";
+      });
+      return acted;
+    },
+    ...instead,
+  });
+}

@@ -1,0 +1,77 @@
+import { oneLine } from "../../goal/text";
+import type { Conversation } from "../session/conversation";
+import type { GoalSession } from "../session/goal-session";
+
+/** If the screen stays idle this long, the turn is over even though the transcript never closed it. */
+const IDLE_SCREEN_MS = 15_000;
+/** Copilot wakes the agent by itself when background work ends, and gets this long to do so. */
+const WAKE_UP_MS = 3000;
+/** Each of autopilot's nudges costs a model call, so only a few are allowed during a wait. */
+const MOST_STOPS_WHILE_WAITING = 3;
+
+/** Waits for the agent's turn to end, and then for its background work. */
+export class TurnWait {
+  readonly #session: GoalSession;
+  readonly #talk: Conversation;
+  readonly #signal: AbortSignal;
+  /** Background work that outlasted its wait, such as a server. It is not waited for again. */
+  readonly #outlasted = new Set<string>();
+
+  constructor(session: GoalSession, talk: Conversation, signal: AbortSignal) {
+    this.#session = session;
+    this.#talk = talk;
+    this.#signal = signal;
+  }
+
+  /** A stop with background work pending gets a bounded wait before it is judged. */
+  async untilAgentIsIdle(): Promise<void> {
+    const { record, goal, clock } = this.#session.engine;
+    const talk = this.#talk;
+    const signal = this.#signal;
+    const pending = (): string[] => [...talk.state.background].filter((key) => !this.#outlasted.has(key));
+    const woken = (): boolean => talk.state.turnOpen || talk.stopPending || talk.link.read().state === "exited";
+    await this.#untilTurnEnds();
+    const until = clock.now() + goal.settings.checkTimeout;
+    for (let stops = 0; pending().length > 0; stops += 1) {
+      if (talk.state.failure !== null || this.#session.cutShort !== null || goal.claim !== null) break;
+      if (talk.link.read().state === "exited") break;
+      if (stops >= MOST_STOPS_WHILE_WAITING + pending().length || clock.now() >= until) {
+        for (const key of pending()) this.#outlasted.add(key);
+        break;
+      }
+      talk.releaseStop();
+      record.show({ waiting: { text: "Waiting for the agent's background work", until, needsPerson: false } });
+      await talk.watch.until(() => woken() || pending().length === 0, { ms: until - clock.now(), signal });
+      const awake = await talk.watch.until(woken, { ms: pending().length === 0 ? WAKE_UP_MS : 0, signal });
+      record.show({ waiting: null });
+      talk.nudged = false;
+      if (awake) await this.#untilTurnEnds();
+    }
+  }
+
+  async #untilTurnEnds(): Promise<void> {
+    const session = this.#session;
+    const { record, clock } = session.engine;
+    const talk = this.#talk;
+    const startedAt = clock.now();
+    let busyAt = startedAt;
+    const ended = (): boolean => {
+      if (talk.link.read().state !== "idle") busyAt = clock.now();
+      if (clock.now() - busyAt > IDLE_SCREEN_MS) talk.state.turnOpen = false;
+      if (!talk.inTurn) return true;
+
+      const [dialog] = talk.state.dialogs.values();
+      const text = `Needs you: ${oneLine(dialog ?? "", 200)}`;
+      record.show({ waiting: dialog === undefined ? null : { text, until: null, needsPerson: true } });
+      session.enforcePassTimeout(startedAt);
+      // With hooks off, the agent's stop shows only as autopilot's nudge, so the nudged turn is ended too.
+      if (session.cutShort !== null || talk.nudged) void talk.interrupt();
+      return false;
+    };
+    await talk.watch.until(ended, { signal: this.#signal });
+    await talk.watch.catchUp();
+    this.#signal.throwIfAborted();
+    talk.nudged = false;
+    record.show({ waiting: null });
+  }
+}
