@@ -5,13 +5,13 @@ import { fileURLToPath } from "node:url";
 
 /** A folder imports only from itself and from those before it. */
 const ORDER = [
-  ...["goal", "prompts", "policy", "process", "store", "config", "workspace", "checks", "proof", "engine", "agent"],
+  ...["goal", "policy", "prompts", "process", "store", "config", "workspace", "checks", "proof", "engine", "agent"],
   ...["runner", "trail", "swarm", "backlog", "integrations", "terminal", "panes", "tui", "demo", "cli"],
 ];
 /** The rest reach Copilot through the port in agent/. */
-const MAY_KNOW_COPILOT = /^(?:agent\/copilot|integrations|cli|demo)\/|^tui\/(?:copilot[/-]|(?:start|app|setup)\.ts$)/;
+const MAY_KNOW_COPILOT = /^(?:agent\/copilot|integrations|cli|demo)\/|^tui\/(?:copilot[/-]|(?:start|assemble)\.ts$)/;
 const PURE_FOLDERS = ["goal", "policy", "prompts"];
-const PURE_PACKAGES = /^(?:zod(?:\/|$)|picomatch$|fastest-levenshtein$)/;
+const PURE_PACKAGES = /^(?:zod(?:\/|$)|picomatch$|node:crypto$|fastest-levenshtein$)/;
 const IO_GLOBALS = /\b(?:process\.[a-z]\w*|console\.[a-z]\w*|Date\.now|(?:fetch|setTimeout|setInterval|require)(?=\())/;
 const IMPORT = /(?:^(?:import|export)\b[^;"]*?\bfrom |^import |\bimport\(\s*)"([^"]+)"/gm;
 const COMMENT_LINE = /^\s*(?:\/\/|\/?\*).*$/gm;

@@ -1,10 +1,10 @@
+import { discoverCommitStyle, discoverConventions } from "../checks/conventions";
 import { renderGoalFile } from "../config/goal-file";
 import type { Engine } from "../engine/engine";
 import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
 import { listSome, oneLine } from "../goal/text";
 import { remark } from "../prompts/template";
-import { discoverCommitStyle, discoverConventions } from "../workspace/conventions";
 import { fields } from "../workspace/git";
 import { type InterruptedTrail, interruptedTrails, newTrailName, TRAILS } from "./folder";
 import { builderOf, inspectorOf } from "./messages";

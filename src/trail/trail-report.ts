@@ -1,6 +1,6 @@
-import { posixWord } from "../agent/copilot/quoting";
 import type { Goal } from "../goal/goal";
 import { plural } from "../goal/text";
+import { posixWord } from "../process/quoting";
 import { goalDir, stateHome } from "../store/home";
 import { readGoal } from "../store/lookup";
 import { TRAILS } from "./folder";

@@ -1,7 +1,7 @@
 // The hook files that `goalctl install` writes. Copilot CLI and both of VS Code's harnesses read every file in a hooks
 // folder and run every entry, so each event is registered once, and the payload says which dialect is speaking.
 import { join } from "node:path";
-import { posixWord, powershellWord } from "./quoting";
+import { posixWord, powershellWord } from "../../process/quoting";
 
 /** A flag is a folder that exists only while some session needs the hooks behind it. */
 export type Flag = "turns" | "brakes";

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { posixWord, powershellWord } from "../../process/quoting";
 import type { HookName } from "./hook-payload";
 import { onPath } from "./locate";
-import { posixWord, powershellWord } from "./quoting";
 
 export interface PluginOptions {
   /** Run as `node hookScript EVENT` where curl cannot reach the socket. */

@@ -1,6 +1,6 @@
-import { posixWord } from "../../agent/copilot/quoting";
 import { UsageError } from "../../goal/errors";
 import { oneLine } from "../../goal/text";
+import { posixWord } from "../../process/quoting";
 import { GOAL_FLAG_ROWS } from "../help";
 import { print } from "../output";
 import { COMMON_FLAGS, type Flag, type Invocation, type Verb } from "../verb";

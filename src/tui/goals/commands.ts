@@ -1,6 +1,6 @@
-import { stopFor } from "../../goal/causes";
 import { discoverChecks } from "../../checks/discover";
 import { formatSetting, parseGoalLine, parseSetting } from "../../config/goal-options";
+import { stopFor } from "../../goal/causes";
 import { GoalError, UsageError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import { oneLine } from "../../goal/text";

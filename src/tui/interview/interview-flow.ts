@@ -1,11 +1,11 @@
 import type { Agent } from "../../agent/port";
+import { discoverConventions } from "../../checks/conventions";
 import { discoverChecks } from "../../checks/discover";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import { formatCredits, oneLine, plural } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
 import { creditsOf, Interviewer } from "../../runner/interviewer";
-import { discoverConventions } from "../../workspace/conventions";
 import type { Chord, CurrentGoal } from "../goals/current-goal";
 import type { Opening } from "../goals/opening";
 import { draftOf, suggestionsOf } from "./draft";

@@ -1,4 +1,4 @@
-// Words for the two shells that Copilot runs hooks with.
+// Quotes a word for each of the two shells that commands are written for.
 
 export function posixWord(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,8 +1,8 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { discoverChecks } from "../checks/discover";
 import { listSome, oneLine } from "../goal/text";
-import { gitEnvironment, tryGit } from "./git";
+import { gitEnvironment, tryGit } from "../workspace/git";
+import { discoverChecks } from "./discover";
 
 export interface CommitStyle {
   /** A title is `type(scope): words` if conventional, `parser: words` for an area, or else the words alone. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { discoverCommitStyle, discoverConventions } from "../../src/workspace/conventions";
+import { discoverCommitStyle, discoverConventions } from "../../src/checks/conventions";
 import { createSandbox } from "../support/sandbox";
 
 test("rules, guidelines, gates and the commit convention are named, not quoted", async () => {
