@@ -1,5 +1,5 @@
 import { eraseSequence } from "../../agent/copilot/prompt-input";
-import type { AgentLink } from "../../agent/port";
+import type { AgentLink } from "../../agent/link";
 import type { Key } from "../../terminal/keys";
 import type { Token } from "../../terminal/tokens";
 import type { AgentInput } from "../agent";

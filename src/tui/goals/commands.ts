@@ -1,5 +1,6 @@
 import { discoverChecks } from "../../checks/discover";
 import { formatSetting, parseGoalLine, parseSetting } from "../../config/goal-options";
+import type { Engine } from "../../engine/engine";
 import { stopFor } from "../../goal/causes";
 import { GoalError, UsageError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
@@ -10,7 +11,7 @@ import type { Tasks } from "../tasks";
 import type { CurrentGoal } from "./current-goal";
 import type { Opening } from "./opening";
 import type { Sessions } from "./sessions";
-import { type Background, delegate, type Workers, workersFor } from "./workers";
+import { type Background, type Workers, workersFor } from "./workers";
 
 interface Parts {
   host: Pick<Host, "letGo">;
@@ -99,6 +100,7 @@ export class Commands {
     }
     const options = { ...(await opening.defaults()), ...draft.options };
     if (background) options.workers = workersFor(background, draft.options, options);
+    const delegate = ({ workers }: Engine): void => workers.delegate(true);
     await opening.startOrAsk({ ...draft, options }, await discoverChecks(current.root), background && delegate);
   }
 

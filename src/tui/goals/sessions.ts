@@ -69,9 +69,9 @@ export class Sessions {
 
   /** Resumes the open goal, or else one that was left in this folder. `later` runs the part that may open a dialog. */
   async resumeAny(later: (work: () => unknown) => unknown): Promise<void> {
-    const { env, current, panes, resuming } = this.parts;
+    const { agent, current, panes, resuming } = this.parts;
     if (current.open !== null) return resuming.resume();
-    const goals = idleGoals(env, current.root);
+    const goals = idleGoals(agent.env, current.root);
     if (goals.length === 0) throw new GoalError("No goal is open here. Give an objective to start one.");
     later(async () => {
       const question = { title: "Which goal?", text: "These are open here.", choices: choicesOf(goals) };
