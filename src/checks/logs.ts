@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { redact } from "../goal/redact";
-import { joinEnds } from "./output-file";
+import { bytesLeftOut, joinEnds } from "./output-file";
 
 const HEAD_CHARACTERS = 64 * 1024;
 const TAIL_CHARACTERS = 192 * 1024;
@@ -11,7 +11,7 @@ const DAY_MS = 86_400_000;
 
 export type LogKind = "baseline" | "check" | "replay" | "control";
 
-/** Writes a bounded, redacted log. The baseline's logs stay; of the others, the newest. */
+/** Writes a bounded, redacted log. All of the baseline's logs are kept, and the newest of the others. */
 export async function writeLog(
   folder: string,
   kind: LogKind,
@@ -23,15 +23,27 @@ export async function writeLog(
   const path = join(folder, `${Date.now()}-${randomUUID().slice(0, 8)}-${kind}.log`);
   await writeFile(path, `$ ${redact(command)}\n${text}`, { mode: 0o600 });
   const names = await readdir(folder);
-  // Raw output stays behind only when goal-shell was killed. Its name starts with its time.
-  const abandoned = names.filter((name) => name.endsWith(".raw") && Number.parseInt(name, 10) < Date.now() - DAY_MS);
+  // A run's working files stay behind only when goal-shell was killed. Their names start with their time.
+  const abandoned = names.filter(
+    (name) => /\.raw$|-results-/.test(name) && Number.parseInt(name, 10) < Date.now() - DAY_MS,
+  );
   const logs = names.filter((name) => name.endsWith(".log") && !name.endsWith("-baseline.log"));
-  const old = [...abandoned, ...logs.sort().slice(0, -KEPT_LOGS)];
-  await Promise.all(old.map((name) => rm(join(folder, name), { force: true })));
+  const old = [
+    ...abandoned,
+    ...logs
+      .sort()
+      .slice(0, -KEPT_LOGS)
+      .flatMap((name) => [name, testsFileOf(name)]),
+  ];
+  await Promise.all(old.map((name) => rm(join(folder, name), { recursive: true, force: true })));
   return { path, text };
 }
 
+/** Where the result of each test of a run is kept, for as long as its log is. */
+export function testsFileOf(log: string): string {
+  return log.replace(/\.log$/, ".tests.json");
+}
+
 function shortened(output: string, excess: number): string {
-  const earlier = Number(/\n\[… about (\d+) KB left out …\]\n/.exec(output)?.[1] ?? 0) * 1024;
-  return joinEnds(output.slice(0, HEAD_CHARACTERS), output.slice(-TAIL_CHARACTERS), excess + earlier);
+  return joinEnds(output.slice(0, HEAD_CHARACTERS), output.slice(-TAIL_CHARACTERS), excess + bytesLeftOut(output));
 }

@@ -2,7 +2,7 @@ import { type FileHandle, open, rm } from "node:fs/promises";
 import { Mutex } from "async-mutex";
 
 // Enough of each end to hold every summary of a large workspace, and little enough to scan between two keystrokes.
-const END_BYTES = 512 * 1024;
+const USUAL_END_BYTES = 512 * 1024;
 const MAX_DISK_BYTES = 64 * 1024 * 1024;
 const WATCH_MS = 100;
 
@@ -18,10 +18,11 @@ export class OutputFile {
   private constructor(
     private readonly path: string,
     private readonly handle: FileHandle,
+    private readonly endBytes: number,
   ) {}
 
-  static async create(path: string): Promise<OutputFile> {
-    return new OutputFile(path, await open(path, "a+", 0o600));
+  static async create(path: string, endBytes: number = USUAL_END_BYTES): Promise<OutputFile> {
+    return new OutputFile(path, await open(path, "a+", 0o600), endBytes);
   }
 
   get fd(): number {
@@ -34,11 +35,11 @@ export class OutputFile {
     try {
       await this.trimming.waitForUnlock();
       const { size } = await this.handle.stat();
-      if (this.dropped === 0 && size <= 2 * END_BYTES) return (await this.read(0, size)).toString();
-      const start = Math.max(END_BYTES, size - END_BYTES);
-      const head = await this.read(0, END_BYTES);
-      const tail = Buffer.concat([this.lastTail, await this.read(start, size - start)]).subarray(-END_BYTES);
-      return joinEnds(head.toString(), tail.toString(), this.dropped + start - END_BYTES);
+      if (this.dropped === 0 && size <= 2 * this.endBytes) return (await this.read(0, size)).toString();
+      const start = Math.max(this.endBytes, size - this.endBytes);
+      const head = await this.read(0, this.endBytes);
+      const tail = Buffer.concat([this.lastTail, await this.read(start, size - start)]).subarray(-this.endBytes);
+      return joinEnds(head.toString(), tail.toString(), this.dropped + start - this.endBytes);
     } finally {
       await this.handle.close();
       await rm(this.path, { force: true });
@@ -49,15 +50,20 @@ export class OutputFile {
   private async trim(): Promise<void> {
     const { size } = await this.handle.stat();
     if (size <= MAX_DISK_BYTES) return;
-    this.lastTail = await this.read(size - END_BYTES, END_BYTES);
-    await this.handle.truncate(END_BYTES);
-    this.dropped += size - END_BYTES;
+    this.lastTail = await this.read(size - this.endBytes, this.endBytes);
+    await this.handle.truncate(this.endBytes);
+    this.dropped += size - this.endBytes;
   }
 
   private async read(position: number, length: number): Promise<Buffer> {
     const { buffer, bytesRead } = await this.handle.read(Buffer.alloc(length), 0, length, position);
     return buffer.subarray(0, bytesRead);
   }
+}
+
+/** How many bytes were left out of the middle of an output. */
+export function bytesLeftOut(output: string): number {
+  return Number(/\n\[… about (\d+) KB left out …\]\n/.exec(output)?.[1] ?? 0) * 1024;
 }
 
 /** Joins two ends of an output. The lines at the cut go too, since half a secret would escape redaction. */

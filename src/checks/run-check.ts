@@ -4,8 +4,9 @@ import type { CheckRun } from "../goal/evidence";
 import type { Project } from "../workspace/snapshots/store";
 import { excerptOf } from "./excerpt";
 import { type LogKind, writeLog } from "./logs";
-import { runCommand } from "./run-command";
-import { readCounts } from "./test-counts";
+import { runWithResults } from "./results/run-with-results";
+import { storeTests } from "./results/stored";
+import { countTests } from "./test-counts";
 
 /** A run that is not yet tied to a snapshot. */
 export type Run = Omit<CheckRun, "snapshot">;
@@ -14,15 +15,18 @@ export interface RunOptions {
   kind: LogKind;
   timeoutMs: number;
   signal?: AbortSignal;
+  /** Asks pytest and cargo to go on past a file that fails. This is for experiments, never for the check itself. */
+  keepGoing?: boolean;
 }
 
-/** Runs one command once in the project's root, and keeps its log. */
-export async function runCheck({ root, dir, env }: Project, command: string, options: RunOptions): Promise<Run> {
-  const { kind, timeoutMs, signal } = options;
-  const folder = join(dir, "logs");
-  const { output, ...ending } = await runCommand(command, { cwd: root, env, folder, timeoutMs, signal });
+/** Runs one command once in the project's root, and keeps its log and the result of each test. */
+export async function runCheck(project: Project, command: string, options: RunOptions): Promise<Run> {
+  const { kind, timeoutMs, signal, keepGoing } = options;
+  const folder = join(project.dir, "logs");
+  const { output, tests, ...ending } = await runWithResults(project, command, { folder, timeoutMs, signal, keepGoing });
   const note = ending.result === "timeout" ? `\nStopped after ${formatDuration(timeoutMs)}, the check timeout.\n` : "";
   const log = await writeLog(folder, kind, command, output + note);
   const excerpt = excerptOf(log.text, ending.result === "pass");
-  return { command, ...ending, counts: readCounts(output), excerpt, log: log.path };
+  const run = { command, ...ending, counts: countTests(output, tests), excerpt, log: log.path };
+  return tests.length === 0 ? run : { ...run, tests: await storeTests(log.path, tests) };
 }

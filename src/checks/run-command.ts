@@ -3,10 +3,11 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Options } from "execa";
+import { execa, type Options } from "execa";
 import type { CheckRun } from "../goal/evidence";
 import { plainText } from "../goal/text";
 import { killLeftovers, killTree } from "../process/kill-tree";
+import { requireEveryLine } from "./every-line";
 import { OutputFile } from "./output-file";
 
 export interface CommandOptions {
@@ -15,6 +16,8 @@ export interface CommandOptions {
   timeoutMs: number;
   /** Where the output is kept while the command runs. */
   folder: string;
+  /** How much of each end of a long output is returned. */
+  endBytes?: number;
   signal?: AbortSignal;
 }
 
@@ -24,15 +27,15 @@ export interface CommandResult extends Pick<CheckRun, "result" | "exitCode" | "d
 }
 
 /**
- * Runs `$1` with a real pipe for output, since `> /dev/stderr` would truncate a file, and reports its exit code on
- * descriptor 3. The first line ends the whole group if that descriptor closes, which it does when we die.
+ * Runs `$1` and reports its exit code on descriptor 3. Its output goes through a pipe, because `> /dev/stderr` would
+ * empty a file. The first line kills the whole group if descriptor 3 closes, which happens when goal-shell dies.
  */
 const WRAPPER = `(read _ <&3; kill -KILL 0) >/dev/null 2>&1 &
 { /bin/sh -c "$1" 3>&-; echo $? >&3; } 2>&1 | cat 3>&-`;
 /** How long output may still arrive after the command ended, when a child that it left holds the pipe. */
 const DRAIN_MS = 500;
 const MAX_TIMER_MS = 2 ** 31 - 1;
-// The shell's "cannot execute" and "not found", and a batch file's.
+// These exit codes mean "cannot execute" and "not found", from a shell and from a batch file.
 const UNSTARTABLE = new Set([126, 127, 9009]);
 // `cmd /c` itself exits 1 for a program that it cannot find, and only its words tell that from a red check.
 const NOT_FOUND_BY_CMD = /^'.+' is not recognized as an internal or external command/m;
@@ -41,9 +44,10 @@ const NOT_FOUND_BY_CMD = /^'.+' is not recognized as an internal or external com
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
   options.signal?.throwIfAborted();
   await mkdir(options.folder, { recursive: true, mode: 0o700 });
-  const file = await OutputFile.create(join(options.folder, `${Date.now()}-${randomUUID()}.raw`));
+  const script = await requireEveryLine(command);
+  const file = await OutputFile.create(join(options.folder, `${Date.now()}-${randomUUID()}.raw`), options.endBytes);
   const started = performance.now();
-  const ending = await execute(command, file.fd, options).catch(async (error: unknown) => {
+  const ending = await execute(script, file.fd, options).catch(async (error: unknown) => {
     await file.finish();
     throw error;
   });
@@ -60,7 +64,6 @@ export async function runCommand(command: string, options: CommandOptions): Prom
 type Ending = number | null | "stopped" | Error;
 
 async function execute(command: string, fd: number, { cwd, env, timeoutMs, signal }: CommandOptions): Promise<Ending> {
-  const { execa } = await import("execa");
   const windows = process.platform === "win32";
   const settings = {
     cwd,

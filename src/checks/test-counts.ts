@@ -1,17 +1,25 @@
 import type { TestCounts } from "../goal/evidence";
+import { isRed, type TestResult } from "../goal/test-result";
 
 type Reader = (output: string) => TestCounts[];
 
 const READERS: readonly Reader[] = [tap, jestOrVitest, mocha, pytest, unittest, go, cargo, maven];
+
+/** What the runners' own summaries say, or else what the results by test add up to. */
+export function countTests(output: string, tests: readonly TestResult[]): TestCounts | null {
+  // Go's summary counts packages, not tests.
+  const printed = tests.some(({ file }) => file.endsWith("_test.go")) ? null : readCounts(output);
+  if (printed !== null || tests.length === 0) return printed;
+  const [failed, skipped] = [tests.filter(isRed).length, tests.filter(({ status }) => status === "skip").length];
+  return { passed: tests.length - failed - skipped, failed, skipped };
+}
 
 /** The sum of every runner's summary in plain-text output; null where there is none. */
 export function readCounts(output: string): TestCounts | null {
   // pnpm and turbo put the package's name before each line.
   const unprefixed = output.replace(/^[\w@/.-]{1,80}[ :]test[\w:-]{0,30}: /gm, "");
   const found = READERS.flatMap((reader) => reader(unprefixed));
-  if (found.length === 0) return null;
-  const sum = (key: keyof TestCounts): number => found.reduce((total, counts) => total + counts[key], 0);
-  return { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") };
+  return found.length === 0 ? null : sumOf(found);
 }
 
 /** node:test with either reporter, tape, and bare TAP. */
@@ -20,10 +28,18 @@ function tap(output: string): TestCounts[] {
     const of = (names: string): number => total(block, new RegExp(`(?:${names}) +(\\d+)`, "g"));
     return { passed: of("pass"), failed: of("fail|cancelled"), skipped: of("skipped|skip|todo") };
   });
-  if (summaries.length > 0 || !/^(1\.\.\d+|TAP version \d+)/m.test(output)) return summaries;
+  if (summaries.length > 0) return [without(sumOf(summaries), tapeExtras(output))];
+  if (!/^(1\.\.\d+|TAP version \d+)/m.test(output)) return [];
   return all(output, /^(not )?ok(?: \d+.*| - .*)?$/gm).map(([line, not]) =>
     one(/# *(skip|todo)/i.test(line) ? "skipped" : not ? "failed" : "passed"),
   );
+}
+
+/** tape counts assertions. A broken plan, a timeout, a rejection or `t.fail` adds some that a green run never has. */
+function tapeExtras(output: string): number {
+  const plans = all(output, /^not ok \d+ plan != count\n.*\n.*\n +expected: (\d+)\n +actual: +(\d+)$/gm);
+  const surplus = plans.map(([, planned, made]) => Math.max(0, Number(made) - Number(planned)));
+  return surplus.reduce((sum, more) => sum + more, all(output, /^ {4}operator: (fail|error)$/gm).length);
 }
 
 function jestOrVitest(output: string): TestCounts[] {
@@ -33,7 +49,10 @@ function jestOrVitest(output: string): TestCounts[] {
 
 function mocha(output: string): TestCounts[] {
   const blocks = all(output, /^ {2}\d+ passing \(\d+\w+\)(?:\n {2}\d+ (?:pending|failing))*/gm);
-  return blocks.map(([block]) => tally(block, "passing", "failing", "pending"));
+  // A failed hook is counted as one more failing test.
+  const hooks = all(output, /^ +(?:\d+\) )?"(?:before|after) (?:each|all)" hook.*:$/gm).length;
+  const counts = blocks.map(([block]) => tally(block, "passing", "failing", "pending"));
+  return counts.length === 0 ? [] : [without(sumOf(counts), hooks)];
 }
 
 function pytest(output: string): TestCounts[] {
@@ -84,6 +103,17 @@ function maven(output: string): TestCounts[] {
     const [run = 0, failures = 0, errors = 0, skipped = 0] = line.slice(1).map(Number);
     return { passed: Math.max(0, run - failures - errors - skipped), failed: failures + errors, skipped };
   });
+}
+
+/** Takes `extra` entries that are no tests out of the total. The failures stay, as far as there are tests for them. */
+function without({ passed, failed, skipped }: TestCounts, extra: number): TestCounts {
+  const ran = Math.max(Math.min(1, failed), passed + failed - extra);
+  return { passed: Math.max(0, ran - failed), failed: Math.min(ran, failed), skipped };
+}
+
+function sumOf(all: readonly TestCounts[]): TestCounts {
+  const sum = (key: keyof TestCounts): number => all.reduce((total, counts) => total + counts[key], 0);
+  return { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") };
 }
 
 function tally(text: string, passed: string, failed: string, skipped: string): TestCounts {

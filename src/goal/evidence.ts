@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { storedTestsSchema } from "./test-result";
 
 /** The content hash of the working files. */
 export type SnapshotId = string;
@@ -19,6 +20,8 @@ export const checkRunSchema = z.object({
   exitCode: z.nullable(z.number()),
   durationMs: z.number(),
   counts: z.nullable(testCountsSchema),
+  /** Absent where the runner gave no results by test. */
+  tests: z.optional(storedTestsSchema),
   /** The useful part of the output, redacted and short enough for a prompt. */
   excerpt: z.string(),
   /** The absolute path of the bounded log. */
