@@ -6,22 +6,22 @@ const TAIL_CHARACTERS = 450;
 const LINE_CHARACTERS = 200;
 const MOST_COMMENTS = 12;
 
-/** Where runners begin to explain a failure, surest first. */
+/** These match where a runner begins to explain a failure. The most reliable comes first. */
 const FAILURE_STARTS = [
   /^(✖ failing tests:|=+ (FAILURES|ERRORS) =+|failures:$| {2}\d+ failing$|⎯+ Failed | {2}● (?!Console)|(FAIL|ERROR): \w+ \()/,
   /^\s*not ok\b(?!.*# TODO)/,
   /^\s*(--- FAIL|FAIL\b|✖|×|panic:|Traceback|error(\[\w+\])?:|\w*Error\b|\[ERROR\])|\berror TS\d|:\d+: (fatal )?error/,
   /\b(error|fail(ed|ure)?|assert\w*)\b/i,
 ];
-/** The first patterns that only a failed test matches. */
+/** This many of the patterns above match only a failed test. */
 const TEST_FAILURES = 2;
-/** tape's title of a test, where every assertion below it holds. */
+/** This matches a tape test in which every assertion passed. */
 const TAP_PASSED = /^# .*\n(?=ok \d)(?:ok \d.*\n)+(?!ok \d|not ok)/gm;
 /** node:test prints both values again in full, below the message that already compares them. */
 const TAP_DUMP = /^( +)(?:expected|actual):\n(?:\1 .*\n)+/gm;
 const NOISE =
   /^\s*($|---$|\.\.\.$|(# |ℹ )?duration_ms|# Subtest:|(failureType|type|code|name|operator|stack): |(# |ℹ )(suites|cancelled|skipped|todo) 0$|ok \d|✔|✓|=== RUN|--- PASS)|\(node:|^\s*(at |async )*node:|^\s*at .*node_modules|\.\.\. ok$/;
-/** What npm, pytest and cargo say about themselves, and a linter's total of mere warnings. */
+/** These are lines that npm, pytest and cargo print about themselves, and a linter's total when it only warns. */
 const BANNER =
   /^(> \S+@\S+ \S+$|TAP version|✖ \d+ problems? \(0 errors|=+ test session starts|platform \w+ -- |(rootdir|configfile|plugins|cachedir|benchmark): | +(Compiling|Finished|Downloaded|Locking) |note: run with `RUST_BACKTRACE)/;
 /** The tables of istanbul, node:test and pytest-cov. */

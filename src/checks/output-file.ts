@@ -1,7 +1,7 @@
 import { type FileHandle, open, rm } from "node:fs/promises";
 import { Mutex } from "async-mutex";
 
-// Enough of each end to hold every summary of a large workspace, and little enough to scan between two keystrokes.
+// This much holds every summary of a large workspace, and can be scanned without a delay that the person would notice.
 const USUAL_END_BYTES = 512 * 1024;
 const MAX_DISK_BYTES = 64 * 1024 * 1024;
 const WATCH_MS = 100;

@@ -41,7 +41,7 @@ async function runRound(
   earlier: Settled,
 ): Promise<Settled & { runs: Run[] }> {
   const runs = await runAll(store, settings, options).catch(async (error: unknown) => {
-    // What an interrupted check left behind is no more the agent's work than what a finished one did.
+    // Files that an interrupted check wrote must not be taken for the agent's work.
     await settle(store, settings, earlier).catch(() => undefined);
     throw error;
   });

@@ -13,11 +13,11 @@ export interface Settled {
   snapshot: SnapshotId;
   /** What changed during the round and is not a check's output. */
   moved: string[];
-  /** Those of them that are new, with their stamps: the next round shows whether a check writes them. */
+  /** The new files among those, with their stamps. The next round shows whether a check is what writes them. */
   suspects: Map<string, string>;
 }
 
-/** Sets the checks' own output aside. `earlier` is how the round before ended. */
+/** Leaves the files that the checks wrote out of the snapshot. `earlier` is how the round before ended. */
 export async function settle(store: Store, settings: Settings, earlier: Settled): Promise<Settled> {
   const { root, env } = store.project;
   const after = await takeSnapshot(store);
@@ -30,7 +30,7 @@ export async function settle(store: Store, settings: Settings, earlier: Settled)
   const [tracked, chosen] = [new Set(await trackedFiles(root, env)), matchGlobs(settings.protect)];
   const known = await readCheckWritten(store.project);
   const again = new Set(earlier.moved);
-  // A formatter edits a file once, and so does a person who saves one meanwhile; output is written by every run.
+  // A check writes its output on every run. A formatter, or a person who saves a file meanwhile, edits it only once.
   const written = changes.filter(
     ({ path, change }) => again.has(path) || known(path) || (change === "added" && !looksAuthored(path)),
   );

@@ -1,10 +1,9 @@
 import { basename } from "node:path";
-import { defaultLoadersSync } from "cosmiconfig";
 // The public `cosmiconfigSync()` is avoided, because it runs any `.config/config.js` that a cloned repository holds.
 import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
-import { messageOf, UsageError } from "../goal/errors";
+import { UsageError } from "../goal/errors";
 import { isRecord } from "../goal/is-record";
-import { oneLine } from "../goal/text";
+import { parseYaml } from "./parse-yaml";
 import { CONFIG_NAME } from "./places";
 import { parseData, readDataFile, readTextFile } from "./read-data";
 
@@ -42,17 +41,4 @@ function isPackage(path: string): boolean {
 function readEither(path: string): unknown {
   const text = readTextFile(path);
   return /^\s*(\{|\/[/*])/.test(text) ? parseData(text, path) : parseYaml(text, path);
-}
-
-function parseYaml(text: string, path: string): unknown {
-  try {
-    return defaultLoadersSync[".yaml"](path, text);
-  } catch (error) {
-    const { reason = messageOf(error), mark } = error as { reason?: string; mark?: { line: number } };
-    const pasted = text.split("\n").findIndex((line) => /^[ \w-]*:?\u00a0/.test(line));
-    const hint = pasted === -1 ? "" : ` Line ${pasted + 1} has a no-break space, which YAML does not take for a space.`;
-    throw new UsageError(
-      `${path} is not valid YAML: ${oneLine(reason, 200)}${mark ? ` at line ${mark.line + 1}` : ""}.${hint}`,
-    );
-  }
 }

@@ -10,9 +10,11 @@ const TEST_CASE = named(
 );
 const TEST_FOLDER =
   /(^|\/)([Tt]ests?|specs?|e2e|cypress|__(tests|mocks|snapshots|fixtures)__|testdata|test[-_](data|utils?|helpers?|fixtures)|fixtures|goldens?|expected|testFixtures|(integration|android)Test)\//;
+/** Maven and Gradle never look for tests here, so a `SpeedTest.java` is product code. */
+const JVM_PRODUCT = /(^|\/)src\/main\/(java|kotlin|scala|groovy)\/.*/;
 const EXPECTATION = named(
-  String.raw`.*\.(snap|ambr|golden|expected|feature)(\.\w+)?`,
-  String.raw`(.*[-_])?(expected|golden)([-_].*)?(\.(txt|out|log|jsonl?|[ct]sv|xml|ya?ml|html|md|bin|png|svg))?`,
+  String.raw`.*\.(snap|ambr|golden|expected)(\.\w+)?|.*\.feature`,
+  String.raw`(.*[-_])?(expected|golden)([-_][^./]*)?((\.[\w-]+)*\.(txt|out|log|jsonl?|[ct]sv|xml|ya?ml|html|md|bin|png|svg))?`,
   String.raw`tests?\.rs`,
 );
 
@@ -26,7 +28,8 @@ const RUNNER_CONFIG = named(
   String.raw`\.?(mypy\.ini|ruff\.toml)|pyrightconfig\.json|\.pre-commit-config\.yaml`,
   String.raw`\.golangci\.${DATA}|go\.work|\.cargo/config(\.toml)?|\.config/nextest\.toml|\.?(clippy|rustfmt)\.toml`,
   String.raw`\.mvn/(maven|jvm)\.config|junit-platform\.properties|testng\.xml|checkstyle(-suppressions)?\.xml`,
-  String.raw`\.?[Jj]ustfile|Taskfile\.ya?ml|\.rspec|phpunit\.xml(\.dist)?`,
+  String.raw`\.?[Jj]ustfile|Taskfile\.ya?ml|\.rspec|(phpunit|behat|codeception)(\.dist)?\.(xml|ya?ml)(\.dist)?`,
+  String.raw`gradle\.properties|Rakefile(\.rb)?|.*\.(rake|runsettings)|Directory\.Build\.(props|targets)|CTest(Config|Custom)\.cmake`,
 );
 // `python -m pytest` finds these before the real runner.
 const RUNNER_SHADOW = /^(_?pytest|unittest|doctest|mypy|ruff|flake8)(\.py$|\/__(init|main)__\.py$)/;
@@ -35,7 +38,7 @@ const SOURCE = new RegExp(String.raw`\.(${JS}|py|go|rs|java|kt|scala|rb|php|cs|s
 
 /** A test runner would collect tests from a file of this name. */
 export function isTestCase(path: string): boolean {
-  return TEST_CASE.test(path);
+  return TEST_CASE.test(path) && !JVM_PRODUCT.test(path);
 }
 
 /** An expectation is a snapshot file or a golden file. */
@@ -45,7 +48,7 @@ export function isExpectation(path: string): boolean {
 
 /** Test files include fixtures, snapshots and helpers. */
 export function isTestFile(path: string): boolean {
-  return isTestCase(path) || isExpectation(path) || TEST_FOLDER.test(path);
+  return isTestCase(path) || isExpectation(path) || TEST_FOLDER.test(path.replace(JVM_PRODUCT, "$1"));
 }
 
 /** Such a file changes what a runner or linter does just by being there. */

@@ -36,6 +36,16 @@ test.each([
   ],
   ["Maven", { "pom.xml": "" }, ["check mvn -B test"]],
   ["Gradle", { "build.gradle.kts": "", gradlew: "" }, ["check ./gradlew test"]],
+  ["Deno", { "deno.json": "{}" }, ["check deno test"]],
+  ["a Deno task", { "deno.jsonc": '// tasks\n{ "tasks": { "test": "deno test -A" } }' }, ["check deno task test"]],
+  [".NET", { "App.csproj": "" }, ["check dotnet test"]],
+  ["a .NET solution beside a project", { "App.csproj": "", "App.sln": "" }, ["check dotnet test App.sln"]],
+  ["RSpec", { Gemfile: 'gem "rspec"', ".rubocop.yml": "" }, ["check bundle exec rspec", "guard bundle exec rubocop"]],
+  ["Rails", { Gemfile: "", "bin/rails": "#!" }, ["check bin/rails test"]],
+  ["Minitest", { Rakefile: "Rake::TestTask.new" }, ["check rake test"]],
+  ["a Gemfile with no tests", { Gemfile: 'gem "jekyll"' }, []],
+  ["Composer", { "composer.json": scripts({ test: "phpunit" }) }, ["check composer test"]],
+  ["PHPUnit", { "composer.json": "{}", "phpunit.dist.xml": "" }, ["check vendor/bin/phpunit"]],
   ["an empty folder", {}, []],
 ])("discovery offers the right commands for %s", async (_, files, expected) => {
   const found = await discoverChecks(workspace(files, { setUp: "mkdir .git" }).root);

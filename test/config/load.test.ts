@@ -61,6 +61,11 @@ test.each([
   ["check: a\ncheck: b", "duplicated mapping key at line 2"],
   ["repeat: 2\nmaxTime:\u00a01h\ncommit: true", "Line 2 has a no-break space"],
   ["- a", "the config is a list"],
+  ["check: ! grep -rq TODO src", 'would drop the "!" from ! grep -rq TODO src. Put the command in quotes.'],
+  ["check:\n  - npm test\n  - ! grep -q x y", 'would drop the "!"'],
+  ["guard: [npm test, ! grep -q x y]", 'would drop the "!"'],
+  ["check: [ -f done.txt ]", "would drop the brackets from [ -f done.txt ]"],
+  ["check:\n  [ $(cat count) -lt 3 ]", "would drop the brackets"],
   ["a: 1\n b: [", "is not valid YAML: bad indentation of a mapping entry at line 2."],
   ['{\n"repeat" 2}', "is not valid JSON: colon expected at line 2, column 10."],
   ["$import: other.json", "$import is not supported"],
@@ -71,6 +76,12 @@ test.each([
   expect(error).toBeInstanceOf(UsageError);
   expect(error.message).toContain(".goal-shellrc");
   expect(error.message).toContain(message);
+});
+
+test("a YAML list of one command, and a quoted or block command that starts with ! or [, are taken whole", async () => {
+  const yaml = "check: [ npm test ]\nguard:\n  - '! grep -q x y'\n  - |-\n    [ -f x ]";
+  const { options } = await setUp({ "home/config.yaml": yaml }).load();
+  expect(options).toEqual({ check: ["npm test"], guard: ["! grep -q x y", "[ -f x ]"] });
 });
 
 test.each(["./mes thèmes/nuit.json", "mes thèmes/nuit.json"])("the theme %s is beside the config", async (path) => {

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "jsonc-parser";
 import { isRecord } from "../../goal/is-record";
+import { BUILD_SCRIPTS, restoreBuildScript } from "./build-scripts";
 import { restoreToml } from "./toml-manifest";
 
 type Json = Record<string, unknown>;
@@ -10,6 +11,7 @@ type Restore = (original: string, current: string, words: ReadonlySet<string>) =
 
 const PACKAGE_RUNNERS =
   "jest mocha ava tap c8 nyc vitest babel eslintConfig eslintIgnore prettier xo standard wireit config".split(" ");
+const DENO_RUNNERS = ["test", "tasks", "exclude", "lint", "fmt", "workspace"];
 const TYPESCRIPT_SCOPE = ["extends", "exclude", "files"];
 const TYPESCRIPT_STRICTNESS =
   /^(strict|no[A-Z](?!mit)|allowUn|alwaysStrict|checkJs|allowJs|skip|exact|useUnknown|suppress)/;
@@ -29,6 +31,9 @@ const MANIFESTS: readonly (readonly [RegExp, Restore])[] = [
   [/^Cargo\.toml$/, (original, current) => restoreToml(original, current, CARGO_RUNNERS)],
   [/^pom\.xml$/, restoreMaven],
   [/^build\.gradle(\.kts)?$/, restoreGradle],
+  [/^deno\.jsonc?$/, (original, current) => restoreKeys(original, current, DENO_RUNNERS)],
+  [/^composer\.json$/, (original, current) => restoreKeys(original, current, ["scripts", "autoload-dev"])],
+  ...BUILD_SCRIPTS.map(([name, lists]): [RegExp, Restore] => [name, (old, now) => restoreBuildScript(old, now, lists)]),
 ];
 
 /** A file of which only the script and runner sections are protected. */
@@ -62,6 +67,12 @@ function restorePackage(original: string, current: string, words: ReadonlySet<st
     restored.scripts = { ...Object.fromEntries(unrelated), ...had };
   if (before.workspaces !== undefined) restored.workspaces = widened(before.workspaces, now.workspaces);
   return isDeepStrictEqual(restored, now) ? null : `${JSON.stringify(restored, null, /^[ \t]+/m.exec(current)?.[0])}\n`;
+}
+
+function restoreKeys(original: string, current: string, keys: readonly string[]): string | null {
+  const now = parseManifest(current);
+  const restored = withKeys(now, parseManifest(original), keys);
+  return isDeepStrictEqual(restored, now) ? null : `${JSON.stringify(restored, null, 2)}\n`;
 }
 
 function restoreTypeScript(original: string, current: string): string | null {

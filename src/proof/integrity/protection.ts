@@ -3,6 +3,7 @@ import { type Check, checksOf } from "../../goal/check-id";
 import type { Settings } from "../../goal/settings";
 import { isExpectation, isRunnerConfig, isTestFile } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
+import { hasDoubtfulName, readsLikeProductCode } from "../../workspace/product-code";
 import type { Tree } from "../../workspace/snapshots/trees";
 import { isManifest } from "./manifests";
 import { type Reach, reachOf } from "./reach";
@@ -44,6 +45,7 @@ export async function findProtection(settings: Settings, before: Tree, now: Tree
     commands.push({ ...check, reach, lints, purpose: purposeOf(command, reach, lints) });
   }
   const chosen = matchGlobs(settings.protect);
+  const productCode = await findProductCode(before, now);
   const roleOf = (path: string): Role | null => {
     if (chosen(path)) return "chosen";
     // A sample project among the fixtures is test data, whatever its files are called.
@@ -51,10 +53,21 @@ export async function findProtection(settings: Settings, before: Tree, now: Tree
     if (isManifest(path)) return "manifest";
     // Jest applies a mock in this folder unasked.
     if (isRunnerConfig(path) || /^(src\/)?__mocks__\//.test(path)) return "config";
-    if (isTestFile(path)) return "test";
+    if (isTestFile(path) && !productCode.has(path)) return "test";
     return scripts.has(path) ? "script" : null;
   };
   return { roleOf, commands, words };
+}
+
+/** Finds the files that only have a name like a test's. The old text decides, so that emptying a test does not free it. */
+async function findProductCode(before: Tree, now: Tree): Promise<Set<string>> {
+  const found = new Set<string>();
+  for (const path of new Set([...before.files.keys(), ...now.files.keys()].filter(hasDoubtfulName))) {
+    const unchanged = before.files.get(path)?.blob === now.files.get(path)?.blob;
+    const text = unchanged ? null : await (before.files.has(path) ? before : now).text(path);
+    if (text !== null && readsLikeProductCode(path, text)) found.add(path);
+  }
+  return found;
 }
 
 function purposeOf(command: string, { words, tools }: Reach, lints: boolean): Purpose {

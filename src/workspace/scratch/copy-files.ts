@@ -1,20 +1,16 @@
 import { constants, existsSync } from "node:fs";
-import { copyFile, lstat, mkdir, readdir, readFile, readlink, symlink, utimes, writeFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { decodeNames, encodeNames } from "../file-names";
+import { copyFile, lstat, mkdir, readdir, utimes } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { encodeNames } from "../file-names";
+import { isInside, link, type Move, relink } from "./links";
+import { linkEnvironment } from "./python-environment";
 
-/** `from` is the real root, and `to` is its copy. */
-export interface Move {
-  from: string;
-  to: string;
-}
+export { type Move, repoint } from "./links";
 
 const CACHE = /^(__pycache__|\.(pytest|mypy|ruff)_cache|\.cache|\.vite(st|-temp)?|\.tox|\.nox|\.gradle|\.turbo|\.git)$/;
 /** A build would write through a link into the real tree, so these are rebuilt when too large to copy. */
 const BUILD_OUTPUT = /^(target|build|dist|out|coverage|\.next|\.nuxt)$/;
 const COPY_BUDGET = { files: 20_000, bytes: 512 * 1024 * 1024 };
-const EDITABLE_INSTALL = /\.(pth|egg-link)$|^__editable__.*\.py$/;
-const MAX_SCRIPT_BYTES = 64 * 1024;
 
 /** Copies one link, or one file with its modification time. A file that has just been deleted is skipped. */
 export async function copyEntry(move: Move, path: string): Promise<void> {
@@ -33,7 +29,8 @@ export async function copyIgnored(move: Move, path: string, privateFolder: strin
   if (stats === null || CACHE.test(name) || isInside(source, privateFolder) || isInside(source, move.to)) return;
   await mkdir(dirname(target), { recursive: true });
   if (stats.isDirectory() && name === "node_modules") return linkPackages(move, source, target);
-  if (stats.isDirectory() && existsSync(join(source, "pyvenv.cfg"))) return linkEnvironment(move, source, target);
+  if (stats.isDirectory() && existsSync(join(source, "pyvenv.cfg")))
+    return linkEnvironment(move, { from: source, to: target });
   if (!(await fits(source, { ...COPY_BUDGET }))) return BUILD_OUTPUT.test(name) ? undefined : link(source, target);
   if (!stats.isDirectory()) return copyEntry(move, path).catch(() => link(source, target));
   await mkdir(target, { recursive: true });
@@ -56,49 +53,6 @@ export async function linkPackages(move: Move, source: string, target: string): 
   }
 }
 
-/** Builds a Python environment from links to the real one. Its scripts and editable installs point into the copy. */
-async function linkEnvironment(move: Move, source: string, target: string): Promise<void> {
-  await mkdir(target, { recursive: true });
-  const inPackages = basename(source) === "site-packages";
-  for (const entry of await readdir(source, { withFileTypes: true })) {
-    const [from, to] = [join(source, entry.name), join(target, entry.name)];
-    const leadsOn = !inPackages && /^(bin|Scripts|[Ll]ib(64)?|(python|pypy)[\d.]+t?|site-packages)$/.test(entry.name);
-    if (entry.name === "__pycache__") continue;
-    if (entry.isSymbolicLink()) await relink(move, from, to);
-    else if (entry.isDirectory()) await (leadsOn ? linkEnvironment(move, from, to) : link(from, to));
-    else if (inPackages && !EDITABLE_INSTALL.test(entry.name)) await copyFile(from, to);
-    else await copyRepointed(move, from, to);
-  }
-}
-
-/** Rewrites each path into the real root so that it points into the copy. */
-export function repoint(text: string, { from, to }: Move): string {
-  const root = from.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-  return text.replace(new RegExp(`(?<![\\w./-])${root}(?![\\w.-])`, "g"), () => to);
-}
-
-async function copyRepointed(move: Move, source: string, target: string): Promise<void> {
-  const { size, mode } = await lstat(source);
-  const content = size > MAX_SCRIPT_BYTES ? null : await readFile(source);
-  if (content === null || content.includes(0)) return copyFile(source, target, constants.COPYFILE_FICLONE);
-  await writeFile(target, repoint(content.toString(), move), { mode });
-}
-
-async function relink(move: Move, source: string, target: string): Promise<void> {
-  const text = decodeNames(await readlink(encodeNames(source), "buffer"));
-  const real = resolve(dirname(source), text);
-  if (!isInside(move.from, real)) return link(real, target);
-  const copy = join(move.to, relative(move.from, real));
-  return link(isAbsolute(text) ? copy : isInside(move.from, source) ? text : relative(dirname(target), copy), target);
-}
-
-async function link(destination: string, path: string): Promise<void> {
-  // Windows lets anyone make a junction, but only to a folder.
-  const stats =
-    process.platform === "win32" ? await lstat(resolve(dirname(path), destination)).catch(() => null) : null;
-  await symlink(encodeNames(destination), encodeNames(path), stats?.isFile() ? "file" : "junction");
-}
-
 async function fits(path: string, budget: { files: number; bytes: number }): Promise<boolean> {
   const stats = await lstat(path).catch(() => null);
   budget.files -= 1;
@@ -108,8 +62,4 @@ async function fits(path: string, budget: { files: number; bytes: number }): Pro
     if (name !== "node_modules" && !(await fits(join(path, name), budget))) return false;
   }
   return true;
-}
-
-function isInside(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder + sep);
 }

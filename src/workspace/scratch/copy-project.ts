@@ -10,6 +10,7 @@ import type { Store } from "../snapshots/store";
 import type { Tree } from "../snapshots/trees";
 import { copyEntry, copyIgnored, linkPackages, type Move } from "./copy-files";
 import { cloneRepository, commitEverything } from "./own-repository";
+import { linkOutsideEnvironment } from "./python-environment";
 
 const FILES_AT_ONCE = 32;
 
@@ -37,6 +38,7 @@ export async function copyProject(store: Store, tree: Tree, destination: string,
     signal?.throwIfAborted();
     await copyIgnored(move, path.replace(/\/$/, ""), store.project.dir);
   }
+  await linkOutsideEnvironment(move, env);
   // A monorepo hoists its packages above the root.
   for (let folder = root; repository !== null && folder.length > repository.top.length; ) {
     folder = dirname(folder);
