@@ -40,6 +40,8 @@ async function interactive(args: ShellArguments, directory: string | null, env: 
     theme: args.theme,
     goal: await goalOf(args),
   });
+  // Before the app, this would be cleared from the screen unread.
+  (await import("./outdated-install")).warnOfOutdatedInstall(env);
   return exitCode;
 }
 

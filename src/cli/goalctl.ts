@@ -21,6 +21,9 @@ export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = 
     if (verb === undefined) return await answerWithoutVerb(name, words, json);
     const invocation = await parse(verb, words, env);
     if (invocation === undefined) return await showHelp(verb, json);
+    if (verb.name === "run" || verb.group === "Report" || verb.group === "Decide") {
+      (await import("./outdated-install")).warnOfOutdatedInstall(env);
+    }
     return await (await verb.load())(invocation as Invocation<never>);
   } catch (error) {
     const exitCode = printFailure(error, json);

@@ -8,8 +8,8 @@ export const JOURNAL_FILE = "journal.jsonl";
 /** The holder's own copy. While it exists, it is the one to believe. */
 export const HELD_FILE = "journal.held";
 
-const VERSION = 2;
-export const HEADER = `{"goalShellJournal":${VERSION}}\n`;
+export const JOURNAL_FORMAT = 2;
+export const HEADER = `{"goalShellJournal":${JOURNAL_FORMAT}}\n`;
 
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -35,9 +35,9 @@ export function decodeLine(line: string): GoalEvent[] | undefined {
 /** Whether a first line is the header. Throws for that of a newer format. */
 export function isHeader(line: string, path: string): boolean {
   const version = Number(/^\{\s*"goalShellJournal"\s*:\s*(\d+)/.exec(line)?.[1]);
-  if (version > VERSION) {
+  if (version > JOURNAL_FORMAT) {
     throw new GoalError(
-      `${path} is in journal format ${version}, and this goal-shell reads format ${VERSION}. Update goal-shell; the file is untouched.`,
+      `${path} is in journal format ${version}, and this goal-shell reads format ${JOURNAL_FORMAT}. Update goal-shell; the file is untouched.`,
     );
   }
   return version >= 1 && line.endsWith("}");
@@ -50,7 +50,7 @@ export function isHeader(line: string, path: string): boolean {
 export function upgradeHeader(fd: number): void {
   const before = /^\s*\{\s*"goalShellJournal"\s*:\s*(?=1\s*\})/.exec(readAt(fd, 0, 64).toString())?.[0];
   if (before === undefined) return;
-  writeSync(fd, String(VERSION), Buffer.byteLength(before));
+  writeSync(fd, String(JOURNAL_FORMAT), Buffer.byteLength(before));
   fsyncSync(fd);
 }
 

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { loadLayout } from "../../src/config/preferences";
 import { answerHook } from "../../src/integrations/plain/answer";
 import { readCursor } from "../../src/integrations/plain/cursor";
+import { JOURNAL_FORMAT } from "../../src/store/journal-format";
 import { CLAIM, commandFor } from "../cli/harness";
 import { finish, fixAnswer, startRun } from "../support/goals";
 import { inOrder, say } from "../support/script";
@@ -52,6 +53,7 @@ describe.each(readdirSync(RELEASES))("what %s stored", (release) => {
     });
     expect((await person("verify")).exitCode).toBe(0);
     expect((await person("diff", "--patch")).stdout).toContain("-41\n+42");
+    expect(readFileSync(join(dir, "journal.jsonl"), "utf8")).toMatch(`{"goalShellJournal":${JOURNAL_FORMAT}}\n`);
     expect(readdirSync(dir).filter((name) => /^(?:journal\.held|torn|tampered)/.test(name))).toEqual([]);
   });
 
@@ -93,11 +95,16 @@ describe.each(readdirSync(RELEASES))("what %s stored", (release) => {
     expect(await hook("agentStop")).toMatch(/"decision":"block".*expected 42, got 41/);
   });
 
-  test("its install is brought up to date with no warning, and taken out whole", async () => {
+  test("its hooks are called outdated until they are installed again, and are then taken out whole", async () => {
     const { sandbox, person, files } = stored("plain");
+    const { journalFormat = 1 } = JSON.parse(String(files["copilot/goal-shell/install.json"]));
+    const { stderr } = await person("set", "max-passes", "10");
+    expect(stderr.includes("Run `goalctl install --target cli`")).toBe(journalFormat < JOURNAL_FORMAT);
+
     const installed = JSON.parse(String((await sandbox.goalctl(["install", "--json"])).stdout));
     expect(installed).toMatchObject({ ok: true, targets: ["cli", "mcp", "vscode-chat"], warnings: [] });
     expect(installed.changes.filter(({ backup }) => backup !== undefined)).toEqual([]);
+    expect(await person("resume")).toMatchObject({ exitCode: 0, stderr: "" });
     const launcher = join(sandbox.copilotHome, "goal-shell/goalctl.mjs");
     expect((await sandbox.run(process.execPath, [launcher, "status"])).stdout).toContain("Make the answer 42");
 

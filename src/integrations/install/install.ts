@@ -7,6 +7,7 @@ import { onPath } from "../../agent/copilot/locate";
 import { projectDirs } from "../../config/places";
 import { GoalError, UsageError } from "../../goal/errors";
 import { listSome, oneLine } from "../../goal/text";
+import { JOURNAL_FORMAT } from "../../store/journal-format";
 import { type Change, Plan, removeIfEmpty } from "./changes";
 import { planMcpEntry, planMcpRemoval } from "./mcp-entry";
 import { isCurrent, isForeign, isNeeded, type Part, repoParts, userParts } from "./parts";
@@ -112,6 +113,7 @@ function planUserInstall(plan: Plan, home: string, asked: Target[], options: Ins
     .filter((dir) => !existsSync(dir));
   const record: InstallRecord = {
     version,
+    journalFormat: JOURNAL_FORMAT,
     runtime: plan.first(() =>
       planRuntime(plan, userFiles(home).own, options.bundle ?? runningBundle(), node, before?.runtime),
     ),

@@ -9,6 +9,8 @@ export type Target = (typeof TARGETS)[number];
 
 const recordSchema = z.object({
   version: z.string(),
+  /** The newest journal format that the runtime reads. The first release did not record it. */
+  journalFormat: z._default(z.number(), 1),
   /** The runtime's folder is named after its content. */
   runtime: z.string(),
   node: z.string(),
