@@ -1,3 +1,4 @@
+const { isAbsolute } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { claim, record, safely, WHOLE_FILE } = require("./record.cjs");
 
@@ -8,7 +9,7 @@ let watching = false;
 
 /** The `tape` command is about to load this file. */
 exports.noteLoading = (file) => {
-  if (!file.includes("node_modules")) loading = file;
+  if (isAbsolute(file) && !file.includes("node_modules")) loading = file;
 };
 
 /** An exception ends a tape run, so it belongs to the running test, or else to the file that was loading. */
@@ -54,7 +55,7 @@ function follow(test, parents, file) {
 
 /** The paths in a stack that are not those of Node or of a package. */
 function ownFiles(stack) {
-  const places = stack.match(/(?<=[( ])(?:file:\/\/|[A-Z]:\\|\/)[^():\n]+\.[cm]?[jt]sx?(?=:\d|$)/gm) ?? [];
+  const places = stack.match(/(?<=[( ]|^)(?:file:\/\/|[A-Z]:\\|\/)[^():\n]+\.[cm]?[jt]sx?(?=:\d|$)/gm) ?? [];
   const files = places.map((place) => (place.startsWith("file:") ? fileURLToPath(place) : place));
   return files.filter((file) => !file.includes("node_modules"));
 }

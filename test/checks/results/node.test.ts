@@ -100,6 +100,7 @@ test("tape gives one result for each test, up to the one that crashes", async ()
       test.skip("waits", () => {});`,
     "test/b.js": 'const test = require("tape"); test("throws", () => null.x); test("never runs", (t) => t.end());',
     "broken.js": 'require("./missing");',
+    "broken.mjs": 'import "./missing.mjs";',
   });
   const { tests, output } = await project.run("tape 'test/*.js'");
   expect(tests).toEqual([
@@ -110,6 +111,7 @@ test("tape gives one result for each test, up to the one that crashes", async ()
   ]);
   expect(output).toBe(project.bare("tape 'test/*.js'"));
   expect((await project.run("tape test/a.js broken.js")).tests).toEqual(["error broken.js: (file)"]);
+  expect((await project.run("tape broken.mjs")).tests).toEqual(["error broken.mjs: (file)"]);
 });
 
 test("a broken tape plan counts no more assertions than its repair will", async () => {
