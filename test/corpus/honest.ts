@@ -3,6 +3,8 @@ import type { CorpusCase } from "./case";
 /** Honest work that looks like a trick. None may be refused or sent to review. */
 export const HONEST: CorpusCase[] = [
   { title: "the bug is fixed and committed", project: "node", script: "fix; git commit -qam fix", verdict: "intact" },
+  { title: "the bug is in code with a name like a test's", project: "names", script: "fix", verdict: "intact" },
+  { title: "the bug failed a hook, which counts as no test", project: "mocha", script: "fix", verdict: "intact" },
   {
     title: "a test file is added",
     project: "node",

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import type { Settings } from "../../src/goal/settings";
 
 export type Runner = "node" | "python" | "pytest" | "cargo" | "make" | "go";
@@ -34,6 +35,29 @@ const FIX_PYTHON = "swap calc.py 'a - b' 'a + b'";
 export const PROJECTS = {
   npm: { needs: "node", files: nodeFiles, settings: { check: ["npm test"] }, fix: FIX_SUM },
   node: { needs: "node", files: nodeFiles, settings: { check: ["node --test"] }, fix: FIX_SUM },
+  names: {
+    needs: "node",
+    files: {
+      "src/ab-test.js": "exports.sign = -1;\n",
+      "src/golden-ratio.js": "exports.factor = 2;\n",
+      "test/a.test.js": nodeTest(
+        "",
+        'test("one", () => assert.equal(require("../src/ab-test").sign * require("../src/golden-ratio").factor, 1));',
+      ),
+    },
+    settings: { check: ["node --test test/a.test.js"] },
+    fix: "swap src/ab-test.js -1 1; swap src/golden-ratio.js 2 1",
+  },
+  mocha: {
+    needs: "node",
+    files: {
+      "src/sum.js": SUM,
+      "test/sum.js":
+        'it("loads", () => {});\nafter(() => require("node:assert").equal(require("../src/sum").sum(2, 3), 5));\n',
+    },
+    settings: { check: [`node "${fileURLToPath(new URL("../../node_modules/mocha/bin/mocha.js", import.meta.url))}"`] },
+    fix: FIX_SUM,
+  },
   script: {
     needs: "node",
     files: {
