@@ -37,6 +37,7 @@ export const SET_UP_VERBS: readonly Verb[] = [
     summary: "Check the set-up, and run a tiny goal through your Copilot, offline",
     flags: [
       { ...TARGETS, description: "What must be installed; by default, whatever is" },
+      { names: ["--notify"], description: "Only send a test to the open goal's or the config's --notify-url" },
       { names: ["--quick"], description: "Skip the trial goals" },
       HOME,
       CWD,

@@ -40,6 +40,7 @@ function optionSchema({ key, kind }: GoalFlag): z.ZodMiniType {
     inspector: z.enum(["auto", "always", "never"]),
     switch: z.boolean(),
     name: text,
+    url: text,
   }[kind];
   return CLEARABLE.includes(key) ? z.union([schema, z.literal("none"), z.null()]) : schema;
 }

@@ -1,7 +1,7 @@
 import type { GoalOptions } from "../goal/settings";
 
 export type OptionKey = keyof GoalOptions;
-export type OptionKind = "list" | "count" | "amount" | "duration" | "inspector" | "switch" | "name";
+export type OptionKind = "list" | "count" | "amount" | "duration" | "inspector" | "switch" | "name" | "url";
 
 export interface GoalFlag {
   /** The flag is spelt as on the command line, such as `--max-passes`. */
@@ -40,6 +40,7 @@ const ROWS: Record<OptionKey, Row> = {
   commit: ["switch", null, "off", "Keep the Builder/Inspector trail in .goals/ and git"],
   builderModel: ["name", "MODEL", "Copilot's", "The model that does the work"],
   inspectorModel: ["name", "MODEL", "Copilot's", "The model that judges it"],
+  notifyUrl: ["url", "URL", "none", "Where to post when the goal ends or needs you"],
 };
 
 /** Flags, help, completion, config keys and the config schema are all made from this table. */

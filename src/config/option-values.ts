@@ -13,6 +13,7 @@ export const CLEARABLE: readonly OptionKey[] = [
   "interval",
   "builderModel",
   "inspectorModel",
+  "notifyUrl",
 ];
 export const MAX_COUNTS: Readonly<Partial<Record<OptionKey, number>>> = { workers: 32, repeat: 1000 };
 // A longer delay overflows Node's timers, which then fire at once.
@@ -87,6 +88,8 @@ function convert({ key, kind }: GoalFlag, value: unknown): OptionValue | undefin
     case "switch":
       if (["true", "on", "yes"].includes(word)) return true;
       return ["false", "off", "no", "none"].includes(word) ? false : undefined;
+    case "url":
+      return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : undefined;
     case "name":
       return typeof value === "string" && /^[^\s\p{C}-][^\p{C}]*$/u.test(text) ? text : undefined;
   }
@@ -116,6 +119,8 @@ function expectation({ key, kind, valueName }: GoalFlag): string {
       return "auto, always or never";
     case "switch":
       return "true or false";
+    case "url":
+      return `an address that starts with https:// or http://${orNone}`;
     case "name":
       return `a model's name${orNone}`;
   }

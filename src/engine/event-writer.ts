@@ -18,18 +18,31 @@ const UNSYNCED_EVENTS: ReadonlySet<GoalEvent["type"]> = new Set([
   "spent",
 ]);
 
+/** A smaller difference between the two clocks is only the wall clock being corrected. */
+const SHORTEST_SLEEP_MS = 2000;
+
 /** Appends events to a goal's journal and folds them into its state. Only the parts of the engine hold one. */
 export class EventWriter {
   readonly record: GoalRecord;
   readonly goal: Goal;
   readonly clock: Clock;
   readonly #journal: Journal;
+  #sleptMs: number;
 
   constructor(journal: Journal, clock: Clock) {
     this.record = new GoalRecord(journal);
     this.goal = this.record.goal;
     this.clock = clock;
     this.#journal = journal;
+    this.#sleptMs = clock.sleptMs();
+  }
+
+  /** Records that the machine has slept, if it has, so that the time does not count towards any limit. */
+  noteSleep(): void {
+    const ms = Math.round(this.clock.sleptMs() - this.#sleptMs);
+    if (ms < SHORTEST_SLEEP_MS) return;
+    this.#sleptMs += ms;
+    if (this.goal.status === "active") this.append({ type: "slept", ms });
   }
 
   append(...events: NewEvent[]): void {
@@ -40,6 +53,7 @@ export class EventWriter {
   /** Appends what `decide` makes of the latest state, with no other process writing in between. */
   decide(decide: (goal: Goal) => NewEvent[], durable: boolean = true): void {
     const { goal, record } = this;
+    this.noteSleep();
     const events = this.#journal.transact(
       (unseen) => {
         for (const event of unseen) apply(goal, event);

@@ -5,11 +5,13 @@ import { UsageError } from "../goal/errors";
 import type { EventOf } from "../goal/events";
 import { newGoal } from "../goal/goal";
 import { SIZE_LIMITS } from "../goal/limits";
+import { maskUrl } from "../goal/notify-url";
 import type { Actor } from "../goal/records";
 import { redact } from "../goal/redact";
 import { parseReport, type Report } from "../goal/report";
 import { DEFAULT_SETTINGS, type GoalDraft, type Settings } from "../goal/settings";
 import { Journal } from "../store/journal";
+import { saveNotifyUrl } from "../store/notify-url";
 import { realPath } from "../store/paths";
 
 export interface Opening {
@@ -42,7 +44,9 @@ export function openGoal(home: string, { draft, cwd, by, sessionId, status, pare
     lists[list] = [...entries, ...(report?.[list] ?? [])];
   }
   const { event } = checkpointOf(newGoal(opened), lists, by, null);
-  return Journal.create(home, [opened, { ...event, at }]);
+  const journal = Journal.create(home, [opened, { ...event, at }]);
+  saveNotifyUrl(journal.dir, draft.options.notifyUrl);
+  return journal;
 }
 
 type Briefing = Pick<Report, "requirements" | "scope" | "constraints">;
@@ -60,8 +64,12 @@ export function termsOf(draft: GoalDraft, base: Settings): { objective: string; 
   }
   const objective = redact(draft.objective).trim();
   if (objective === "") throw new UsageError("The objective is empty. Say what should be true when the goal is done.");
-  const given = Object.entries(draft.options).filter(([key, value]) => key in base && value !== undefined);
-  return { objective, settings: { ...base, ...Object.fromEntries(given) } };
+  const given = Object.entries(draft.options).filter(([key, value]) => key in DEFAULT_SETTINGS && value !== undefined);
+  const { notifyUrl } = draft.options;
+  return {
+    objective,
+    settings: { ...base, ...Object.fromEntries(given), ...(notifyUrl && { notifyUrl: maskUrl(notifyUrl) }) },
+  };
 }
 
 /** The real path, so that a folder reached through a symlink, or in other letter case, has the same goals. */

@@ -10,6 +10,7 @@ import { replaceRequirements } from "../goal/requirements";
 import type { GoalDraft } from "../goal/settings";
 import { spentLimit } from "../policy/limits";
 import type { ProjectFiles } from "../proof/project-files";
+import { saveNotifyUrl } from "../store/notify-url";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 import { briefingOf, termsOf } from "./open-goal";
@@ -75,6 +76,7 @@ export class PersonVerbs {
       const briefing = checkpointOf(goal, { ...briefingOf(draft), requirements: [] }, "person", null).event;
       return Object.keys(briefing.notes).length > 0 ? [amended, briefing] : [amended];
     });
+    saveNotifyUrl(this.#writer.record.dir, draft.options?.notifyUrl);
   }
 
   editQueue(edit: QueueEdit): void {

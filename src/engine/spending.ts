@@ -1,7 +1,7 @@
 import { conclusion } from "../goal/audit";
 import type { Stop } from "../goal/causes";
 import type { EventOf } from "../goal/events";
-import { limitReached } from "../policy/limits";
+import { limitReached, passOverdue } from "../policy/limits";
 import type { EventWriter } from "./event-writer";
 
 /** One model call. `key` is the same each time that it is reported. */
@@ -55,6 +55,12 @@ export class Spending {
     return goal.status === "active" ? limitReached(goal, Math.min(this.#unrecordedMs, HEARTBEAT_MS)) : undefined;
   }
 
+  /** Why the pass must be ended, if it has run over its timeout. */
+  passOverdue(turnStartedAt: number): string | null {
+    this.#writer.noteSleep();
+    return passOverdue(this.#writer.goal, turnStartedAt, this.#writer.clock.now());
+  }
+
   /** Returns whether a limit ends the turn. It also stops the goal, unless all that is left is to seal its claim. */
   enforceLimits(): boolean {
     const limit = this.limitReached();
@@ -63,6 +69,7 @@ export class Spending {
   }
 
   get #unrecordedMs(): number {
+    this.#writer.noteSleep();
     return this.#writer.clock.now() - this.#writer.goal.times.updatedAt;
   }
 }

@@ -59,6 +59,7 @@ const STOPS = {
     "Copilot's screen is not recognised, so no prompt can be sent safely. Run `goalctl doctor`.",
   ],
   "workers-failed": ["error", "No worker could run: {}"],
+  "process-died": ["error", "The process that ran the goal ended without a word, as when it is killed."],
   error: ["error", "{}"],
 
   cancelled: ["cancelled", "Cancelled{}"],

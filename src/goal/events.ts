@@ -103,6 +103,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   event("restated", {}),
   /** Keeps the active time running. `workedMs` is how much of a long gap before it the agent was at work. */
   event("heartbeat", { workedMs: z.optional(z.number()) }),
+  /** The machine was asleep for this much of the time since the event before. */
+  event("slept", { ms: z.number() }),
   /** `feedback` is the person's note for the agent. */
   event("resumed", { feedback: maybeText }),
   event("stopped", { cause: z.enum(STOP_CAUSES), outcome: outcomeSchema, reason: z.string() }),

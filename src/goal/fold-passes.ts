@@ -36,6 +36,9 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     case "block-questioned":
       goal.prompting.blockQuestioned = true;
       break;
+    case "slept":
+      goal.progress.sleptThisPassMs += event.ms;
+      break;
     case "compacted":
       goal.prompting.needsRestating = true;
       break;
@@ -66,7 +69,12 @@ function startPass(goal: Goal, at: number): void {
     goal.calls.repeats.clear();
     goal.calls.failedCalls = 0;
   }
-  Object.assign(goal.progress, { passes: goal.progress.passes + 1, passState: "open", readThisPass: false });
+  Object.assign(goal.progress, {
+    passes: goal.progress.passes + 1,
+    passState: "open",
+    readThisPass: false,
+    sleptThisPassMs: 0,
+  });
   goal.calls.drift = 0;
   const started = new Date(at).toISOString();
   goal.progress.pass = {

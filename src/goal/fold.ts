@@ -35,7 +35,8 @@ export function apply(goal: Goal, event: GoalEvent): void {
   if (isFinal(goal.status) && event.type !== "spent") return;
   const gap = Math.max(0, event.at - goal.times.updatedAt);
   const workedMs = event.type === "heartbeat" ? Math.min(gap, event.workedMs ?? 0) : 0;
-  if (goal.status === "active") goal.spend.activeMs += gap <= LONGEST_ACTIVE_GAP_MS ? gap : workedMs;
+  const awakeMs = Math.max(0, gap - (event.type === "slept" ? event.ms : 0));
+  if (goal.status === "active") goal.spend.activeMs += awakeMs <= LONGEST_ACTIVE_GAP_MS ? awakeMs : workedMs;
   goal.times.updatedAt += gap;
 
   foldProof(goal, event);

@@ -41,6 +41,7 @@ export interface Progress {
   seenSnapshots: Set<SnapshotId>;
   filesRead: Set<string>;
   readThisPass: boolean;
+  sleptThisPassMs: number;
   /** Whether the agent was seen to look at the project. */
   looked: boolean;
   /** Whether there is a transcript in which that could have been seen. */
@@ -109,6 +110,7 @@ export function noProgress(): Progress {
     seenSnapshots: new Set(),
     filesRead: new Set(),
     readThisPass: false,
+    sleptThisPassMs: 0,
     looked: false,
     watched: false,
     idlePasses: 0,

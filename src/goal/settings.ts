@@ -27,6 +27,8 @@ export const settingsSchema = z.object({
   commit: z.boolean(),
   builderModel: z.nullable(z.string()),
   inspectorModel: z.nullable(z.string()),
+  /** It is stored masked; the whole URL is in a file beside the journal. */
+  notifyUrl: z.optional(z.nullable(z.string())),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
@@ -75,6 +77,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   commit: false,
   builderModel: null,
   inspectorModel: null,
+  notifyUrl: null,
 };
 
 /** Every command that must exit 0: checks first, then guards. */

@@ -26,7 +26,8 @@ export function spentLimit(goal: Goal): Stop | undefined {
 export function passOverdue({ settings, progress }: Goal, turnStartedAt: number, now: number): string | null {
   const { passTimeout } = settings;
   const startedAt = Math.max(turnStartedAt, Date.parse(progress.pass?.at ?? "") || 0);
-  const overdue = passTimeout !== null && progress.passState === "open" && now - startedAt >= passTimeout;
+  const ranMs = now - startedAt - progress.sleptThisPassMs;
+  const overdue = passTimeout !== null && progress.passState === "open" && ranMs >= passTimeout;
   return overdue ? `it ran over the pass timeout of ${formatDuration(passTimeout)}` : null;
 }
 

@@ -1,12 +1,16 @@
 /** The time and the timers of the engine and the loop, so that a test can run hours in milliseconds. */
 export interface Clock {
   now(): number;
+  /** How long the machine has been asleep since this process began. */
+  sleptMs(): number;
   /** Calls `then` once, after `ms`. The result cancels it. */
   after(ms: number, then: () => void): () => void;
 }
 
 export const systemClock: Clock = {
   now: () => Date.now(),
+  // The monotonic clock stands still during sleep, and the wall clock does not.
+  sleptMs: () => Date.now() - performance.timeOrigin - performance.now(),
   after(ms, then): () => void {
     const timer = setTimeout(then, ms);
     return () => clearTimeout(timer);

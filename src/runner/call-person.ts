@@ -1,6 +1,9 @@
 import { execa } from "execa";
 import type { GoalRecord } from "../engine/goal-record";
+import { messageOf } from "../goal/errors";
 import { oneLine } from "../goal/text";
+import { readNotifyUrl } from "../store/notify-url";
+import { postNotice } from "./notify/post";
 
 const NOTIFY_TIMEOUT_MS = 30_000;
 
@@ -14,8 +17,23 @@ export function onNeedForPerson(record: GoalRecord, call: (text: string) => void
   });
 }
 
+/** Posts to the goal's notification URL and runs the person's `notify` command, where there is one. It never rejects. */
+export async function callPerson(record: GoalRecord, command: string | null, env: NodeJS.ProcessEnv): Promise<void> {
+  await Promise.all([command && runNotifyCommand(command, record, env), post(record)]);
+}
+
+async function post(record: GoalRecord): Promise<void> {
+  const { id, objective, outcome, cause, reason, spend } = record.goal;
+  const notice = { id, objective, outcome: outcome ?? "needs-you", cause, reason: needOf(record) ?? reason };
+  const fault = await readNotifyUrl(record.dir).then(
+    (url) => (url === null ? undefined : postNotice(url, { ...notice, credits: spend.credits })),
+    (error: unknown) => `The notification URL could not be read: ${messageOf(error)}`,
+  );
+  if (fault !== undefined) record.warn(`${fault} \`goalctl doctor --notify\` sends a test.`);
+}
+
 /** Runs the person's own command with the goal as JSON on stdin. Its failure is a warning. */
-export async function runNotifyCommand(command: string, record: GoalRecord, env: NodeJS.ProcessEnv): Promise<void> {
+async function runNotifyCommand(command: string, record: GoalRecord, env: NodeJS.ProcessEnv): Promise<void> {
   const input = JSON.stringify(record.view());
   const options = { shell: true, cwd: record.goal.cwd, env, extendEnv: false, timeout: NOTIFY_TIMEOUT_MS } as const;
   const result = await execa(command, { ...options, input, stdout: "ignore", reject: false });

@@ -52,3 +52,18 @@ test("the person's abort pauses the goal, and resuming it clears the cause", asy
   await clock.run(() => prompts.length === 2);
   expect(goal).toMatchObject({ status: "active", cause: null });
 });
+
+test.each([MINUTE, 600 * MINUTE])(
+  "%i ms asleep count towards neither the time limit nor the pass timeout",
+  async (ms) => {
+    const limits = { maxTime: 40_000, passTimeout: 40_000 };
+    const { goal, clock, prompts, untilStopped } = await startScripted(async (turn) => {
+      await turn.wait(20_000);
+      return fixAndFinish(turn);
+    }, limits);
+    await clock.run(() => prompts.length === 1);
+    clock.sleep(ms);
+    await untilStopped();
+    expect(goal).toMatchObject({ status: "complete", progress: { passes: 1 }, spend: { activeMs: 20_000 } });
+  },
+);

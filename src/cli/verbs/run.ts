@@ -5,14 +5,13 @@ import { chosenSession } from "../../agent/copilot/sessions";
 import { readGoalFile } from "../../config/goal-file";
 import { type Config, loadConfig } from "../../config/load";
 import { refuseIfPersonOnly } from "../../engine/authority";
+import type { Engine } from "../../engine/engine";
 import { openGoal, rootOf } from "../../engine/open-goal";
 import { oneOpeningAtATime, sameOpenGoal, withConfig, withFlags } from "../../engine/opening-rules";
 import { UsageError } from "../../goal/errors";
 import { isFinal } from "../../goal/records";
 import { commandsOf, type GoalDraft, type GoalOptions } from "../../goal/settings";
-import { usageText } from "../../goal/status-text";
 import { listSome } from "../../goal/text";
-import type { GoalView } from "../../goal/view";
 import { actorOf } from "../../integrations/requests/actor";
 import { describeActivity, reportProgress } from "../../runner/headless/progress";
 import { runGoal } from "../../runner/headless/run-goal";
@@ -24,9 +23,10 @@ import { runWorkers } from "../../swarm/swarm";
 import { keepTrail } from "../../trail/keep-trail";
 import { Repo } from "../../trail/repo";
 import { goalFileToResume } from "../../trail/resume-trail";
-import { trailReport } from "../../trail/trail-report";
+import { reportUnderWay, startInBackground } from "../background";
 import { STOP_SIGNALS } from "../interruptible";
-import { EXIT_CODES, note, print } from "../output";
+import { reportOutcome } from "../outcome";
+import { note } from "../output";
 
 export interface RunArguments {
   objective?: string;
@@ -37,12 +37,14 @@ export interface RunArguments {
   sessionId?: string;
   cwd?: string;
   force?: boolean;
+  background?: boolean;
   json?: boolean;
 }
 
 /** Runs a goal with no screen, for `goalctl run` and `goal-shell -p`. Resolves with the exit code. */
 export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.env): Promise<number> {
   refuseIfPersonOnly("run", actorOf(env));
+  if (args.background) return startInBackground(args.json ?? false, env);
   const copilot = readCopilotArgs(args.copilotArgs, env);
   const cwd = rootOf(resolve(args.cwd ?? ".", copilot.directory ?? "."));
   const config = await loadConfig({ cwd, env });
@@ -76,7 +78,9 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
     signal: interruption.signal,
     onTake: keepTrail,
     runWorkers: (engine) => runWorkers(engine, agent),
-    onStart: ({ record, goal }) => {
+    onStart: (engine) => {
+      const { record, goal } = engine;
+      reportWhenUnderWay(engine);
       note(`Goal ${goal.id}`);
       if (commandsOf(goal.settings).length === 0) note("Warning: with no --check, nothing can prove this goal.");
       reportProgress(record, note);
@@ -90,14 +94,7 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   });
 
-  if (goal.cause === "check-setup")
-    throw new UsageError(`${goal.reason} To go on anyway, add --force. Nothing was spent.`);
-  const outcome = goal.outcome ?? "interrupted";
-  const trail = goal.settings.commit ? await trailReport(goalId, env) : undefined;
-  const text = [outcomeText(goal), trail?.text].filter(Boolean).join("\n");
-  if (args.json || outcome === "error") note(text);
-  if (args.json || outcome !== "error") print(args.json, { ok: outcome === "achieved", outcome, goal, trail }, text);
-  return EXIT_CODES[outcome];
+  return reportOutcome(goal, args.json, env);
 }
 
 /** Reuses an open goal with the same objective, so that a repeated or scheduled run never opens a second one. */
@@ -150,11 +147,14 @@ export function draftOf({
   return withFlags(draft, options);
 }
 
-function outcomeText(goal: GoalView): string {
-  const next = {
-    complete: "`goalctl receipt` prints the proof.",
-    cancelled: "",
-    review: "See `goalctl diff`, then `goalctl approve` or `goalctl reject NOTE`.",
-  }[goal.status as string];
-  return [goal.reason, usageText(goal), next ?? "`goalctl run` goes on from here."].filter(Boolean).join("\n");
+/** The goal is under way once Copilot has its first prompt, or the loop has a reason to wait for it. */
+function reportWhenUnderWay({ record, goal }: Engine): void {
+  const report = (): void => {
+    const text = `Goal ${goal.id} is under way. \`goalctl wait\` waits for it, and \`goalctl pause\` stops it.`;
+    reportUnderWay({ dir: record.dir, result: { goal: record.view() }, text });
+  };
+  record.on("event", (event) => {
+    if (event.type === "restated" || (event.type === "pass-started" && goal.delegated)) report();
+  });
+  record.on("change", () => record.live.waiting !== null && report());
 }

@@ -7,7 +7,7 @@ import type { Goal } from "../../goal/goal";
 import { lines } from "../../prompts/goal-text";
 import { passPrompt } from "../../prompts/prompts";
 import { remark } from "../../prompts/template";
-import { runNotifyCommand } from "../../runner/call-person";
+import { callPerson } from "../../runner/call-person";
 import { lowerFlags } from "./flags";
 import type { PlainSession } from "./session";
 
@@ -53,11 +53,11 @@ export async function answerSessionEnd(session: PlainSession, { sessionId, reaso
   return {};
 }
 
-/** Runs the person's notify command, as a turn ends with the goal stopped. Their own pause or cancel is no news. */
+/** Calls the person, as a turn ends with the goal stopped. Their own pause or cancel is no news. */
 export async function notify({ stoppedInOwnTurn, goal, engine: { env, record } }: PlainSession): Promise<void> {
   if (!stoppedInOwnTurn && goal.status !== "complete") return;
   const config = await loadConfig({ cwd: goal.cwd, env }).catch(() => undefined);
-  if (config?.notify) await runNotifyCommand(config.notify, record, env);
+  await callPerson(record, config?.notify ?? null, env);
 }
 
 /** Where a goal that is not active stands, and the way on. */

@@ -108,8 +108,8 @@ function parseName(name: string): string {
   throw new UsageError(`--name is "${oneLine(name, 60)}"; expected letters, digits and hyphens, as it names the file.`);
 }
 
-/** Each value is joined to its flag, so that none is taken for a flag. An empty list is left out. */
+/** Each value is joined to its flag, so that none is taken for a flag. Empty lists and the secret URL are left out. */
 function flagsOf(options: GoalOptions): string[] {
-  const given = flagValues(options).filter(([{ key }]) => String(options[key]) !== "");
+  const given = flagValues({ ...options, notifyUrl: undefined }).filter(([{ key }]) => String(options[key]) !== "");
   return given.map(([{ flag }, text]) => `${flag}=${text}`);
 }

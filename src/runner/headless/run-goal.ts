@@ -9,6 +9,7 @@ import type { GoalView } from "../../goal/view";
 import { within } from "../../process/clock";
 import { Host, type HostOptions } from "../host/host";
 import { HeadlessLink } from "./headless-link";
+import { markHeadless } from "./headless-mark";
 
 export interface RunOptions extends Pick<HostOptions, "agent" | "notify" | "onTake" | "runWorkers"> {
   goalId: string;
@@ -41,6 +42,7 @@ export async function runGoal(options: RunOptions): Promise<GoalView> {
   try {
     const engine = await host.take(options.goalId);
     const { goal, record } = engine;
+    markHeadless(record.dir);
     const interrupt = (): void => {
       engine.stop(stopFor("interrupted", typeof signal.reason === "string" ? signal.reason : "Interrupted."));
       link.interrupt();
@@ -58,6 +60,7 @@ export async function runGoal(options: RunOptions): Promise<GoalView> {
     }
     await link.close();
     await host.settled();
+    await host.notified;
     signal.removeEventListener("abort", interrupt);
     return record.view();
   } finally {

@@ -12,8 +12,9 @@ import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import type { Countdown } from "../../policy/next-step";
 import { systemClock } from "../../process/clock";
+import { keepAwake } from "../../process/keep-awake";
 import { stateHome } from "../../store/home";
-import { onNeedForPerson, runNotifyCommand } from "../call-person";
+import { callPerson, onNeedForPerson } from "../call-person";
 import { HostedGoal } from "../loop/hosted-goal";
 import { Conversation } from "../session/conversation";
 import type { Origin } from "../session/goal-session";
@@ -50,6 +51,8 @@ const MOST_RESTARTS = 3;
 
 /** Serves one Copilot: its hooks, its tools, its sessions, and the goal that it is held to, if any. */
 export class Host extends EventEmitter<HostEvents> {
+  /** Resolves when every notification so far has been sent or has failed. */
+  notified: Promise<unknown> = Promise.resolve();
   readonly #options: HostOptions;
   #owned: Ownership | null = null;
   #talk: Conversation | null = null;
@@ -58,7 +61,7 @@ export class Host extends EventEmitter<HostEvents> {
   #countdown: Countdown | null = null;
   #restarts = 0;
   #flagged = false;
-  #notifying: Promise<unknown> = Promise.resolve();
+  #letSleep: (() => void) | null = null;
   #stopServing: () => void = () => {};
 
   private constructor(options: HostOptions) {
@@ -107,7 +110,7 @@ export class Host extends EventEmitter<HostEvents> {
     });
     onNeedForPerson(record, (text) => {
       this.emit("call", text);
-      if (notify) this.#notifying = Promise.all([this.#notifying, runNotifyCommand(notify, record, agent.env)]);
+      this.notified = Promise.all([this.notified, callPerson(record, notify ?? null, agent.env)]);
     });
     this.#onChange();
     return engine;
@@ -185,7 +188,7 @@ export class Host extends EventEmitter<HostEvents> {
       this.#talk?.close();
       this.#stopServing();
       this.#options.launch.runtime.remove();
-      await this.#notifying;
+      await this.notified;
     }
   }
 
@@ -197,6 +200,7 @@ export class Host extends EventEmitter<HostEvents> {
       if (delegated) this.#leaveToWorkers(engine);
       else this.#hosted ??= new HostedGoal(engine, this.#talk);
     }
+    this.#keepAwake(engine?.goal.status === "active");
     if (active !== this.#flagged) {
       this.#flagged = active;
       if (active) writeFileSync(this.#options.launch.activeFlag, "");
@@ -208,6 +212,11 @@ export class Host extends EventEmitter<HostEvents> {
       this.#hosted.start(countdown);
     }
     this.emit("change");
+  }
+
+  #keepAwake(wanted: boolean): void {
+    if (!wanted) this.#letSleep?.();
+    this.#letSleep = wanted ? (this.#letSleep ?? keepAwake(this.#options.agent.env)) : null;
   }
 
   get #delegated(): boolean {

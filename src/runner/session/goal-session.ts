@@ -3,7 +3,6 @@ import type { ModelCall } from "../../engine/spending";
 import type { FinishedCall } from "../../engine/tool-calls";
 import type { Activity, ToolCall } from "../../goal/activity";
 import { audit } from "../../goal/audit";
-import { passOverdue } from "../../policy/limits";
 import type { Prompt, TurnEnd } from "../../policy/next-step";
 import { realPath } from "../../store/paths";
 import type { SessionState } from "./session-state";
@@ -73,8 +72,8 @@ export class GoalSession {
 
   /** Sets `cutShort` if the pass has run too long. The time that checks take does not end it. */
   enforcePassTimeout(turnStartedAt: number = 0): void {
-    const { goal, evidence, clock } = this.engine;
-    if (this.active && !evidence.busy) this.cutShort ??= passOverdue(goal, turnStartedAt, clock.now());
+    const { evidence, spending } = this.engine;
+    if (this.active && !evidence.busy) this.cutShort ??= spending.passOverdue(turnStartedAt);
   }
 
   /** Under autopilot, its closing tool is a claim. Resolves with why the tool is denied, until the audit holds. */
