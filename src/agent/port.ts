@@ -58,6 +58,12 @@ export interface Launch {
   runtime: RuntimeDir;
   /** The agent reports its tool calls only while this file exists. */
   activeFlag: string;
+  /** The folders that hold its files. */
+  folders: string[];
+  /** Writes again whichever of those files are missing, apart from the socket and the flag. */
+  restore(): void;
+  /** Ends the commands that the agent left running when it was killed. */
+  endLeftovers(): void;
 }
 
 export interface RunningTurn {

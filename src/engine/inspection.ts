@@ -3,6 +3,7 @@ import type { Stop } from "../goal/causes";
 import { GoalError } from "../goal/errors";
 import type { Inspection, SnapshotId } from "../goal/evidence";
 import { currentSnapshot } from "../goal/goal";
+import type { Clock } from "../process/clock";
 import type { ProjectFiles } from "../proof/project-files";
 import type { EventWriter } from "./event-writer";
 import type { GoalRecord } from "./goal-record";
@@ -15,6 +16,7 @@ export interface Inspected {
   record: GoalRecord;
   project: ProjectFiles;
   spending: Spending;
+  clock: Clock;
   stop(stop: Stop): void;
 }
 

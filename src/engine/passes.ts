@@ -1,10 +1,11 @@
 import { audit, conclusion } from "../goal/audit";
+import { checkpointOf } from "../goal/checkpoint";
 import type { Finding } from "../goal/finding";
 import { currentSnapshot } from "../goal/goal";
 import { redact } from "../goal/redact";
 import { oneLine, shorten } from "../goal/text";
-import { readMarker } from "../policy/marker";
-import { nextStep, type Prompt, type TurnEnd } from "../policy/next-step";
+import { coverageIn, readMarker } from "../policy/marker";
+import { CONTEXT_FULL, nextStep, type Prompt, type TurnEnd } from "../policy/next-step";
 import { FRUITLESS_PASSES, passEnd } from "../policy/progress";
 import { gapsOf } from "../prompts/goal-text";
 import type { EventWriter } from "./event-writer";
@@ -65,6 +66,8 @@ export class Passes {
     const { goal } = this.#writer;
     if (!turn.failure) await this.#evidence.idle();
     if (await this.seal()) return undefined;
+    // This counts as a pass, so that a context which fills again and again meets the limits on passes.
+    if (turn.failure?.cause === "context" && goal.progress.passState === "open") this.#end(CONTEXT_FULL);
     if (turn.failure) return this.#takeNextStep(turn);
 
     const marker = readMarker(turn.lastMessage);
@@ -72,6 +75,7 @@ export class Passes {
     const standing = goal.claim?.snapshot === currentSnapshot(goal) ? goal.claim : null;
     const markerSummary = marker?.status === "achieved" ? marker.reason || turn.lastMessage : undefined;
     const summary = markerSummary ?? turn.taskSummary ?? standing?.summary;
+    if (markerSummary !== undefined) this.#saveCoverage(coverageIn(redact(turn.lastMessage)));
     if (summary !== undefined) {
       const gaps = await this.claim(shorten(redact(summary), LONGEST_MARKER_SUMMARY), standing?.changedTests ?? []);
       if (gaps.length > 0) return this.#takeNextStep({ ...turn, refusedFor: gaps });
@@ -84,6 +88,11 @@ export class Passes {
     await this.#evidence.runChecksIfStale();
     if (goal.progress.passState === "open") this.#end(turn.cutShort ?? this.#earlyStopNote());
     return this.#takeNextStep(turn);
+  }
+
+  #saveCoverage(requirementCoverage: string[]): void {
+    if (requirementCoverage.length === 0) return;
+    this.#writer.decide((goal) => [checkpointOf(goal, { requirementCoverage }, "agent", null).event]);
   }
 
   #takeNextStep(turn: TurnEnd): Prompt | undefined {

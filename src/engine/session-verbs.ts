@@ -1,4 +1,5 @@
 import { currentSnapshot } from "../goal/goal";
+import { redact } from "../goal/redact";
 import { restatementText } from "../prompts/prompts";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
@@ -19,10 +20,20 @@ export class SessionVerbs {
     this.#writer.append({ type: "attached", sessionId });
   }
 
+  /** Follows the project to its new folder. The goal leaves its session, which belongs to the old one. */
+  moveTo(cwd: string): void {
+    this.#writer.append({ type: "attached", sessionId: null, cwd });
+  }
+
   /** Gives a goal that has no session to this one. Returns false if another session was first. */
   attachIfFree(sessionId: string): boolean {
     this.#writer.decide((goal) => (goal.sessionId === null ? [{ type: "attached", sessionId }] : []));
     return this.#writer.goal.sessionId === sessionId;
+  }
+
+  /** Adds to the history something that befell the run, such as a crash. */
+  noteIncident(note: string): void {
+    this.#writer.append({ type: "incident", note: redact(note) });
   }
 
   noteCompacted(): void {

@@ -3,7 +3,7 @@ import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import type { CallResult, ToolCall } from "../goal/activity";
 import { listSome } from "../goal/text";
-import { breakerReason, callFingerprint, isWork, shouldReadFiles } from "../policy/drift";
+import { breakerReason, callFingerprint, isWait, isWork, shouldReadFiles } from "../policy/drift";
 import { wallIn } from "../policy/walls";
 import { reminders } from "../prompts/prompts";
 import { remark } from "../prompts/template";
@@ -15,6 +15,8 @@ export interface FinishedCall {
   output: string;
   failed: boolean;
   subagent: boolean;
+  /** Whether a command or agent that the main agent started is still running. */
+  inBackground?: boolean;
 }
 
 export interface CallAdvice {
@@ -55,7 +57,7 @@ export class ToolCalls {
   }
 
   /** Counts a finished call. It comes from its hook where one fires, and otherwise from the transcript. */
-  async count({ call, output, failed, subagent }: FinishedCall): Promise<CallAdvice> {
+  async count({ call, output, failed, subagent, inBackground }: FinishedCall): Promise<CallAdvice> {
     const { goal } = this.#writer;
     const work = isWork(call) && !subagent;
     if (work && goal.progress.passState === "refused") this.#writer.append({ type: "pass-started" });
@@ -64,7 +66,9 @@ export class ToolCalls {
     const mayBeOutside = call.role === "edit" && goal.settings.paths.length > 0;
     if (shouldReadFiles(goal, signature)) await this.#evidence.readFiles(signature);
     else if (mayBeOutside) await this.#evidence.readFiles();
-    this.#writer.append({ type: "called", signature, failed, work });
+    // A subagent's own background work cannot be seen.
+    const waits = isWait(call) && !failed && (inBackground || subagent);
+    this.#writer.append({ type: "called", signature, failed, work, ...(waits && { waits }) });
     const notes = subagent ? [] : [...this.#outsidePathNotes(), ...reminders(goal, signature, work)];
     return { notes, cutShort: breakerReason(goal, signature) };
   }

@@ -1,8 +1,8 @@
 /** A tool call by the agent, in our own terms. */
 export interface ToolCall {
   name: string;
-  /** `goal` is one of our tools; `bookkeeping` (such as reporting intent) is no work at all. */
-  role: "read" | "edit" | "shell" | "goal" | "todo" | "bookkeeping" | "other";
+  /** `goal` is one of our tools; `bookkeeping` (such as reporting intent) is no work at all; `wait` polls background work. */
+  role: "read" | "edit" | "shell" | "wait" | "goal" | "todo" | "bookkeeping" | "other";
   /** The file that a read or an edit names. */
   path: string | null;
   /** The command line of a shell call. */
@@ -19,7 +19,8 @@ export interface CallResult {
   output: string;
 }
 
-export type FailureCause = "outage" | "quota" | "sign-in" | "other";
+/** `context` means that the conversation is too long for the model. */
+export type FailureCause = "context" | "outage" | "quota" | "sign-in" | "other";
 
 /** What ended a turn that did not end by itself. `usage` means that the agent refused its options. */
 export interface Failure {

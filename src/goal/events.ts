@@ -43,7 +43,7 @@ export const goalEventSchema = z.discriminatedUnion("type", [
     /** The whole new list. */
     requirements: z.optional(z.array(requirementSchema)),
   }),
-  event("attached", { sessionId: z.string(), cwd: z.optional(z.string()) }),
+  event("attached", { sessionId: maybeText, cwd: z.optional(z.string()) }),
   /** `items` and `requirements` are those that are new or changed. */
   event("checkpoint", {
     by: actorSchema,
@@ -85,7 +85,13 @@ export const goalEventSchema = z.discriminatedUnion("type", [
     gaps: z.number(),
   }),
   /** `signature` is the same for the same call with the same result; `work` is false for our own tools. */
-  event("called", { signature: z.string(), failed: z.boolean(), work: z.boolean() }),
+  event("called", {
+    signature: z.string(),
+    failed: z.boolean(),
+    work: z.boolean(),
+    /** The call waited on a live command, so it is no repeat. */
+    waits: z.optional(z.boolean()),
+  }),
   /** The files changed, so the count of repeated calls starts again. The call `keep` stays counted once. */
   event("files-moved", { keep: maybeText }),
   /** The agent looked at the project; `files` are those read for the first time. */
@@ -99,6 +105,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
     /** The pass that it belongs to, where several run at once. Otherwise it is the latest. */
     pass: z.optional(z.number()),
   }),
+  /** Something befell the run, such as a crash, and the history shows it. */
+  event("incident", { note: z.string() }),
   event("compacted", {}),
   event("restated", {}),
   /** Keeps the active time running. `workedMs` is how much of a long gap before it the agent was at work. */

@@ -1,6 +1,9 @@
 import type { EventOf, GoalEvent } from "./events";
 import { currentSnapshot, type Goal } from "./goal";
 
+/** While the agent shows no other progress, the files are read after this many calls. */
+export const IDLE_CALLS_PER_READ = 10;
+
 /** The part of the fold that counts: passes, progress, walls, tool calls and spend. */
 export function foldPass(goal: Goal, event: GoalEvent): void {
   switch (event.type) {
@@ -20,7 +23,11 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     case "called":
       if (event.work) goal.calls.drift += 1;
       goal.calls.failedCalls = event.failed ? goal.calls.failedCalls + 1 : 0;
-      goal.calls.repeats.set(event.signature, (goal.calls.repeats.get(event.signature) ?? 0) + 1);
+      goal.calls.idleCalls += 1;
+      if (!event.waits) goal.calls.repeats.set(event.signature, (goal.calls.repeats.get(event.signature) ?? 0) + 1);
+      break;
+    case "snapshot":
+      noteSnapshot(goal);
       break;
     case "files-moved":
       goal.calls.repeats = new Map(event.keep === null ? [] : [[event.keep, 1]]);
@@ -28,6 +35,7 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     case "looked":
       goal.progress.looked = true;
       goal.progress.readThisPass ||= event.files.length > 0;
+      if (event.files.length > 0) goal.calls.idleCalls = 0;
       for (const file of event.files) goal.progress.filesRead.add(file);
       break;
     case "spent":
@@ -39,6 +47,11 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     case "slept":
       goal.progress.sleptThisPassMs += event.ms;
       break;
+    case "incident": {
+      const entry = { kind: "incident", at: new Date(event.at).toISOString(), pass: goal.progress.passes } as const;
+      goal.history.push({ ...entry, note: event.note, credits: 0, tokens: 0, from: null, to: null });
+      break;
+    }
     case "compacted":
       goal.prompting.needsRestating = true;
       break;
@@ -61,6 +74,15 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
   }
 }
 
+function noteSnapshot(goal: Goal): void {
+  const { calls, progress } = goal;
+  const snapshot = currentSnapshot(goal);
+  if (snapshot === null || progress.seenSnapshots.has(snapshot) || calls.snapshots.has(snapshot)) return;
+  calls.snapshots.add(snapshot);
+  // Any call since the files were last read may have made the change, so those calls stay counted.
+  calls.idleCalls %= IDLE_CALLS_PER_READ;
+}
+
 function startPass(goal: Goal, at: number): void {
   const snapshot = currentSnapshot(goal);
   if (snapshot !== null) goal.progress.seenSnapshots.add(snapshot);
@@ -68,6 +90,8 @@ function startPass(goal: Goal, at: number): void {
   if (goal.progress.passState !== "refused") {
     goal.calls.repeats.clear();
     goal.calls.failedCalls = 0;
+    goal.calls.idleCalls = 0;
+    goal.calls.snapshots.clear();
   }
   Object.assign(goal.progress, {
     passes: goal.progress.passes + 1,

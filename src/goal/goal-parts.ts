@@ -63,6 +63,10 @@ export interface Calls {
   repeats: Map<string, number>;
   /** Calls in a row that failed. */
   failedCalls: number;
+  /** Calls in a row that brought neither new files nor the first reading of a file. */
+  idleCalls: number;
+  /** The snapshots taken in this pass. */
+  snapshots: Set<SnapshotId>;
 }
 
 export interface Spend {

@@ -92,7 +92,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     times: { createdAt: at, updatedAt: at, startedAt: at, stoppedAt: 0, closedAt: null, checkpointAt: null },
     evidence: noEvidence(),
     progress: noProgress(),
-    calls: { drift: 0, repeats: new Map(), failedCalls: 0 },
+    calls: { drift: 0, repeats: new Map(), failedCalls: 0, idleCalls: 0, snapshots: new Set() },
     spend: { activeMs: 0, credits: 0, tokens: 0, creditsSeen: false, spentKeys: new Set() },
     prompting: { told: new Set(), blockQuestioned: false, feedback: null, unblocked: false, needsRestating: true },
   };

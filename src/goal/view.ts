@@ -22,7 +22,7 @@ export interface CheckView {
 
 /** A pass or a checkpoint. Its diff runs from `from` to `to`. */
 export interface HistoryEntry {
-  kind: "pass" | "checkpoint";
+  kind: "pass" | "checkpoint" | "incident";
   at: string;
   /** The pass that it is, or that it fell in. */
   pass: number;

@@ -15,6 +15,13 @@ export function readMarker(message: string): Marker | undefined {
   return { status, reason: reason ?? "" };
 }
 
+/** The lines such as "R1: what shows it", with which an agent that has no goal tools covers the requirements. */
+export function coverageIn(message: string): string[] {
+  return [...message.replaceAll("**", "").matchAll(/^[ \t*-]*(R\d+:.{1,2000})/gm)].map(([, entry = ""]) =>
+    entry.trim(),
+  );
+}
+
 /** The Inspector's closing line. */
 export function readVerdict(message: string): "pass" | "fail" | "blocked" | undefined {
   const [last = "", before = ""] = closingLines(message, 2);

@@ -36,16 +36,19 @@ export interface Prompt {
   type: "prompt";
   occasion: Occasion;
   countdown: Countdown | null;
+  /** Why the prompt must go to a new session, if it must. */
+  newSession?: string;
 }
 
 export const FIRST_PROMPT: Prompt = { type: "prompt", occasion: { kind: "stopped", cutShort: null }, countdown: null };
 export const BACK_TO_THE_GOAL: Countdown = { text: "Back to the goal", ms: 10_000 };
+export const CONTEXT_FULL = "the conversation grew too long for the model";
 const WAIT_AFTER_WALL_MS = 10_000;
 
 /** What follows a turn that did not complete the goal: another prompt, or a stop. Every mode asks this function. */
 export function nextStep(goal: Goal, turn: TurnEnd): Prompt | Stop {
   const { lastMessage, cutShort = null, failure, outages = 0, personSpoke, refusedFor = [] } = turn;
-  if (failure) return afterFailure(failure, outages);
+  if (failure) return afterFailure(goal, failure, outages);
   const stop = stuckOrSpent(goal, lastMessage);
   if (stop !== undefined) return stop;
 
@@ -62,8 +65,8 @@ export function waitBeforePass({ settings, progress }: Goal): number {
   return settings.interval ?? (progress.lastWall === null ? 0 : WAIT_AFTER_WALL_MS);
 }
 
-/** A crash is retried and an outage is waited out. Waiting cannot mend any other failure. */
-function afterFailure({ cause, message }: Failure, outages: number): Prompt | Stop {
+/** A crash is retried, an outage is waited out, and a full context is left behind. Nothing mends any other failure. */
+function afterFailure(goal: Goal, { cause, message }: Failure, outages: number): Prompt | Stop {
   const said = oneLine(message, 400);
   switch (cause) {
     case "crash":
@@ -72,6 +75,10 @@ function afterFailure({ cause, message }: Failure, outages: number): Prompt | St
       const countdown = { text: "The model is unavailable; trying again", ms: backoff(outages + 1) };
       return { type: "prompt", occasion: { kind: "interrupted", cause: "an outage" }, countdown };
     }
+    case "context":
+      // Even a goal that was about to stall gets one try with an empty context.
+      if (goal.progress.idlePasses > STALL_PASSES) return stopFor("context-full", said);
+      return spentLimit(goal) ?? { ...FIRST_PROMPT, newSession: `${CONTEXT_FULL}.` };
     case "quota":
       return stopFor("quota", said);
     case "sign-in": {

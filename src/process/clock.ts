@@ -24,3 +24,16 @@ export function within(ms: number, work: Promise<void>): Promise<void> {
     work.then(resolve, reject).finally(cancel);
   });
 }
+
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      cancel();
+      signal.removeEventListener("abort", wake);
+      resolve();
+    };
+    const cancel = clock.after(signal.aborted ? 0 : ms, wake);
+    signal.addEventListener("abort", wake);
+  });
+}

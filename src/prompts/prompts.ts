@@ -7,7 +7,7 @@ import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
 import { oneLine } from "../goal/text";
-import { REPEAT_WARNING } from "../policy/drift";
+import { IDLE_CALL_WARNING, REPEAT_WARNING } from "../policy/drift";
 import type { Occasion } from "../policy/next-step";
 import { needsNewApproach } from "../policy/progress";
 import { gapsOf, gapsText, lines, notesText, RED_STATES, termsText } from "./goal-text";
@@ -62,6 +62,7 @@ export function reminders(goal: Goal, signature: string, work: boolean): string[
   const times = goal.calls.repeats.get(signature) ?? 0;
   const calls = goal.calls.drift;
   if (times === REPEAT_WARNING) return [remark("repeatedCall", { times })];
+  if (goal.calls.idleCalls === IDLE_CALL_WARNING) return [remark("idleCalls", { calls: IDLE_CALL_WARNING })];
   if (work && calls === driftWarning) return [remark("driftWarning", { calls })];
   return work && calls === driftReminder ? [remark("driftReminder", { calls })] : [];
 }

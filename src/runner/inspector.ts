@@ -5,7 +5,9 @@ import type { AskInspector, Inspected, Verdict } from "../engine/inspection";
 import { formatDuration } from "../goal/duration";
 import { redact } from "../goal/redact";
 import { oneLine, shorten } from "../goal/text";
+import { backoff } from "../policy/limits";
 import { readVerdict } from "../policy/marker";
+import { sleep } from "../process/clock";
 import { inspectorPrompt } from "../prompts/prompts";
 
 /** The Inspector can read the files for the rest. */
@@ -29,10 +31,9 @@ export function inspectorOf(agent: Agent): AskInspector {
       return project.copyTo(to, signal);
     };
     const ms = passTimeout ?? LONGEST_RUN_MS;
-    const answer = await askWithinLimits(agent, inspected, {
+    const answer = await askThroughOutages(agent, inspected, {
       prompt: (folder) => inspectorPrompt(goal, diff, folder),
       root: goal.cwd,
-      sessionId: randomUUID(),
       model: inspectorModel,
       about: goal.sessionId,
       tools: names.length > 0 ? { names, changed, copyProject } : undefined,
@@ -41,6 +42,26 @@ export function inspectorOf(agent: Agent): AskInspector {
     });
     return verdictOf(answer);
   };
+}
+
+/** An outage is waited out as the Builder's is, within the goal's time limit. Each try has a new session. */
+async function askThroughOutages(
+  agent: Agent,
+  inspected: Inspected,
+  question: Omit<Question, "onActivity" | "sessionId">,
+): Promise<Answer> {
+  const { record, spending, clock } = inspected;
+  const { signal } = question;
+  for (let outages = 1; ; outages += 1) {
+    const answer = await askWithinLimits(agent, inspected, { ...question, sessionId: randomUUID() });
+    if (answer.failure?.cause !== "outage" || answer.gaveUp !== undefined || signal.aborted) return answer;
+    const ms = backoff(outages);
+    const text = "The Inspector's model is unavailable; trying again";
+    record.show({ waiting: { text, until: clock.now() + ms, needsPerson: false } });
+    await sleep(clock, ms, signal).finally(spending.keepTime(() => spending.enforceLimits()));
+    record.show({ waiting: null });
+    if (signal.aborted) return answer;
+  }
 }
 
 function askWithinLimits(agent: Agent, inspected: Inspected, question: Omit<Question, "onActivity">): Promise<Answer> {

@@ -10,6 +10,8 @@ import { explainWriteFailure, makePrivateDir, namesIn } from "./files";
 export interface RuntimeDir {
   dir: string;
   socket: string;
+  /** Makes the folder again, after something else has removed it. */
+  restore(): void;
   remove(): void;
 }
 
@@ -43,7 +45,8 @@ export function makeRuntimeDir(): RuntimeDir {
     }
     const dir = mkdtempSync(join(base, `${processTag()}-`));
     const socket = process.platform === "win32" ? `\\\\.\\pipe\\goal-shell-${basename(dir)}` : join(dir, "s");
-    return { dir, socket, remove: () => rmSync(dir, { recursive: true, force: true }) };
+    const restore = (): void => makePrivateDir(join(makeRuntimeBase(), basename(dir)));
+    return { dir, socket, restore, remove: () => rmSync(dir, { recursive: true, force: true }) };
   } catch (error) {
     throw explainWriteFailure(error, base);
   }

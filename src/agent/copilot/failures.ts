@@ -8,6 +8,8 @@ export interface Failure {
 }
 
 const STATUS_IN_TEXT = /(?:^|Last error: |HTTP )([45]\d\d)\b/;
+const CONTEXT =
+  /context[ _](?:length|window|limit|size)|(?:prompt|input|request) is too (?:long|large)|token count .*exceeds|max_prompt_tokens/i;
 const QUOTA = /\bquota\b|insufficient_quota|billing|payment required|(?:out of|no more|insufficient) (?:AI )?credits/i;
 const SIGN_IN = /authenticat|unauthori[sz]ed|not (?:logged|signed) in|bad credentials|token (?:has )?expired/i;
 const OUTAGE =
@@ -17,6 +19,7 @@ const OUTAGE =
 export function failureCause(failure: Failure): FailureCause {
   const { message, type } = failure;
   const status = failure.status ?? Number(STATUS_IN_TEXT.exec(message)?.[1] ?? 0);
+  if (type === "context_limit" || status === 413 || (status === 400 && CONTEXT.test(message))) return "context";
   if (type === "quota" || status === 402) return "quota";
   if (type === "authentication" || type === "authorization" || status === 401 || status === 403) return "sign-in";
   // OpenAI's API reports spent quota as a 429; others call a limit per minute a quota.

@@ -19,6 +19,8 @@ export interface PluginLaunch {
   env: Record<string, string>;
 }
 
+export const PLUGIN_FILES = { manifest: "plugin.json", hooks: "hooks.json", servers: ".mcp.json" } as const;
+
 // A stop or a claim is answered only after the checks have run.
 const DAY_SECONDS = 86_400;
 const BRIEF_SECONDS = 30;
@@ -49,9 +51,9 @@ export function writePlugin(dir: string, options: PluginOptions, env: NodeJS.Pro
   };
 
   mkdirSync(dir, { recursive: true, mode: 0o700 });
-  writeFileSync(join(dir, "plugin.json"), JSON.stringify({ name: "goal-shell" }));
-  writeFileSync(join(dir, "hooks.json"), JSON.stringify({ version: 1, hooks }));
-  writeFileSync(join(dir, ".mcp.json"), JSON.stringify({ mcpServers: { goal: server } }));
+  writeFileSync(join(dir, PLUGIN_FILES.manifest), JSON.stringify({ name: "goal-shell" }));
+  writeFileSync(join(dir, PLUGIN_FILES.hooks), JSON.stringify({ version: 1, hooks }));
+  writeFileSync(join(dir, PLUGIN_FILES.servers), JSON.stringify({ mcpServers: { goal: server } }));
   // Without its `=`, --allow-tool would take the words after it as more tools to allow.
   return { args: [`--plugin-dir=${resolve(dir)}`, "--allow-tool=goal"], env: socketEnv };
 }

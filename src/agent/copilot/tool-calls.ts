@@ -7,6 +7,7 @@ const ROLES: readonly [RegExp, ToolCall["role"]][] = [
   [/^(?:view|read|read_file|show_file|grep|rg|glob|lsp)$/, "read"],
   [/^(?:create|edit|write|insert|str_replace|str_replace_editor|apply_patch)$/, "edit"],
   [/^(?:bash|powershell|shell|local_shell)$/, "shell"],
+  [/^read_(?:bash|powershell|agent)$/, "wait"],
   [/^(?:sql|update_todo)$/, "todo"],
   [/^(?:report_intent|report_progress|task_complete|think|list_(?:bash|powershell|agents))$/, "bookkeeping"],
 ];

@@ -34,7 +34,7 @@ function historyText(goal: GoalView): string {
     [localTime(goal.createdAt), "opened", "", oneLine(goal.objective, 200)],
     ...goal.history.map((entry) => [
       localTime(entry.at),
-      entry.kind === "pass" ? `pass ${entry.pass}` : "checkpoint",
+      entry.kind === "pass" ? `pass ${entry.pass}` : entry.kind,
       cost(entry),
       oneLine(entry.note, 400),
     ]),

@@ -55,7 +55,8 @@ export async function answerToolResult(session: PlainSession, hook: InstalledHoo
   const subagent = hook.subagent || session.cursor.subagents > 0;
   const counts = session.active && event === "postToolUse";
   if (counts && local) engine.calls.observe(call, { ok: true, denied: false, exitCode: null, output });
-  const notes = counts ? await session.countCall({ call, output, failed: false, subagent }) : [];
+  const inBackground = session.state.background.size > 0;
+  const notes = counts ? await session.countCall({ call, output, failed: false, subagent, inBackground }) : [];
   const brake = endTurnText(session);
   if (brake !== undefined) return isWork(call) ? { context: brake } : {};
   return session.active && !subagent ? { context: lines(...engine.session.restate(), ...notes) } : {};

@@ -77,7 +77,8 @@ class EntryDiff extends Layer {
 }
 
 function entryTitle(goal: GoalView, entry: HistoryEntry, width: number): Line {
-  const name = entry.kind === "pass" ? bold(`Pass ${entry.pass}`) : span(`Checkpoint in pass ${entry.pass}`);
+  const what = entry.kind === "incident" ? "Incident" : "Checkpoint";
+  const name = entry.kind === "pass" ? bold(`Pass ${entry.pass}`) : span(`${what} in pass ${entry.pass}`);
   const unchanged = entry.from !== null && entry.from === entry.to ? "  no edits" : "";
   const time = new Date(entry.at).toTimeString().slice(0, 5);
   const cost = entry.kind === "pass" ? `${costWords(goal, entry)} · ` : "";

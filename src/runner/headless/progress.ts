@@ -57,6 +57,8 @@ export function describeEvent(event: GoalEvent, goal: Goal): string | undefined 
     }
     case "inspected":
       return `  Inspector: ${event.inspection.verdict === "none" ? "no verdict" : event.inspection.verdict}`;
+    case "incident":
+      return `  ${oneLine(event.note)}`;
     case "pass-ended":
       return `  ${event.note}${event.progress ? "" : " (no progress)"}`;
     default:

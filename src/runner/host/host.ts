@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import type { AgentLink } from "../../agent/link";
 import type { Agent, HookAnswer, Launch } from "../../agent/port";
 import type { Engine } from "../../engine/engine";
@@ -19,10 +19,10 @@ import { HostedGoal } from "../loop/hosted-goal";
 import { Conversation } from "../session/conversation";
 import type { Origin } from "../session/goal-session";
 import { endEverything } from "../session/session-state";
-import { serve } from "../socket/server";
 import { answerHook } from "./hook-answers";
 import { type Ownership, ownGoal } from "./ownership";
 import { answerRequest } from "./request-answers";
+import { serveLaunch } from "./serve-launch";
 
 export interface HostOptions {
   agent: Agent;
@@ -48,6 +48,8 @@ interface HostEvents {
 
 /** Copilot is restarted this often with no finished pass in between. */
 const MOST_RESTARTS = 3;
+const NO_TOOLS =
+  "The goal tools are missing, so the agent reports with GOAL_STATUS lines. Check that no policy or flag turns off the MCP server `goal`.";
 
 /** Serves one Copilot: its hooks, its tools, its sessions, and the goal that it is held to, if any. */
 export class Host extends EventEmitter<HostEvents> {
@@ -61,6 +63,7 @@ export class Host extends EventEmitter<HostEvents> {
   #countdown: Countdown | null = null;
   #restarts = 0;
   #flagged = false;
+  #toolsStarted = false;
   #letSleep: (() => void) | null = null;
   #stopServing: () => void = () => {};
 
@@ -71,7 +74,11 @@ export class Host extends EventEmitter<HostEvents> {
 
   static async start(options: HostOptions): Promise<Host> {
     const host = new Host(options);
-    host.#stopServing = await serve(options.launch.runtime.socket, (path, body) => host.#route(path, body));
+    host.#stopServing = await serveLaunch(
+      options.launch,
+      (path, body) => host.#route(path, body),
+      () => host.#raiseFlag(),
+    );
     return host;
   }
 
@@ -81,6 +88,11 @@ export class Host extends EventEmitter<HostEvents> {
 
   get sessionId(): string | null {
     return this.#talk?.sessionId ?? null;
+  }
+
+  /** Whether the goal chose that session, so that Copilot must be brought to it. */
+  get sessionIsOurs(): boolean {
+    return this.#talk?.sessionIsOurs ?? false;
   }
 
   /** Opens the person's goal, and starts on it as soon as there is a session. */
@@ -164,6 +176,7 @@ export class Host extends EventEmitter<HostEvents> {
     const talk = this.#talk;
     await talk?.watch.catchUp();
     const failure = explain();
+    if (failure?.cause === "crash") this.#clearUpAfter(failure);
     if (talk !== null) {
       endEverything(talk.state);
       talk.releaseStop();
@@ -192,6 +205,20 @@ export class Host extends EventEmitter<HostEvents> {
     }
   }
 
+  #clearUpAfter(crash: Failure): void {
+    this.#options.launch.endLeftovers();
+    // Copilot also exits with an error after a failure that its transcript has explained.
+    const isNews = this.#hosted?.active === true && this.#talk?.state.failure === null;
+    if (isNews) this.engine?.session.noteIncident(`Copilot crashed, and its commands were ended. ${crash.message}`);
+  }
+
+  #raiseFlag(): void {
+    const { launch } = this.#options;
+    if (!this.#flagged || existsSync(launch.activeFlag)) return;
+    launch.restore();
+    writeFileSync(launch.activeFlag, "");
+  }
+
   #onChange(): void {
     const { engine } = this;
     const delegated = this.#delegated;
@@ -203,7 +230,7 @@ export class Host extends EventEmitter<HostEvents> {
     this.#keepAwake(engine?.goal.status === "active");
     if (active !== this.#flagged) {
       this.#flagged = active;
-      if (active) writeFileSync(this.#options.launch.activeFlag, "");
+      if (active) this.#raiseFlag();
       else rmSync(this.#options.launch.activeFlag, { force: true });
     }
     if (active && this.#hosted !== null) {
@@ -241,6 +268,7 @@ export class Host extends EventEmitter<HostEvents> {
   #hear(activity: Activity, call: ToolCall | undefined, origin: Origin): void {
     try {
       this.#hosted?.hear(activity, call, origin);
+      if (activity.kind === "message" && this.#hosted?.active) this.engine?.record.warn(NO_TOOLS, !this.#toolsStarted);
     } catch (error) {
       this.engine?.fail(error);
     }
@@ -257,6 +285,7 @@ export class Host extends EventEmitter<HostEvents> {
       return answerRequest(served, requestSchema.parse(JSON.parse(body)));
     }
     if (path !== "/session") throw new GoalError(`Nothing is served at ${path}.`);
+    this.#toolsStarted = true;
     this.useSession(body);
     return {};
   }

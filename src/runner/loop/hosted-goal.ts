@@ -74,7 +74,7 @@ export class HostedGoal {
 
   /** Counts a finished call and ends the turn if that is due. Resolves with the reminders to add to its result. */
   async countCall(finished: FinishedCall): Promise<string[]> {
-    const notes = await this.session.countCall(finished);
+    const notes = await this.session.countCall({ ...finished, inBackground: this.talk.inBackground });
     if (this.session.cutShort !== null && this.active) await this.talk.interrupt();
     return notes;
   }

@@ -2,6 +2,7 @@ import { type Countdown, FIRST_PROMPT, type Prompt } from "../../policy/next-ste
 import type { Conversation } from "../session/conversation";
 import type { GoalSession } from "../session/goal-session";
 import { Delivery } from "./delivery";
+import { goOnInNewSession } from "./new-session";
 import { TurnWait } from "./turn-wait";
 
 /** Prompts the agent, waits for its turn to end and has the turn judged, until the goal stops or `signal` aborts. */
@@ -16,6 +17,7 @@ export async function runLoop(
   let outages = 0;
   await engine.evidence.prepare();
   for (let prompt: Prompt | undefined = { ...FIRST_PROMPT, countdown }; prompt !== undefined; ) {
+    if (prompt.newSession !== undefined) await goOnInNewSession(engine, talk, prompt.newSession, signal);
     const { personPrompts } = talk;
     session.cutShort = null;
     await new Delivery(engine, talk, signal).deliver(prompt);

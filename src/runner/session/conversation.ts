@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { AgentLink } from "../../agent/link";
 import type { Agent, HookAnswer } from "../../agent/port";
 import type { Activity, ToolCall } from "../../goal/activity";
@@ -22,9 +23,11 @@ const HOOK_TO_PROMPT_MS = 15_000;
 
 /** Our side of one live session: whose turn it is, the stop that waits for an answer, and interrupts. */
 export class Conversation {
-  readonly sessionId: string;
+  sessionId: string;
+  /** Whether the session is one that `startNewSession` chose, which the agent may not have opened yet. */
+  sessionIsOurs = false;
   readonly agent: Agent;
-  readonly watch: SessionWatch;
+  watch: SessionWatch;
   readonly link: AgentLink;
   /** It becomes false once a prompt has gone by without its hook. */
   hooksAlive = true;
@@ -43,6 +46,7 @@ export class Conversation {
   #aborts = 0;
   #interrupting: Promise<void> | null = null;
   readonly #clock: Clock;
+  readonly #onHeard: OnHeard;
   readonly #closed = new AbortController();
 
   constructor(sessionId: string, { agent, link, clock }: Connection, onHeard: OnHeard) {
@@ -50,16 +54,8 @@ export class Conversation {
     this.agent = agent;
     this.link = link;
     this.#clock = clock;
-    let cwd = agent.folderOf(sessionId);
-    this.watch = new SessionWatch(agent.events(sessionId, "end"), clock, (activity, call) => {
-      if (activity.kind === "prompt") cwd ??= agent.folderOf(sessionId);
-      if (activity.kind === "moved") {
-        // Copilot reports a new commit or branch in the same way as a new folder.
-        if (realPath(activity.cwd) === cwd) return;
-        cwd = realPath(activity.cwd);
-      }
-      onHeard(activity, call, this.#hear(activity) ? "goal-shell" : link.hasPerson ? "person" : "nobody");
-    });
+    this.#onHeard = onHeard;
+    this.watch = this.#watchSession();
   }
 
   get state(): SessionState {
@@ -143,10 +139,35 @@ export class Conversation {
     return first;
   }
 
+  /** Leaves the session for an empty one, which the next prompt opens. */
+  startNewSession(): void {
+    this.releaseStop();
+    this.watch.close();
+    this.sessionId = randomUUID();
+    this.sessionIsOurs = true;
+    this.movedTo = null;
+    this.#refusedStops = 0;
+    this.watch = this.#watchSession();
+  }
+
   close(): void {
     this.releaseStop();
     this.#closed.abort();
     this.watch.close();
+  }
+
+  #watchSession(): SessionWatch {
+    const { agent, link, sessionId } = this;
+    let cwd = agent.folderOf(sessionId);
+    return new SessionWatch(agent.events(sessionId, "end"), this.#clock, (activity, call) => {
+      if (activity.kind === "prompt") cwd ??= agent.folderOf(sessionId);
+      if (activity.kind === "moved") {
+        // Copilot reports a new commit or branch in the same way as a new folder.
+        if (realPath(activity.cwd) === cwd) return;
+        cwd = realPath(activity.cwd);
+      }
+      this.#onHeard(activity, call, this.#hear(activity) ? "goal-shell" : link.hasPerson ? "person" : "nobody");
+    });
   }
 
   #answer(reply: HookAnswer): void {

@@ -14,24 +14,26 @@ interface Parts {
   copilot: InteractiveCopilot;
   launcher: CopilotLauncher;
   compositor: Compositor;
-  host: Pick<Host, "wake" | "copilotEnded" | "sessionId" | "engine">;
+  host: Pick<Host, "wake" | "copilotEnded" | "sessionId" | "sessionIsOurs" | "engine">;
   children: Children;
   panes: Pick<Panes, "notice">;
 }
 
-/** Starts Copilot again when it crashes under an active goal, or when the goal needs another model. */
+/** Starts Copilot again when it crashes under an active goal, or when the goal needs another model or session. */
 export class Restarts {
   /** Why Copilot ended before it showed its prompt, if it did. */
   startFault: string | undefined;
   #isWanted = true;
-  #nextModel: string | null = null;
+  /** A restart that the goal has asked for. */
+  #planned: { model: string | null; notice: string } | null = null;
+  #ourSession: string | null = null;
 
   constructor(private readonly parts: Parts) {
     const { copilot, compositor, host } = parts;
     const { screen, link } = copilot;
     compositor.onScreenChange = () => screen.update(compositor.child.running ? compositor.screenText() : null);
     screen.onChange(() => host.wake());
-    link.beforePrompt = (signal) => this.#useBuilderModel(signal);
+    link.beforePrompt = (signal) => this.#useGoalsModelAndSession(signal);
   }
 
   /** Resolves when Copilot has ended and will not be started again. */
@@ -46,16 +48,14 @@ export class Restarts {
       const draft = screen.started ? (typing.text ?? screen.now.draft) : "";
       screen.update(null);
       this.startFault = failure?.cause === "usage" ? failure.message : undefined;
-      const model = this.#nextModel;
-      this.#nextModel = null;
-      const goesOn = model !== null || ((await host.copilotEnded(() => failure)) && failure?.cause === "crash");
+      const planned = this.#planned;
+      this.#planned = null;
+      const goesOn = planned !== null || ((await host.copilotEnded(() => failure)) && failure?.cause === "crash");
       if (!goesOn || !this.#isWanted) return exit;
       screen.started = false;
-      compositor.replaceChild(launcher.restart(host.sessionId, model, child.size));
-      if (draft !== "" && model === null) void link.restoreDraft(draft, START_MS);
-      panes.notice(
-        model === null ? `${failure?.message} It is starting again.` : `Copilot is starting again with ${model}.`,
-      );
+      compositor.replaceChild(launcher.restart(host.sessionId, planned?.model ?? null, child.size));
+      if (draft !== "" && planned === null) void link.restoreDraft(draft, START_MS);
+      panes.notice(planned?.notice ?? `${failure?.message} It is starting again.`);
     }
   }
 
@@ -73,14 +73,16 @@ export class Restarts {
       : { cause: "crash", message: `Copilot ${how}.` };
   }
 
-  /** Copilot's `/model` would change the person's settings, so the model is changed by starting it again. */
-  async #useBuilderModel(signal: AbortSignal): Promise<void> {
+  /** Copilot's `/model` would change the person's settings, and its `/clear` cannot be given a session id. */
+  async #useGoalsModelAndSession(signal: AbortSignal): Promise<void> {
     const { copilot, host, launcher, compositor } = this.parts;
     const { screen } = copilot;
     const model = host.engine?.goal.settings.builderModel ?? null;
-    if (model === null || model === launcher.model) return;
+    const moves = host.sessionIsOurs && host.sessionId !== this.#ourSession;
+    if (!moves && (model === null || model === launcher.model)) return;
+    if (moves) this.#ourSession = host.sessionId;
     const { child } = compositor;
-    this.#nextModel = model;
+    this.#planned = { model, notice: `Copilot is starting again ${moves ? "in a new session" : `with ${model}`}.` };
     await child.end();
     await screen.until(() => compositor.child !== child && screen.now.state === "idle", START_MS, signal);
   }
