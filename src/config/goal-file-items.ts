@@ -1,70 +1,62 @@
-import { isRule, itemText, labelWords, type OutlineLine } from "./markdown-outline";
+import { labelWords, splitLabel } from "./goal-file-labels";
+import type { MarkdownLine } from "./markdown-lines";
 
-/** An item is one entry of a list section, with the label that it stands under. */
+/** An entry of a list section, with the label that it stands under. */
 export interface Item {
   label: string | null;
   text: string;
-  /** The text comes from a code block or was escaped with a backslash, so it is taken as it is. */
+  /** A line of a code block, or an entry escaped with a backslash: to be taken as it is. */
   literal: boolean;
 }
 
-export const GATE = "Quality gate command";
-export const GUARD = "Guard command";
+/** Words of a sentence that only announces a list, such as "All of these must hold:". */
+const ANNOUNCES =
+  /\b(these|following|below|criteria|must (all )?(hold|be (true|met))|(done|complete|finished) (when|if))\b/i;
+const BOOKKEEPING_COLUMN = /^(|id|no|nr|ref|status|state|done|met|priority|owner)$/;
+const MAIN_COLUMN = /\b(criteri(on|a)|requirements?|description|conditions?)\b/;
 
-const LABELS: readonly (readonly [RegExp, string])[] = [
-  [/^in scope$/, "In scope"],
-  [/^(out of|not in) scope$/, "Out of scope"],
-  [/^quality gates?( commands?)?$/, GATE],
-  [/^guard commands?$/, GUARD],
-  [/^commit conventions?$/, "Commit convention"],
-  [/^guidelines$/, "Guidelines"],
-  [/^rules$/, "Rules"],
-];
-
-export function labelNamed(title: string): string | undefined {
-  const words = labelWords(title);
-  return LABELS.find(([pattern]) => pattern.test(words))?.[1];
-}
-
-/** Reads a section's entries, joining wrapped lines. In a section with no bullets, each line is an entry. */
-export function readItems(lines: OutlineLine[]): Item[] {
+/** A section's entries. A wrapped entry is joined; a table's row is one, and so is a line with no bullet. */
+export function readItems(section: MarkdownLine[]): Item[] {
+  const lines = section.filter(({ kind, text }) => text !== "" && kind !== "markup");
   const items: Item[] = [];
   let label: string | null = null;
   let bulleted: Item | undefined;
-  let afterBlank = false;
-  for (const line of lines) {
-    const bullet = itemText(line.text);
-    const text = line.heading?.title ?? bullet ?? line.text.trim();
-    const isIndented = /^(\s\s|\t)/.test(line.text);
-    const wraps = bulleted && bullet === undefined && !line.heading && (isIndented || !afterBlank);
-    afterBlank = text === "";
-    if (line.code === "fence" || text === "" || isRule(line.text) || /^<!--.*-->$/.test(text)) continue;
-    const labelled = line.code || text.startsWith("\\") ? undefined : splitLabel(text);
-    if (line.code) {
-      items.push({ label, text: line.text.trim(), literal: true });
+  for (const [at, line] of lines.entries()) {
+    const { kind, text } = line;
+    const literal = kind === "code" || text.startsWith("\\");
+    const labelled = literal || kind === "row" ? undefined : splitLabel(text);
+    const isPlain = (kind === "text" || kind === "wrapped") && !labelled;
+    const leadsIn = isPlain && line.depth < 2 && isLeadIn(line, lines[at + 1]);
+    if (labelled?.rest === "" || kind === "heading" || leadsIn) {
+      const own: string | null = leadsIn && ANNOUNCES.test(text) ? label : text.replace(/^[*_]+|[*_:]{1,5}$/g, "");
+      label = labelled?.rest === "" ? labelled.label : own;
       bulleted = undefined;
-    } else if (labelled?.rest === "" || line.heading) {
-      label = labelled?.rest === "" ? labelled.label : text.replace(/:$/, "");
-      bulleted = undefined;
-    } else if (bulleted && wraps && !labelled) {
+    } else if (bulleted && isPlain && (kind === "wrapped" || line.depth >= 2)) {
       bulleted.text += ` ${text}`;
     } else {
-      const literal = text.startsWith("\\");
-      const item = {
-        label: labelled?.label ?? label,
-        text: literal ? text.slice(1) : (labelled?.rest ?? text),
-        literal,
-      };
-      items.push(item);
-      bulleted = bullet === undefined ? undefined : item;
+      const words = line.cells ? rowText(line.cells) : literal && kind !== "code" ? text.slice(1) : text;
+      items.push({ label: labelled?.label ?? label, text: labelled?.rest ?? words, literal });
+      bulleted = kind === "item" ? items.at(-1) : undefined;
     }
   }
   return items;
 }
 
-/** `**In scope:** the parser` is the label `In scope` and the rest `the parser`. */
-function splitLabel(text: string): { label: string; rest: string } | undefined {
-  const [, title = text, rest = ""] = /^([^:`]{1,40}):(?:\*\*|__)?(.*)$/.exec(text) ?? [];
-  const label = title.length > 40 || /[`"]/.test(title) ? undefined : labelNamed(title);
-  return label === undefined ? undefined : { label, rest: rest.trim() };
+function isLeadIn({ kind, text }: MarkdownLine, next: MarkdownLine | undefined): boolean {
+  const beforeList = next?.kind === "item" || next?.kind === "row";
+  if (/:[*_]{0,2}$/.test(text)) return beforeList || (next !== undefined && ANNOUNCES.test(text));
+  return beforeList && kind === "text" && ANNOUNCES.test(text);
+}
+
+/** `| 1 | Loads fast | 100 ms |` under `| # | Criterion | Target |` is `Loads fast (Target: 100 ms)`. */
+function rowText(cells: [head: string, text: string][]): string {
+  const filled = cells.filter(([, text]) => text !== "");
+  const telling = filled.filter(([head, text]) => !BOOKKEEPING_COLUMN.test(labelWords(head)) || text.length > 16);
+  const main = telling.length === 1 ? telling[0] : telling.find(([head]) => MAIN_COLUMN.test(labelWords(head)));
+  const others = telling
+    .filter((cell) => cell !== main)
+    .map(([head, text]) => `${head}: ${text}`)
+    .join("; ");
+  if (main === undefined) return others || filled.map(([, text]) => text).join(" ");
+  return others === "" ? main[1] : `${main[1]} (${others})`;
 }

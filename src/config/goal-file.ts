@@ -1,11 +1,10 @@
 import { basename } from "node:path";
 import { UsageError } from "../goal/errors";
 import type { GoalDraft, SuggestedCheck } from "../goal/settings";
-import { GATE, GUARD, type Item, labelNamed, readItems } from "./goal-file-items";
-import { isRule, itemText, labelWords, type OutlineLine, outline } from "./markdown-outline";
+import { type Item, readItems } from "./goal-file-items";
+import { GATE, GUARD, labelNamed, labelWords } from "./goal-file-labels";
+import { type MarkdownLine, readMarkdown } from "./markdown-lines";
 import { readTextFile } from "./read-data";
-
-export { renderGoalFile } from "./render-goal-file";
 
 export type GoalFile = GoalDraft & { suggested: SuggestedCheck[] };
 
@@ -30,12 +29,24 @@ export function readGoalFile(path: string): GoalFile {
 }
 
 export function parseGoalFile(text: string, source: string): GoalFile {
-  const sections = splitSections(outline(text));
-  const isStructured = [sections.goal, sections.request, sections.criteria].some((lines) => lines.length > 0);
-  if (!isStructured) return { objective: text.trim(), options: {}, suggested: [] };
+  const lines = readMarkdown(text).filter(({ kind }) => kind !== "front-matter");
+  const sections = splitSections(lines);
+  const isStructured = [sections.goal, sections.request, sections.criteria].some(({ length }) => length > 0);
+  if (!isStructured)
+    return {
+      objective: lines
+        .map(({ raw }) => raw)
+        .join("\n")
+        .trim(),
+      options: {},
+      suggested: [],
+    };
 
-  const criteria = readItems(sections.criteria);
-  const [scope, conventions] = [readItems(sections.scope), readItems(sections.conventions)];
+  const listed = readItems(sections.criteria);
+  const under = (section: Section): Item[] => listed.filter(({ label }) => sectionOf(label, "criteria") === section);
+  const criteria = under("criteria");
+  const scope = [...under("scope"), ...readItems(sections.scope)];
+  const conventions = [...under("conventions"), ...readItems(sections.conventions)];
   const require = criteria
     .filter(isProse)
     .map((item) => labelled({ ...item, text: item.literal ? item.text : item.text.replace(CRITERION_LABEL, "") }));
@@ -54,8 +65,8 @@ export function parseGoalFile(text: string, source: string): GoalFile {
   };
 }
 
-function splitSections(lines: OutlineLine[]): Record<Section, OutlineLine[]> {
-  const sections: Record<Section, OutlineLine[]> = {
+function splitSections(lines: MarkdownLine[]): Record<Section, MarkdownLine[]> {
+  const sections: Record<Section, MarkdownLine[]> = {
     preamble: [],
     request: [],
     goal: [],
@@ -67,41 +78,44 @@ function splitSections(lines: OutlineLine[]): Record<Section, OutlineLine[]> {
   let current: Section = "preamble";
   let level = 0;
   for (const line of lines) {
-    const title = line.heading?.title ?? (looksLikeHeading(line) ? line.text : "");
-    const words = labelWords(title);
+    const isHeading = line.kind === "heading";
+    const words = isHeading || looksLikeHeading(line) ? labelWords(line.text) : "";
     const named = SECTIONS.find(([pattern]) => pattern.test(words))?.[1];
     if (named) {
       current = named;
-      level = line.heading?.level ?? 6;
+      level = isHeading ? line.depth : 6;
       continue;
     }
-    if (line.heading && line.heading.level <= level) {
-      const label = labelNamed(title);
-      current = label === undefined ? "other" : label.endsWith("scope") ? "scope" : "conventions";
-    }
+    if (isHeading && line.depth <= level) current = sectionOf(line.text, "other");
     sections[current].push(line);
   }
   return sections;
 }
 
+/** Where the entries under a label belong, wherever in the file it stands. */
+function sectionOf(title: string | null, otherwise: Section): Section {
+  const label = labelNamed(title ?? "");
+  return label === undefined ? otherwise : label.endsWith("scope") ? "scope" : "conventions";
+}
+
 /** People also write a heading as a line such as `**Acceptance criteria**` or `Acceptance criteria:`. */
-function looksLikeHeading({ text, code }: OutlineLine): boolean {
-  return code === null && itemText(text) === undefined && /^[*_]*\p{L}[\p{L} ]*[*_:]*$/u.test(text.trim().slice(0, 60));
+function looksLikeHeading({ text, kind }: MarkdownLine): boolean {
+  return (kind === "text" || kind === "wrapped") && /^[*_]*\p{L}[\p{L} ]*[*_:]*$/u.test(text.slice(0, 60));
 }
 
 /** Text that belongs to no known section is added to the objective, so that nothing in the file is lost. */
-function objectiveOf({ preamble, request, goal, other }: Record<Section, OutlineLine[]>): string {
-  const title = preamble.find((line) => line.heading || /^goal:/i.test(line.text));
-  const main =
-    prose(goal) || prose(request) || (title?.heading?.title ?? title?.text ?? "").replace(/^goal\b\s*[:–—-]?\s*/i, "");
+function objectiveOf({ preamble, request, goal, other }: Record<Section, MarkdownLine[]>): string {
+  const title = preamble.find((line) => line.kind === "heading" || /^goal:/i.test(line.text));
+  const main = prose(goal) || prose(request) || (title?.text ?? "").replace(/^goal\b\s*[:–—-]?\s*/i, "");
   return [main, prose(preamble.filter((line) => line !== title)), prose(other)].filter(Boolean).join("\n\n");
 }
 
-function prose(lines: OutlineLine[]): string {
-  const isContent = ({ text }: OutlineLine): boolean => text.trim() !== "" && !isRule(text);
+function prose(lines: MarkdownLine[]): string {
+  const isContent = ({ kind, text }: MarkdownLine): boolean =>
+    kind !== "blank" && !(kind === "markup" && /^[-=*_\s]+$/.test(text));
   const texts = lines
     .slice(Math.max(0, lines.findIndex(isContent)), lines.findLastIndex(isContent) + 1)
-    .map(({ text }) => text);
+    .map(({ raw }) => raw);
   const isQuote = texts.every((text) => text.startsWith(">") || text.trim() === "");
   return (isQuote ? texts.map((text) => text.replace(/^> ?/, "")) : texts).join("\n").trim();
 }

@@ -7,7 +7,10 @@ export const MAX_FILE_BYTES = 1024 * 1024;
 
 /** Reads a file as editors save it (UTF-8, or UTF-16 with a byte-order mark), and turns its line ends into `\n`. */
 export function readTextFile(path: string, maxBytes: number = MAX_FILE_BYTES): string {
-  const bytes = readBytes(path, maxBytes);
+  return decodeText(readBytes(path, maxBytes), path);
+}
+
+export function decodeText(bytes: Buffer, path: string): string {
   const mark = bytes.toString("hex", 0, 2);
   const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
   const text = decode(bytes, encoding);

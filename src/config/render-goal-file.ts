@@ -1,7 +1,6 @@
 import type { GoalDraft, SuggestedCheck } from "../goal/settings";
 import { oneLine } from "../goal/text";
-import { GATE, GUARD, readItems } from "./goal-file-items";
-import { outline } from "./markdown-outline";
+import { GATE, GUARD, splitLabel } from "./goal-file-labels";
 
 type Command = Pick<SuggestedCheck, "command" | "role">;
 
@@ -39,7 +38,7 @@ export function renderGoalFile(draft: GoalDraft, checks: readonly (string | Comm
 function objectiveLines(objective: string): string[] {
   const lines = objective.split(/\r\n?|\n/);
   const isRisky = (line: string): boolean =>
-    /^\s*([#>`~=]|[-*_\s]{3,}$)/.test(line) ||
+    /^\s*([#<>`~=]|[-*_\s]+$)|```|~~~/.test(line) ||
     (line.length < 80 &&
       /^[\s*_]*(user|original|refined|objective|acceptance|success|scope|applicable|project|conventions|constraints)\b/i.test(
         line.replace(/_/g, " "),
@@ -51,10 +50,11 @@ function entries(list: string[] = []): string[] {
   return list.map((text) => text.replace(/\s+/g, " ").trim()).filter(Boolean);
 }
 
+/** An entry that could be taken for a label, a checkbox or other markup is escaped. */
 function bullet(text: string): string {
-  const [item] = readItems(outline(`- ${text}`));
-  const readBack = item?.label ? `${item.label}: ${item.text}` : item?.text;
-  return readBack === text && item?.label !== GATE && item?.label !== GUARD ? `- ${text}` : `- \\${text}`;
+  const { label, rest } = splitLabel(text) ?? {};
+  const keepsLabel = label === undefined || (text === `${label}: ${rest}` && label !== GATE && label !== GUARD);
+  return keepsLabel && /^(?:[\p{L}\p{N}"(]|`(?!``))/u.test(text) ? `- ${text}` : `- \\${text}`;
 }
 
 function asJson(command: string): string {

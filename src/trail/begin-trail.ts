@@ -1,12 +1,12 @@
 import { discoverCommitStyle, discoverConventions } from "../checks/conventions";
-import { renderGoalFile } from "../config/goal-file";
+import { renderGoalFile } from "../config/render-goal-file";
 import type { Engine } from "../engine/engine";
 import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
 import { listSome, oneLine } from "../goal/text";
 import { remark } from "../prompts/template";
 import { fields } from "../workspace/git";
-import { type InterruptedTrail, interruptedTrails, newTrailName, TRAILS } from "./folder";
+import { type InterruptedTrail, interruptedTrailOf, newTrailName, TRAILS } from "./folder";
 import { builderOf, inspectorOf } from "./messages";
 import type { Repo } from "./repo";
 import type { TrailState } from "./state";
@@ -14,7 +14,7 @@ import type { TrailState } from "./state";
 /** Starts a goal's trail, or continues an interrupted trail that has the same objective. */
 export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState> {
   const { goal, record, person, env, defaultModel: model } = engine;
-  const found = interruptedTrails(goal.cwd).find(({ objective }) => objective === goal.objective);
+  const found = await interruptedTrailOf(goal.cwd, goal.objective);
   const name = found?.name ?? newTrailName(goal.cwd, goal.objective);
   const start = await repo.head();
   const initial = (await ancestorNamed(repo, found?.status.initial_sha)) ?? start;

@@ -1,6 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseGoalFile } from "../config/goal-file";
 import { GoalError, messageOf } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { namesIn } from "../store/files";
@@ -10,7 +9,6 @@ export interface InterruptedTrail {
   name: string;
   goalFile: string;
   goalText: string;
-  objective: string;
   status: Record<string, unknown>;
   /** This counts the iterations that have a verdict. */
   judged: number;
@@ -24,6 +22,14 @@ export function interruptedTrails(root: string): InterruptedTrail[] {
   return namesIn(join(root, TRAILS))
     .filter((name) => /^\w[\w.-]*$/.test(name))
     .flatMap((name) => readTrail(join(root, TRAILS, name), name) ?? []);
+}
+
+export async function interruptedTrailOf(root: string, objective: string): Promise<InterruptedTrail | undefined> {
+  // The Markdown parser would slow the shell's start.
+  const { parseGoalFile } = await import("../config/goal-file");
+  return interruptedTrails(root).find(
+    ({ goalText }) => redact(parseGoalFile(goalText.replace(/^\ufeff/, ""), "goal.md").objective).trim() === objective,
+  );
 }
 
 /** Makes an unused folder name from the first words of the objective. */
@@ -72,8 +78,7 @@ function readTrail(folder: string, name: string): InterruptedTrail | undefined {
       ...namesIn(folder).map((file) => Number(/^inspector-feedback-(\d+)\.md$/.exec(file)?.[1])),
     ];
     const judged = Math.max(0, ...numbers.filter(Number.isSafeInteger));
-    const objective = redact(parseGoalFile(goalText.replace(/^\ufeff/, ""), "goal.md").objective).trim();
-    return { name, goalFile, goalText, objective, status, judged };
+    return { name, goalFile, goalText, status, judged };
   } catch {
     // A folder that cannot be read is not treated as a trail, and is left alone.
     return undefined;

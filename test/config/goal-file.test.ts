@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseGoalFile, readGoalFile, renderGoalFile } from "../../src/config/goal-file";
+import { parseGoalFile, readGoalFile } from "../../src/config/goal-file";
+import { renderGoalFile } from "../../src/config/render-goal-file";
 import { tempDir } from "../store/stage";
 
 const CLEAN = readFileSync(new URL("fixtures/goal.md", import.meta.url), "utf8").replaceAll("\r", "");
@@ -40,6 +41,17 @@ const SAVED = {
   "with blank lines everywhere": CLEAN.replaceAll("\n", "  \n\n"),
   "with a wrapped item": CLEAN.replace("same rows", "same\n  rows"),
   "with the gate in a code block": CLEAN.replace("- `npm test`", "```sh\n# all tests\n$ npm test\n```"),
+  "with front matter": `---\ntitle: CRLF\ntags:\n  - import\n---\n${CLEAN}`,
+  "with a comment over several lines": CLEAN.replace("- [x]", "<!--\n- Dropped\n-->\n- [x]"),
+  "with a sentence that leads into the criteria": CLEAN.replace("- [ ]", "All of these must hold:\n\n- [ ]"),
+  "with the criteria in a table": CLEAN.replace("- [ ]", "| # | Criterion | Status |\n|---|:--|---|\n- [ ]").replace(
+    /^- \[.\] Criterion (\d): (.*)/gm,
+    "| $1 | $2 | open |",
+  ),
+  "with plain scope lists right under the criteria": CLEAN.replace(/\n+## Scope.*\n/, "").replace(
+    /\*\*(.* scope:)\*\*/g,
+    "$1",
+  ),
   "with rules between sections": CLEAN.replace(/^## /gm, "---\n\n## "),
 };
 
@@ -53,6 +65,14 @@ test.each(["Fix the bug\n\n# Notes\n- it's in `parse`", "Tidy up\n\n## Scope\nsr
     expect(read(`${text}\n`)).toEqual({ objective: text, options: {}, suggested: [] });
   },
 );
+
+test("a table's other columns, and a lead-in that is a condition, stay with the criterion", () => {
+  const table = "| Criterion | Target |\n|-|-|\n| Loads fast | 100 ms |\n\nWhen the file is empty:\n- it exits 0";
+  expect(read(`Speed it up\n\n## Acceptance criteria\n${table}`).options.require).toEqual([
+    "Loads fast (Target: 100 ms)",
+    "When the file is empty: it exits 0",
+  ]);
+});
 
 test("a section with no place of its own stays with the objective", () => {
   expect(read(`${CLEAN}\n## Background\nExcel writes CRLF.`).objective).toBe(
