@@ -1,0 +1,108 @@
+import type { MarkdownLine } from "../../config/markdown-lines";
+import { type Entry, ListFault, newEntry } from "./list";
+
+/** A list item with its wrapped lines joined. */
+export interface Bullet {
+  text: string;
+  box: MarkdownLine["box"];
+  line: number;
+  depth: number;
+}
+
+/** A task at the top of the list, with all that is indented under it. */
+export interface Task extends Bullet {
+  bullets: Bullet[];
+  /** Its paragraphs, tables and code. */
+  prose: string[];
+  section: Section;
+}
+
+/** What stands between two headings, apart from the tasks. */
+export interface Section {
+  heading: MarkdownLine | null;
+  lines: MarkdownLine[];
+}
+
+const DIRECTIVE = /^[*_]{0,2}(after|depends on|check)[*_]{0,2}\s*:[*_]{0,2}\s*(.*)$/i;
+
+/** Groups the lines into tasks. Where a file has checkboxes, only they start a task. */
+export function outlineOf(lines: MarkdownLine[]): { tasks: Task[]; sections: Section[] } {
+  const hasBoxes = lines.some(({ box }) => box !== null);
+  let section: Section = { heading: null, lines: [] };
+  const sections = [section];
+  const tasks: Task[] = [];
+  let task: Task | undefined;
+  let bullet: Bullet | undefined;
+  let blockIsInside = false;
+  for (const line of lines) {
+    const { kind, text, box, depth, number } = line;
+    if (line.unclosed) throw new ListFault(number, "this code block or comment is never closed. Close it.");
+    if (kind === "front-matter" || kind === "blank" || (kind === "item" && text === "")) continue;
+    if (kind !== "code") blockIsInside = task !== undefined && depth > task.depth;
+    if (kind === "heading") {
+      section = { heading: line, lines: [] };
+      sections.push(section);
+      task = bullet = undefined;
+    } else if (task && (kind === "item" ? blockIsInside : kind !== "code" && DIRECTIVE.test(text))) {
+      bullet = { text, box, line: number, depth };
+      task.bullets.push(bullet);
+    } else if (kind === "item" && (box !== null || !hasBoxes)) {
+      task = { text, box, line: number, depth, bullets: [], prose: [], section };
+      bullet = task;
+      tasks.push(task);
+    } else if (bullet && continues(bullet, line)) {
+      bullet.text += ` ${text}`;
+    } else if (task && blockIsInside) {
+      if (!text.startsWith("<!--")) task.prose.push(kind === "code" ? line.raw : text);
+      bullet = undefined;
+    } else if (task && kind === "item" && DIRECTIVE.test(text)) {
+      task.bullets.push({ text, box, line: number, depth });
+    } else {
+      section.lines.push(line);
+      if (kind !== "markup") task = bullet = undefined;
+    }
+  }
+  return { tasks, sections };
+}
+
+function continues(bullet: Bullet, { kind, text, depth }: MarkdownLine): boolean {
+  if (kind === "wrapped") return !/^(>|\*\*|_Req)/i.test(text);
+  // An empty line may have come into the middle of a sentence.
+  return kind === "text" && depth > bullet.depth && /^\p{Ll}/u.test(text);
+}
+
+/** A task as an item: checkboxes under it are sub-tasks, and plain bullets other than `after:` and `check:` are criteria. */
+export function entryOf(task: Task, key: string, title: string): Entry {
+  const entry = newEntry(key, title, task.line);
+  entry.details = task.prose.join("\n");
+  if (task.box === "ticked") entry.mark = "done";
+  for (const { text, box, line } of task.bullets) {
+    const [, name, value = ""] = (box === null && DIRECTIVE.exec(text)) || [];
+    if (name?.toLowerCase() === "check") entry.checks.push(...commandsIn(value, line));
+    else if (name !== undefined) for (const needed of keysIn(value)) addDependency(entry, needed, line);
+    else if (box === null) entry.requirements.push(text);
+    else if (box === "open") entry.tasks.push(text);
+  }
+  return entry;
+}
+
+export function addDependency(entry: Entry, key: string, line: number): void {
+  entry.after.push(key);
+  entry.afterAt ??= new Map();
+  entry.afterAt.set(key, line);
+}
+
+function keysIn(value: string): string[] {
+  const words = value.split(/[\s,;&]+/).map((word) => word.replace(/^[#`]|[.`]$/g, ""));
+  return words.filter((word) => !/^(|and|items?|none|nothing|-)$/i.test(word));
+}
+
+function commandsIn(value: string, line: number): string[] {
+  // A command that does not start with a code span may hold backticks of its own.
+  const spans = value.startsWith("`")
+    ? [...value.matchAll(/(`{1,3})(.+?)\1/g)].map(([, , span = ""]) => span)
+    : [value];
+  const commands = spans.map((command) => command.trim()).filter(Boolean);
+  if (commands.length === 0) throw new ListFault(line, '"check:" has no command. Write it as check: `npm test`.');
+  return commands;
+}
