@@ -1,3 +1,4 @@
+import { BACKLOG_VERB } from "./backlog-verb";
 import { CWD, FORCE, GOAL_FILE, INHERITED, OBJECTIVE, REPORT, WHICH } from "./flags";
 import { SET_UP_VERBS } from "./set-up-verbs";
 import type { Verb } from "./verb";
@@ -29,6 +30,7 @@ export const VERBS: readonly Verb[] = [
         run({ ...(flags as object), objective: operands[0], options, copilotArgs, json }, env);
     },
   },
+  BACKLOG_VERB,
   {
     name: "workflow",
     group: "Run",

@@ -22,6 +22,7 @@ export async function importFiles(
   { store, repo, scratch }: CommitContext,
   snapshot: SnapshotId,
   paths: string[],
+  attributesFrom: string = "HEAD",
 ): Promise<Entries> {
   const { prefix, gitDir } = repo.place;
   const { files } = await readTree(store, snapshot);
@@ -44,7 +45,7 @@ export async function importFiles(
   });
   // Git finds the repo's attributes in this index, as the folder holds only the files that are asked for.
   const options = { cwd, env: { GIT_DIR: gitDir, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(folder, "index") } };
-  await repo.git(["read-tree", "HEAD"], options);
+  await repo.git(["read-tree", attributesFrom], options);
   await repo.git(["update-index", "--add", "--replace", "-z", "--stdin"], { ...options, input: nulTerminated(kept) });
   const staged = await repo.staged(options);
   for (const path of kept) imported.set(path, staged.get(path));

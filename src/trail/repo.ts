@@ -23,11 +23,11 @@ const UNDER_WAY = {
   "rebase-apply": "rebase",
 };
 
-/** This is the person's own repo, which only the trail writes to. */
+/** This is the person's own repo, which only the trail and the backlog write to. */
 export class Repo {
   readonly env: NodeJS.ProcessEnv;
 
-  private constructor(
+  constructor(
     readonly place: Repository,
     env: NodeJS.ProcessEnv,
   ) {
@@ -47,16 +47,20 @@ export class Repo {
     if (!(await repo.try(["rev-parse", "--verify", "--quiet", "HEAD"])).ok) {
       throw new UsageError("--commit needs a commit to start from, and this branch has none. Make a first commit.");
     }
-    for (const role of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"]) {
-      if ((await repo.try(["var", role])).ok) continue;
-      throw new UsageError(
-        "--commit needs a git identity. Set one with `git config user.name NAME` and `git config user.email ADDRESS`.",
-      );
-    }
+    await repo.requireIdentity("--commit");
     const [, operation] = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(place.gitDir, name))) ?? [];
     if (operation !== undefined)
       throw new UsageError(`--commit cannot commit during a ${operation}. Finish or abort it.`);
     return repo;
+  }
+
+  async requireIdentity(neededBy: string): Promise<void> {
+    for (const role of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"]) {
+      if ((await this.try(["var", role])).ok) continue;
+      throw new UsageError(
+        `${neededBy} needs a git identity. Set one with \`git config user.name NAME\` and \`git config user.email ADDRESS\`.`,
+      );
+    }
   }
 
   try(args: readonly string[], { cwd = this.place.top, env, input }: CallOptions = {}): Promise<GitResult> {

@@ -1,3 +1,4 @@
+import { backlogAround } from "../../backlog/paths";
 import { formatSetting, parseSetting } from "../../config/goal-options";
 import { refuseIfPersonOnly } from "../../engine/authority";
 import { UsageError } from "../../goal/errors";
@@ -5,6 +6,7 @@ import type { GoalOptions } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
 import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
+import { stateHome } from "../../store/home";
 import { callerOf, type WhichFlags } from "../caller";
 import { printReply } from "../output";
 import type { Invocation } from "../verb";
@@ -13,6 +15,8 @@ type DecideFlags = WhichFlags & { objective?: string };
 type Change = { objective?: string; options: GoalOptions };
 
 const NOT_RUNNING = "Nothing is running it now: go on with `goalctl run`, or start `goal-shell` in its folder.";
+const BACKLOG_GOES_ON =
+  "Its backlog takes it up: at once if that is running, or else at the next `goalctl backlog run`.";
 
 /** Runs the verbs that only the person may use: `pause`, `resume`, `set`, `approve` and `reject`. */
 export async function decide(invocation: Invocation<DecideFlags>): Promise<number> {
@@ -32,11 +36,14 @@ export async function decide(invocation: Invocation<DecideFlags>): Promise<numbe
   const { goal } = reply;
   // The trail's code is slow to load, and most goals keep no trail.
   if (goal.settings.commit && !isHosted(env, goal.id)) await (await import("./trail")).followTrail(goal, env);
+  const inBacklog = backlogAround(stateHome(env), goal.cwd) !== undefined;
+  const landed = inBacklog && verb === "approve" && (await (await import("./backlog/land")).landApproved(goal, env));
   const idle = (verb === "resume" || verb === "reject") && !isHosted(env, goal.id);
   const text = [
     reply.text || `The goal is a ${goal.status}.`,
     ...(change ? describe(change, goal) : []),
-    ...(idle ? [NOT_RUNNING] : []),
+    ...(idle ? [inBacklog ? BACKLOG_GOES_ON : NOT_RUNNING] : []),
+    ...(landed ? [landed] : []),
   ];
   return printReply({ ...reply, text: text.join("\n") }, json);
 }

@@ -1,0 +1,125 @@
+import type { Outcome } from "../goal/records";
+import type { BacklogEvent, Failure, Fault, Landing, Listed, Terms, Work } from "./events";
+
+export interface Item extends Listed {
+  /** `removed` was in an earlier version of the list. It is remembered so that its work is not paid for twice. */
+  origin: "list" | "added" | "removed";
+  work: Work | null;
+  terms: Terms | null;
+  /** Its latest unlanded work, on a side branch. */
+  kept: { commit: string; branch: string } | null;
+  /** Set from when its work is sent back until it has a new goal. */
+  failure: Failure | null;
+  timesSentBack: number;
+  /** A reason for not landing that its goal does not show. */
+  fault: Fault | null;
+  landing: Landing | null;
+  landed: boolean;
+  /** What its finished goals cost. */
+  credits: number;
+  skipped: boolean;
+  retry: boolean;
+}
+
+/** The state that a backlog's journal folds to. */
+export interface Backlog {
+  id: string;
+  root: string;
+  branch: string;
+  base: string;
+  listHash: string;
+  /** By id, in the order in which they run. */
+  items: Map<string, Item>;
+  /** In the order of their commits. */
+  landed: Item[];
+  command: string;
+  /** A hash of the latest run's goal flags. */
+  options: string;
+  totalCredits: number | null;
+  totalTime: number | null;
+  activeMs: number;
+  /** The causes of the items that ended since one last landed. */
+  misses: string[];
+  stopAsked: boolean;
+  ending: { outcome: Outcome; reason: string } | null;
+}
+
+export function newBacklog(id: string): Backlog {
+  return {
+    ...{ id, root: "", branch: "", base: "", listHash: "", items: new Map(), landed: [], command: "", options: "" },
+    ...{ totalCredits: null, totalTime: null, activeMs: 0, misses: [], stopAsked: false, ending: null },
+  };
+}
+
+export function foldBacklog(backlog: Backlog, event: BacklogEvent): void {
+  if ("item" in event) {
+    const item = backlog.items.get(event.item);
+    if (item !== undefined) Object.assign(item, changeTo(backlog, item, event));
+    return;
+  }
+  const { type: _, ...fields } = event;
+  if (event.type === "created") Object.assign(backlog, { root: event.root, branch: event.branch, base: event.base });
+  if (event.type === "listed") relist(backlog, event.items, event.hash);
+  if (event.type === "added") backlog.items.set(event.listed.id, newItem(event.listed, "added"));
+  if (event.type === "time-passed") backlog.activeMs += event.ms;
+  if (event.type === "stop-asked") backlog.stopAsked = true;
+  if (event.type === "run-ended") Object.assign(backlog, { ending: fields, misses: [] });
+  if (event.type === "run-started") Object.assign(backlog, fields, { stopAsked: false, ending: null });
+}
+
+function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { item: string }>): Partial<Item> {
+  switch (event.type) {
+    case "goal-opened":
+      return { work: event.work, terms: event.terms, failure: null, fault: null, retry: false };
+    case "goal-resumed":
+      return { terms: event.terms, fault: null, retry: false };
+    case "work-kept":
+      return { kept: { commit: event.commit, branch: event.branch } };
+    case "not-landed":
+      backlog.misses.push(event.cause);
+      return { fault: event.fault, retry: false };
+    case "sent-back":
+      item.credits += event.credits;
+      return { failure: event.failure, timesSentBack: item.timesSentBack + 1, landing: null };
+    case "landing":
+      return { landing: event.landing };
+    case "landed":
+      backlog.landed.push(item);
+      backlog.misses = [];
+      return { landed: true, fault: null, credits: item.credits + event.credits };
+    case "skipped":
+      return { skipped: true, retry: false };
+    case "retried":
+      return { skipped: false, retry: true, fault: null, timesSentBack: 0 };
+    case "moved": {
+      const items = [...backlog.items.values()];
+      const place = items.indexOf(item);
+      items.splice(Math.max(0, place + event.by), 0, ...items.splice(place, 1));
+      backlog.items = new Map(items.map((each) => [each.id, each]));
+      return {};
+    }
+  }
+}
+
+function relist(backlog: Backlog, list: Listed[], hash: string): void {
+  const earlier = backlog.items;
+  backlog.listHash = hash;
+  backlog.items = new Map();
+  for (const listed of list) {
+    const item = earlier.get(listed.id) ?? newItem(listed, "list");
+    backlog.items.set(item.id, Object.assign(item, listed, { origin: "list" }));
+  }
+  for (const item of earlier.values()) {
+    if (backlog.items.has(item.id) || (item.origin !== "added" && item.work === null)) continue;
+    if (item.origin === "list") Object.assign(item, { origin: "removed", key: `was-${item.key}`, after: [] });
+    backlog.items.set(item.id, item);
+  }
+}
+
+function newItem(listed: Listed, origin: Item["origin"]): Item {
+  return {
+    ...listed,
+    ...{ origin, work: null, terms: null, kept: null, failure: null, timesSentBack: 0, fault: null },
+    ...{ landing: null, landed: false, credits: 0, skipped: false, retry: false },
+  };
+}

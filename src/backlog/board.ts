@@ -1,0 +1,128 @@
+import type { Goal } from "../goal/goal";
+import type { Basis, Outcome, Status } from "../goal/records";
+import { plural } from "../goal/text";
+import type { Backlog, Item } from "./backlog";
+import { creditsOf, type Ending, type GoalOf, heldUp, isWanted, stepOf } from "./schedule";
+
+export interface ItemView {
+  key: string;
+  title: string;
+  after: string[];
+  requirements: string[];
+  tasks: string[];
+  checks: string[];
+  status: Status | "waiting" | "skipped" | "done-before";
+  basis: Basis | null;
+  reason: string;
+  goalId: string | null;
+  /** Its commit on the backlog's branch, once it has landed. */
+  commit: string | null;
+  credits: number;
+  /** What its commit rests on, a sentence each. */
+  proof: string[];
+  /** The side branch that holds work which has not landed. */
+  keptOn: string | null;
+  /** Set when it waits for the person: what they can do, with commands in backticks. */
+  next: string | null;
+}
+
+/** A backlog as the board, `--json` and the report show it. */
+export interface BacklogView extends Omit<Ending, "outcome"> {
+  id: string;
+  branch: string;
+  /** The commit that the branch started from. */
+  base: string;
+  /** The command that goes on with it. */
+  command: string;
+  /** Null while it runs. */
+  outcome: Outcome | null;
+  credits: number;
+  activeMs: number;
+  totalCredits: number | null;
+  totalTime: number | null;
+  items: ItemView[];
+}
+
+export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean): BacklogView {
+  const { id, branch, base, command, activeMs, totalCredits, totalTime } = backlog;
+  const held = heldUp(backlog, (item) => item.fault !== null || stepOf(item, goalOf(item), backlog) === "none");
+  const items = [...backlog.items.values()].map((item): ItemView => {
+    const { key, title, requirements, tasks, checks, work, landed, kept } = item;
+    const goal = goalOf(item);
+    const landing = landed ? item.landing : null;
+    return {
+      ...{ key, title, after: item.after.flatMap((each) => backlog.items.get(each)?.key ?? []) },
+      ...{ requirements, tasks, checks },
+      ...{ next: null, ...stateOf(item, goal, held.get(item), backlog, isRunning) },
+      basis: landing?.basis ?? goal?.completion?.basis ?? null,
+      goalId: work?.goalId ?? null,
+      commit: landing?.commit ?? null,
+      credits: creditsOf(item, goalOf),
+      proof: landing?.proof ?? [],
+      keptOn: landed ? null : (kept?.branch ?? null),
+    };
+  });
+  const credits = items.reduce((sum, item) => sum + item.credits, 0);
+  const ending = isRunning ? { outcome: null, reason: `Running: ${tally(backlog)}.` } : endingOf(backlog);
+  return { id, branch, base, command, ...ending, credits, activeMs, totalCredits, totalTime, items };
+}
+
+/** How a run ends when nothing cut it short. */
+export function naturalEnding(backlog: Backlog): Ending {
+  const isComplete = ![...backlog.items.values()].some(isWanted);
+  return {
+    outcome: isComplete ? "achieved" : "review",
+    reason: `${isComplete ? "Complete" : "Needs you"}: ${tally(backlog)}.`,
+  };
+}
+
+function endingOf(backlog: Backlog): Ending {
+  const now = naturalEnding(backlog);
+  const { ending } = backlog;
+  if (now.outcome === "achieved" || ending?.outcome === "achieved" || ending?.reason.startsWith("Needs you"))
+    return now;
+  return ending ?? { outcome: "interrupted", reason: `Its last run was killed, with ${tally(backlog)}.` };
+}
+
+function tally({ items, landed, branch }: Backlog): string {
+  const total = landed.length + [...items.values()].filter(isWanted).length;
+  return `${landed.length} of ${plural(total, "item")} landed on ${branch}`;
+}
+
+function stateOf(
+  item: Item,
+  goal: Goal | undefined,
+  waitsFor: Item | undefined,
+  backlog: Backlog,
+  isRunning: boolean,
+): Pick<ItemView, "status" | "reason"> & { next?: string } {
+  const retry = `\`goalctl backlog retry ${item.key}\``;
+  if (item.landed) return { status: "complete", reason: item.landing?.reason ?? "" };
+  if (item.mark === "done") return { status: "done-before", reason: "It is marked as done in the list." };
+  if (item.origin === "removed") return { status: "skipped", reason: "It is no longer in the list." };
+  if (item.mark === "put-off") return { status: "skipped", reason: "It is deferred or cancelled in the list." };
+  if (item.skipped) return { status: "skipped", reason: "You skipped it.", next: `${retry} takes it up again.` };
+  if (item.fault !== null) {
+    const next = item.fault.cause === "landing-conflict" ? `${retry} gives it back to its agent.` : "Mend the cause.";
+    return { status: "blocked", reason: item.fault.reason, next };
+  }
+  if (waitsFor !== undefined) return { status: "skipped", reason: `It needs ${waitsFor.key}, which has not landed.` };
+  if (goal === undefined) return { status: "waiting", reason: item.failure?.reason ?? "It has not started yet." };
+  if (goal.status === "complete")
+    return { status: isRunning ? "active" : "paused", reason: "Its goal is complete, and it has yet to land." };
+  if (goal.status === "active" && isRunning)
+    return { status: "active", reason: `It is in pass ${goal.progress.passes}.` };
+  if (goal.status === "active") return { status: "paused", reason: "It goes on with the next run." };
+  const next = stepOf(item, goal, backlog) === "none" ? wayOn(goal, retry) : undefined;
+  return { status: goal.status, reason: goal.reason, ...(next && { next }) };
+}
+
+function wayOn({ id, status, outcome, cause }: Goal, retry: string): string {
+  const command = (verb: string, rest: string = ""): string => `\`goalctl ${verb} --id ${id.slice(0, 8)}${rest}\``;
+  if (status === "review")
+    return `See ${command("diff")}. ${command("approve")} lands it, and ${command("reject", " NOTE")} sends it back.`;
+  if (status === "blocked") return `Answer with ${command("tell", " TEXT")}, or mend the cause and use ${retry}.`;
+  const flag = { "credit-limit": "credits", "time-limit": "time", "pass-limit": "passes" }[cause as string];
+  if (outcome === "exhausted" && flag !== undefined) return `Run the backlog again with a higher \`--max-${flag}\`.`;
+  return `${retry} tries it again; so does a change to its text in the list.`;
+}

@@ -1,0 +1,80 @@
+import * as z from "zod/mini";
+import { basisSchema, outcomeSchema } from "../goal/records";
+
+const text = z.string();
+const texts = z.array(text);
+const limit = z.nullable(z.number());
+
+/** An item of the list under an id that outlasts edits to the list. Here `after` holds such ids. */
+const listedSchema = z.object({
+  id: text,
+  key: text,
+  title: text,
+  details: text,
+  requirements: texts,
+  tasks: texts,
+  checks: texts,
+  after: texts,
+  mark: z.enum(["open", "done", "put-off"]),
+});
+export type Listed = z.infer<typeof listedSchema>;
+
+/** An item's goal, in its copy. `start` is the snapshot of the copy while it still equalled the commit `base`. */
+const workSchema = z.object({ goalId: text, base: text, start: text });
+export type Work = z.infer<typeof workSchema>;
+
+/** Hashes of the item's text and of the goal flags, as its goal was last given them. */
+const termsSchema = z.object({ text, options: text });
+export type Terms = z.infer<typeof termsSchema>;
+
+/** Why finished work goes back to its agent. `guards` are the commands that it broke. */
+const failureSchema = z.object({ reason: text, output: text, guards: texts });
+export type Failure = z.infer<typeof failureSchema>;
+
+/** All that the report and later items need of a landed item, so that its goal can be pruned. */
+const landingSchema = z.object({
+  commit: text,
+  basis: basisSchema,
+  reason: text,
+  summary: text,
+  proof: texts,
+  files: z.number(),
+  /** The commands that passed on it, which later items must not break. */
+  passing: texts,
+  /** Its copy is kept, since later items need the packages that were installed there. */
+  changedDependencies: z.boolean(),
+});
+export type Landing = z.infer<typeof landingSchema>;
+
+const faultSchema = z.object({ cause: z.enum(["error", "check-setup", "landing-conflict"]), reason: text });
+export type Fault = z.infer<typeof faultSchema>;
+
+const event = <Type extends string, Shape extends z.core.$ZodLooseShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodMiniObject<{ type: z.ZodMiniLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
+
+export const eventSchema = z.discriminatedUnion("type", [
+  event("created", { format: z.literal(1), root: text, branch: text, base: text }),
+  event("listed", { hash: text, items: z.array(listedSchema) }),
+  event("run-started", { command: text, options: text, totalCredits: limit, totalTime: limit }),
+  event("time-passed", { ms: z.number() }),
+  event("run-ended", { outcome: outcomeSchema, reason: text }),
+
+  event("goal-opened", { item: text, work: workSchema, terms: termsSchema }),
+  event("goal-resumed", { item: text, terms: termsSchema }),
+  event("work-kept", { item: text, commit: text, branch: text }),
+  event("not-landed", { item: text, cause: text, fault: z.nullable(faultSchema) }),
+  event("sent-back", { item: text, failure: failureSchema, credits: z.number() }),
+  // This is written before the branch moves, so that a later run can tell whether it did.
+  event("landing", { item: text, landing: landingSchema }),
+  event("landed", { item: text, credits: z.number() }),
+
+  // The person's requests, which any process may write.
+  event("added", { listed: listedSchema }),
+  event("skipped", { item: text }),
+  event("retried", { item: text }),
+  event("moved", { item: text, by: z.number() }),
+  event("stop-asked", {}),
+]);
+export type BacklogEvent = z.infer<typeof eventSchema>;

@@ -1,0 +1,38 @@
+import earlierItems from "../../config/prompts/backlog.md?raw";
+import copyRule from "../../config/prompts/swarm.md?raw";
+import type { GoalDraft, GoalOptions } from "../goal/settings";
+import { oneLine } from "../goal/text";
+import { fill } from "../prompts/template";
+import { type Move, repoint } from "../workspace/scratch/copy-files";
+import type { Backlog, Item } from "./backlog";
+
+const MOST_TOLD = 5;
+
+/** An item's terms. Whatever passed for a landed item is a guard, so that it cannot be broken or weakened. */
+export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, move: Move): GoalDraft {
+  const moved = (commands: string[]): string[] => [...new Set(commands)].map((command) => repoint(command, move));
+  const check = [...(options.check ?? []), ...item.checks];
+  const guard = [...(options.guard ?? []), ...landedCommands(backlog), ...(item.failure?.guards ?? [])];
+  const own = {
+    check: moved(check),
+    guard: moved(guard.filter((command) => !check.includes(command))),
+    require: [...(options.require ?? []), ...item.requirements],
+    // The backlog makes the commits.
+    commit: false,
+  };
+  return { objective: [item.title, item.details].filter(Boolean).join("\n\n"), options: { ...options, ...own } };
+}
+
+export function landedCommands({ landed }: Backlog): string[] {
+  return [...new Set(landed.flatMap(({ landing }) => landing?.passing ?? []))];
+}
+
+/** Where the item works, and what a few items before it did: those that it needs, then the latest. */
+export function backgroundOf({ after }: Item, { landed }: Backlog, move: Move): string[] {
+  const needed = landed.filter(({ id }) => after.includes(id));
+  const told = new Set([...needed.reverse(), ...landed.toReversed()]);
+  const lines = [...told].slice(0, MOST_TOLD).map(({ title, landing }) => {
+    return fill(earlierItems, { title: oneLine(title, 100), summary: oneLine(landing?.summary ?? "", 240) });
+  });
+  return [fill(copyRule, { copy: move.to, root: move.from }), ...lines];
+}

@@ -1,0 +1,73 @@
+import { UsageError } from "../goal/errors";
+import { redact } from "../goal/redact";
+import { listSome, oneLine, plural } from "../goal/text";
+import { fields } from "../workspace/git";
+import { foldBacklog } from "./backlog";
+import { type BacklogView, boardOf } from "./board";
+import type { Branch } from "./branch";
+import type { Listed } from "./events";
+import { hashOf } from "./hash";
+import { ItemGoals } from "./item-goals";
+import { BacklogJournal } from "./journal";
+import type { TaskList } from "./lists/list";
+import { matchItems } from "./match-items";
+import { backlogId } from "./paths";
+
+/** Starts the backlog's branch from HEAD, or checks that it is still there. */
+export async function openBranch(journal: BacklogJournal, branch: Branch, root: string): Promise<void> {
+  const { backlog } = journal;
+  const [tip, head] = [await branch.find(), await branch.repo.head()];
+  if (backlog.root === "" && tip !== undefined)
+    throw new UsageError(`The branch ${branch.name} exists, and is no backlog's. Name a new one with --branch.`);
+  await branch.requireFree();
+  if (tip !== undefined) return;
+  const latest = backlog.landed.at(-1)?.landing?.commit;
+  if (latest !== undefined && !(await branch.contains(latest, head))) {
+    throw new UsageError(
+      `The branch ${branch.name} is gone, and HEAD lacks what landed on it. To go on, make it again: \`git branch ${branch.name} ${latest.slice(0, 12)}\`. To start over, name a new one with --branch.`,
+    );
+  }
+  journal.append({ type: "created", format: 1, root, branch: branch.name, base: head });
+  await branch.move(undefined, head);
+}
+
+/** Records the list, if it is new or has changed. */
+export function takeList(journal: BacklogJournal, list: TaskList): void {
+  const hash = hashOf(list.items);
+  if (hash !== journal.backlog.listHash) journal.append({ type: "listed", hash, items: itemsOf(list, journal) });
+}
+
+/** The board as a run on this list would find it. Nothing is written. */
+export function previewList(home: string, root: string, branch: string, list: TaskList): BacklogView {
+  const journal = new BacklogJournal(home, backlogId(root, branch));
+  foldBacklog(journal.backlog, { type: "listed", hash: "", items: itemsOf(list, journal) });
+  const view = boardOf(journal.backlog, new ItemGoals(home).of, journal.isRunning);
+  return { ...view, branch, outcome: null, reason: "Nothing was started." };
+}
+
+function itemsOf(list: TaskList, { backlog }: BacklogJournal): Listed[] {
+  const masked = list.items.map((item) => ({
+    ...item,
+    title: redact(item.title),
+    details: redact(item.details),
+    requirements: item.requirements.map(redact),
+    tasks: item.tasks.map(redact),
+  }));
+  return matchItems({ ...list, items: masked }, backlog.items.values());
+}
+
+/** The list without its commands, which are only suggestions until the person accepts them. */
+export function withoutChecks(list: TaskList): TaskList {
+  const commands = [...new Set(list.items.flatMap(({ checks, mark }) => (mark === "open" ? checks : [])))];
+  const shown = listSome(commands.map((command) => `\`${oneLine(command, 100)}\``));
+  const warning = `The list suggests ${plural(commands.length, "command")}, which will not run without --accept-checks: ${shown}.`;
+  const items = list.items.map((item) => ({ ...item, checks: [] }));
+  return { ...list, items, warnings: [...list.warnings, ...(commands.length > 0 ? [warning] : [])] };
+}
+
+/** Says which of the person's files the items will not see. */
+export async function uncommittedWarning({ repo }: Branch): Promise<string | undefined> {
+  const entries = fields(await repo.git(["status", "--porcelain", "-z", "--no-renames"]));
+  const paths = entries.map((entry) => oneLine(entry.slice(3)));
+  return paths.length === 0 ? undefined : `Your uncommitted changes are not included: ${listSome(paths)}.`;
+}

@@ -1,0 +1,74 @@
+// What the person can ask of a backlog, from any process. A running one follows within a moment.
+import { UsageError } from "../goal/errors";
+import { redact } from "../goal/redact";
+import { listSome, oneLine } from "../goal/text";
+import type { Item } from "./backlog";
+import { type BacklogView, boardOf } from "./board";
+import { ItemGoals } from "./item-goals";
+import type { BacklogJournal } from "./journal";
+import { checkList } from "./lists/check-list";
+import { ListFault, newEntry } from "./lists/list";
+import { newItemId } from "./match-items";
+import { isWanted } from "./schedule";
+
+/** To read a board again and again, pass the same `goals` each time. */
+export function readBoard(journal: BacklogJournal, goals: ItemGoals = new ItemGoals(journal.home)): BacklogView {
+  const { isRunning } = journal;
+  journal.refresh();
+  return boardOf(journal.backlog, goals.of, isRunning);
+}
+
+/** If the item is running, it is paused and its work is kept. */
+export function skipItem(journal: BacklogJournal, key: string): void {
+  journal.append({ type: "skipped", item: openItem(journal, key).id });
+}
+
+/** Takes up an item that was skipped or did not land. It goes on from its work so far. */
+export function retryItem(journal: BacklogJournal, key: string): void {
+  journal.append({ type: "retried", item: openItem(journal, key).id });
+}
+
+/** Moves an item up (below 0) or down the list. It still waits for the items that it needs. */
+export function moveItem(journal: BacklogJournal, key: string, by: number): void {
+  journal.append({ type: "moved", item: openItem(journal, key).id, by });
+}
+
+/** Adds an item to the end, and returns its key. The commands are the person's, and so they run. */
+export function addItem(
+  journal: BacklogJournal,
+  objective: string,
+  { requirements = [], checks = [] }: { requirements?: string[]; checks?: string[] } = {},
+): string {
+  journal.refresh();
+  const numbers = [...journal.backlog.items.values()].map(({ key }) =>
+    Number(/^(?:was-)?\+(\d+)$/.exec(key)?.[1] ?? 0),
+  );
+  const key = `+${numbers.reduce((most, number) => Math.max(most, number), 0) + 1}`;
+  const [title = "", ...details] = redact(objective).trim().split("\n");
+  const entry = { ...newEntry(key, title, 1), details: details.join("\n").trim(), requirements, checks };
+  try {
+    for (const item of checkList([entry])) journal.append({ type: "added", listed: { ...item, id: newItemId() } });
+  } catch (error) {
+    throw error instanceof ListFault ? new UsageError(`The new ${error.message}`) : error;
+  }
+  return key;
+}
+
+export function askToStop(journal: BacklogJournal): void {
+  journal.append({ type: "stop-asked" });
+}
+
+function openItem(journal: BacklogJournal, key: string): Item {
+  journal.refresh();
+  const items = [...journal.backlog.items.values()];
+  const item = items.find((each) => each.key.toLowerCase() === key.toLowerCase());
+  if (item === undefined)
+    throw new UsageError(
+      `There is no item "${oneLine(key, 60)}". The items are ${listSome(
+        items.map((each) => each.key),
+        20,
+      )}.`,
+    );
+  if (!isWanted(item)) throw new UsageError(`Item ${item.key} has landed, or the list no longer asks for it.`);
+  return item;
+}

@@ -1,0 +1,126 @@
+import { defaultMaxListeners } from "node:events";
+import type { Agent } from "../agent/port";
+import { UsageError } from "../goal/errors";
+import { redact } from "../goal/redact";
+import type { GoalOptions } from "../goal/settings";
+import { makePrivateDir } from "../store/files";
+import { goalDir, stateHome } from "../store/home";
+import { tryLock } from "../store/lock";
+import { ownerOf } from "../store/owner";
+import type { BacklogView } from "./board";
+import { Branch } from "./branch";
+import type { Context, RunItem } from "./context";
+import { hashOf } from "./hash";
+import { ItemGoals } from "./item-goals";
+import { BacklogJournal } from "./journal";
+import { landItem, settleLanding } from "./land-item";
+import type { TaskList } from "./lists/list";
+import { openBranch, takeList, uncommittedWarning, withoutChecks } from "./open-backlog";
+import { backlogAround, backlogId } from "./paths";
+import { withEngine } from "./prepare-goal";
+import { readBoard } from "./requests";
+import { Runner } from "./runner";
+import { stepOf } from "./schedule";
+
+export interface BacklogOptions {
+  /** The real path of the person's folder. */
+  root: string;
+  branch: string;
+  /** Without a list, the backlog keeps the items that it has. */
+  list?: TaskList;
+  acceptChecks?: boolean;
+  /** The goal flags for every item, laid over the config. */
+  options: GoalOptions;
+  agent: Agent;
+  runItem: RunItem;
+  jobs?: number;
+  /** A total that is left out stays as it was in the last run; null lifts it. */
+  totalCredits?: number | null;
+  totalTime?: number | null;
+  despiteSetup?: boolean;
+  /** With nothing left to do, wait for the person's requests until stopped. */
+  stayOpen?: boolean;
+  /** What the person types to go on, for the report. */
+  command: string;
+  /** Aborting it pauses every running item. Its reason is a sentence. */
+  signal: AbortSignal;
+  /** Called once the backlog is this process's and its list is recorded, before any item starts. */
+  onStart?(journal: BacklogJournal, warnings: string[]): void;
+}
+
+/** Each item's Copilot, its Inspector and its check listen for our exit, and Node would warn of a leak. */
+const EXIT_LISTENERS = 3;
+
+/** Works through a backlog, from where it last stopped, until nothing more can land or a bound is reached. */
+export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
+  const { root, agent, options, runItem, signal, jobs = 1, stayOpen = false, despiteSetup = false } = given;
+  const branch = await Branch.open(root, given.branch, agent.env);
+  const journal = new BacklogJournal(stateHome(agent.env), backlogId(root, branch.name));
+  const context: Context = { journal, branch, goals: new ItemGoals(journal.home), agent, options, despiteSetup };
+  const busy = await whileHeld(journal, async () => {
+    await openBranch(journal, branch, root);
+    await recover(context);
+    const list = given.list && (given.acceptChecks ? given.list : withoutChecks(given.list));
+    if (list !== undefined) takeList(journal, list);
+    const { totalCredits = journal.backlog.totalCredits, totalTime = journal.backlog.totalTime } = given;
+    const command = redact(given.command);
+    journal.append({ type: "run-started", command, options: hashOf(options), totalCredits, totalTime });
+    given.onStart?.(journal, [...(list?.warnings ?? []), (await uncommittedWarning(branch)) ?? []].flat());
+    process.setMaxListeners(Math.max(process.getMaxListeners(), defaultMaxListeners + jobs * EXIT_LISTENERS));
+    await new Runner(context, { runItem, jobs, stayOpen, signal }).run();
+  });
+  if (busy === undefined) return readBoard(journal, context.goals);
+  throw new UsageError(`Process ${busy} is already running this backlog. See \`goalctl backlog status\`, or stop it.`);
+}
+
+/** Lands the backlog item of a goal that the person has just completed. Resolves with what to tell them, if it is one. */
+export async function landCompleted(
+  goal: { id: string; cwd: string },
+  agent: Agent,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const home = stateHome(agent.env);
+  const id = backlogAround(home, goal.cwd);
+  if (id === undefined) return undefined;
+  const journal = new BacklogJournal(home, id);
+  const { backlog } = journal;
+  const item = [...backlog.items.values()].find(({ work }) => work?.goalId === goal.id);
+  if (item === undefined) return undefined;
+  const branch = await Branch.open(backlog.root, backlog.branch, agent.env);
+  const context: Context = { journal, branch, goals: new ItemGoals(home), agent, options: {}, despiteSetup: false };
+  const busy = await whileHeld(journal, async () => {
+    await recover(context);
+    const complete = context.goals.of(item);
+    if (complete && stepOf(item, complete, backlog) === "land") await landItem(context, item, complete, signal);
+  });
+  if (busy !== undefined) return `The running backlog will land item ${item.key} on ${branch.name}.`;
+  const goOn = `To go on with the backlog: ${backlog.command}`;
+  if (!item.landed) return `Item ${item.key} has not landed. ${(item.fault ?? item.failure)?.reason ?? ""}\n${goOn}`;
+  const landed = `Item ${item.key} landed on ${branch.name} as ${item.landing?.commit.slice(0, 8)}.`;
+  return readBoard(journal).items.some(({ status }) => status === "waiting") ? `${landed}\n${goOn}` : landed;
+}
+
+/** Does the work as the backlog's one runner, or resolves with the id of the process that is. */
+async function whileHeld(journal: BacklogJournal, work: () => Promise<void>): Promise<number | undefined> {
+  makePrivateDir(journal.dir);
+  const attempt = tryLock(journal.lockPath);
+  if ("holder" in attempt) return attempt.holder.pid;
+  try {
+    journal.refresh();
+    await work();
+    return undefined;
+  } finally {
+    attempt.lock.release();
+  }
+}
+
+/** After a kill, this finishes half-recorded landings, ends agents that still run and counts what they spent. */
+async function recover(context: Context): Promise<void> {
+  const { journal, goals } = context;
+  for (const item of journal.backlog.items.values()) {
+    await settleLanding(context, item);
+    const goal = goals.of(item);
+    if (goal?.status === "active" && ownerOf(goalDir(journal.home, goal.id)) === undefined)
+      await withEngine(context, item, goal.id, () => {});
+  }
+}

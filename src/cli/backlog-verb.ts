@@ -1,0 +1,25 @@
+import { CWD, FORCE } from "./flags";
+import type { Verb } from "./verb";
+import { BACKLOG_ACTIONS } from "./verbs/backlog/flags";
+
+export const BACKLOG_VERB: Verb = {
+  name: "backlog",
+  group: "Run",
+  summary: "Work through a list of goals: run, status, report, stop, retry, skip",
+  operands: "<command> [file-or-item]",
+  words: BACKLOG_ACTIONS,
+  flags: [
+    { names: ["--branch"], value: "NAME", fallback: "goals/FILE", description: "The branch that items land on" },
+    { names: ["--jobs"], value: "N", fallback: "1", description: "Items that run side by side" },
+    { names: ["--total-credits"], value: "N", description: "Stop after this many credits, over all items and runs" },
+    { names: ["--total-time"], value: "DURATION", description: "Stop after this much running time, over all runs" },
+    { names: ["--accept-checks"], description: "Run the commands that the list gives as checks" },
+    { names: ["--dry-run"], description: "Show the list as it is understood, and start nothing" },
+    FORCE,
+    CWD,
+  ],
+  goalFlags: true,
+  copilotFlags: true,
+  examples: ['backlog run night.md --check "npm test" --total-credits 200 -- --allow-all-tools', "backlog report"],
+  load: async () => (await import("./verbs/backlog/backlog")).backlog,
+};

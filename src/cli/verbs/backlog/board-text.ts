@@ -1,0 +1,31 @@
+import type { BacklogView, ItemView } from "../../../backlog/board";
+import { costText } from "../../../backlog/report";
+import { formatCredits, listSome, oneLine } from "../../../goal/text";
+import { columns } from "../../columns";
+
+/** A row for each item, then what waits for the person. */
+export function boardText(view: BacklogView): string {
+  const { items, reason, outcome, command } = view;
+  const rows = items.map(({ key, status, basis, credits, commit, title }) => [
+    ...[key, status, basis ?? "", credits > 0 ? formatCredits(credits) : ""],
+    ...[commit?.slice(0, 8) ?? "", oneLine(title, 60)],
+  ]);
+  const needs = items
+    .filter(({ next }) => next !== null)
+    .map((item) => `${item.key}: ${oneLine(item.reason)}\n  ${item.next}`);
+  const goOn = outcome === null || outcome === "achieved" ? "" : `\nTo go on: ${command}`;
+  const table = columns([["ITEM", "STATUS", "BASIS", "CREDITS", "COMMIT", "TITLE"], ...rows]);
+  return [table, needs.join("\n"), `${reason}\nIt has cost ${costText(view)}.${goOn}`].filter(Boolean).join("\n\n");
+}
+
+/** The list as it was understood, for `--dry-run`. */
+export function listText({ items }: BacklogView): string {
+  const describe = ({ key, title, status, after, requirements, tasks, checks }: ItemView): string[] => [
+    `${key}. ${title}${status === "waiting" ? "" : ` (${status})`}`,
+    ...(after.length > 0 ? [`  after: ${listSome(after, 20)}`] : []),
+    ...requirements.map((text) => `  requires: ${oneLine(text)}`),
+    ...tasks.map((text) => `  sub-task: ${oneLine(text)}`),
+    ...checks.map((text) => `  check: ${oneLine(text)}`),
+  ];
+  return items.flatMap(describe).join("\n");
+}

@@ -1,0 +1,12 @@
+export const BACKLOG_ACTIONS = ["run", "status", "report", "stop", "retry", "skip"] as const;
+
+export interface BacklogFlags {
+  branch?: string;
+  jobs?: string;
+  totalCredits?: string;
+  totalTime?: string;
+  acceptChecks?: boolean;
+  dryRun?: boolean;
+  force?: boolean;
+  cwd?: string;
+}
