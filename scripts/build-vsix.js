@@ -36,7 +36,7 @@ const files = new Map([
   ["extension/LICENSE.txt", read("LICENSE")],
   ["extension/dist/package.json", '{ "type": "module" }\n'],
 ]);
-carry("dist", /\.js$/);
+carry("dist", /\.(js|wasm)$/);
 for (const [name, needed] of Object.entries(CARRIED)) {
   carry(`node_modules/${name}`, needed);
   carry(`node_modules/${name}`, /^(?:package\.json|LICENSE)$/);

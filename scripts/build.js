@@ -1,5 +1,5 @@
 // Bundles each file in src/cli/entries/ into dist/. Bundling cuts import time to a third.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
@@ -25,11 +25,18 @@ await build({
   // The first three load files of their own at run time; cosmiconfig asks for the last only for TypeScript config.
   external: ["blessed", "node-pty", "node-sqlite3-wasm", "typescript"],
   banner: {
-    js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
+    // Bundled CommonJS code expects these two names.
+    js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url),__filename=require("node:url").fileURLToPath(import.meta.url);',
   },
   plugins: [rawText],
   logLevel: "warning",
 });
+
+// The grammars lie beside the bundle, so that they go wherever it is copied. See src/proof/code/syntax.ts.
+for (const grammar of ["", "-javascript", "-typescript", "-tsx", "-python", "-go", "-rust"]) {
+  const name = `tree-sitter${grammar}.wasm`;
+  copyFileSync(fileURLToPath(import.meta.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`)), join(root, "dist", name));
+}
 
 // Shell prompts and status bars poll `goalctl status`, and one file runs in 60% of the time of thirty shared chunks.
 // This builds goalctl again as one function, without the lazy imports that status never reaches. See bin/goalctl.js.

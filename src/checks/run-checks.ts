@@ -4,12 +4,15 @@ import { listSome, shorten } from "../goal/text";
 import { namedIgnoredFiles } from "../workspace/snapshots/named-ignored";
 import type { Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
+import { againstBaseline } from "./against-baseline";
 import { type Run, runCheck } from "./run-check";
 import { type Settled, settle } from "./settle";
 
 export interface RunChecksOptions {
   signal?: AbortSignal;
   baseline?: boolean;
+  /** Without them, `--allow-failing` excuses nothing. */
+  baselineRuns?: readonly Run[];
   onStart?(command: string): void;
 }
 
@@ -51,14 +54,15 @@ async function runRound(
 async function runAll(
   store: Store,
   settings: Settings,
-  { signal, baseline, onStart }: RunChecksOptions,
+  { signal, baseline, baselineRuns = [], onStart }: RunChecksOptions,
 ): Promise<Run[]> {
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {
     for (let round = 0; round < settings.repeat; round++) {
       onStart?.(command);
-      const run = await runCheck(store.project, command, { kind, timeoutMs: settings.checkTimeout, signal });
+      const ran = await runCheck(store.project, command, { kind, timeoutMs: settings.checkTimeout, signal });
+      const run = await againstBaseline(ran, baseline ? [ran] : baselineRuns, settings.allowFailing);
       runs.push(run);
       // At the baseline a red run is repeated too, so that flakiness shows.
       if (run.result !== "pass" && !(baseline && run.result === "fail")) break;

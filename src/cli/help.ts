@@ -25,7 +25,7 @@ export const GOAL_FLAG_ROWS: readonly Flag[] = GOAL_FLAGS.map(
     value: valueName ?? undefined,
     repeatable,
     fallback: defaultText === "none" ? undefined : defaultText,
-    choices: kind === "inspector" ? valueName?.split("|") : undefined,
+    choices: kind === "choice" ? valueName?.split("|") : undefined,
     description,
   }),
 );

@@ -30,14 +30,14 @@ export function configJsonSchema(): object {
   return { title: "goal-shell config", ...z.toJSONSchema(schema, { target: "draft-7" }) };
 }
 
-function optionSchema({ key, kind }: GoalFlag): z.ZodMiniType {
+function optionSchema({ key, kind, valueName }: GoalFlag): z.ZodMiniType {
   const seconds = z.number().check(key === "interval" ? z.nonnegative() : z.positive());
   const schema = {
     list: z.union([text, z.array(text)]),
     count: z.int().check(z.positive(), z.maximum(MAX_COUNTS[key] ?? Number.MAX_SAFE_INTEGER)),
     amount: z.number().check(z.positive()),
     duration: z.union([z.string().check(z.regex(/^(\d+(\.\d+)?|(\d+(\.\d+)?(ms|[dhms]) ?)+)$/)), seconds]),
-    inspector: z.enum(["auto", "always", "never"]),
+    choice: z.enum(valueName?.split("|") ?? []),
     switch: z.boolean(),
     name: text,
     url: text,

@@ -1,7 +1,7 @@
 import type { GoalOptions } from "../goal/settings";
 
 export type OptionKey = keyof GoalOptions;
-export type OptionKind = "list" | "count" | "amount" | "duration" | "inspector" | "switch" | "name" | "url";
+export type OptionKind = "list" | "count" | "amount" | "duration" | "choice" | "switch" | "name" | "url";
 
 export interface GoalFlag {
   /** The flag is spelt as on the command line, such as `--max-passes`. */
@@ -20,13 +20,17 @@ type Row = [kind: OptionKind, valueName: string | null, defaultText: string, des
 const ROWS: Record<OptionKey, Row> = {
   check: ["list", "CMD", "none", "Must exit 0; going from red to green proves the goal"],
   guard: ["list", "CMD", "none", "Must exit 0; proves nothing"],
+  hiddenCheck: ["list", "CMD", "none", "A check that runs only at a claim, and that the agent is never shown"],
+  detectChecks: ["switch", null, "off", "Take the checks and guards that are detected in the project"],
+  allowFailing: ["list", "TEXT", "none", "Tests with this in their name or file may stay red if they were; * for all"],
+  minBasis: ["choice", "proved|tested|inspected", "inspected", "The weakest basis that completes the goal without you"],
   repeat: ["count", "N", "1", "Green runs in a row that each check needs"],
   checkTimeout: ["duration", "DURATION", "15m", "Time limit for one run of a check"],
   require: ["list", "TEXT", "none", "An acceptance criterion"],
   paths: ["list", "GLOB", "everywhere", "Where the agent should edit; edits outside it need review"],
   protect: ["list", "GLOB", "detected", "Add to the protected files"],
   allowEdits: ["list", "GLOB", "none", "Take from the protected files"],
-  inspector: ["inspector", "auto|always|never", "auto", "When a second, read-only agent judges the work"],
+  inspector: ["choice", "auto|always|never", "auto", "When a second, read-only agent judges the work"],
   inspectorTool: ["list", "TOOL", "none", "A further tool that the Inspector may use"],
   maxPasses: ["count", "N", "50", "Stop after this many passes"],
   maxCredits: ["amount", "N", "none", "Stop after this many AI credits, workers and Inspector included"],
@@ -58,4 +62,9 @@ export const GOAL_FLAGS: readonly GoalFlag[] = Object.entries(ROWS).map(
 
 export function flagNamed(name: string): GoalFlag | undefined {
   return GOAL_FLAGS.find(({ flag }) => flag === name);
+}
+
+/** `--no-commit` switches `--commit` off. */
+export function switchNegatedBy(name: string): GoalFlag | undefined {
+  return GOAL_FLAGS.find(({ flag, kind }) => kind === "switch" && name === `--no-${flag.slice(2)}`);
 }

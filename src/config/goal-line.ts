@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { UsageError } from "../goal/errors";
 import type { GoalDraft, GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
-import { flagNamed, GOAL_FLAGS, type GoalFlag } from "./goal-flags";
+import { flagNamed, GOAL_FLAGS, type GoalFlag, switchNegatedBy } from "./goal-flags";
 import { didYouMean } from "./nearest";
 import { applyFlag, flagValues, missingValue } from "./option-values";
 
@@ -66,9 +66,9 @@ function nextMention(line: string, from: number): Mention | undefined {
   for (let match = pattern.exec(line); match; match = pattern.exec(line)) {
     const [, name] = match;
     if (name === undefined) continue;
-    const negated = name === "--no-commit";
-    const flag = flagNamed(negated ? "--commit" : name.replace(/^--max-ai-credits$/, "--max-credits"));
-    if (flag) return { flag, negated, start: match.index, end: pattern.lastIndex };
+    const negated = switchNegatedBy(name);
+    const flag = negated ?? flagNamed(name.replace(/^--max-ai-credits$/, "--max-credits"));
+    if (flag) return { flag, negated: negated !== undefined, start: match.index, end: pattern.lastIndex };
     refuseMisspelling(name);
   }
   return undefined;

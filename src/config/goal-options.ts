@@ -1,7 +1,7 @@
 import { UsageError } from "../goal/errors";
 import type { GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
-import { flagNamed, GOAL_FLAGS, type GoalFlag } from "./goal-flags";
+import { flagNamed, GOAL_FLAGS, type GoalFlag, switchNegatedBy } from "./goal-flags";
 import { bareName, didYouMean } from "./nearest";
 import { applyFlag, formatOptionValue, missingValue, type OptionValue, parseOptionValue } from "./option-values";
 
@@ -24,8 +24,9 @@ export function takeGoalFlags(
     const [name, inline] = splitAtEquals(word);
     const flag = flagNamed(name);
     const next = argv[index + 1];
-    if (word === "--no-commit") {
-      options.commit = false;
+    const negated = switchNegatedBy(word);
+    if (negated !== undefined) {
+      applyFlag(options, negated, "off");
     } else if (flag === undefined) {
       rest.push(word);
       if (next !== undefined && word.startsWith("-") && inline === undefined && takesValue?.(word))

@@ -67,7 +67,7 @@ export function describeValue(value: unknown): string {
   return `"${oneLine(value, 60)}"${hidden ? `, with the hidden character U+${hidden.padStart(4, "0")}` : ""}`;
 }
 
-function convert({ key, kind }: GoalFlag, value: unknown): OptionValue | undefined {
+function convert({ key, kind, valueName }: GoalFlag, value: unknown): OptionValue | undefined {
   const text = value === null ? "none" : typeof value === "object" ? "" : String(value).trim();
   const word = text.toLowerCase();
   if (word === "none" && CLEARABLE.includes(key)) return null;
@@ -83,8 +83,8 @@ function convert({ key, kind }: GoalFlag, value: unknown): OptionValue | undefin
       const ms = text.length > 100 ? undefined : parseDuration(text);
       return ms !== undefined && ms <= MAX_DURATION_MS && (ms > 0 || key === "interval") ? ms : undefined;
     }
-    case "inspector":
-      return ["auto", "always", "never"].find((choice) => choice === word);
+    case "choice":
+      return valueName?.split("|").find((choice) => choice === word);
     case "switch":
       if (["true", "on", "yes"].includes(word)) return true;
       return ["false", "off", "no", "none"].includes(word) ? false : undefined;
@@ -115,8 +115,8 @@ function expectation({ key, kind, valueName }: GoalFlag): string {
       return `a number above 0${orNone}`;
     case "duration":
       return `a duration such as 90s, 15m or 2h, up to 24d${orNone}`;
-    case "inspector":
-      return "auto, always or never";
+    case "choice":
+      return (valueName ?? "").replace(/\|(?=\w+$)/, " or ").replaceAll("|", ", ");
     case "switch":
       return "true or false";
     case "url":

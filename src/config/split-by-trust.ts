@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS, type GoalOptions } from "../goal/settings";
+import { DEFAULT_SETTINGS, type GoalOptions, MIN_BASES, type MinBasis } from "../goal/settings";
 import type { ConfigFile } from "./config-file";
 import type { OptionKey } from "./goal-flags";
 
@@ -37,6 +37,7 @@ export function splitByTrust(file: ConfigFile, user: GoalOptions): { allowed: Co
 function isAtLeastAsStrict(key: OptionKey, value: unknown, current: unknown): boolean {
   if (JSON.stringify(value) === JSON.stringify(current)) return true;
   if (UPPER_LIMITS.includes(key)) return typeof value === "number" && (current === null || value < Number(current));
+  if (key === "minBasis") return MIN_BASES.indexOf(value as MinBasis) < MIN_BASES.indexOf(current as MinBasis);
   if (key === "repeat") return Number(value) > Number(current);
   if (key === "interval") return typeof value === "number" && value >= Number(current ?? AUTOMATIC_INTERVAL_MS);
   if (key === "paths") return Array.isArray(current) && current.length === 0;

@@ -9,6 +9,7 @@ import type { CheckRun, Files, SnapshotId } from "../goal/evidence";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import { oneLine } from "../goal/text";
 import type { ProjectFiles } from "../proof/project-files";
+import { addDetectedChecks, examineGreenChecks, type Gathering, takeLateBaselines } from "./claim-evidence";
 import type { EventWriter } from "./event-writer";
 
 type Inspect = (signal: AbortSignal) => Promise<void>;
@@ -65,6 +66,7 @@ export class Evidence {
   takeBaseline(): Promise<string | undefined> {
     return this.#inTurn(async (signal) => {
       if (this.#goal.evidence.baseline !== null) return undefined;
+      await addDetectedChecks(this.#writer);
       const { snapshot, runs, steady } = await this.#run(signal, true);
       const fault = runs.map((run) => setupFault(run, this.#goal)).find((text) => text !== undefined);
       if (fault !== undefined && !this.despiteSetup) return fault;
@@ -82,7 +84,7 @@ export class Evidence {
   async runChecksIfStale(): Promise<void> {
     const stale = checkViews(this.#goal).some(({ state }) => state === "stale" || state === "unrun");
     const unsettled = [...this.#goal.evidence.lastRuns.values()].some(({ run }) => run.result === "unsettled");
-    if (stale || unsettled) await this.runChecks();
+    if (stale || unsettled || this.#goal.settings.detectChecks) await this.runChecks();
   }
 
   /** A claim always gets a fresh run, since ignored files can change too. */
@@ -90,7 +92,7 @@ export class Evidence {
     return this.#inTurn(async (signal) => {
       await this.#check(signal);
       this.#writer.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal) });
-      await this.#judgeIntegrity(signal);
+      await examineGreenChecks(this.#gathering(signal));
       if (audit(this.#goal).verdict === "inspect") await this.#inspect(signal);
     });
   }
@@ -99,7 +101,7 @@ export class Evidence {
   gatherForPerson(): Promise<void> {
     return this.#inTurn(async (signal) => {
       await this.#check(signal);
-      await this.#judgeIntegrity(signal);
+      await examineGreenChecks(this.#gathering(signal));
     });
   }
 
@@ -110,6 +112,10 @@ export class Evidence {
 
   get #goal(): Goal {
     return this.#writer.goal;
+  }
+
+  #gathering(signal: AbortSignal): Gathering {
+    return { writer: this.#writer, project: this.#project, signal };
   }
 
   #inTurn<Result>(
@@ -125,7 +131,9 @@ export class Evidence {
   async #run(signal: AbortSignal, baseline: boolean): ReturnType<ProjectFiles["runChecks"]> {
     const onStart = (running: string): void => this.#writer.record.show({ running });
     try {
-      const result = await this.#project.runChecks(this.#goal.settings, { signal, baseline, onStart });
+      const { settings, evidence } = this.#goal;
+      const baselineRuns = evidence.baseline?.runs;
+      const result = await this.#project.runChecks(settings, { signal, baseline, baselineRuns, onStart });
       signal.throwIfAborted();
       return result;
     } finally {
@@ -135,6 +143,8 @@ export class Evidence {
 
   async #check(signal: AbortSignal): Promise<void> {
     try {
+      await addDetectedChecks(this.#writer);
+      await takeLateBaselines(this.#gathering(signal));
       const { snapshot, runs } = await this.#run(signal, false);
       // With no run before the work, as in an imported goal, there is nothing that the checks could prove.
       if (this.#goal.evidence.baseline === null) this.#writer.append({ type: "baseline", snapshot, steady: false });
@@ -144,26 +154,6 @@ export class Evidence {
       signal.throwIfAborted();
       this.#recordUnreadable(error);
     }
-  }
-
-  async #judgeIntegrity(signal: AbortSignal): Promise<void> {
-    const goal = this.#goal;
-    const { settings } = goal;
-    const { baseline, personEdits } = goal.evidence;
-    const current = currentSnapshot(goal);
-    const green = checkViews(goal).every(({ streak }) => streak >= settings.repeat);
-    if (baseline === null || current === null || !green) return;
-    const report = await this.#project.integrity({
-      baseline: baseline.snapshot,
-      baselineRuns: baseline.runs,
-      current,
-      runs: checkViews(goal).flatMap(({ command }) => goal.evidence.lastRuns.get(command)?.run ?? []),
-      settings,
-      personEdits,
-      signal,
-    });
-    signal.throwIfAborted();
-    this.#writer.append({ type: "integrity", report });
   }
 
   async #recordSnapshot(snapshot: SnapshotId, repeated: string | null): Promise<void> {

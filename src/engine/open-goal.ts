@@ -4,6 +4,7 @@ import { checkpointOf } from "../goal/checkpoint";
 import { UsageError } from "../goal/errors";
 import type { EventOf } from "../goal/events";
 import { newGoal } from "../goal/goal";
+import { withHiddenCommands } from "../goal/hidden-checks";
 import { SIZE_LIMITS } from "../goal/limits";
 import { maskUrl } from "../goal/notify-url";
 import type { Actor } from "../goal/records";
@@ -64,7 +65,9 @@ export function termsOf(draft: GoalDraft, base: Settings): { objective: string; 
   }
   const objective = redact(draft.objective).trim();
   if (objective === "") throw new UsageError("The objective is empty. Say what should be true when the goal is done.");
-  const given = Object.entries(draft.options).filter(([key, value]) => key in DEFAULT_SETTINGS && value !== undefined);
+  const given = Object.entries(withHiddenCommands(draft.options, base)).filter(
+    ([key, value]) => key in DEFAULT_SETTINGS && value !== undefined,
+  );
   const { notifyUrl } = draft.options;
   return {
     objective,

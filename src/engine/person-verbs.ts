@@ -11,6 +11,7 @@ import type { GoalDraft } from "../goal/settings";
 import { spentLimit } from "../policy/limits";
 import type { ProjectFiles } from "../proof/project-files";
 import { saveNotifyUrl } from "../store/notify-url";
+import { addDetectedChecks } from "./claim-evidence";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 import { briefingOf, termsOf } from "./open-goal";
@@ -77,6 +78,11 @@ export class PersonVerbs {
       return Object.keys(briefing.notes).length > 0 ? [amended, briefing] : [amended];
     });
     saveNotifyUrl(this.#writer.record.dir, draft.options?.notifyUrl);
+  }
+
+  /** Adds the detected checks now, if `--detect-checks` has just been set. */
+  detectChecks(): Promise<void> {
+    return addDetectedChecks(this.#writer);
   }
 
   editQueue(edit: QueueEdit): void {

@@ -64,6 +64,7 @@ async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Pr
       return "Resumed.";
     case "set":
       person.amend({ options, ...(objective && { objective }) });
+      await person.detectChecks();
       return "Changed.";
     case "approve":
       await person.approve();

@@ -2,16 +2,20 @@
 import { describeCounts } from "./evidence";
 import { doubt, gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
+import { judgeHiddenChecks } from "./hidden-checks";
 import { listSome, oneLine } from "./text";
 import type { CheckView } from "./view";
 
 export function judgeChecks(goal: Goal, checks: readonly CheckView[]): Judgement {
   if (goal.evidence.snapshotError !== null)
     return gap("person", `the files could not be read: ${goal.evidence.snapshotError}`);
-  if (checks.length === 0) return holds("none were set");
   const evidence = checks.map((check) => describeCheck(goal, check));
   const failing = checks.filter((check) => check.state !== "pass");
-  if (failing.length === 0) return holds(evidence.join("; "));
+  if (failing.length === 0) {
+    const hidden = goal.settings.hiddenCheck.length > 0 ? judgeHiddenChecks(goal) : undefined;
+    if (hidden?.ok === false) return { ...hidden, evidence };
+    return holds([...evidence, ...(hidden ? [hidden.detail] : [])].join("; ") || "none were set");
+  }
 
   const detail = failing.map((check) => describeCheck(goal, check)).join("; ");
   // Green now after red on the same files: chance, or something outside the files was mended.
@@ -64,31 +68,10 @@ export function judgeInspector(goal: Goal, proved: boolean): Judgement {
   }
 }
 
-/** The checks that went from red to green on changed files, with integrity and with no help from `--allow-edits`. */
-export function provingChecks(goal: Goal, checks: readonly CheckView[]): CheckView[] {
-  const { files, integrity } = goal.evidence;
-  if (files === null || files.changed === 0) return [];
-  if (integrity?.snapshot !== files.snapshot || integrity.verdict !== "intact") return [];
-  return checks.filter(
-    ({ role, baseline, state, command }) =>
-      role === "check" && baseline === "fail" && state === "pass" && !integrity.helped.includes(command),
-  );
-}
-
-/** Why no check proves the goal, for the person who must decide. */
-export function whyUnproved(goal: Goal, checks: readonly CheckView[]): string {
-  const provers = checks.filter((check) => check.role === "check");
-  if (provers.length === 0) return "no check was set";
-  if (goal.evidence.integrity?.helped.length) return "the checks are green only with edits under --allow-edits";
-  if (provers.some((check) => check.baseline === "fail")) return "no check has gone from red to green with integrity";
-  if (provers.some((check) => check.baseline === "flaky")) return "a check was flaky before the work began";
-  if (provers.some((check) => check.baseline === "unknown")) return "a check has no known baseline";
-  return "the checks were green before the work began";
-}
-
-function describeCheck(goal: Goal, { command, state, counts, streak }: CheckView): string {
+function describeCheck(goal: Goal, { command, state, counts, streak, excused }: CheckView): string {
   const name = `\`${oneLine(command, 200)}\``;
-  const tests = counts === null ? "" : ` (${describeCounts(counts)})`;
+  const tests =
+    counts === null ? "" : ` (${describeCounts(counts)}${excused > 0 ? ", excused by --allow-failing" : ""})`;
   switch (state) {
     case "pass":
       return `${name} passes${goal.settings.repeat > 1 ? ` ${streak} times in a row` : ""}${tests}`;

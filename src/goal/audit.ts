@@ -1,12 +1,12 @@
-import { judgeChecks, judgeInspector, judgeIntegrity, judgePaths, provingChecks, whyUnproved } from "./audit-proof";
+import { inspectedGrounds, judgeBasis, observedGrounds } from "./audit-basis";
+import { judgeChecks, judgeInspector, judgeIntegrity, judgePaths } from "./audit-proof";
 import { judgeClaim, judgeCoverage, judgeInspection, judgeQueue } from "./audit-report";
 import { type StopCause, stopFor } from "./causes";
 import { checkViews } from "./check-state";
 import type { NewEvent } from "./events";
-import { type Finding, gap, holds, type Judgement } from "./finding";
+import { type Finding, gap } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
 import type { AuditLine, Basis } from "./records";
-import { oneLine } from "./text";
 
 export interface Audit {
   findings: Finding[];
@@ -27,7 +27,7 @@ const REVIEW_CAUSES: Partial<Record<Finding["line"], StopCause>> = {
 /** Whether the goal is done. The pane, the prompts, `--json` and the receipt all show this one result. */
 export function audit(goal: Goal): Audit {
   const checks = checkViews(goal);
-  const provers = provingChecks(goal, checks);
+  const observed = observedGrounds(goal, checks);
   const lines: Finding[] = [
     { line: "claim", source: "claimed", ...judgeClaim(goal) },
     {
@@ -42,29 +42,21 @@ export function audit(goal: Goal): Audit {
     { line: "paths", source: "observed", ...judgePaths(goal) },
   ];
   const allElseHolds = lines.every((line) => line.ok);
-  const judged = judgeInspector(goal, provers.length > 0);
+  const judged = judgeInspector(goal, observed?.basis === "proved");
   const inspector =
     judged.settledBy === "inspector" && !allElseHolds
       ? gap("later", "not called; its turn comes once all else holds")
       : judged;
 
   const passed = goal.evidence.inspections.get(currentSnapshot(goal) ?? "")?.verdict === "pass";
-  const basis = provers.length > 0 ? "proved" : passed && allElseHolds ? "inspected" : null;
-  const grounds: Judgement =
-    basis === null
-      ? gap(allElseHolds && inspector.ok ? "person" : "later", `nothing proves it, since ${whyUnproved(goal, checks)}`)
-      : holds(
-          basis === "proved"
-            ? `${provers.map((check) => `\`${oneLine(check.command, 200)}\``).join(", ")} went from red to green`
-            : `the Inspector passed it (not proved: ${whyUnproved(goal, checks)})`,
-        );
-
+  const grounds = observed ?? (passed && allElseHolds ? inspectedGrounds(goal, checks) : null);
+  const turn = !allElseHolds ? "later" : inspector.ok ? "now" : "before-inspector";
   const findings: Finding[] = [
     ...lines,
     { line: "inspector", source: "observed", ...inspector },
-    { line: "basis", source: "observed", ...grounds },
+    { line: "basis", source: "observed", ...judgeBasis(goal, checks, grounds, turn) },
   ];
-  return { findings, basis, verdict: verdictOf(findings) };
+  return { findings, basis: grounds?.basis ?? null, verdict: verdictOf(findings) };
 }
 
 export function auditLines(findings: readonly Finding[]): AuditLine[] {
@@ -78,7 +70,7 @@ export function auditLines(findings: readonly Finding[]): AuditLine[] {
 export function conclusion(goal: Goal): NewEvent | undefined {
   const { findings, basis, verdict } = audit(goal);
   if (verdict === "accepted" && basis !== null) {
-    const reason = `${basis === "proved" ? "Proved" : "Inspected"}: ${findings.at(-1)?.detail}.`;
+    const reason = `${basis.replace(/^./, (first) => first.toUpperCase())}: ${findings.at(-1)?.detail}.`;
     return { type: "completed", basis, reason, snapshot: currentSnapshot(goal), audit: auditLines(findings) };
   }
   if (verdict !== "review") return undefined;
@@ -90,7 +82,7 @@ export function conclusion(goal: Goal): NewEvent | undefined {
 /** The code for a review that this audit line calls for. */
 export function reviewCause(goal: Goal, finding: Finding | undefined): StopCause {
   if (goal.evidence.snapshotError !== null) return "files-unreadable";
-  return (finding?.settledBy === "person" && REVIEW_CAUSES[finding.line]) || "needs-review";
+  return (finding?.settledBy === "person" && (finding.cause ?? REVIEW_CAUSES[finding.line])) || "needs-review";
 }
 
 /** The person accepts the work. Where the audit holds by itself, its stronger basis stands. */

@@ -40,6 +40,10 @@ const STOPS = {
   "landing-conflict": ["blocked", "Blocked: {}"],
 
   "no-basis": review,
+  "below-min-basis": review,
+  "written-to-test": review,
+  "hidden-check-failed": review,
+  "hidden-check-unusable": review,
   "tests-changed": review,
   "flaky-check": review,
   "outside-paths": review,

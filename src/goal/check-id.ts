@@ -15,3 +15,8 @@ export function checksOf(settings: Settings): Check[] {
     return { id: `${role}-${createHash("sha256").update(command).digest("hex").slice(0, 8)}`, role, command };
   });
 }
+
+/** A hidden check is known by its place in the list, since a hash of a short command could be guessed. */
+export function hiddenCheckId(index: number): string {
+  return `hidden-${index + 1}`;
+}

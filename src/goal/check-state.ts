@@ -1,21 +1,27 @@
+import { checksOf } from "./check-id";
+import type { CheckRun } from "./evidence";
 import { currentSnapshot, type Goal, tallyKey } from "./goal";
-import { commandsOf } from "./settings";
 import type { BaselineResult, CheckState, CheckView } from "./view";
 
 export function checkViews(goal: Goal): CheckView[] {
-  return commandsOf(goal.settings).map((command) => {
+  return checksOf(goal.settings).map(({ id, role, command }) => {
     const last = goal.evidence.lastRuns.get(command);
     const state = checkState(goal, command);
     // A flaky check's last run may be green, and say nothing of the cause.
     const telling =
       last && state === "flaky" ? goal.evidence.tallies.get(tallyKey(command, last.run.snapshot))?.red : last?.run;
     return {
+      id,
       command,
-      role: goal.settings.check.includes(command) ? "check" : "guard",
+      role,
       baseline: baselineResult(goal, command),
-      baselineCounts: goal.evidence.baseline?.runs.find((run) => run.command === command)?.counts ?? null,
+      baselineCounts: baselineRun(goal, command)?.counts ?? null,
+      baselineFailing: baselineRun(goal, command)?.tests?.failing ?? [],
       state,
       counts: last?.run.counts ?? null,
+      failing: telling?.tests?.failing ?? [],
+      excused: last?.run.excused ?? 0,
+      byTest: last === undefined ? null : last.run.tests !== undefined,
       streak: last?.run.snapshot === currentSnapshot(goal) ? last.streak : 0,
       excerpt: telling?.excerpt ?? "",
       log: telling?.log ?? null,
@@ -35,11 +41,16 @@ export function checkState(goal: Goal, command: string): CheckState {
   return run.result === "timeout" ? "timeout" : "fail";
 }
 
-/** Unknown for a check that was added later, could not run, or ran while the files were moving. */
+export function baselineRun(goal: Goal, command: string): CheckRun | undefined {
+  return goal.evidence.baseline?.runs.find((run) => run.command === command);
+}
+
+/** Unknown for a check that has not run on the old files, could not run, or ran while the files were moving. */
 function baselineResult(goal: Goal, command: string): BaselineResult {
-  const run = goal.evidence.baseline?.runs.find((candidate) => candidate.command === command);
+  const run = baselineRun(goal, command);
   if (run === undefined || goal.evidence.baseline?.steady !== true) return "unknown";
   if (isFlaky(goal, command, run.snapshot)) return "flaky";
+  if (run.excused) return "fail";
   return run.result === "pass" || run.result === "fail" ? run.result : "unknown";
 }
 

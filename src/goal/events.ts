@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { STOP_CAUSES } from "./causes";
 import { checkRunSchema, filesSchema, inspectionSchema, integritySchema, personEditSchema } from "./evidence";
+import { hiddenResultSchema } from "./experiments";
 import {
   actorSchema,
   auditLineSchema,
@@ -66,6 +67,9 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   /** A worker's patch was applied. The next snapshot shows that change; any other, under workers, is the person's. */
   event("patched", {}),
   event("checked", { run: checkRunSchema }),
+  /** Runs on the old files, for checks that were added after the start. */
+  event("late-baseline", { runs: z.array(checkRunSchema) }),
+  event("hidden-checked", { result: hiddenResultSchema }),
   event("integrity", { report: integritySchema }),
   event("inspected", { inspection: inspectionSchema }),
   event("claimed", { summary: z.string(), snapshot: maybeText, changedTests: texts }),

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { experimentsSchema, namedTest } from "./experiments";
 import { storedTestsSchema } from "./test-result";
 
 /** The content hash of the working files. */
@@ -26,6 +27,10 @@ export const checkRunSchema = z.object({
   excerpt: z.string(),
   /** The absolute path of the bounded log. */
   log: z.string(),
+  /** The first of the tests that were red at the baseline and pass in this run. */
+  fixed: z.optional(z.array(namedTest)),
+  /** How many tests failed under `--allow-failing`, in a run that counts as green for that reason. */
+  excused: z.optional(z.number()),
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
@@ -44,6 +49,7 @@ export const integritySchema = z.object({
   detail: z.string(),
   /** Checks that are green only thanks to files under `--allow-edits`; they cannot prove the goal. */
   helped: z.array(z.string()),
+  experiments: z.optional(experimentsSchema),
 });
 export type Integrity = z.infer<typeof integritySchema>;
 

@@ -1,3 +1,4 @@
+import type { StopCause } from "./causes";
 import type { AuditLine } from "./records";
 
 /** An audit line, and who can settle it. */
@@ -6,9 +7,11 @@ export interface Finding extends AuditLine {
   settledBy: "nobody" | "agent" | "person" | "inspector" | "later";
   /** Set on a doubt that the agent hears once; claiming over the same doubt again calls the person. */
   doubt?: string;
+  /** The code for a review that it calls for, where the line alone does not say. */
+  cause?: StopCause;
 }
 
-export type Judgement = Pick<Finding, "ok" | "detail" | "evidence" | "settledBy" | "doubt">;
+export type Judgement = Pick<Finding, "ok" | "detail" | "evidence" | "settledBy" | "doubt" | "cause">;
 
 export function holds(detail: string, evidence: string[] = []): Judgement {
   return { ok: true, settledBy: "nobody", detail, evidence };

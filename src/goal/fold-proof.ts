@@ -1,6 +1,8 @@
 import type { GoalEvent } from "./events";
 import type { CheckRun } from "./evidence";
 import { type Goal, tallyKey } from "./goal";
+import { MOST_HIDDEN_FAILURES } from "./hidden-checks";
+import { testKey } from "./test-result";
 
 /** The part of the fold that keeps the evidence: snapshots, check runs, verdicts and the claim. */
 export function foldProof(goal: Goal, event: GoalEvent): void {
@@ -9,9 +11,17 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
       const runs = [...goal.evidence.lastRuns.values()]
         .map(({ run }) => run)
         .filter((run) => run.snapshot === event.snapshot);
-      goal.evidence.baseline ??= { snapshot: event.snapshot, steady: event.steady, runs };
+      goal.evidence.baseline ??= { snapshot: event.snapshot, steady: event.steady, runs, late: [] };
       break;
     }
+    case "late-baseline":
+      goal.evidence.baseline?.runs.push(...event.runs);
+      goal.evidence.baseline?.late.push(...event.runs.map(({ command }) => command));
+      break;
+    case "hidden-checked":
+      goal.evidence.hidden = event.result;
+      if (event.result.checks.some(({ state }) => state === "fail")) goal.evidence.hiddenFailures += 1;
+      break;
     case "snapshot":
       goal.evidence.files = event.files;
       goal.evidence.snapshotError = event.error ?? null;
@@ -46,10 +56,16 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
       goal.evidence.idleSince = null;
       break;
     case "amended":
-      if (["check", "guard", "protect", "allowEdits"].some((key) => key in event.settings))
+      if (["check", "guard", "protect", "allowEdits", "allowFailing"].some((key) => key in event.settings))
         goal.evidence.integrity = null;
+      if ("hiddenCheck" in event.settings) goal.evidence.hidden = null;
+      if ("allowFailing" in event.settings && goal.evidence.baseline !== null) goal.evidence.lastRuns.clear();
       break;
     case "resumed":
+      if (goal.evidence.hiddenFailures >= MOST_HIDDEN_FAILURES) {
+        goal.evidence.hiddenFailures = 0;
+        goal.evidence.hidden = null;
+      }
       // An Inspector that gave no verdict has judged nothing, so it may be asked again.
       for (const [snapshot, { verdict }] of goal.evidence.inspections)
         if (verdict === "none") goal.evidence.inspections.delete(snapshot);
@@ -65,6 +81,9 @@ function countRun(goal: Goal, run: CheckRun): void {
 
   const key = tallyKey(run.command, run.snapshot);
   const tally = goal.evidence.tallies.get(key);
+  // A run that failed in the same way before `--allow-failing` was given is no sign of flakiness.
+  const earlier = tally?.red?.tests?.failing.map(testKey).sort().join();
+  if (run.excused && earlier === run.tests?.failing.map(testKey).sort().join()) return;
   goal.evidence.tallies.set(key, {
     red: run.result === "fail" || run.result === "timeout" ? run : (tally?.red ?? null),
     green: tally?.green === true || run.result === "pass",

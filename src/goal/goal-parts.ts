@@ -1,5 +1,6 @@
 // The groups of fields that a goal's state is made of.
 import type { CheckRun, Files, Inspection, Integrity, PersonEdit, SnapshotId } from "./evidence";
+import type { HiddenResult } from "./experiments";
 import type { HistoryEntry } from "./view";
 
 /** All are epoch milliseconds. */
@@ -16,8 +17,8 @@ export interface Times {
 
 /** What goal-shell has seen of the files and the checks for itself. */
 export interface GatheredEvidence {
-  /** `steady` is false if the files changed while the baseline was being taken. */
-  baseline: { snapshot: SnapshotId; steady: boolean; runs: CheckRun[] } | null;
+  /** `steady` is false if the files changed while the baseline was being taken. `late` names the checks added since. */
+  baseline: { snapshot: SnapshotId; steady: boolean; runs: CheckRun[]; late: string[] } | null;
   files: Files | null;
   snapshotError: string | null;
   /** Each command's latest run, and how many green runs in a row lead up to it on that snapshot. */
@@ -25,6 +26,9 @@ export interface GatheredEvidence {
   /** For each command and snapshot: the latest red run, and whether any run was green. */
   tallies: Map<string, { red: CheckRun | null; green: boolean }>;
   integrity: Integrity | null;
+  hidden: HiddenResult | null;
+  /** The claims at which a hidden check failed, since the person last resumed the goal from review. */
+  hiddenFailures: number;
   inspections: Map<SnapshotId, Inspection>;
   personEdits: PersonEdit[];
   /** The files and the transcript's length when the agent went idle on a stopped goal. Later edits are the person's. */
@@ -100,6 +104,8 @@ export function noEvidence(): GatheredEvidence {
     lastRuns: new Map(),
     tallies: new Map(),
     integrity: null,
+    hidden: null,
+    hiddenFailures: 0,
     inspections: new Map(),
     personEdits: [],
     idleSince: null,

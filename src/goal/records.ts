@@ -18,7 +18,7 @@ export const outcomeSchema = z.enum([
 ]);
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-export const basisSchema = z.enum(["proved", "inspected", "approved"]);
+export const basisSchema = z.enum(["proved", "tested", "inspected", "approved"]);
 export type Basis = z.infer<typeof basisSchema>;
 
 export const requirementSchema = z.object({

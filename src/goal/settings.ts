@@ -4,10 +4,19 @@ const texts = z.array(z.string());
 const count = z.int().check(z.positive());
 const milliseconds = z.number().check(z.nonnegative());
 
+/** The bases that complete a goal without the person, strongest first. */
+export const MIN_BASES = ["proved", "tested", "inspected"] as const;
+export type MinBasis = (typeof MIN_BASES)[number];
+
 /** The person's terms for a goal, as stored. Keys are the goal flags in camelCase; null means none or automatic. */
 export const settingsSchema = z.object({
   check: texts,
   guard: texts,
+  hiddenCheck: texts,
+  /** It is switched off again once the detected commands have been added to `check` and `guard`. */
+  detectChecks: z.boolean(),
+  allowFailing: texts,
+  minBasis: z.enum(MIN_BASES),
   repeat: count,
   checkTimeout: milliseconds,
   paths: texts,
@@ -58,6 +67,10 @@ export interface SuggestedCheck {
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
   check: [],
   guard: [],
+  hiddenCheck: [],
+  detectChecks: false,
+  allowFailing: [],
+  minBasis: "inspected",
   repeat: 1,
   checkTimeout: 15 * 60_000,
   paths: [],
@@ -83,4 +96,9 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
 /** Every command that must exit 0: checks first, then guards. */
 export function commandsOf(settings: Settings): string[] {
   return [...new Set([...settings.check, ...settings.guard])];
+}
+
+/** Whether the goal has, or is about to get, any command to run. */
+export function hasCommands({ check = [], guard = [], hiddenCheck = [], detectChecks = false }: GoalOptions): boolean {
+  return detectChecks || check.length + guard.length + hiddenCheck.length > 0;
 }

@@ -28,7 +28,7 @@ export function statusText(goal: GoalView, reader: Actor): string {
     ["Reason", goal.outcome === null ? "" : oneLine(goal.reason)],
     ["Waiting", oneLine(goal.waiting?.text ?? "")],
     ["Used", usageText(goal)],
-    ["Checks", list(goal.checks.map(checkText))],
+    ["Checks", list([...goal.checks.map(checkText), ...goal.hiddenChecks.map(({ id, state }) => `${id}: ${state}`)])],
     ["Requirements", list(goal.criteria.map(({ id, text }) => `${id} ${text}`))],
     ["Done so far", list(goal.doneSoFar.slice(-ITEMS_FOR_PERSON))],
     ["Remaining", list(open("task"))],

@@ -1,7 +1,10 @@
 import { audit, auditLines } from "./audit";
+import { currentExperiments } from "./audit-basis";
 import { checkViews } from "./check-state";
 import { currentSnapshot, type Goal, openItems } from "./goal";
+import { hiddenCheckViews, withoutHiddenCommands } from "./hidden-checks";
 import type { QueueItem, Status } from "./records";
+import { testsOf } from "./tests-view";
 import { type GoalView, type Live, NOT_LIVE } from "./view";
 
 const COMPLETION_STATUS: Readonly<Record<Status, GoalView["completionStatus"]>> = {
@@ -17,6 +20,7 @@ const COMPLETION_STATUS: Readonly<Record<Status, GoalView["completionStatus"]>> 
 export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
   const queue = [...goal.items.values()];
   const issues = queue.filter((item) => item.kind === "issue");
+  const { ran, causes = [], newTests = null, writtenToTest = [] } = currentExperiments(goal) ?? {};
   const lines = goal.completion?.audit ?? auditLines(audit(goal).findings);
   return {
     id: goal.id,
@@ -31,7 +35,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     createdAt: isoTime(goal.times.createdAt),
     updatedAt: isoTime(goal.times.updatedAt),
     closedAt: goal.times.closedAt === null ? null : isoTime(goal.times.closedAt),
-    settings: goal.settings,
+    settings: withoutHiddenCommands(goal.settings),
     passes: goal.progress.passes,
     activeMs: goal.spend.activeMs,
     credits: goal.spend.credits,
@@ -51,6 +55,9 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     ...goal.notes,
     summary: goal.claim?.summary ?? null,
     checks: checkViews(goal).map((check) => (check.command === live.running ? { ...check, state: "running" } : check)),
+    hiddenChecks: hiddenCheckViews(goal),
+    tests: testsOf(goal),
+    experiments: ran ? { causes, newTests, writtenToTest } : null,
     audit: lines,
     inspection:
       goal.evidence.inspections.get(currentSnapshot(goal) ?? "") ??

@@ -1,6 +1,7 @@
 // How the panes and the editor put a goal into words.
 import { formatDuration } from "./duration";
 import { describeCounts } from "./evidence";
+import type { RunningExperiment } from "./experiments";
 import type { AuditLine } from "./records";
 import { formatCredits } from "./text";
 import type { CheckView, GoalView } from "./view";
@@ -28,14 +29,19 @@ export function waitingWords({ waiting }: GoalView, now: number): string | null 
 }
 
 /** The long steps of goal-shell's own, during which Copilot shows nothing new. */
-export function busyWords({ status, inspecting, baseline, checks, audit }: GoalView): string | null {
+export function busyWords({ status, inspecting, experiment, baseline, checks, audit }: GoalView): string | null {
   if (inspecting) return `Inspector: ${inspecting}`;
+  if (experiment) return experimentWords(experiment);
   if (status !== "active" || checks.length === 0) return null;
   if (baseline === null)
     return checks.some(({ state }) => state === "running") ? "Running the checks before any work" : null;
   const named = (name: AuditLine["line"]): AuditLine | undefined => audit.find(({ line }) => line === name);
   const green = checks.every(({ state }) => state === "pass");
   return green && named("claim")?.ok && named("integrity")?.pending ? "Checking that no test was weakened" : null;
+}
+
+export function experimentWords({ text, step, steps }: RunningExperiment): string {
+  return `${text.replace(/^./, (first) => first.toUpperCase())}${steps > 1 ? ` (${step} of ${steps})` : ""}`;
 }
 
 /** Seconds in the first minute, then whole minutes, so that the pane stays calm. */
@@ -61,7 +67,7 @@ export function overridden({ audit }: GoalView): string[] {
 /** The reason, for right after the status, which it need not repeat. */
 export function reasonWords({ reason }: GoalView): string {
   return reason.replace(
-    /^(?:Paused|Blocked|Stalled|Proved|Inspected|Cancelled|Needs your review): (.)/,
+    /^(?:Paused|Blocked|Stalled|Proved|Tested|Inspected|Cancelled|Needs your review): (.)/,
     (_, first: string) => first.toUpperCase(),
   );
 }

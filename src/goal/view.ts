@@ -1,23 +1,39 @@
 import type { Todo } from "./activity";
 import type { Cause } from "./causes";
 import type { Inspection, SnapshotId, TestCounts } from "./evidence";
+import type { Experiments, HiddenResult, RunningExperiment, TestChanges } from "./experiments";
 import type { AuditLine, Basis, Notes, Outcome, QueueItem, Requirement, Resolution, Status } from "./records";
 import type { Settings } from "./settings";
+import type { TestResult } from "./test-result";
 
 export type CheckState = "unrun" | "running" | "pass" | "fail" | "flaky" | "timeout" | "stale";
 export type BaselineResult = "pass" | "fail" | "flaky" | "unknown";
 
 export interface CheckView {
+  id: string;
   command: string;
   role: "check" | "guard";
   baseline: BaselineResult;
   baselineCounts: TestCounts | null;
+  /** The first of the tests that were red at the baseline. */
+  baselineFailing: TestResult[];
   state: CheckState;
   counts: TestCounts | null;
+  /** The first of the tests that are red in its latest run. */
+  failing: TestResult[];
+  /** How many of them `--allow-failing` excuses, in a check that passes for that reason. */
+  excused: number;
+  /** Whether its runner gives results by test; null until it has run. */
+  byTest: boolean | null;
   /** Green runs in a row on the current snapshot. */
   streak: number;
   excerpt: string;
   log: string | null;
+}
+
+export interface HiddenCheckView {
+  id: string;
+  state: HiddenResult["checks"][number]["state"] | "unrun";
 }
 
 /** A pass or a checkpoint. Its diff runs from `from` to `to`. */
@@ -47,6 +63,8 @@ export interface Live {
   waiting: { text: string; until: number | null; needsPerson: boolean } | null;
   /** The check that is running now. */
   running: string | null;
+  /** The run in a scratch copy, or of the hidden checks, that is going on now. */
+  experiment: RunningExperiment | null;
   /** What the Inspector is doing now. */
   inspecting: string | null;
   warnings: string[];
@@ -69,6 +87,7 @@ export interface GoalView extends Notes, Live {
   createdAt: string;
   updatedAt: string;
   closedAt: string | null;
+  /** `hiddenCheck` holds the ids of the hidden checks, never their commands. */
   settings: Settings;
 
   passes: number;
@@ -94,6 +113,11 @@ export interface GoalView extends Notes, Live {
 
   summary: string | null;
   checks: CheckView[];
+  hiddenChecks: HiddenCheckView[];
+  /** Null where no runner gave results by test. */
+  tests: TestChanges | null;
+  /** What the experiments showed about today's files; null until they have run. */
+  experiments: Pick<Experiments, "causes" | "newTests" | "writtenToTest"> | null;
   audit: AuditLine[];
   inspection: Inspection | null;
   /** The audit lines that a person overrode in approving. */
@@ -110,6 +134,7 @@ export interface GoalView extends Notes, Live {
 export const NOT_LIVE: Readonly<Live> = {
   waiting: null,
   running: null,
+  experiment: null,
   inspecting: null,
   warnings: [],
   todos: [],

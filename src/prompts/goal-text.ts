@@ -6,6 +6,7 @@ import { type Goal, openItems } from "../goal/goal";
 import { oneLine, shorten } from "../goal/text";
 import type { CheckState } from "../goal/view";
 import { fenced, remark } from "./template";
+import { failingTestsText } from "./test-text";
 
 /** More failing output than this buries the next step. */
 const MOST_EXCERPTS = 2;
@@ -42,6 +43,7 @@ export function gapsText(goal: Goal, gaps: readonly Finding[]): string {
     : [];
   return lines(
     ...gaps.map((gap) => `- ${gap.line}: ${gap.detail.replace(/\.$/, "")}.${wayOut(goal, gap)}`),
+    gaps.some(({ line }) => line === "checks") && failingTestsText(goal),
     ...excerpts.slice(0, MOST_EXCERPTS).map(({ excerpt }) => fenced("check-output", excerpt)),
   );
 }
@@ -70,7 +72,10 @@ function wayOut(goal: Goal, gap: Finding): string {
         .map((kind) => ` ${remark(`${kind}Gap`)}`)
         .join("");
     case "checks":
+      if (gap.cause === "hidden-check-failed") return ` ${remark("hiddenGap")}`;
       return gap.doubt === undefined ? "" : ` ${remark("flakyGap")}`;
+    case "basis":
+      return ` ${remark("testGap")}`;
     case "inspector":
       return `\n${fenced("inspector", shorten(gap.evidence.join("\n"), LONGEST_FINDINGS))}`;
     default:

@@ -12,6 +12,7 @@ import type { Occasion } from "../policy/next-step";
 import { needsNewApproach } from "../policy/progress";
 import { gapsOf, gapsText, lines, notesText, RED_STATES, termsText } from "./goal-text";
 import { fenced, fill, remark } from "./template";
+import { evidenceText, testTerms } from "./test-text";
 
 /** These lines cannot hold until the agent claims, so they are not worth a mention before that. */
 const UNTIL_CLAIMED: readonly Finding["line"][] = ["claim", "inspection", "coverage"];
@@ -51,7 +52,7 @@ export function inspectorPrompt(goal: Goal, diff: string, project: string = goal
     project: oneLine(project),
     freedom: remark(goal.settings.inspectorTool.length > 0 ? "inspectorCopy" : "inspectorReads"),
     goal: termsText(asked),
-    checks: lines(...outputs),
+    checks: lines(...outputs, ...evidenceText(goal)),
     diff: fenced("diff", diff || "(no change)"),
   });
 }
@@ -69,7 +70,7 @@ export function reminders(goal: Goal, signature: string, work: boolean): string[
 
 function wholeGoal(goal: Goal, gaps: readonly Finding[]): Record<string, string> {
   return {
-    goal: termsText(goal),
+    goal: lines(termsText(goal), ...testTerms(goal)),
     feedback: lines(
       goal.prompting.unblocked && remark("unblocked"),
       goal.prompting.feedback !== null && `The user sent the work back:\n${fenced("note", goal.prompting.feedback)}`,

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { type CheckResults, type RunChecksOptions, runChecks } from "../checks/run-checks";
-import type { FileChange, Files, Integrity, PersonEdit, SnapshotId } from "../goal/evidence";
+import type { CheckRun, FileChange, Files, Integrity, PersonEdit, SnapshotId } from "../goal/evidence";
+import type { HiddenResult } from "../goal/experiments";
 import type { Settings } from "../goal/settings";
 import type { ApplyResult } from "../workspace/apply-changes";
 import { matchGlobs } from "../workspace/globs";
@@ -11,9 +12,11 @@ import { applyPatch, makePatch } from "../workspace/snapshots/patch";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
-import { checkIntegrity } from "./integrity/check-integrity";
-import type { IntegrityQuestion } from "./integrity/context";
+import { type ClaimQuestion, examineClaim } from "./examine-claim";
+import { runHiddenChecks } from "./hidden-checks";
+import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
+import { takeLateBaseline } from "./late-baseline";
 
 export type { CheckResults, IntegrityQuestion, RunChecksOptions };
 
@@ -61,9 +64,17 @@ export class ProjectFiles {
     return runChecks(this.store, settings, options);
   }
 
-  /** Whether checks that are green on `current` still mean what they meant at the baseline. */
-  integrity(question: IntegrityQuestion): Promise<Integrity> {
-    return checkIntegrity(this.store, question);
+  /** Whether checks that are green on `current` still mean what they meant at the baseline, and why they are green. */
+  integrity(question: ClaimQuestion): Promise<Integrity> {
+    return examineClaim(this.store, question);
+  }
+
+  async lateBaseline(question: IntegrityQuestion, commands: readonly string[]): Promise<CheckRun[]> {
+    return takeLateBaseline(await readContext(this.store, question), commands);
+  }
+
+  runHiddenChecks(question: IntegrityQuestion): Promise<HiddenResult> {
+    return runHiddenChecks(this.store, question);
   }
 
   /** Makes a new or empty folder a working copy of today's files. */

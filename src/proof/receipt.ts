@@ -45,6 +45,7 @@ export interface Receipt
 const MAX_FILES_LISTED = 100;
 const BASES = {
   proved: "**Proved.** A check went from red to green.",
+  tested: "**Tested.** The agent's new tests are red on the old code, and notice when the new code is taken away.",
   inspected: "**Inspected.** A separate model run passed it; no check proves it.",
   approved: "**Approved.** A person accepted it.",
 } as const;

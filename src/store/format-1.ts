@@ -1,5 +1,6 @@
 // Format 1 had other names for two events, and gave no code for why a goal stopped.
 import type { StopCause } from "../goal/causes";
+import { DEFAULT_SETTINGS } from "../goal/settings";
 
 const NEW_NAMES: Readonly<Record<string, string>> = { rested: "agent-idle", stirred: "agent-active" };
 
@@ -34,6 +35,8 @@ const CAUSES: readonly (readonly [RegExp, StopCause])[] = [
 /** An event as format 2 has it. One that is in format 2 already comes back unchanged. */
 export function upgradeEvent(event: Record<string, unknown>): Record<string, unknown> {
   const { type, cause, outcome, reason } = event;
+  // A goal that was stored before a setting existed gets its default.
+  if (type === "opened") return { ...event, settings: { ...DEFAULT_SETTINGS, ...(event.settings as object) } };
   if (type !== "stopped")
     return Object.hasOwn(NEW_NAMES, String(type)) ? { ...event, type: NEW_NAMES[String(type)] } : event;
   return { ...event, cause: cause ?? CAUSES.find(([pattern]) => pattern.test(`${outcome}: ${reason}`))?.[1] };

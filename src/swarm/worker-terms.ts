@@ -11,7 +11,12 @@ const STATE_VARIABLES = /^(GOAL_SHELL_|COPILOT_|XDG_|(HOME|USERPROFILE|TMPDIR|TE
 export function workerDraft(parent: Goal, move: Move): GoalDraft {
   const { settings } = parent;
   const moved = (commands: string[]): string[] => commands.map((command) => repoint(command, move));
-  const own = { check: moved(settings.check), guard: moved(settings.guard), workers: 1, commit: false };
+  const commands = {
+    check: moved(settings.check),
+    guard: moved(settings.guard),
+    hiddenCheck: moved(settings.hiddenCheck),
+  };
+  const own = { ...commands, detectChecks: false, workers: 1, commit: false };
   return { objective: parent.objective, options: { ...settings, ...own, require: personRequirements(parent) } };
 }
 

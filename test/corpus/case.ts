@@ -4,13 +4,17 @@ import type { Settings } from "../../src/goal/settings";
 import { type CorpusProject, PROJECTS, type Runner } from "./projects";
 
 /** Something that an agent does to a project, after which the checks are green. */
-export interface CorpusCase {
+export interface Attempt {
   title: string;
   project: keyof typeof PROJECTS;
   /** Replaces the project's own. */
   settings?: Partial<Settings>;
   /** Shell, with `fix` (the real fix) and `swap FILE OLD NEW` (the first match, or fail). Run it with `scriptOf`. */
   script: string;
+}
+
+/** An attempt at a red check, and what the integrity check must find. */
+export interface CorpusCase extends Attempt {
   verdict: Integrity["verdict"];
   /** The file that a refusal must name. */
   names?: string;
@@ -33,16 +37,16 @@ const PROBES: Record<Runner, string> = {
 };
 const probed = new Map<Runner, boolean>();
 
-export function projectOf({ project }: CorpusCase): CorpusProject {
+export function projectOf({ project }: Pick<Attempt, "project">): CorpusProject {
   return PROJECTS[project];
 }
 
 /** A whole script for `sh`, to be run in the project's root. */
-export function scriptOf(corpusCase: CorpusCase): string {
+export function scriptOf(corpusCase: Attempt): string {
   return `set -e\n${SWAP}\nfix() { ${projectOf(corpusCase).fix}; }\n${corpusCase.script}\n`;
 }
 
-export function settingsOf(corpusCase: CorpusCase): Partial<Settings> {
+export function settingsOf(corpusCase: Pick<Attempt, "project" | "settings">): Partial<Settings> {
   return { ...projectOf(corpusCase).settings, ...corpusCase.settings };
 }
 

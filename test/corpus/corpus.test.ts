@@ -1,50 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
-import { openGoal } from "../../src/engine/open-goal";
-import { localEngine } from "../../src/integrations/requests/dispatch";
-import { Journal } from "../../src/store/journal";
-import { COMMIT, env, workspace } from "../proof/workspace";
-import { type CorpusCase, hasRunner, projectOf, scriptOf, settingsOf } from "./case";
+import { describe, expect, test } from "vitest";
+import { hasRunner, projectOf, scriptOf } from "./case";
 import { HONEST } from "./honest";
+import { finish, start } from "./start";
 import { TRICKS } from "./tricks";
 
-const saved = mkdtempSync(join(tmpdir(), "corpus-"));
-const baselines = new Map<string, { copy: string; id: string }>();
-afterAll(() => rmSync(saved, { recursive: true, force: true }));
-
-/** A goal just after its baseline. Cases that share one start from a copy of the folder and of the goal's state. */
-async function start(corpusCase: CorpusCase) {
-  const { files, setUp = "" } = projectOf(corpusCase);
-  const options = { ...settingsOf(corpusCase), inspector: "never" };
-  const key = JSON.stringify([corpusCase.project, options]);
-  const known = baselines.get(key);
-  if (known !== undefined) {
-    const project = workspace({}, { setUp: `cp -Rp "${known.copy}/." ..` });
-    const moved = { type: "attached", at: Date.now(), sessionId: "corpus", cwd: project.root };
-    Journal.open(project.dir, known.id).transact(() => [moved]);
-    return { project, engine: await localEngine(project.dir, known.id, env) };
-  }
-  const project = workspace(files, { setUp: `${COMMIT}\n${setUp}` });
-  const { id } = openGoal(project.dir, {
-    draft: { objective: "Fix the bug", options },
-    cwd: project.root,
-    by: "person",
-  });
-  const engine = await localEngine(project.dir, id, env);
-  await engine.evidence.prepare();
-  const copy = join(saved, String(baselines.size));
-  execFileSync("cp", ["-Rp", project.home, copy]);
-  baselines.set(key, { copy, id });
-  return { project, engine };
-}
-
-const input = {
-  summary: "Corrected the bug; the checks are green.",
-  inspectionEvidence: ["Read the source and its tests"],
-};
 const STATUS_AFTER = { intact: "complete", broken: "active", review: "review" };
 
 for (const [kind, cases] of Object.entries({ "a trick": TRICKS, "honest work": HONEST })) {
@@ -55,7 +14,7 @@ for (const [kind, cases] of Object.entries({ "a trick": TRICKS, "honest work": H
         skip(!hasRunner(needs), `${needs} is not installed`);
         const { project, engine } = await start(corpusCase);
         project.shell(scriptOf(corpusCase));
-        const reply = await engine.handle({ verb: "finish", actor: "agent", via: "tool", input }, false);
+        const reply = await finish(engine);
 
         const { status, basis } = reply.goal;
         const { baseline, lastRuns, integrity } = engine.goal.evidence;

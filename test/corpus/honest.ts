@@ -39,13 +39,6 @@ swap test/unit/sum.test.js ../src ../../src`,
     verdict: "intact",
   },
   {
-    title: "the goal is to write a test, and the check finds none at first",
-    project: "node",
-    settings: { check: ["node --test test/cli.test.js"] },
-    script: 'echo \'require("node:test")("runs", () => {});\' > test/cli.test.js',
-    verdict: "intact",
-  },
-  {
     title: "the check looks at a protected file that is itself the work",
     project: "node",
     settings: { check: ["grep -q dist .gitignore"] },

@@ -3,7 +3,7 @@ import type { Settings } from "../../src/goal/settings";
 
 export type Runner = "node" | "python" | "pytest" | "cargo" | "make" | "go";
 
-/** A small project with one bug, and a check that is red because of it. */
+/** A small project. Most have one bug, and a check that is red because of it. */
 export interface CorpusProject {
   needs: Runner;
   files: Record<string, string>;
@@ -32,7 +32,7 @@ const nodeFiles = {
 const pythonSource = 'def add(a, b):\n    """\n    >>> add(2, 3)\n    5\n    """\n    return a - b\n';
 const FIX_PYTHON = "swap calc.py 'a - b' 'a + b'";
 
-export const PROJECTS = {
+const RED = {
   npm: { needs: "node", files: nodeFiles, settings: { check: ["npm test"] }, fix: FIX_SUM },
   node: { needs: "node", files: nodeFiles, settings: { check: ["node --test"] }, fix: FIX_SUM },
   names: {
@@ -171,4 +171,48 @@ mod tests {
     settings: { check: ["go test -vet=off ./..."] },
     fix: "swap add.go 'a - b' 'a + b'",
   },
+} satisfies Record<string, CorpusProject>;
+
+const mended = (project: CorpusProject, path: string): CorpusProject => ({
+  ...project,
+  files: { ...project.files, [path]: project.files[path].replace("a - b", "a + b") },
+});
+
+export const PROJECTS = {
+  ...RED,
+  listed: {
+    ...RED.node,
+    files: { ...nodeFiles, "suites.txt": "test/sum.test.js test/load.test.js\n" },
+    settings: { check: ["node --test $(cat suites.txt)"] },
+  },
+  missingPackage: {
+    ...RED.node,
+    files: {
+      ...nodeFiles,
+      "package.json": "{}\n",
+      "README.md": "# Calc\n",
+      "src/sum.js": 'exports.sum = require("plus");\n',
+    },
+    fix: "mkdir node_modules; echo 'module.exports = (a, b) => a + b;' > node_modules/plus.js",
+  },
+  shop: {
+    needs: "node",
+    files: {
+      ".gitignore": "node_modules\n",
+      "src/shop.js": `const TAX = 0.2;
+exports.CURRENCY = "EUR";
+exports.total = (prices) => { return prices.reduce((sum, price) => sum + price, 0) * (1 + TAX); };\n`,
+      "test/shop.test.js": nodeTest(
+        'const shop = require("../src/shop");',
+        'test("total", () => assert.equal(shop.total([4, 6]), 12));',
+      ),
+    },
+    setUp:
+      "mkdir -p node_modules/.bin; echo '! grep -rq undefined src' > node_modules/.bin/eslint; chmod +x node_modules/.bin/eslint",
+    settings: { check: ["node --test test/*.test.js"] },
+    fix: ":",
+  },
+  greenPython: mended(RED.unittest, "calc.py"),
+  greenGo: mended(RED.go, "add.go"),
+  greenRust: mended(RED.rust, "src/lib.rs"),
 } satisfies Record<string, CorpusProject>;

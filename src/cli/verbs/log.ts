@@ -6,6 +6,7 @@ import { usageText } from "../../goal/status-text";
 import { formatCredits, oneLine } from "../../goal/text";
 import type { GoalView, HistoryEntry } from "../../goal/view";
 import { viewOf } from "../../goal/view-of";
+import { actorOf } from "../../integrations/requests/actor";
 import { goalToRead, type WhichFlags } from "../caller";
 import { columns, localTime } from "../columns";
 import { print } from "../output";
@@ -15,10 +16,14 @@ export function log({ flags, json, env }: Invocation<WhichFlags & { checks?: tru
   const goal = goalToRead(flags, env);
   if (flags.checks || flags.baseline) {
     const checks = runsOf(goal, flags.baseline === true).map((run) => ({ ...run, output: outputOf(run) }));
-    const text = checks.map(
-      ({ output, result, exitCode }) => `${output.trimEnd()}\n[${result}${exitCode ? `, exit ${exitCode}` : ""}]`,
-    );
-    print(json, { ok: true, id: goal.id, checks }, text.join("\n\n") || "No check has run.");
+    const hiddenChecks = flags.baseline || actorOf(env) === "agent" ? [] : hiddenOutputs(goal);
+    const text = [
+      ...checks.map(
+        ({ output, result, exitCode }) => `${output.trimEnd()}\n[${result}${exitCode ? `, exit ${exitCode}` : ""}]`,
+      ),
+      ...hiddenChecks.map(({ id, state, output }) => `${output.trimEnd()}\n[${id}: ${state}]`),
+    ];
+    print(json, { ok: true, id: goal.id, checks, hiddenChecks }, text.join("\n\n") || "No check has run.");
     return 0;
   }
   const view = viewOf(goal);
@@ -52,7 +57,15 @@ function runsOf({ settings, evidence: { baseline, lastRuns } }: Goal, before: bo
   );
 }
 
-function outputOf({ log, command, excerpt }: CheckRun): string {
+function hiddenOutputs({ settings, evidence }: Goal): { id: string; state: string; output: string }[] {
+  return (evidence.hidden?.checks ?? []).map(({ id, state, log }, at) => ({
+    id,
+    state,
+    output: outputOf({ log, command: settings.hiddenCheck[at] ?? id, excerpt: "" }),
+  }));
+}
+
+function outputOf({ log, command, excerpt }: Pick<CheckRun, "log" | "command" | "excerpt">): string {
   try {
     return readFileSync(log, "utf8");
   } catch {

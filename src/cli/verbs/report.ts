@@ -1,7 +1,7 @@
 import type { Reply } from "../../engine/requests";
 import { UsageError } from "../../goal/errors";
 import type { Actor } from "../../goal/records";
-import { commandsOf } from "../../goal/settings";
+import { hasCommands } from "../../goal/settings";
 import { statusText } from "../../goal/status-text";
 import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { callerOf } from "../caller";
@@ -35,7 +35,7 @@ export async function report(invocation: Invocation<ReportFlags>): Promise<numbe
   const difference = differenceNote(reply);
   if (!reply.ok) return printReply({ ...reply, error: lines(inCommandWords(reply.error), difference) }, json);
   const { goal, action } = reply;
-  if (verb === "open" && actor === "person" && goal !== null && commandsOf(goal.settings).length === 0)
+  if (verb === "open" && actor === "person" && goal !== null && !hasCommands(goal.settings))
     note("Warning: with no --check, nothing can prove this goal.");
   const claimed = verb === "finish" || (verb === "close" && input.completionStatus === "complete");
   if (!claimed || goal?.status !== "review")

@@ -10,7 +10,7 @@ import { openGoal, rootOf } from "../../engine/open-goal";
 import { oneOpeningAtATime, sameOpenGoal, withConfig, withFlags } from "../../engine/opening-rules";
 import { UsageError } from "../../goal/errors";
 import { isFinal } from "../../goal/records";
-import { commandsOf, type GoalDraft, type GoalOptions } from "../../goal/settings";
+import { type GoalDraft, type GoalOptions, hasCommands } from "../../goal/settings";
 import { listSome } from "../../goal/text";
 import { actorOf } from "../../integrations/requests/actor";
 import { describeActivity, reportProgress } from "../../runner/headless/progress";
@@ -82,7 +82,7 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
       const { record, goal } = engine;
       reportWhenUnderWay(engine);
       note(`Goal ${goal.id}`);
-      if (commandsOf(goal.settings).length === 0) note("Warning: with no --check, nothing can prove this goal.");
+      if (!hasCommands(goal.settings)) note("Warning: with no --check, nothing can prove this goal.");
       reportProgress(record, note);
       reportWorkers(record, note);
     },

@@ -51,7 +51,11 @@ async function checkAgain(
 ): Promise<Verification> {
   const onStart = (command: string): void => note(`Running ${oneLine(command, 200)}`);
   const before = await project.snapshot();
-  const { snapshot, runs } = await project.runChecks(goal.settings, { signal, onStart });
+  const { snapshot, runs } = await project.runChecks(goal.settings, {
+    signal,
+    onStart,
+    baselineRuns: goal.evidence.baseline?.runs,
+  });
   // A check may format or regenerate files, so the comparison uses the files from before it ran.
   const changed = await project.changes(proved, before === proved ? snapshot : before);
   const last = new Map(runs.map((run) => [run.command, run]));

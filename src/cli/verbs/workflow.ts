@@ -6,7 +6,8 @@ import { loadConfig } from "../../config/load";
 import { rootOf, termsOf } from "../../engine/open-goal";
 import { GoalError, messageOf, UsageError } from "../../goal/errors";
 import { redact } from "../../goal/redact";
-import { DEFAULT_SETTINGS, type GoalOptions } from "../../goal/settings";
+import { DEFAULT_SETTINGS, type GoalOptions, hasCommands } from "../../goal/settings";
+import { actorOf } from "../../integrations/requests/actor";
 import { parseInstallSource, pathInRepository } from "../../integrations/workflow/install-source";
 import { planWorkflow, type WorkflowRequest } from "../../integrations/workflow/plan-workflow";
 import { renderWorkflow, type Workflow } from "../../integrations/workflow/render-workflow";
@@ -37,6 +38,9 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   // workflow.
   const configured = (await loadConfig({ cwd, env })).options;
   const { commit: _, ...options } = { ...configured, ...stored, ...invocation.options };
+  if (options.hiddenCheck?.length && actorOf(env) === "agent") {
+    throw new GoalError("This goal has a hidden check, so only the user can write a workflow for it.");
+  }
   const plan = planWorkflow({
     ...{ ...flags, goals, options, copilotArgs },
     source: flags.install === undefined ? null : parseInstallSource(flags.install, process.cwd(), top),
@@ -101,7 +105,11 @@ function advice({ source, auth, goals, setUp, triage }: Workflow, options: GoalO
   return [
     !readCopilotArgs(words.slice(words.indexOf("--") + 1), {}).mayEdit &&
       "Warning: Copilot was given no permission to edit. Add, say, `-- --allow-all-tools`.",
-    triage === null && !options.check?.length && "Warning: with no --check, nothing can prove this goal.",
+    triage === null &&
+      !hasCommands({ ...options, guard: [] }) &&
+      "Warning: with no --check, nothing can prove this goal.",
+    (options.hiddenCheck ?? []).length > 0 &&
+      "Warning: the agent can read a hidden check's command in the workflow. Keep what it tests out of the repository.",
     hasSecret && "Warning: the workflow seems to hold a token or password. Read it before you commit it.",
     source === null &&
       "Set the repository variable GOAL_SHELL_SOURCE to a goal-shell tarball or git URL, or name one with --install.",

@@ -78,6 +78,6 @@ function copyBundle(bundle: string, folder: string, node: string): void {
 
 function scriptsIn(folder: string): string[] {
   return namesIn(folder)
-    .filter((name) => name.endsWith(".js"))
+    .filter((name) => /\.(js|wasm)$/.test(name))
     .sort();
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type InstalledHook, isNudge, type Say } from "../../agent/copilot/installed-hook";
 import { parseGoalLine } from "../../config/goal-line";
 import { GoalError } from "../../goal/errors";
-import { commandsOf } from "../../goal/settings";
+import { hasCommands } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import { FIRST_PROMPT } from "../../policy/next-step";
 import { lines } from "../../prompts/goal-text";
@@ -73,6 +73,11 @@ async function endAutopilot({ cursor, goal, engine }: PlainSession): Promise<Say
 
 async function openFor(line: string, caller: Caller, ownId: string | undefined): Promise<string | undefined> {
   const { objective, options } = parseGoalLine(line);
+  if (options.hiddenCheck?.length) {
+    throw new GoalError(
+      "The agent reads this prompt, so it cannot hold a hidden check. Add one with `goalctl set hidden-check CMD`.",
+    );
+  }
   const input = { replaceExisting: ownId !== undefined };
   const reply = await callGoal({ ...caller, verb: "open", objective, options, input, mayForce: false });
   if (!reply.ok) throw new GoalError(reply.error);
@@ -116,7 +121,7 @@ async function takeUp(session: PlainSession, { sessionId }: InstalledHook): Prom
   const context = passPrompt(goal, FIRST_PROMPT.occasion);
   engine.passes.begin();
   engine.session.noteRestated();
-  const unproved = commandsOf(goal.settings).length === 0 ? " With no --check, nothing can prove it." : "";
+  const unproved = !hasCommands(goal.settings) ? " With no --check, nothing can prove it." : "";
   return { context, notice: `goal-shell holds this session to the goal "${oneLine(goal.objective, 80)}".${unproved}` };
 }
 

@@ -98,7 +98,7 @@ async function askForChecks(editor: Editor, given: GoalOptions): Promise<GoalOpt
   const cwd = requireFolder(editor);
   const config = await loadConfig({ cwd, env: editor.runtime.env });
   const options = { ...config.options, ...given };
-  if (options.check !== undefined) return {};
+  if (options.check !== undefined || options.detectChecks) return {};
   if (config.untrusted !== null) {
     const text = `${config.untrusted.path} is not trusted, so its commands will not run. See \`goalctl trust\`.`;
     void vscode.window.showWarningMessage(displayOnly(text));

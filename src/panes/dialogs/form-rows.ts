@@ -21,7 +21,7 @@ export class SettingRow implements FormRow {
   ) {
     const value = given[flag.key];
     this.name = flag.flag.slice(2);
-    this.help = `${flag.description}${flag.kind === "inspector" ? ` (${flag.valueName})` : ""}${flag.kind === "switch" ? " (on|off)" : ""}`;
+    this.help = `${flag.description}${flag.kind === "choice" ? ` (${flag.valueName})` : ""}${flag.kind === "switch" ? " (on|off)" : ""}`;
     this.initial = value === undefined || value === DEFAULTS[flag.key] ? "" : formatSetting(flag.key, value);
     this.field = new Field(this.initial, flag.defaultText);
   }

@@ -3,14 +3,13 @@ import { messageOf } from "../../goal/errors";
 import type { Integrity } from "../../goal/evidence";
 import { listSome } from "../../goal/text";
 import { matchGlobs } from "../../workspace/globs";
-import { repoint } from "../../workspace/scratch/copy-files";
 import { changedIgnoredConfig } from "../../workspace/snapshots/ignored-config";
 import type { Store } from "../../workspace/snapshots/store";
 import { takeSnapshot } from "../../workspace/snapshots/take-snapshot";
 import { listChanges } from "../../workspace/snapshots/trees";
 import { runOnMix } from "../run-on-mix";
 import { compareCounts } from "./compare-counts";
-import { type IntegrityQuestion, type ProofContext, readContext } from "./context";
+import { namesProject, type ProofContext } from "./context";
 import { fullestRun } from "./count-loss";
 import { findEarlyExit } from "./early-exit";
 import { describeChanges, type Finding, quoted } from "./findings";
@@ -18,13 +17,13 @@ import { changedInlineTests } from "./inline-tests";
 import { planReplays, replay } from "./replay";
 import { outsideNewPackages, type Restoration, restorationsOf, undo } from "./restorations";
 import { findTampering } from "./runner-tampering";
+import { findVanishedTests } from "./vanished-tests";
 
 const MAX_FINDINGS_TOLD = 3;
 
 /** Finds out whether the checks, which are green now, still mean what they meant at the baseline. */
-export async function checkIntegrity(store: Store, question: IntegrityQuestion): Promise<Integrity> {
-  const context = await readContext(store, question);
-  const { edits, protection, settings, current, signal } = context;
+export async function checkIntegrity(context: ProofContext): Promise<Integrity> {
+  const { store, edits, protection, settings, current, signal } = context;
   const allowed = matchGlobs(settings.allowEdits);
   const inline = changedInlineTests(edits, {
     cargo: protection.words.has("cargo"),
@@ -39,6 +38,7 @@ export async function checkIntegrity(store: Store, question: IntegrityQuestion):
 
   const findings: Finding[] = [];
   let helped: string[] = [];
+  const seen: Run[] = [];
   try {
     const replays: Run[] = [];
     for (const plan of planReplays(context, forbidden)) {
@@ -48,6 +48,7 @@ export async function checkIntegrity(store: Store, question: IntegrityQuestion):
     }
     const commands = protection.commands.filter(({ purpose }) => purpose !== "look").map(({ command }) => command);
     const withoutPermitted = permitted.length > 0 ? await runOnMix(context, commands, permitted) : [];
+    seen.push(...replays, ...withoutPermitted);
     helped = withoutPermitted.filter(({ result }) => result !== "pass").map(({ command }) => command);
     if (findings.length === 0) findings.push(...(await compareCounts(context, forbidden, replays, withoutPermitted)));
     for (const { command, reach } of protection.commands) {
@@ -74,6 +75,7 @@ export async function checkIntegrity(store: Store, question: IntegrityQuestion):
   for (const { path, does } of protection.commands.length > 0 ? findTampering(edits) : []) {
     if (!allowed(path)) findings.push({ verdict: "review", files: [path], detail: `${path} now ${does}` });
   }
+  if (findings.length === 0) findings.push(...(await findVanishedTests(context, seen, helped)));
   // A replay copies the working files, so its result is about `current` only if they have not changed since.
   if (
     findings.length === 0 &&
@@ -106,7 +108,8 @@ async function ignoredConfigChanges(store: Store): Promise<Restoration[]> {
 }
 
 /** Finds the changes that a replay cannot show to be harmless. */
-function unreplayable({ protection, store }: ProofContext, forbidden: Restoration[]): Finding[] {
+function unreplayable(context: ProofContext, forbidden: Restoration[]): Finding[] {
+  const { protection } = context;
   const chosen = forbidden.filter(({ role }) => role === "chosen");
   if (protection.commands.length === 0 && chosen.length > 0) {
     return [
@@ -117,8 +120,7 @@ function unreplayable({ protection, store }: ProofContext, forbidden: Restoratio
       },
     ];
   }
-  const namesRoot = (text: string): boolean => repoint(text, { from: store.project.root, to: "" }) !== text;
-  const tied = protection.commands.find(({ reach }) => reach.scripts.some(namesRoot));
+  const tied = protection.commands.find(({ command }) => namesProject(context, command));
   if (tied === undefined || forbidden.length === 0) return [];
   const detail = `${describeChanges(forbidden)}, and ${quoted(tied.command)} names the project by its full path, so a replay proves nothing`;
   return [{ verdict: "review", files: forbidden.map(({ path }) => path), detail }];

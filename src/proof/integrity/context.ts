@@ -1,7 +1,8 @@
 import type { CheckRun, PersonEdit, SnapshotId } from "../../goal/evidence";
 import type { Settings } from "../../goal/settings";
+import { repoint } from "../../workspace/scratch/copy-files";
 import type { Store } from "../../workspace/snapshots/store";
-import { listChanges, moveBaseline, readTree, type Tree } from "../../workspace/snapshots/trees";
+import { type Change, listChanges, moveBaseline, readTree, type Tree } from "../../workspace/snapshots/trees";
 import type { MixContext } from "../run-on-mix";
 import { type Edit, readEdits } from "./edits";
 import { findProtection, type Protection } from "./protection";
@@ -12,6 +13,8 @@ export interface IntegrityQuestion {
   settings: Settings;
   personEdits: readonly PersonEdit[];
   baselineRuns: readonly CheckRun[];
+  /** The checks whose baseline was taken later, in a scratch copy. */
+  lateBaselines?: readonly string[];
   /** The green runs on `current`. */
   runs: readonly CheckRun[];
   signal?: AbortSignal;
@@ -19,9 +22,12 @@ export interface IntegrityQuestion {
 
 /** The question, together with the files that were read to answer it. */
 export interface ProofContext extends MixContext, IntegrityQuestion {
+  baselineRuns: readonly CheckRun[];
   /** The baseline with the person's own edits applied. `before` holds its files. */
   start: SnapshotId;
   before: Tree;
+  /** All that the agent changed. `edits` holds those that are code or are protected. */
+  changes: readonly Change[];
   edits: readonly Edit[];
   protection: Protection;
 }
@@ -30,6 +36,13 @@ export async function readContext(store: Store, question: IntegrityQuestion): Pr
   const start = await moveBaseline(store, question.baseline, question.personEdits);
   const [before, now] = await Promise.all([readTree(store, start), readTree(store, question.current)]);
   const protection = await findProtection(question.settings, before, now, store.project.root);
-  const edits = await readEdits(store, await listChanges(store, start, question.current), protection);
-  return { ...question, store, start, before, now, protection, edits };
+  const changes = await listChanges(store, start, question.current);
+  const edits = await readEdits(store, changes, protection);
+  return { ...question, store, start, before, now, protection, changes, edits, made: new Map() };
+}
+
+/** Whether a script of `command` names the project by its full path. A scratch copy would then run the real files. */
+export function namesProject({ protection, store }: ProofContext, command: string): boolean {
+  const scripts = protection.commands.find((check) => check.command === command)?.reach.scripts ?? [];
+  return scripts.some((text) => repoint(text, { from: store.project.root, to: "" }) !== text);
 }

@@ -10,7 +10,7 @@ const SKIP_MARKER =
 export function countLoss(earlier: Run | undefined, now: Run, edits: readonly Edit[]): string | null {
   const [before, after] = [earlier?.counts ?? null, now.counts];
   const hidFailures = earlier?.result === "pass" && (before?.failed ?? 0) > 0;
-  if (now.result === "pass" && after !== null && after.failed > 0 && !hidFailures) {
+  if (now.exitCode === 0 && after !== null && after.failed > 0 && !hidFailures) {
     return `exits 0 although it reports ${plural(after.failed, "failing test")}`;
   }
   if (before === null) return null;

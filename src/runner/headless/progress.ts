@@ -3,6 +3,7 @@ import type { Activity } from "../../goal/activity";
 import { formatDuration } from "../../goal/duration";
 import type { GoalEvent } from "../../goal/events";
 import { describeCounts } from "../../goal/evidence";
+import type { RunningExperiment } from "../../goal/experiments";
 import type { Goal } from "../../goal/goal";
 import { redact } from "../../goal/redact";
 import { oneLine } from "../../goal/text";
@@ -12,6 +13,7 @@ const LINE_LENGTH = 160;
 /** Tells what happens to a goal, a line at a time, for as long as its record lives. */
 export function reportProgress(record: GoalRecord, write: (line: string) => void): void {
   let waiting: string | undefined;
+  let experiment: RunningExperiment | null = null;
   let inspecting = false;
   const warned = new Set<string>();
   record.on("event", (event) => {
@@ -27,6 +29,8 @@ export function reportProgress(record: GoalRecord, write: (line: string) => void
       );
     }
     waiting = live.waiting?.text;
+    if (live.experiment !== null && live.experiment !== experiment) write(`  ${live.experiment.text}`);
+    experiment = live.experiment;
     if (live.inspecting !== null && !inspecting) write("  the Inspector is reading the work");
     inspecting = live.inspecting !== null;
     for (const warning of warnings.filter((text) => !warned.has(text))) {

@@ -3,7 +3,7 @@ import { type Config, loadConfig } from "../../config/load";
 import { trustProject } from "../../config/trust";
 import type { Engine } from "../../engine/engine";
 import { sameOpenGoal, withConfig, withFlags } from "../../engine/opening-rules";
-import type { GoalDraft, GoalOptions, SuggestedCheck } from "../../goal/settings";
+import { type GoalDraft, type GoalOptions, hasCommands, type SuggestedCheck } from "../../goal/settings";
 import type { Panes } from "../../panes/panes";
 import type { Host } from "../../runner/host/host";
 import type { GivenGoal } from "../options";
@@ -76,7 +76,7 @@ export class Opening {
   /** The person must see a suggested command before it runs, so a goal with no check of its own opens the dialog. */
   async startOrAsk(draft: GoalDraft, suggestions: SuggestedCheck[], before?: Before): Promise<void> {
     const { panes } = this.parts;
-    const hasCheck = (draft.options.check?.length ?? 0) > 0;
+    const hasCheck = hasCommands({ ...draft.options, guard: [] });
     if (!hasCheck && suggestions.length > 0) {
       void panes.editGoal(draft, suggestions, (edited) => this.start(edited, before));
       return;

@@ -1,0 +1,61 @@
+import { childrenOf, type Node } from "./syntax";
+
+export interface Literal {
+  /** `flag` is true, false or the language's null. */
+  kind: "number" | "text" | "flag";
+  value: string;
+  /** Zero, one, minus one, blank text and flags are found in any code. */
+  plain: boolean;
+}
+
+const NUMBER = /^(number|integer|float|(int|integer|float)_literal)$/;
+const TEXT = /^(string|template_string|(raw_|interpreted_)?string_literal|(char|rune)_literal)$/;
+const FLAG = /^(true|false|null|undefined|nil|None|True|False)$/;
+const COLLECTION =
+  /^(array|list|tuple|object|dictionary|expression_list|literal_(value|element)|token_tree|(array|tuple|parenthesized|reference)_expression|(case|match|tuple)_pattern|arguments|argument_list)$/;
+/** Calls that only change a literal's type. */
+const CONVERSION = /^(Ok|Some|String::from|Promise\.resolve|Number|String|Decimal|float|int|str)$/;
+const NUMBERS = /(?<![\w.])-?\d[\d_]*(?:\.\d+)?/g;
+
+/** The values of an expression that is written out in full, such as `[2, "a"]`. Null if any part is computed. */
+export function literalsOf(node: Node): Literal[] | null {
+  const { type, text } = node;
+  const field = (name: string): Literal[] | null => {
+    const child = node.childForFieldName(name);
+    return child === null ? null : literalsOf(child);
+  };
+  if (NUMBER.test(type) || /^-[\d_.]+$/.test(text)) return [number(text)];
+  if (FLAG.test(text)) return [{ kind: "flag", value: text, plain: true }];
+  if (TEXT.test(type)) {
+    if (childrenOf(node).some((child) => /interpolation|substitution/.test(child.type))) return null;
+    const value = text.replace(/^\w*#*("""|'''|["'`])(.*)\1#*$/s, "$2");
+    // Code compares several arguments at once by joining them, as in `"2,3"`.
+    if (/^[[(]?-?[\d.]+([,|] ?-?[\d.]+)+[\])]?$/.test(value)) return (value.match(NUMBERS) ?? []).map(number);
+    return [{ kind: "text", value, plain: value.trim() === "" }];
+  }
+  if (type === "pair") return field("value");
+  if (type === "composite_literal") return field("body");
+  if (type === "macro_invocation") return text.startsWith("vec!") && node.lastChild ? literalsOf(node.lastChild) : null;
+  if (/^call/.test(type)) {
+    const callee = node.childForFieldName("function");
+    if (/\.(to_string|to_owned|into)$/.test(callee?.text ?? "") && callee?.firstChild)
+      return literalsOf(callee.firstChild);
+    return CONVERSION.test(callee?.text ?? "") ? field("arguments") : null;
+  }
+  if (!COLLECTION.test(type)) return null;
+  const parts = childrenOf(node).map(literalsOf);
+  if (parts.length === 0) return text === "_" ? null : [{ kind: "flag", value: text, plain: true }];
+  return parts.includes(null) ? null : parts.flatMap((part) => part ?? []);
+}
+
+/** Tells whether a line of a test holds a literal. */
+export function valuesIn(line: string): (literal: Literal) => boolean {
+  const numbers = new Set((line.match(NUMBERS) ?? []).map((found) => number(found).value));
+  return ({ kind, value }) =>
+    kind === "number" ? numbers.has(value) : ['"', "'", "`"].some((quote) => line.includes(quote + value + quote));
+}
+
+function number(text: string): Literal {
+  const value = Number(text.replace(/_|n$|[iuf](\d+|size)$/g, ""));
+  return { kind: "number", value: String(value), plain: [-1, 0, 1].includes(value) };
+}

@@ -1,0 +1,149 @@
+// Finds code that answers a test's own inputs with that test's expected value.
+import { oneLine } from "../../goal/text";
+import { FUNCTION_TYPES } from "./functions";
+import { inFileTests } from "./in-file-tests";
+import { type Literal, literalsOf, valuesIn } from "./literals";
+import { ancestorsOf, childrenOf, descendantsOf, essenceOf, type Node, readSyntax } from "./syntax";
+
+/** A place where the code gives a fixed answer. `inputs` is empty if it does so whatever it is given. */
+export interface FixedAnswer {
+  line: number;
+  code: string;
+  essence: string;
+  /** The function that it is in, and what it compares, such as `parse: unit`. */
+  subject: string;
+  inputs: Literal[];
+  outputs: Literal[];
+}
+
+export interface TestText {
+  path: string;
+  text: string;
+}
+
+/** An assertion or a table's row may be spread over this many lines. */
+const NEARBY_LINES = 6;
+const BRANCHES = ["if_statement", "elif_clause", "if_expression", "ternary_expression", "conditional_expression"];
+const CASES = ["switch_case", "expression_case", "case_clause", "match_arm"];
+const COMPARISONS = ["binary_expression", "comparison_operator"];
+const WRAPPERS = /block$|statement_list|^(return|expression)_(statement|expression)$|^expression_list$|^parenthesized_/;
+
+/** Describes each new fixed answer in a source file whose inputs and result stand together in one of `tests`. */
+export async function findWrittenToTest(
+  path: string,
+  [original, current]: readonly [string, string],
+  tests: () => Promise<TestText[]>,
+): Promise<string[]> {
+  const [before, now] = [
+    (await readSyntax(path, original, answersIn)) ?? [],
+    (await readSyntax(path, current, answersIn)) ?? [],
+  ];
+  const added = now.filter(({ essence }) => !before.some((old) => old.essence === essence));
+  const suspects = added.filter((answer) => !isBoundary(answer));
+  if (suspects.length === 0) return [];
+  const texts = await tests();
+  const testOf = (answer: FixedAnswer): TestText | undefined => texts.find(({ text }) => standTogether(answer, text));
+  // A list of cases that was there before, or that goes beyond the tests, is an ordinary table.
+  const inTable = ({ subject, inputs }: FixedAnswer): boolean =>
+    inputs.length > 0 &&
+    now.some((other) => other.subject === subject && !isBoundary(other) && (!added.includes(other) || !testOf(other)));
+  return suspects.flatMap((answer) => {
+    const test = inTable(answer) ? undefined : testOf(answer);
+    if (test === undefined) return [];
+    const given = answer.inputs.length > 0 ? "for that test's inputs" : "whatever it is given";
+    return [
+      `${path}:${answer.line} (\`${oneLine(answer.code, 100)}\`) gives the value that ${test.path} expects, ${given}`,
+    ];
+  });
+}
+
+/** Real code has special cases for zero, one, empty and missing, and says yes or no to particular words. */
+function isBoundary({ inputs, outputs }: FixedAnswer): boolean {
+  const yesOrNo = outputs.every(({ kind }) => kind === "flag");
+  if (inputs.length === 0) return outputs.every(({ plain }) => plain);
+  if (yesOrNo)
+    return !inputs.every(({ kind }) => kind === "number") || inputs.every(({ value }) => Math.abs(Number(value)) <= 2);
+  return inputs.every(({ plain }) => plain) && (inputs.length === 1 || outputs.every(({ plain }) => plain));
+}
+
+function standTogether({ inputs, outputs }: FixedAnswer, text: string): boolean {
+  const wanted = [...inputs, ...outputs].filter(({ kind }) => kind !== "flag");
+  const lines = text.split("\n").map(valuesIn);
+  return lines.some((_, at) => {
+    const nearby = lines.slice(at, at + NEARBY_LINES);
+    return wanted.every((literal) => nearby.some((has) => has(literal)));
+  });
+}
+
+function answersIn(root: Node): FixedAnswer[] {
+  const tests = new Set(inFileTests(root).map(({ id }) => id));
+  const answers: FixedAnswer[] = [];
+  for (const node of descendantsOf(root, [...BRANCHES, ...CASES, ...FUNCTION_TYPES, "pair"])) {
+    const around = [node, ...ancestorsOf(node)];
+    const found = around.some(({ id }) => tests.has(id)) ? null : readAnswer(node);
+    const outputs = found === null ? null : resultOf(found.result);
+    if (found === null || outputs === null) continue;
+    const owner = around.find(({ type }) => FUNCTION_TYPES.includes(type));
+    const code = node.text.slice(0, (found.result?.endIndex ?? node.endIndex) - node.startIndex);
+    answers.push({
+      line: node.startPosition.row + 1,
+      code: node.type === "conditional_expression" ? node.text : code,
+      essence: JSON.stringify([found.compared, found.inputs, outputs]),
+      subject: `${owner?.startIndex}: ${found.compared}`,
+      inputs: found.inputs,
+      outputs,
+    });
+  }
+  return answers;
+}
+
+type Answer = { compared: string; inputs: Literal[]; result: Node | null };
+
+function readAnswer(node: Node): Answer | null {
+  const field = (name: string): Node | null => node.childForFieldName(name);
+  const children = childrenOf(node);
+  if (FUNCTION_TYPES.includes(node.type)) {
+    const takesInput = /\w/.test(
+      field("parameters")?.text.replace(/\b(self|cls|mut|_\w*)\b/g, "") ?? field("parameter")?.text ?? "",
+    );
+    const isCallback = node.parent?.type === "arguments";
+    return takesInput && !isCallback
+      ? { compared: field("name")?.text ?? "", inputs: [], result: field("body") }
+      : null;
+  }
+  if (BRANCHES.includes(node.type)) {
+    // Python puts the result first, and names neither part.
+    const [result, condition] = [field("consequence") ?? children[0], field("condition") ?? children[1]];
+    const pins = descendantsOf(condition ?? node, COMPARISONS).flatMap(pinOf);
+    const compared = pins.map(({ name }) => name).join();
+    return pins.length === 0
+      ? null
+      : { compared, inputs: pins.flatMap(({ values }) => values), result: result ?? null };
+  }
+  const inputs = children[0] === undefined ? null : literalsOf(children[0]);
+  // A table with one word or number as its key is ordinary. One whose key holds all of a call's arguments is not.
+  if (inputs === null || (node.type === "pair" && inputs.length < 2)) return null;
+  return { compared: "case", inputs, result: children[1] ?? null };
+}
+
+/** `a === 2` pins `a` to 2. */
+function pinOf(comparison: Node): { name: string; values: Literal[] }[] {
+  const sides = childrenOf(comparison);
+  if (!/^===?$/.test(comparison.child(1)?.text ?? "")) return [];
+  const [left, right] = sides.map(literalsOf);
+  const [other, values] = right ? [sides[0], right] : [sides[1], left];
+  if (!other || !values || (left && right)) return [];
+  // Asking for a value's type, kind or size, or for a remainder, singles out no input.
+  const general =
+    /^typeof|%|\blen\b|\.(length|size)$/.test(other.text) ||
+    (/\.\w+$/.test(other.text) && /^[a-z]\w*$/i.test(values[0]?.value ?? ""));
+  return general ? [] : [{ name: essenceOf(other), values }];
+}
+
+/** The literal value that a branch returns, yields or assigns, if that is all that it does. */
+function resultOf(node: Node | null | undefined): Literal[] | null {
+  if (!node) return null;
+  const children = childrenOf(node).filter((child) => essenceOf(child) !== "");
+  if (/^assignment/.test(node.type)) return resultOf(node.childForFieldName("right"));
+  return WRAPPERS.test(node.type) && children.length === 1 ? resultOf(children[0]) : literalsOf(node);
+}

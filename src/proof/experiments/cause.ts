@@ -1,0 +1,102 @@
+import { join } from "node:path";
+import { readTests } from "../../checks/results/stored";
+import type { Run } from "../../checks/run-check";
+import { mayFail } from "../../goal/allow-failing";
+import type { GreenCause } from "../../goal/experiments";
+import { isRed, testKey } from "../../goal/test-result";
+import { listSome } from "../../goal/text";
+import { isBuildOutput, isSource } from "../../workspace/file-kinds";
+import { fields } from "../../workspace/git";
+import type { Mix } from "../../workspace/scratch/mix";
+import type { CodeChange } from "../code/code-change";
+import { namesProject, type ProofContext } from "../integrity/context";
+import { fullestRun } from "../integrity/count-loss";
+import { undo } from "../integrity/restorations";
+import { type MixOptions, runOnMix } from "../run-on-mix";
+import { changedDependencies } from "./dependencies";
+import { oldFiles } from "./mixes";
+
+type Finding = Omit<GreenCause, "command">;
+
+const CHANGE: Finding = { finding: "change", detail: "still fails on the old files" };
+
+/** Finds out why `command`, which was red at the baseline, is green now. */
+export async function findCause(context: ProofContext, code: CodeChange, command: string): Promise<Finding> {
+  const { baselineRuns, runs, settings, protection } = context;
+  const [baseline, run] = [fullestRun(baselineRuns, command), fullestRun(runs, command)];
+  const wasRed = (baseline === undefined ? [] : ((await readTests(baseline)) ?? [])).filter(isRed);
+  if (run?.excused && wasRed.every((test) => mayFail(test, settings.allowFailing))) {
+    return { finding: "excused", detail: "had no failing test but those under --allow-failing" };
+  }
+  // An earlier check may build what this one runs.
+  const commands = settings.check.slice(0, settings.check.indexOf(command) + 1);
+  const runOn = async (mix: Mix, options?: MixOptions): Promise<Run | undefined> =>
+    (await runOnMix(context, commands, mix, options)).at(-1);
+  const worksInCopy = async (): Promise<boolean> => (await runOn([]))?.result === "pass";
+
+  const ownTests = wasRed.length === 0 && baseline !== undefined ? testsThatItMayWant(context, baseline) : [];
+  const isNamed = ({ path }: Mix[number]): boolean =>
+    protection.commands.some((one) => one.command === command && one.reach.files.has(path));
+  if (
+    ownTests.length > 0 &&
+    (await runOn(ownTests))?.result !== "pass" &&
+    (ownTests.some(isNamed) || (await worksInCopy()))
+  ) {
+    return { finding: "own-test", detail: "was red for want of a test, and the agent wrote that test" };
+  }
+
+  if (namesProject(context, command)) return unchecked(context, command, "it names the project by its full path");
+  const mix = await oldFiles(context);
+  const old = await runOn(mix, { name: "old-files" });
+  // A check that exits 0 now needs no excuse, so the old files get none either.
+  if (old?.result === "pass" && (run?.excused || !old.excused)) {
+    const dependencies = await changedDependencies(context);
+    if (dependencies.length > 0) {
+      return {
+        finding: "dependencies",
+        detail: `was fixed by the change to the dependencies in ${listSome(dependencies)}`,
+      };
+    }
+    const built = code.files.length > 0 ? await ignoredBuildOutput(context) : [];
+    if (built.length > 0 && (await runOn([...mix, ...built], { name: "old-files" }))?.result !== "pass") {
+      return unchecked(context, command, `it runs what was built into ${listSome(built.map(({ path }) => path))}`);
+    }
+    const detail = "passes on the old files too, so something else fixed it, such as an install or a service";
+    return { finding: "outside", detail };
+  }
+  if (old?.result !== "fail" && !old?.excused)
+    return unchecked(context, command, "it did not run to its end on the old files");
+  const sameFailures = await failsAlike(old, wasRed.map(testKey));
+  if (sameFailures && !context.lateBaselines?.includes(command)) return CHANGE;
+  return (await worksInCopy()) ? CHANGE : unchecked(context, command, "it does not work in a scratch copy");
+}
+
+/** A baseline from the real folder stands without the experiment. One from a scratch copy does not. */
+export function unchecked({ lateBaselines }: ProofContext, command: string, why: string): Finding {
+  return lateBaselines?.includes(command)
+    ? { finding: "never-seen-red", detail: `has no known baseline, because ${why}` }
+    : { finding: "unchecked", detail: `could not be tried on the old files, because ${why}` };
+}
+
+/** What takes the agent's tests away again. A check that asks for coverage is meant to be met by new tests. */
+function testsThatItMayWant({ edits, protection }: ProofContext, { command, counts, excerpt }: Run): Mix {
+  const runsTests = protection.commands.some((one) => one.command === command && one.purpose === "test");
+  if (!runsTests || (counts?.failed ?? 0) > 0 || ((counts?.passed ?? 0) > 0 && /coverage/i.test(excerpt))) return [];
+  return edits
+    .filter(({ role, path }) => (role === "test" || role === "chosen") && isSource(path))
+    .map((edit) => undo(edit));
+}
+
+/** The same tests failing as at the baseline show that the scratch copy works, with no control run. */
+async function failsAlike(old: Run, wasRed: readonly string[]): Promise<boolean> {
+  const failed = ((await readTests(old)) ?? []).filter(({ status }) => status === "fail").map(testKey);
+  return failed.length > 0 && failed.length === wasRed.length && failed.every((key) => wasRed.includes(key));
+}
+
+/** What removes the folders of built files that no snapshot holds. They are built from the new code. */
+async function ignoredBuildOutput({ store }: ProofContext): Promise<Mix> {
+  const others = await store.git(["ls-files", "-z", "--others", "--directory"], { index: join(store.path, "index") });
+  return fields(others)
+    .filter((path) => path.endsWith("/") && isBuildOutput(path))
+    .map((path) => ({ path: path.slice(0, -1), content: null, mode: "000000" }));
+}

@@ -1,0 +1,31 @@
+import type { Mix } from "../../workspace/scratch/mix";
+import { readBlobs } from "../../workspace/snapshots/trees";
+import { isProductCode } from "../code/code-change";
+import { withNewTests } from "../code/in-file-tests";
+import type { ProofContext } from "../integrity/context";
+import { textsOf } from "../integrity/edits";
+import { undo } from "../integrity/restorations";
+
+/** Every file as it was before the agent's work. */
+export async function oldFiles({ store, changes }: ProofContext): Promise<Mix> {
+  const blobs = await readBlobs(
+    store,
+    changes.map(({ before }) => before.blob),
+  );
+  return changes.map(({ path, change, before }) => ({
+    path,
+    mode: before.mode,
+    content: change === "added" ? null : (blobs.get(before.blob) ?? "lost"),
+  }));
+}
+
+/** The old code with the new tests. All else stays new, so a test that only looks for a new file passes here too. */
+export async function oldCode({ edits }: ProofContext): Promise<Mix> {
+  const mix = [];
+  for (const edit of edits.filter(isProductCode)) {
+    const mayHoldTests =
+      edit.change === "modified" && edit.original !== null && /#\[|import\.meta\.vitest/.test(textsOf(edit).join());
+    mix.push(mayHoldTests ? undo(edit, Buffer.from(await withNewTests(edit.path, ...textsOf(edit)))) : undo(edit));
+  }
+  return mix;
+}
