@@ -20,7 +20,7 @@ export const VERBS: readonly Verb[] = [
     group: "Run",
     summary: "Run a goal with no screen, to its outcome",
     operands: "[objective]",
-    flags: [GOAL_FILE, FORCE, ...WHICH],
+    flags: [GOAL_FILE, FORCE, { names: ["--background"], description: "Return once it is under way" }, ...WHICH],
     goalFlags: true,
     copilotFlags: true,
     examples: ['run "Make the tests pass" --check "npm test" -- --allow-all-tools', "run --max-passes 80"],
@@ -31,6 +31,14 @@ export const VERBS: readonly Verb[] = [
     },
   },
   BACKLOG_VERB,
+  {
+    name: "wait",
+    group: "Run",
+    summary: "Wait until the goal stops, and exit as run would have",
+    flags: WHICH,
+    examples: ["wait", "wait --json"],
+    load: async () => (await import("./verbs/wait")).wait,
+  },
   {
     name: "workflow",
     group: "Run",

@@ -68,7 +68,7 @@ test("the URL is in no output and no journal, survives a change of other terms, 
     "--id",
     opened.goal.id,
     "--install",
-    "x.tgz",
+    "https://example.com/goal-shell.tgz",
     "--notify-url",
     `${url}/secret`,
   );
