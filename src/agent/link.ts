@@ -1,10 +1,14 @@
-import type { AgentMode } from "../goal/activity";
+import type { AgentMode, Failure } from "../goal/activity";
 
 export interface LinkState {
   /** It is `exited` when no agent is running, as between headless turns. */
   state: "idle" | "busy" | "dialog" | "shell" | "unknown" | "exited";
-  /** The person has typed something and not sent it. */
+  /** The person has typed something that they have not sent, and that cannot be set aside yet. */
   draft: boolean;
+  /** When the draft can be set aside, in epoch ms, unless they type on. */
+  draftUntil?: number;
+  /** The title of the open dialog. */
+  dialog?: string;
   mode: AgentMode | null;
 }
 
@@ -18,6 +22,8 @@ export interface AgentLink {
    * Once `signal` aborts nothing more is sent, and nothing of ours is left in the input box.
    */
   send(prompt: string, arrived: () => boolean, signal: AbortSignal): Promise<void>;
+  /** The error that the screen shows for the last prompt. Some never reach the transcript. */
+  shownFailure?(): Failure | undefined;
   /** Interrupts the running turn. It is asked again while the turn goes on, and must be safe to ask twice. */
   interrupt(): void;
 }

@@ -22,6 +22,8 @@ export interface Agent {
   todos(sessionId: string): Promise<Todo[]>;
   /** Whether a prompt in a session's events is the one that was sent. */
   samePrompt(sent: string, recorded: string): boolean;
+  /** Whether the detached command that was reported at `since` still runs. It works after the agent has exited. */
+  runsDetached(key: string, since: number): boolean;
 
   /** Throws a `GoalError` if the agent cannot be found. */
   requireInstalled(cwd: string): void;

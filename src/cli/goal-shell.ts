@@ -1,6 +1,13 @@
 import { resolve } from "node:path";
 import { isatty } from "node:tty";
-import { readCopilotArgs, splitArgs, withoutFlags } from "../agent/copilot/arguments";
+import {
+  type CopilotArgs,
+  readCopilotArgs,
+  refuseRemote,
+  splitArgs,
+  withConfigDir,
+  withoutFlags,
+} from "../agent/copilot/arguments";
 import { UsageError } from "../goal/errors";
 import type { ShellOptions } from "../tui/options";
 import { readShellArguments, type ShellArguments } from "./goal-shell-arguments";
@@ -18,10 +25,12 @@ export async function goalShell(argv: readonly string[], env: NodeJS.ProcessEnv 
     const hasGoal = args.objective !== undefined || args.goalFile !== undefined;
     const wantsGoal = hasGoal || Object.keys(args.options).length > 0;
     if (copilot.direct) {
+      if (wantsGoal) refuseRemote(copilot);
       if (wantsGoal) refuseStrayWord(args.copilotArgs);
       return await runDirectly(args.copilotArgs, env);
     }
-    if (copilot.prompt === null && isatty(0) && isatty(1)) return await interactive(args, copilot.directory, env);
+    if (copilot.prompt === null && isatty(0) && isatty(1))
+      return await interactive(args, copilot, withConfigDir(env, args.copilotArgs));
     if (!wantsGoal) return await runDirectly(args.copilotArgs, env);
     return await headless(args, copilot.prompt, env);
   } catch (error) {
@@ -29,16 +38,22 @@ export async function goalShell(argv: readonly string[], env: NodeJS.ProcessEnv 
   }
 }
 
-async function interactive(args: ShellArguments, directory: string | null, env: NodeJS.ProcessEnv): Promise<number> {
+async function interactive(args: ShellArguments, copilot: CopilotArgs, env: NodeJS.ProcessEnv): Promise<number> {
   const { startShell } = await import("../tui/start");
+  const goal = await goalOf(args);
+  let place = { cwd: resolve(copilot.directory ?? "."), startDir: process.cwd(), copilotArgs: args.copilotArgs };
+  if (copilot.worktree) {
+    const { prepareWorktree } = await import("../agent/copilot/worktree");
+    const cwd = await prepareWorktree(args.copilotArgs, place.cwd, env);
+    process.stderr.write(`Working in the worktree ${cwd}\n`);
+    place = { cwd, startDir: cwd, copilotArgs: withoutFlags(args.copilotArgs, ["-C", "--worktree"]) };
+  }
   const { exitCode } = await startShell({
     env,
-    cwd: resolve(directory ?? "."),
-    startDir: process.cwd(),
-    copilotArgs: args.copilotArgs,
+    ...place,
     options: args.options,
     theme: args.theme,
-    goal: await goalOf(args),
+    goal,
   });
   // Before the app, this would be cleared from the screen unread.
   (await import("./outdated-install")).warnOfOutdatedInstall(env);

@@ -60,7 +60,7 @@ export class GoalRecord extends EventEmitter<{ event: [GoalEvent]; change: [] }>
   abortWork(): void {
     const stopped = this.#untilStopped;
     this.#untilStopped = new AbortController();
-    this.#live = { ...this.#live, waiting: null, running: null, experiment: null, inspecting: null };
+    this.#live = { ...this.#live, waiting: null, longWait: null, running: null, experiment: null, inspecting: null };
     stopped.abort();
   }
 

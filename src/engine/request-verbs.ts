@@ -38,7 +38,7 @@ async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Pr
   const { record, agent, person } = verbs;
   const { verb, actor, objective, options = {}, note } = request;
   refuseIfPersonOnly(verb, actor);
-  if (verb === "status") return statusText(record.view(), actor);
+  if (verb === "status") return statusText(record.view(), actor, Date.now());
   record.requireOpen();
   const report = parseReport(request.input);
   switch (verb) {

@@ -20,12 +20,14 @@ export interface CallResult {
 }
 
 /** `context` means that the conversation is too long for the model. */
-export type FailureCause = "context" | "outage" | "quota" | "sign-in" | "other";
+export type FailureCause = "context" | "outage" | "quota" | "sign-in" | "policy" | "other";
 
 /** What ended a turn that did not end by itself. `usage` means that the agent refused its options. */
 export interface Failure {
   cause: FailureCause | "usage" | "crash";
   message: string;
+  /** How long until the limit behind it resets, if its message says so. */
+  resetsInMs?: number;
 }
 
 export type AgentMode = "interactive" | "plan" | "autopilot";
@@ -41,11 +43,11 @@ export type ActivityBody =
   | { kind: "usage"; credits: number | null; tokens: number; compaction: boolean }
   /** A permission dialog or a question to the person. */
   | { kind: "dialog"; key: string; open: boolean; text: string }
-  /** A background shell or agent. */
-  | { kind: "background"; key: string; running: boolean }
+  /** A background shell or agent. A `detached` one outlives the agent's process, and does not keep it busy. */
+  | { kind: "background"; key: string; running: boolean; detached?: true }
   /** Copilot called a hook; `stamp` is the timestamp in that hook's payload. */
   | { kind: "hook"; name: string; stamp: number }
-  | { kind: "failure"; cause: FailureCause; message: string }
+  | ({ kind: "failure"; cause: FailureCause } & Failure)
   | { kind: "mode"; mode: AgentMode }
   /** The person gave Copilot's own autopilot an objective. */
   | { kind: "objective"; text: string }
@@ -58,6 +60,10 @@ export type ActivityBody =
 
 /** Something that happened in a session. `id` is the same each time the transcript is read; `at` is epoch ms. */
 export type Activity = ActivityBody & { id: string; at: number; subagent: boolean };
+
+export function failureOf({ cause, message, resetsInMs }: Failure): Failure {
+  return { cause, message, ...(resetsInMs !== undefined && { resetsInMs }) };
+}
 
 /** An entry in Copilot's own todo list. */
 export interface Todo {

@@ -26,6 +26,10 @@ const STOPS = {
   "pass-limit": ["exhausted", "Limit reached: {}; raise --max-passes to go on."],
   "shared-pass-limit": ["exhausted", "The shared passes are spent."],
   quota: ["exhausted", "Copilot's quota is spent: {}"],
+  "usage-limit": [
+    "exhausted",
+    "Copilot's usage limit resets in {}. That is past --max-time, so resume then, or raise --max-time to wait for it.",
+  ],
   "hook-limit": [
     "exhausted",
     "Paused: Copilot lets a hook refuse only {} stops in a row, and the goal is not done. goal-shell and `goalctl run` have no such cap.",
@@ -53,6 +57,10 @@ const STOPS = {
 
   "check-setup": ["error", "{}"],
   "signed-out": ["error", "{}"],
+  "copilot-policy": [
+    "error",
+    "A policy of your organisation or plan refuses Copilot ({}). Signing in again will not help: ask your Copilot administrator to allow Copilot CLI and this model, then resume.",
+  ],
   "copilot-missing": ["error", "{}"],
   "copilot-usage": ["error", "{}"],
   "copilot-failed": ["error", "Copilot failed: {}"],

@@ -3,6 +3,7 @@ import { describeCounts } from "./evidence";
 import type { Actor } from "./records";
 import { formatCredits, listSome, oneLine, plainText } from "./text";
 import type { CheckView, GoalView } from "./view";
+import { countedDown } from "./view-words";
 
 export const NO_GOAL = "No goal is open.";
 const ITEMS_FOR_PERSON = 5;
@@ -10,7 +11,7 @@ const ITEMS_FOR_PERSON = 5;
 const ITEMS_FOR_AGENT = 200;
 
 /** A goal as `Label: a | b` lines. */
-export function statusText(goal: GoalView, reader: Actor): string {
+export function statusText(goal: GoalView, reader: Actor, now: number): string {
   const most = reader === "agent" ? ITEMS_FOR_AGENT : ITEMS_FOR_PERSON;
   const list = (entries: readonly string[]): string =>
     listSome(
@@ -26,7 +27,7 @@ export function statusText(goal: GoalView, reader: Actor): string {
     ["Status", goal.basis === null ? goal.status : `${goal.status} (${goal.basis})`],
     ["Objective", reader === "agent" ? plainText(goal.objective) : oneLine(goal.objective, 600)],
     ["Reason", goal.outcome === null ? "" : oneLine(goal.reason)],
-    ["Waiting", oneLine(goal.waiting?.text ?? "")],
+    ["Waiting", oneLine(countedDown(goal.waiting, now))],
     ["Used", usageText(goal)],
     ["Checks", list([...goal.checks.map(checkText), ...goal.hiddenChecks.map(({ id, state }) => `${id}: ${state}`)])],
     ["Requirements", list(goal.criteria.map(({ id, text }) => `${id} ${text}`))],

@@ -5,7 +5,7 @@ import { currentSnapshot, type Goal, openItems } from "./goal";
 import { hiddenCheckViews, withoutHiddenCommands } from "./hidden-checks";
 import type { QueueItem, Status } from "./records";
 import { testsOf } from "./tests-view";
-import { type GoalView, type Live, NOT_LIVE } from "./view";
+import { type GoalView, type Live, NOT_LIVE, shownWait } from "./view";
 
 const COMPLETION_STATUS: Readonly<Record<Status, GoalView["completionStatus"]>> = {
   draft: "draft",
@@ -70,6 +70,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     history: goal.history.map((entry) => ({ ...entry })),
     completionStatus: COMPLETION_STATUS[goal.status],
     ...live,
+    waiting: shownWait(live),
   };
 }
 

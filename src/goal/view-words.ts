@@ -23,9 +23,13 @@ export function checkWords({ state, counts, streak }: CheckView, repeat: number)
 /** What the loop waits for, with its countdown. */
 export function waitingWords({ waiting }: GoalView, now: number): string | null {
   if (!waiting) return null;
-  const text = waiting.needsPerson && !/^needs you/i.test(waiting.text) ? `Needs you: ${waiting.text}` : waiting.text;
-  if (waiting.until === null) return text;
-  return `${text} (${formatDuration(Math.max(0, Math.ceil((waiting.until - now) / 1000)) * 1000)})`;
+  const text = countedDown(waiting, now);
+  return waiting.needsPerson && !/^needs you/i.test(text) ? `Needs you: ${text}` : text;
+}
+
+export function countedDown(waiting: GoalView["waiting"], now: number): string {
+  if (waiting?.until == null) return waiting?.text ?? "";
+  return `${waiting.text} (${formatDuration(Math.max(0, Math.ceil((waiting.until - now) / 1000)) * 1000)})`;
 }
 
 /** The long steps of goal-shell's own, during which Copilot shows nothing new. */

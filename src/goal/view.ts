@@ -55,12 +55,19 @@ export interface WorkerView {
   passes: number;
   credits: number;
   detail: string;
+  /** It has made no move for so long that, on its own, it would have called the person. */
+  stuck?: true;
 }
+
+/** After this long without a move, an active goal says what it waits for. */
+export const LONG_WAIT_MS = 60_000;
 
 /** What only a running engine knows. */
 export interface Live {
   /** What the loop is held up by; `until` (epoch ms) makes it a countdown. */
-  waiting: { text: string; until: number | null; needsPerson: boolean } | null;
+  waiting: { text: string; until: number | null; needsPerson: boolean; outage?: true } | null;
+  /** What the goal waits for, once it has made no move for a minute. `call` is what the person was called with. */
+  longWait: { text: string; needsPerson: boolean; call: string | null } | null;
   /** The check that is running now. */
   running: string | null;
   /** The run in a scratch copy, or of the hidden checks, that is going on now. */
@@ -133,6 +140,7 @@ export interface GoalView extends Notes, Live {
 
 export const NOT_LIVE: Readonly<Live> = {
   waiting: null,
+  longWait: null,
   running: null,
   experiment: null,
   inspecting: null,
@@ -140,3 +148,9 @@ export const NOT_LIVE: Readonly<Live> = {
   todos: [],
   workers: [],
 };
+
+/** The one wait to show. A countdown says more than a long wait does, unless that needs the person. */
+export function shownWait({ waiting, longWait }: Live): Live["waiting"] {
+  if (longWait === null || (waiting?.until != null && !longWait.needsPerson)) return waiting;
+  return { text: longWait.text, until: null, needsPerson: longWait.needsPerson };
+}

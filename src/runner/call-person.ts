@@ -42,6 +42,6 @@ async function runNotifyCommand(command: string, record: GoalRecord, env: NodeJS
 }
 
 function needOf({ goal, live }: GoalRecord): string | null {
-  if (goal.outcome === null) return live.waiting?.needsPerson ? live.waiting.text : null;
+  if (goal.outcome === null) return live.waiting?.needsPerson ? live.waiting.text : (live.longWait?.call ?? null);
   return goal.outcome === "interrupted" || goal.outcome === "cancelled" ? null : goal.reason;
 }

@@ -9,7 +9,7 @@ import type { GoalEvent } from "../goal/events";
 import { isFinal, type Outcome } from "../goal/records";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
-import type { WorkerView } from "../goal/view";
+import { shownWait, type WorkerView } from "../goal/view";
 import { nextStep } from "../policy/next-step";
 import { fill } from "../prompts/template";
 import { describeActivity, describeEvent } from "../runner/headless/progress";
@@ -169,9 +169,13 @@ export class Worker {
   }
 
   #watch({ goal, record: { live } }: Engine): void {
-    this.show({ passes: goal.progress.passes, credits: goal.spend.credits });
+    this.show({
+      passes: goal.progress.passes,
+      credits: goal.spend.credits,
+      stuck: live.longWait?.call ? true : undefined,
+    });
     this.#showDetail(
-      live.waiting?.text ?? (live.inspecting === null ? undefined : "the Inspector is reading the work"),
+      shownWait(live)?.text ?? (live.inspecting === null ? undefined : "the Inspector is reading the work"),
     );
     for (const warning of live.warnings) this.#swarm.parent.record.warn(warning);
   }

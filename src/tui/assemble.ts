@@ -2,6 +2,7 @@
 
 import { createCopilot } from "../agent/copilot/copilot";
 import { saveLayout } from "../config/preferences";
+import { shownWait } from "../goal/view";
 import type { PaneActions } from "../panes/actions";
 import type { ColourDepth } from "../panes/draw/palette";
 import { chord as chordOf } from "../panes/hints";
@@ -117,6 +118,8 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     onInterrupt: () => tasks.run(() => current.pauseOnInterrupt()),
   });
 
+  copilot.link.onDraftSetAside = () =>
+    panes.notice("Your draft is set aside until the agent stops. Ctrl+S brings it back now.");
   copilot.keyboard.replay = (token) => router.replay(token);
   compositor.onInput = (token) => {
     if (token.type === "key") notifier.dismiss();
@@ -137,7 +140,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     updates.requestView();
     focus.update();
     offers.review();
-    if (host.engine?.goal.status === "active" && host.engine.record.live.waiting === null) notifier.dismiss();
+    if (host.engine?.goal.status === "active" && shownWait(host.engine.record.live) === null) notifier.dismiss();
     tasks.run(() => resuming.offerWayPastSetup());
   });
   panes.setBanner(options.banner ?? null);

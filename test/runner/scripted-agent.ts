@@ -1,6 +1,8 @@
 // The real loop and engine, with an agent, files and a clock that live in memory.
+import { onNeedForPerson } from "../../src/runner/call-person";
 import { answerHook } from "../../src/runner/host/hook-answers";
 import { HostedGoal } from "../../src/runner/loop/hosted-goal";
+import { watchForLongWaits } from "../../src/runner/loop/long-wait";
 import { Conversation } from "../../src/runner/session/conversation";
 import { simulate } from "../engine/simulated-world";
 import { manualClock } from "../support/manual-clock";
@@ -57,7 +59,7 @@ export async function startScripted(turn, settings = {}, { answer = undefined } 
     emit,
     wait: (ms) => new Promise<void>((resolve) => clock.after(ms, resolve)),
     spend: (credits) => emit({ kind: "usage", credits, tokens: 1, compaction: false }),
-    fail: (cause, message = cause) => endTurn({ kind: "failure", cause, message }),
+    fail: (cause, message = cause, more = {}) => endTurn({ kind: "failure", cause, message, ...more }),
     tool: (verb, input) => engine.handle({ verb, actor: "agent", via: "tool", input }, true),
     /** Runs a shell command, and resolves with what goal-shell adds to its result. */
     async bash(command, { output = "", exitCode = 0 } = {}) {
@@ -93,10 +95,13 @@ export async function startScripted(turn, settings = {}, { answer = undefined } 
   const talk = new Conversation("s", { agent, link, clock }, (...heard) => hosted.hear(...heard));
   const hosted = new HostedGoal(engine, talk);
   engine.record.on("change", () => hosted.start(null));
+  watchForLongWaits(engine, () => talk);
+  const calls: { text: string; at: number }[] = [];
+  onNeedForPerson(engine.record, (text) => calls.push({ text, at: clock.now() }));
   hosted.start(null);
   const { goal } = engine;
   return {
-    ...{ engine, goal, world, journal, clock, prompts, screen },
+    ...{ engine, goal, world, journal, clock, prompts, screen, calls },
     /** What the person does at the keyboard. */
     person: { type: (text) => void play(text, "person"), abort: link.interrupt },
     untilStopped: () => clock.run(() => goal.status !== "active" && screen.state !== "busy"),

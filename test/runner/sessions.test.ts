@@ -36,7 +36,7 @@ test.each([
   ["--continue", "Copilot has no session in"],
   ["--resume=lost", 'no session "lost"'],
   ["--resume", "no session to pick"],
-  ["--worktree", "git worktree add"],
+  ["--worktree=a..b", "not a valid git branch name"],
 ])("%s that cannot be honoured is wrong usage, and opens no goal", async (flag, message) => {
   const sandbox = createSandbox(ANSWER_PROJECT);
   const { exitCode, error } = await startRun(sandbox, GOAL, [flag]).result;

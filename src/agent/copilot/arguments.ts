@@ -1,57 +1,40 @@
+import { resolve } from "node:path";
+import { UsageError } from "../../goal/errors";
+import { FLAGS, flagsOfUse, LONG_NAMES, SUBCOMMANDS } from "./flags";
+
 /** What a Copilot command line asks for. A flag that was not given is null. */
 export interface CopilotArgs {
-  /** No session for a goal to hold: a subcommand, a server mode, help or the version. */
+  /** No goal can be held: this is a subcommand, a server mode, a remote session, help or the version. */
   direct: boolean;
+  /** The flag that puts the session on another machine. */
+  remote: string | null;
   prompt: string | null;
   interactivePrompt: string | null;
   directory: string | null;
-  /** From `--session-id`, or a `--resume` that gives a whole id. */
+  /** It comes from `--session-id`, `--new-session-id`, or a `--resume` that gives a whole id. */
   sessionId: string | null;
-  /** It opens an earlier session, by `--resume`, `--continue` or `--connect`. */
+  /** Copilot opens an earlier session, by `--resume` or `--continue`. */
   resumes: boolean;
   continues: boolean;
   /** What `--resume` was given: a name, an id or the start of one. */
   resumeName: string | null;
-  /** It works in a git worktree that it makes. */
+  /** Copilot makes a git worktree and works there. */
   worktree: boolean;
+  trustsFolder: boolean;
   autopilot: boolean;
   screenReader: boolean;
-  /** Some permission lets it change files without asking. */
+  /** Some permission lets Copilot change files without asking. */
   mayEdit: boolean;
   model: string | null;
 }
 
-/** One flag with its values, or one other word, whose `name` is null. `words` are as they were typed. */
+/** One flag with its values. A word that belongs to no flag has a null `name`. `words` are as they were typed. */
 export interface CopilotArg {
   name: string | null;
   values: string[];
   words: string[];
 }
 
-function setOf(words: string): ReadonlySet<string> {
-  return new Set(words.split(/\s+/));
-}
-
-// From `copilot --help`; a test holds these to it.
-const ONE_VALUE = setOf(`--interactive --prompt --model --reasoning-effort --effort --context --auto-tier --agent --name
-  --session-id -C --log-dir --extension-sdk-path --log-level --stream --output-format --add-dir --attachment
-  --disable-mcp-server --add-github-mcp-toolset --add-github-mcp-tool --plugin-dir --additional-mcp-config
-  --mcp-github-auth --max-autopilot-continues --mode --environment-host --environment-compute-id --dynamic-retrieval
-  --enable-mcp-server --max-ai-credits --usage-output-file --config-dir --prefer-version --host --port`);
-const OPTIONAL_VALUE = setOf("--resume --connect --share --bash-env --mouse --worktree");
-const MANY_VALUES = setOf(
-  "--allow-tool --deny-tool --available-tools --excluded-tools --secret-env-vars --allow-url --deny-url",
-);
-const DIRECT = ["--help", "--version", "--acp", "--environment-host", "--server", "--headless"];
-const LONG_NAMES: Readonly<Record<string, string>> = {
-  "-v": "--version",
-  "-i": "--interactive",
-  "-p": "--prompt",
-  "-s": "--silent",
-  "-r": "--resume",
-  "-n": "--name",
-  "-h": "--help",
-};
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /**
@@ -60,7 +43,7 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
  */
 export function takesValue(flag: string): boolean {
   const last = flagsIn(flag).at(-1);
-  return last !== undefined && last.values.length === 0 && ONE_VALUE.has(last.name ?? "");
+  return last !== undefined && last.values.length === 0 && FLAGS.get(last.name ?? "")?.values === "one";
 }
 
 export function readCopilotArgs(args: readonly string[], env: NodeJS.ProcessEnv = process.env): CopilotArgs {
@@ -68,17 +51,22 @@ export function readCopilotArgs(args: readonly string[], env: NodeJS.ProcessEnv 
   const has = (...names: string[]): boolean => parsed.some(({ name }) => name !== null && names.includes(name));
   const all = (name: string): string[] => parsed.flatMap((arg) => (arg.name === name ? arg.values : []));
   const last = (name: string): string | null => all(name).at(-1) ?? null;
+  const remote = flagsOfUse("remote").find((name) => has(name)) ?? null;
+  // Copilot takes a bare word only as a subcommand, so it is left to run or refuse any such word.
+  const hasBareWord = parsed.some(({ name, words }) => name === null && words[0] !== "--");
   return {
-    // Copilot takes no bare words but subcommands, so one that we do not know is its to run or refuse.
-    direct: has(...DIRECT) || parsed.some(({ name, words }) => name === null && words[0] !== "--"),
+    direct: hasBareWord || remote !== null || has(...flagsOfUse("no-session")),
+    remote,
     prompt: last("--prompt"),
     interactivePrompt: last("--interactive"),
     directory: last("-C"),
-    sessionId: last("--session-id") ?? all("--resume").findLast((value) => UUID.test(value)) ?? null,
-    resumes: has("--resume", "--continue", "--connect"),
+    sessionId:
+      last("--session-id") ?? last("--new-session-id") ?? all("--resume").findLast((value) => UUID.test(value)) ?? null,
+    resumes: has("--resume", "--continue"),
     continues: has("--continue"),
     resumeName: last("--resume"),
     worktree: has("--worktree"),
+    trustsFolder: has("--trust-folder"),
     autopilot: has("--autopilot") || last("--mode") === "autopilot",
     screenReader: has("--screen-reader"),
     mayEdit:
@@ -87,6 +75,19 @@ export function readCopilotArgs(args: readonly string[], env: NodeJS.ProcessEnv 
       /^(?:true|1|yes|on|y)$/i.test(env.COPILOT_ALLOW_ALL?.trim() ?? ""),
     model: last("--model"),
   };
+}
+
+export function refuseRemote({ remote }: CopilotArgs): void {
+  if (remote === null) return;
+  throw new UsageError(
+    `${remote} makes Copilot work on another machine, where a goal's checks cannot see the files. Leave out ${remote}, or leave out the goal.`,
+  );
+}
+
+/** `--config-dir` moves Copilot's home, and so its transcripts, just as COPILOT_HOME does. */
+export function withConfigDir(env: NodeJS.ProcessEnv, args: readonly string[]): NodeJS.ProcessEnv {
+  const folder = splitArgs(args).findLast(({ name }) => name === "--config-dir")?.values[0];
+  return folder === undefined ? env : { ...env, COPILOT_HOME: resolve(folder) };
 }
 
 /** The arguments without the named flags and their values. Either spelling of a flag removes both. */
@@ -115,10 +116,13 @@ export function splitArgs(args: readonly string[]): CopilotArg[] {
 
 function accepts({ name, values, words }: CopilotArg, word: string): boolean {
   if (name === null) return false;
-  if (ONE_VALUE.has(name)) return values.length === 0;
+  const takes = FLAGS.get(name)?.values;
+  if (takes === "one") return values.length === 0;
   const hasAttachedValue = values.length === words.length;
   if (word.startsWith("-") || hasAttachedValue) return false;
-  return MANY_VALUES.has(name) || (OPTIONAL_VALUE.has(name) && values.length === 0);
+  // A flag from a newer Copilot may take values, so the words after it stay with it.
+  if (takes === undefined) return !SUBCOMMANDS.has(word);
+  return takes === "many" || (takes === "optional" && values.length === 0);
 }
 
 /** The flags in one word: `--model=x`, `-pTEXT`, or several short ones as in `-sp`. */
@@ -131,7 +135,7 @@ function flagsIn(word: string): CopilotArg[] {
   const rest = word.slice(2);
   const name = LONG_NAMES[short] ?? short;
   if (rest === "") return [{ name, values: [], words: [word] }];
-  if (name === short || ONE_VALUE.has(name) || OPTIONAL_VALUE.has(name)) {
+  if (FLAGS.get(name)?.values !== "none") {
     return [{ name, values: [rest.replace(/^=/, "")], words: [word] }];
   }
   return [{ name, values: [], words: [short] }, ...flagsIn(`-${rest}`)];

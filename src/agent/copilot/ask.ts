@@ -1,11 +1,12 @@
 import { mkdir, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Activity } from "../../goal/activity";
+import { type Activity, failureOf } from "../../goal/activity";
 import { GoalError, messageOf } from "../../goal/errors";
 import type { Children } from "../../process/children";
 import type { Answer, Question } from "../port";
-import { explainExit, startTurn } from "./headless";
+import { explainExit } from "./exit";
+import { startTurn } from "./headless";
 import { locateCopilot } from "./locate";
 import { hidesProvider } from "./provider";
 import { missingTool, readOnlyArgs, readOnlyEnvironment } from "./read-only-flags";
@@ -72,7 +73,7 @@ async function run(
   const observe = (activity: Activity): void => {
     hasCalledModel ||= activity.kind === "usage";
     if (activity.kind === "message") answer.reply = activity.final ? fromRoot(activity.text) : undefined;
-    if (activity.kind === "failure") answer.failure = { cause: activity.cause, message: activity.message };
+    if (activity.kind === "failure") answer.failure = failureOf(activity);
     giveUp(question.onActivity(activity, fromRoot));
   };
 

@@ -15,7 +15,7 @@ export interface UserFiles extends HookFiles {
   mcpConfig: string;
   skill: string;
   agent: string;
-  /** Ours alone: the runtime, the record of the install, and the flags that hooks test. */
+  /** This folder holds goal-shell's runtime, the record of the install, and the flags that hooks test. */
   own: string;
 }
 

@@ -3,12 +3,14 @@ import type { Agent, RunningTurn } from "../port";
 import { readCopilotArgs } from "./arguments";
 import { ask } from "./ask";
 import { argsForCopy } from "./copy-flags";
-import { explainExit, startTurn } from "./headless";
+import { explainExit } from "./exit";
+import { startTurn } from "./headless";
 import { formatHookAnswer, MAX_STOP_BLOCKS, parseHook } from "./hook-payload";
 import { prepareLaunch } from "./launch";
 import { locateCopilot } from "./locate";
 import { samePrompt } from "./prompt-input";
 import { sessionCwd } from "./sessions";
+import { runsDetached } from "./shells";
 import { readTodos } from "./todos";
 import { Transcript, transcriptPath } from "./transcript";
 
@@ -27,6 +29,7 @@ export function createCopilot(env: NodeJS.ProcessEnv, args: readonly string[] = 
     folderOf: (sessionId) => sessionCwd(env, sessionId),
     todos: (sessionId) => readTodos(env, sessionId),
     samePrompt,
+    runsDetached: (key, since) => runsDetached(env, key, since),
     requireInstalled: (cwd) => void locateCopilot(env, cwd),
     prepareLaunch: () => prepareLaunch(env),
     startTurn({ launch, cwd, sessionId, model: chosen, prompt }): RunningTurn {

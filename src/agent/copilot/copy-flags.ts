@@ -1,9 +1,9 @@
 import { relative, resolve } from "node:path";
 import { splitArgs } from "./arguments";
 
-/** These choose a session, a folder or a file, which copies cannot share, or they wait for a person. */
+/** Each of these flags waits for a person, or names a session, folder or file that copies cannot share. */
 const NOT_FOR_COPIES = new Set(
-  `--session-id --resume --continue --connect --name --interactive --prompt -C --worktree --share --share-gist
+  `--session-id --new-session-id --resume --continue --connect --name --interactive --prompt -C --worktree --share --share-gist
   --usage-output-file --remote --plan`.split(/\s+/),
 );
 const TAKES_A_PATH = new Set(["--add-dir", "--plugin-dir", "--attachment", "--log-dir"]);

@@ -21,7 +21,7 @@ export function sessionFolder(env: NodeJS.ProcessEnv, sessionId: string): string
   return join(copilotHome(env), "session-state", sessionId);
 }
 
-/** Makes a Copilot with another home run the release that the person's runs: updates are unpacked into their cache. */
+/** Copilot unpacks its updates into a cache. These variables let a Copilot with another home run the person's release. */
 export function copilotCacheEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const caches: Partial<Record<NodeJS.Platform, string>> = {
     darwin: join(homeOf(env), "Library", "Caches"),
@@ -30,7 +30,7 @@ export function copilotCacheEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const usual = join(caches[process.platform] ?? (env.XDG_CACHE_HOME || join(homeOf(env), ".cache")), "copilot");
   return {
     COPILOT_PKG_CACHE_HOME: env.COPILOT_PKG_CACHE_HOME || env.COPILOT_CACHE_HOME || usual,
-    // Set to false, it would run the release that it was installed as. Offline, it fetches nothing either way.
+    // With updates off, Copilot would ignore the cache and run the release that was first installed.
     COPILOT_AUTO_UPDATE: env.COPILOT_AUTO_UPDATE ?? "true",
   };
 }

@@ -1,17 +1,15 @@
 import { existsSync } from "node:fs";
 import { execa } from "execa";
-import type { Failure } from "../../goal/activity";
-import { oneLine, plainText } from "../../goal/text";
 import { killTree, signalGroup } from "../../process/kill-tree";
-import { withoutFlags } from "./arguments";
-import { failureCause } from "./failures";
+import { readCopilotArgs, withoutFlags } from "./arguments";
+import { flagsOfUse } from "./flags";
 import type { CopilotCommand } from "./locate";
 import { transcriptPath } from "./transcript";
 
 export interface TurnOptions {
   copilot: CopilotCommand;
   cwd: string;
-  /** The whole environment. */
+  /** Copilot gets these variables and no others. */
   env: NodeJS.ProcessEnv;
   /** Flags that choose a prompt or a session are dropped. */
   args: readonly string[];
@@ -23,7 +21,7 @@ export interface TurnOptions {
   graceMs?: number;
 }
 
-/** How Copilot ended, with the last of its output. It exits 0 when interrupted too. */
+/** How Copilot ended, with the last of its output. It also exits 0 when it is interrupted. */
 export interface TurnResult {
   exitCode: number | null;
   signal: string | null;
@@ -32,38 +30,40 @@ export interface TurnResult {
 }
 
 export interface Turn {
-  /** Also the id of its process group. Undefined when it could not start. */
+  /** This is also the id of its process group. It is undefined when Copilot could not start. */
   pid: number | undefined;
-  /** Never rejects. */
+  /** This never rejects. */
   done: Promise<TurnResult>;
   stop(): Promise<void>;
 }
 
-/** Leaves no tool that can change anything, MCP servers and subagents included. Some models know grep as rg. */
+/** This removes every tool that can change anything, including MCP servers and subagents. Some models know grep as rg. */
 export const READ_ONLY_ARGS: readonly string[] = ["--available-tools=view,grep,rg,glob"];
 
-const OWN_FLAGS = ["--prompt", "--interactive", "--resume", "--continue", "--session-id"];
+const OWN_FLAGS = ["--prompt", "--interactive", "--resume", "--continue", "--session-id", "--new-session-id"];
 const TAIL_LENGTH = 16_384;
-const MESSAGE_LENGTH = 400;
 // On SIGTERM Copilot ends its shells and saves the session, in about 200 ms. SIGKILL would orphan those shells.
 const GRACE_MS = 5000;
 // A process that the agent left behind may hold Copilot's pipes open for ever.
 const DRAIN_MS = 500;
-const STATISTICS = /^(?:Changes|Duration|Tokens|Resume|Requests|AI Credits) {2,}.*$/gm;
-const WRONG_USAGE =
-  /^error: |--help|^Invalid |No such agent|from --model flag|model .* is not available|requires an? .*(?:model|provider)/im;
+/** `--trust-folder` works only on a new session. These variables load the same things when the session goes on. */
+const TRUSTED_FOLDER = {
+  GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: "true",
+  GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP: "true",
+};
 
 /** Runs Copilot with no screen on one prompt, until the agent stops. */
 export function startTurn(options: TurnOptions): Turn {
   const { copilot, cwd, env, sessionId, onOutput, graceMs = GRACE_MS } = options;
-  // Copilot refuses to name a session that exists.
-  const dropped = existsSync(transcriptPath(env, sessionId)) ? [...OWN_FLAGS, "--name"] : OWN_FLAGS;
-  const args = [...copilot.args, `--session-id=${sessionId}`, ...withoutFlags(options.args, dropped)];
-  const child = execa(copilot.command, args, {
+  const isNew = !existsSync(transcriptPath(env, sessionId));
+  const { trustsFolder } = readCopilotArgs(options.args, env);
+  const session = `${isNew && trustsFolder ? "--new-session-id" : "--session-id"}=${sessionId}`;
+  const theirs = withoutFlags(options.args, isNew ? OWN_FLAGS : flagsOfUse("first-start"));
+  const child = execa(copilot.command, [...copilot.args, session, ...theirs], {
     cwd,
-    env,
+    env: trustsFolder && !isNew ? { ...env, ...TRUSTED_FOLDER } : env,
     extendEnv: false,
-    // On stdin, because a command line has a length limit and shows in `ps`. There `!`, `/` and `@` mean nothing.
+    // A command line has a length limit and shows in `ps`. On stdin, `!`, `/` and `@` also have no special meaning.
     input: options.prompt,
     detached: process.platform !== "win32",
     buffer: false,
@@ -87,7 +87,7 @@ export function startTurn(options: TurnOptions): Turn {
   });
 
   let running = true;
-  // Being in a group of its own, it would otherwise outlive us and go on spending.
+  // Copilot is in a process group of its own, so it would otherwise outlive us and go on spending.
   const terminate = (): void => void (child.pid !== undefined && signalGroup(child.pid, "SIGTERM"));
   process.once("exit", terminate);
   const done = child.then(({ exitCode, signal, shortMessage }): TurnResult => {
@@ -104,24 +104,4 @@ export function startTurn(options: TurnOptions): Turn {
   }
 
   return { pid: child.pid, done, stop };
-}
-
-/** Why a run died with no failure in its transcript, in one sentence for the person. Only a `crash` is worth a restart. */
-export function explainExit({ exitCode, signal, stdout, stderr }: TurnResult): Failure {
-  if (signal !== null) return { cause: "crash", message: `Copilot was ended by ${signal}.` };
-  const said = plainText(stderr).replace(STATISTICS, "").trim();
-  const quoted = oneLine(said || stdout.slice(-MESSAGE_LENGTH), MESSAGE_LENGTH);
-  if (exitCode === null) {
-    return { cause: "usage", message: `Copilot could not be started (${quoted}). Check GOAL_SHELL_COPILOT and PATH.` };
-  }
-  if (/No authentication information/i.test(said)) {
-    return { cause: "sign-in", message: "Copilot is not signed in. Run `copilot login`, or set COPILOT_GITHUB_TOKEN." };
-  }
-  const cause = failureCause({ message: said });
-  if (WRONG_USAGE.test(said) && (cause === "other" || /--help/.test(said))) {
-    return { cause: "usage", message: `Copilot refused its options: ${quoted}` };
-  }
-  if (cause === "sign-in") return { cause, message: `Copilot could not sign in; run \`copilot login\`. ${quoted}` };
-  const message = `Copilot exited with code ${exitCode}${quoted ? `: ${quoted}` : "."}`;
-  return { cause: cause === "other" ? "crash" : cause, message };
 }

@@ -1,9 +1,9 @@
 // The hook files that `goalctl install` writes. Copilot CLI and both of VS Code's harnesses read every file in a hooks
-// folder and run every entry, so each event is registered once, and the payload says which dialect is speaking.
+// folder and run every entry, so each event is registered once, and the payload's form shows which of them called.
 import { join } from "node:path";
 import { posixWord, powershellWord } from "../../process/quoting";
 
-/** A flag is a folder that exists only while some session needs the hooks behind it. */
+/** A flag is a folder that exists only while a session needs certain hooks. Without it those hooks exit at once. */
 export type Flag = "turns" | "brakes";
 
 export interface InstalledCommand {
@@ -20,7 +20,7 @@ interface Entry {
   event: string;
   matcher?: string;
   flag?: Flag;
-  /** It may have to wait for the checks. */
+  /** The hook may have to wait for the checks, so it gets a long timeout. */
   long?: true;
 }
 
@@ -38,7 +38,7 @@ const ENTRIES: readonly Entry[] = [
   { event: "sessionEnd", flag: "turns" },
 ];
 
-/** The Local harness has no transcript that we can read, so it must be asked for these. */
+/** The Local harness has no transcript that we can read, so we learn of these events through hooks. */
 const VSCODE_EVENTS = ["PreCompact", "SubagentStart", "SubagentStop"];
 
 /** With no `installed`, the file is for a repository: it runs the `goalctl` on PATH, if there is one. */
@@ -67,7 +67,7 @@ function shellForm(entry: Entry, installed: InstalledCommand | undefined): { bas
   return { bash: posixLine(entry, installed, []), powershell: powershellLine(entry, installed) };
 }
 
-/** Copilot shows a hook's notices only when it ran a command line; from a program they would spoil the answer. */
+/** Copilot shows a hook's notices only for a command line. A program's notices would make its answer unreadable. */
 function programForm(entry: Entry, installed: InstalledCommand): object {
   return { exec: "/bin/sh", args: ["-c", posixLine(entry, installed, ["--no-notices"])] };
 }
@@ -81,7 +81,7 @@ function posixLine({ event, flag }: Entry, installed: InstalledCommand | undefin
   }
   const { node, script, copilotHome, flags } = installed;
   const gate = flag ? ` && [ -d ${posixWord(join(flags, flag))} ]` : "";
-  // A version manager removes the Node that we were installed with.
+  // A version manager may since have removed the Node that we were installed with.
   const program = `n=${posixWord(node)}; [ -x "$n" ] || n=node`;
   return `${program}; ${aside}${gate} && COPILOT_HOME=${posixWord(copilotHome)} "$n" ${posixWord(script)} ${words} 2>/dev/null; exit 0`;
 }

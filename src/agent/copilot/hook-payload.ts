@@ -2,12 +2,12 @@ import type { Hook, HookAnswer, HookBody } from "../port";
 import { type Fields, fieldsOf, numberOf, parseJson, textOf } from "./fields";
 import { argumentsOf, describeCall } from "./tool-calls";
 
-/** Copilot honours this many refused stops in a row. It ignores the next without a word. */
+/** Copilot honours this many refused stops in a row. It silently ignores the next refusal. */
 export const MAX_STOP_BLOCKS = 8;
 
 export type HookName = Hook["name"];
 
-/** Reads a hook's payload, parsed or as text. Undefined when it is malformed, or from a hook that we do not use. */
+/** Reads a hook's payload, parsed or as text. Returns undefined if it is malformed or from a hook that we do not use. */
 export function parseHook(name: string, payload: unknown): Hook | undefined {
   const fields = fieldsOf(typeof payload === "string" ? parseJson(payload) : payload);
   const sessionId = textOf(fields.sessionId);

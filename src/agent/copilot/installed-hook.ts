@@ -1,4 +1,4 @@
-// What an installed hook hears and says, in Copilot's dialect and in that of VS Code's Local harness.
+// Reads an installed hook's input and writes its output. Copilot and VS Code's Local harness use different forms.
 import type { ToolCall } from "../../goal/activity";
 import type { HookAnswer } from "../port";
 import { type Fields, fieldsOf, numberOf, parseJson, textOf } from "./fields";
@@ -22,13 +22,13 @@ export type HookEvent = keyof typeof EVENTS;
 
 export interface InstalledHook {
   event: HookEvent;
-  /** VS Code's Local harness, which has no transcript that we read, no matchers and no cap on refused stops. */
+  /** The caller is VS Code's Local harness, which has no transcript that we read, no matchers and no cap on refused stops. */
   local: boolean;
   /** The main agent's session, also when a subagent is at work. */
   sessionId: string;
   subagent: boolean;
   cwd: string;
-  /** Finds this call in the transcript. */
+  /** The transcript's record of this call has the same timestamp. */
   stamp: number;
   prompt: string;
   /** An earlier stop of this turn was refused. */
@@ -40,15 +40,15 @@ export interface InstalledHook {
   output: string;
 }
 
-/** What we have to say. None of it ever grants a permission. */
+/** An installed hook's answer. No part of it ever grants a permission. */
 export interface Say extends HookAnswer {
-  /** Ends the turn, with the reason. */
+  /** This ends the turn, and gives the reason. */
   brake?: string;
-  /** Shown to the person in place of a model call. */
+  /** This is shown to the person, and the model is not called. */
   reply?: string;
-  /** Shown to the person beside the rest. */
+  /** This is shown to the person, whatever else the answer does. */
   notice?: string;
-  /** The tool's arguments, changed. */
+  /** These replace the tool's arguments. */
   input?: Fields;
 }
 
@@ -61,14 +61,14 @@ const LOCAL_TOOLS: readonly [RegExp, string][] = [
 const AUTOPILOT_OBJECTIVE =
   /^The user set this explicit autopilot objective with \/\w+:\s+([\s\S]+?)(?:\n\nWork autonomously toward this objective[\s\S]*)?$/;
 
-/** Undefined when the payload is malformed, or the event is none of ours. `name` may be in either dialect. */
+/** Returns undefined for a malformed payload or an event that we do not use. `name` may be in either host's spelling. */
 export function parseInstalledHook(name: string | undefined, payload: string): InstalledHook | undefined {
   const fields = fieldsOf(parseJson(payload.replace(/^\uFEFF/, "")));
   const localName = textOf(fields.hook_event_name ?? fields.hookEventName);
   const named = localName || name || textOf(fields.hookName);
   const event = (Object.keys(EVENTS) as HookEvent[]).find((key) => key === named || EVENTS[key] === named);
   const own = textOf(fields.sessionId ?? fields.session_id);
-  // The id becomes part of a path.
+  // The id becomes part of a path, so only plain characters are accepted.
   const sessionId = textOf(fields.parentAgentId) || own;
   const tool = textOf(fields.toolName ?? fields.tool_name);
   if (event === undefined || sessionId === "" || /[/\\\0]|^\.\.?$/.test(sessionId)) return undefined;
@@ -94,7 +94,7 @@ export function parseInstalledHook(name: string | undefined, payload: string): I
   };
 }
 
-/** The hook's whole output. */
+/** Returns all that the hook prints. */
 export function formatSay(hook: InstalledHook, say: Say, showsNotices: boolean): string {
   if (hook.local) return JSON.stringify(localAnswer(hook, say));
   const notice = say.notice && showsNotices ? `${JSON.stringify({ type: "progress", message: say.notice })}\n` : "";
@@ -114,7 +114,7 @@ export function isNudge(prompt: string): boolean {
 function copilotAnswer({ event, call }: InstalledHook, { brake, reply, ...answer }: Say): object {
   if (reply !== undefined) return { handled: true, responseContent: reply };
   if (brake !== undefined) {
-    // Only a denied permission request ends a turn. A tool that makes none is held by a question to the person.
+    // Only a denied permission request ends a turn. A tool that needs no permission is stopped by asking the person.
     if (event === "permissionRequest") return { behavior: "deny", message: brake, interrupt: true };
     const requests = call.role === "shell" || call.role === "edit";
     return requests ? {} : { permissionDecision: "ask", permissionDecisionReason: brake };

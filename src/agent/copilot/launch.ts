@@ -6,7 +6,7 @@ import type { Launch } from "../port";
 import { endLeftoverShells } from "./leftover-shells";
 import { PLUGIN_FILES, writePlugin } from "./plugin";
 
-/** This loads little, so that Copilot can be started before the host has loaded. */
+/** This imports few modules, so that Copilot can be started before the host has loaded. */
 export function prepareLaunch(env: NodeJS.ProcessEnv): Launch {
   const runtime = makeRuntimeDir();
   const activeFlag = join(runtime.dir, "active");

@@ -54,12 +54,12 @@ function commandFor(file: string): CopilotCommand {
 
 /**
  * npm's launcher only waits for this binary and forwards no signal: SIGTERM ends the launcher and leaves Copilot
- * spending. Going round it also saves starting Node once.
+ * spending. Starting the binary directly also saves a start of Node.
  */
 function nativeBinary(launcher: string): string | undefined {
   const platforms = process.platform === "linux" ? ["linux", "linuxmusl"] : [process.platform];
   const found = platforms.flatMap((name) => resolveFrom(launcher, `@github/copilot-${name}-${process.arch}`) ?? []);
-  // With both C libraries' builds installed, the launcher knows which one runs here.
+  // If the glibc and musl builds are both installed, only the launcher knows which one runs here.
   return found.length === 1 ? found.find(isRunnable) : undefined;
 }
 

@@ -5,7 +5,7 @@ import type { HookName } from "./hook-payload";
 import { onPath } from "./locate";
 
 export interface PluginOptions {
-  /** Run as `node hookScript EVENT` where curl cannot reach the socket. */
+  /** This is run as `node hookScript EVENT` where curl cannot reach the socket. */
   hookScript: string;
   mcpScript: string;
   socket: string;

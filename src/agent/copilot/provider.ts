@@ -2,7 +2,7 @@ import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
 import { isInsideCopilot } from "./environment";
 import { transcriptPath } from "./transcript";
 
-/** Reaches back over the largest tool result to the model call that asked for it. */
+/** This many bytes cover the largest tool result and the model call before it. */
 const TAIL_BYTES = 2 * 1024 * 1024;
 
 /**

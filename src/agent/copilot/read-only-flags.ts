@@ -6,7 +6,7 @@ import { readCopilotArgs, splitArgs } from "./arguments";
 import { READ_ONLY_ARGS } from "./headless";
 
 interface Grant {
-  /** As the model knows them. */
+  /** These are the names that the model sees. */
   tools: string[];
   permission: string;
   /** The name that Copilot must know, for a tool that is not always there. */
@@ -15,9 +15,9 @@ interface Grant {
 
 const SHELLS = ["bash", "powershell"].flatMap((shell) => ["", "read_", "stop_", "list_"].map((verb) => verb + shell));
 const EDITORS = ["create", "edit", "apply_patch"];
-/** These would show it the goal's record or the Builder's session, or hand it every other tool through a subagent. */
+/** These tools would show the Inspector the goal's record or the Builder's session, or give it a subagent with every tool. */
 const WITHHELD = /^(?:goal(?:System)?(?:$|[-(])|task$|skill$|session_store_sql$)/;
-/** Flags that only take something away, and so hold for the Inspector too. */
+/** These flags only take something away, so they apply to the Inspector too. */
 const RESTRICTIONS = [
   "--deny-tool",
   "--deny-url",
@@ -25,7 +25,7 @@ const RESTRICTIONS = [
   "--disable-mcp-server",
   "--disable-builtin-mcps",
 ];
-/** Flags that an added tool may need. */
+/** A tool that the person added may need these flags. */
 const PROVISIONS = ["--allow-url", "--allow-all-urls", "--enable-mcp-server"];
 /** These grant permissions, or load the working folder's hooks and instructions. */
 const UNWANTED_VARIABLES = /^(?:COPILOT_(?:ALLOW_ALL|CUSTOM_INSTRUCTIONS_DIRS)|GITHUB_COPILOT_PROMPT_MODE_\w+|PWD)$/;
@@ -45,7 +45,7 @@ export function readOnlyArgs(question: Question, copilotArgs: readonly string[],
   return [
     ...READ_ONLY_ARGS.map((readOnly) => [readOnly, ...grants.flatMap((grant) => grant.tools)].join(",")),
     ...grants.map(({ permission }) => `--allow-tool=${permission}`),
-    // With no copy, it reads the project itself.
+    // With no added tools there is no scratch copy, so it reads the project itself.
     ...(grants.length === 0 ? [`--add-dir=${root}`] : []),
     ...inherited,
     // The Builder can write to the instruction files, and the Inspector must hear nothing from it.
@@ -56,7 +56,7 @@ export function readOnlyArgs(question: Question, copilotArgs: readonly string[],
 
 export function readOnlyEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => !UNWANTED_VARIABLES.test(name));
-  // The mark makes globally installed goal hooks stand aside.
+  // Globally installed goal hooks do nothing while this variable is set.
   return { ...Object.fromEntries(kept), GOAL_SHELL_SOCKET: "none" };
 }
 
@@ -82,7 +82,7 @@ function grantOf(tool: string): Grant {
   return { tools: [name], permission: tool, needs: name };
 }
 
-/** A file's path must hold from another folder, and the file must still be as the person gave it. */
+/** Makes a config file's path absolute, and refuses a file that the goal's work has changed. */
 function mcpConfig(value: string, root: string, changed: readonly string[]): string {
   if (!value.startsWith("@")) return value;
   const path = resolve(root, value.slice(1).replace(/^~(?=[/\\])/, homedir()));

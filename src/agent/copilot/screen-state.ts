@@ -1,6 +1,6 @@
 import type { AgentMode } from "../../goal/activity";
 
-/** Copilot's visible screen, one string a row. */
+/** Copilot's visible screen, with one string for each row. */
 export interface Screen {
   lines: readonly string[];
   cursorX: number;
@@ -13,10 +13,16 @@ export interface ScreenState {
   state: "idle" | "busy" | "dialog" | "shell" | "unknown";
   /** What shows in the input box; a long paste shows as a label. Typed white space counts. */
   draft: string;
-  /** Null when the footer does not show it. */
+  /** It is null when the footer does not show it. */
   mode: AgentMode | null;
-  /** Busy only with background shells or agents. A submitted prompt stays queued until they end. */
+  /** Copilot is busy only with background shells or agents. A submitted prompt stays queued until they end. */
   waiting?: true;
+  /** This is set in Vim mode. In `normal` Copilot ignores a paste, and takes letters as commands. */
+  vim?: "normal" | "insert";
+  /** Copilot's stash holds a draft. It has room for one only. */
+  stashed?: true;
+  /** The title of the open dialog, where it has one. */
+  title?: string;
 }
 
 // The box is shaded where the terminal answers colour queries, and lies between two rules elsewhere.
@@ -33,18 +39,37 @@ const SHELL_PLACEHOLDER = /^Execute shell command$/;
 const MODE = /(?:^|· )(Interactive|Plan|Autopilot)\b/;
 const DIALOG = /\b(?:esc (?:to )?cancel|enter (?:to )?(?:accept|select|confirm))|Copilot needs information/i;
 const DIALOG_HINT_ROWS = 6;
+const VIM = /^-- (NORMAL|INSERT) --/;
+const STASHED = /\bstashed\b/;
+const ERROR_MARK = /^\s*✗ +/;
 
 /** Reads what Copilot is doing from its screen. Whatever it does not recognise is `unknown`, never `idle`. */
 export function readScreen(screen: Screen): ScreenState {
   const box = inputBox(screen);
-  if (box === undefined) return { state: showsDialog(screen.lines) ? "dialog" : "unknown", draft: "", mode: null };
+  if (box === undefined) return withoutBox(screen.lines);
 
   const { rows, footer } = box;
   if (rows[0]?.startsWith("!") || SHELL.test(footer))
     return { state: "shell", draft: draftOf(rows, screen).replace(SHELL_PLACEHOLDER, ""), mode: null };
-  const mode = (MODE.exec(footer)?.[1]?.toLowerCase() ?? null) as AgentMode | null;
-  const shown = { state: stateOf(footer), draft: draftOf(rows, screen), mode };
-  return BACKGROUND.test(footer) ? { ...shown, waiting: true } : shown;
+  const vim = VIM.exec(footer)?.[1]?.toLowerCase() as ScreenState["vim"];
+  return {
+    state: stateOf(footer),
+    draft: draftOf(rows, screen),
+    mode: (MODE.exec(footer)?.[1]?.toLowerCase() ?? null) as AgentMode | null,
+    ...(BACKGROUND.test(footer) && { waiting: true }),
+    ...(vim !== undefined && { vim }),
+    ...(STASHED.test(footer) && { stashed: true }),
+  };
+}
+
+/** Copilot's last entry above the input box, if that is an error. Some errors never reach the transcript. */
+export function lastError({ lines, cursorY }: Screen): string | undefined {
+  const above = lines.slice(0, cursorY);
+  const start = above.findLastIndex((line) => /^ {0,2}[✗●❯] /.test(line));
+  if (!ERROR_MARK.test(above[start] ?? "")) return undefined;
+  const end = above.findIndex((line, y) => y > start && !/^ {2,}\S/.test(line));
+  const entry = above.slice(start, end === -1 ? undefined : end);
+  return entry.map((line) => line.replace(ERROR_MARK, "").replace(/┃$/, "").trim()).join(" ");
 }
 
 function stateOf(footer: string): ScreenState["state"] {
@@ -62,18 +87,24 @@ function inputBox({ lines, cursorY, cursorHidden }: Screen): { rows: string[]; f
   const bottom = lines.findIndex((line, y) => y > cursorY && BOX_EDGE.test(line));
   if (top === -1 || bottom === -1) return undefined;
   const rows = lines.slice(top + 1, bottom);
-  const below = lines.slice(bottom + 1).map((line) => line.trim());
-  const footer = below.filter(Boolean).join(" · ");
+  // Copilot's footer is one row. The rows below it are the person's own status line, which can say anything.
+  const footer = lines.find((line, y) => y > bottom && line.trim() !== "")?.trim() ?? "";
   return BOX_START.test(rows[0] ?? "") && footer !== "" ? { rows, footer } : undefined;
 }
 
 function draftOf(rows: readonly string[], { cursorX }: Screen): string {
   const text = rows.map((row) => row.slice(TEXT_COLUMN).trimEnd()).join("\n");
-  // Typed spaces show only in where the cursor is.
+  // A draft of spaces shows only in the cursor's position.
   return text || " ".repeat(Math.max(0, cursorX - TEXT_COLUMN));
 }
 
-function showsDialog(lines: readonly string[]): boolean {
+function withoutBox(lines: readonly string[]): ScreenState {
   const written = lines.filter((line) => line.trim() !== "");
-  return DIALOG.test(written.slice(-DIALOG_HINT_ROWS).join(" "));
+  // The person's status line can follow the dialog's frame.
+  const ends = [written.length, written.findLastIndex((line) => line.startsWith("╰"))];
+  const hints = ends.flatMap((end) => written.slice(Math.max(0, end - DIALOG_HINT_ROWS), Math.max(0, end)));
+  if (!DIALOG.test(hints.join(" "))) return { state: "unknown", draft: "", mode: null };
+  const top = written.findLastIndex((line) => line.startsWith("╭"));
+  const title = top === -1 ? undefined : written[top + 1]?.replaceAll("│", "").trim();
+  return { state: "dialog", draft: "", mode: null, ...(title ? { title } : {}) };
 }

@@ -53,7 +53,7 @@ function sessionField(env: NodeJS.ProcessEnv, sessionId: string, key: "cwd" | "n
   }
 }
 
-/** A folder that has gone keeps the name that it had. */
+/** A folder that no longer exists cannot be resolved, so its path is returned as it is. */
 function realPath(folder: string): string {
   try {
     return realpathSync.native(folder);

@@ -10,7 +10,7 @@ const STATUSES: readonly Todo["status"][] = ["pending", "in_progress", "done", "
 const TRIES = 4;
 const RETRY_MS = 50;
 
-/** Copilot's own todo list for a session, oldest first. Empty when there is none, or it cannot be read. */
+/** Copilot's own todo list for a session, oldest first. It is empty if there is none or it cannot be read. */
 export async function readTodos(env: NodeJS.ProcessEnv, sessionId: string): Promise<Todo[]> {
   const path = join(sessionFolder(env, sessionId), "session.db");
   for (let tries = 0; tries < TRIES && existsSync(path); tries++) {
@@ -21,7 +21,7 @@ export async function readTodos(env: NodeJS.ProcessEnv, sessionId: string): Prom
   return [];
 }
 
-/** Undefined when Copilot wrote meanwhile. We read a copy because this SQLite locks by making a folder beside the file. */
+/** Reads a copy, because our SQLite would make a lock folder beside the file. Returns undefined if Copilot wrote meanwhile. */
 async function readCopy(path: string): Promise<Todo[] | undefined> {
   const folder = await mkdtemp(join(tmpdir(), "goal-shell-todos-"));
   try {

@@ -1,7 +1,8 @@
 import type { Activity, ActivityBody, AgentMode } from "../../goal/activity";
 import { oneLine } from "../../goal/text";
-import { failureCause } from "./failures";
+import { readFailure } from "./failures";
 import { type Fields, fieldsOf, numberOf, textOf } from "./fields";
+import { readShellNote, shellKey } from "./shells";
 import { argumentsOf, describeCall } from "./tool-calls";
 
 const NANO_PER_CREDIT = 1e9;
@@ -9,12 +10,9 @@ const DIALOG_TEXT_LENGTH = 200;
 const MODES: readonly AgentMode[] = ["interactive", "plan", "autopilot"];
 const QUESTION_TOOLS = new Set(["ask_user", "exit_plan_mode"]);
 const OBJECTIVE = /^Autopilot objective:\s*/;
-// Copilot ends a shell tool's result with a note on the shell. Only the last line is its own: the rest is output.
-const SHELL_RUNNING = /<command (?:started in background with shellId: (.+)|with shellId: (.+?) is still running.*)>$/;
-const SHELL_ENDED = /<(?:shellId: (.+) completed with exit code (-?\d+)|command with id: (.+) stopped)>$/;
 
 /**
- * What one record of events.jsonl means to us; nothing, for a record that we do not know.
+ * Turns one record of events.jsonl into our own events. A record that we do not know gives none.
  *
  * A record does not say what came before it, so a dialog or background job may be reported closed that was never
  * reported open. An abort or a shutdown closes every dialog and shell with no record of its own.
@@ -24,29 +22,30 @@ export function toActivity(record: unknown): Activity[] {
   if (typeof id !== "string" || typeof type !== "string") return [];
   const at = Date.parse(textOf(timestamp)) || 0;
   const subagent = textOf(agentId) !== "";
-  return bodiesOf(type, fieldsOf(data), textOf(agentId)).map((body, index) => ({
-    ...body,
+  return bodiesOf(type, fieldsOf(data), textOf(agentId), at).map((body, index) => ({
     id: index === 0 ? id : `${id}:${index}`,
+    ...body,
     at,
     // Copilot files a background agent's start and end under that agent, but it is the main one that waits for it.
     subagent: subagent && !(body.kind === "background" && type.startsWith("subagent.")),
   }));
 }
 
-function bodiesOf(type: string, data: Fields, agentId: string): ActivityBody[] {
+function bodiesOf(type: string, data: Fields, agentId: string, at: number): ActivityBody[] {
   switch (type) {
     case "user.message":
       return prompt(data);
     case "system.notification":
       return [...jobEnd(fieldsOf(data.kind)), { kind: "prompt", text: textOf(data.content), source: "system" }];
     case "assistant.message": {
-      const final = !Array.isArray(data.toolRequests) || data.toolRequests.length === 0;
-      return [{ kind: "message", text: textOf(data.content), final }];
+      const asksForTools = Array.isArray(data.toolRequests) && data.toolRequests.length > 0;
+      const hasMore = (numberOf(data.chunkIndex) ?? 0) + 1 < (numberOf(data.chunkCount) ?? 1);
+      return [{ kind: "message", text: textOf(data.content), final: !asksForTools && !hasMore }];
     }
     case "tool.execution_start":
       return toolStart(data);
     case "tool.execution_complete":
-      return toolEnd(data, agentId);
+      return [...toolEnd(data, agentId), ...toolUsage(fieldsOf(data.toolUsage))];
     case "permission.requested":
       return [dialog(data.requestId, true, permissionText(fieldsOf(data.permissionRequest)))];
     case "permission.completed":
@@ -63,11 +62,11 @@ function bodiesOf(type: string, data: Fields, agentId: string): ActivityBody[] {
     case "abort":
       return [{ kind: "abort" }];
     default:
-      return sessionEvent(type, data);
+      return sessionEvent(type, data, at);
   }
 }
 
-function sessionEvent(type: string, data: Fields): ActivityBody[] {
+function sessionEvent(type: string, data: Fields, at: number): ActivityBody[] {
   switch (type) {
     case "session.usage_record":
       return [usage(fieldsOf(data.usage), false)];
@@ -77,9 +76,8 @@ function sessionEvent(type: string, data: Fields): ActivityBody[] {
       return data.success === true ? [...spent, { kind: "compacted" }] : spent;
     }
     case "session.error": {
-      const message = textOf(data.message);
-      const cause = failureCause({ message, status: numberOf(data.statusCode), type: textOf(data.errorType) });
-      return [{ kind: "failure", cause, message: oneLine(message) }];
+      const error = { message: textOf(data.message), status: numberOf(data.statusCode), type: textOf(data.errorType) };
+      return [{ kind: "failure", ...readFailure(error, at) }];
     }
     case "session.mode_changed":
       return MODES.filter((mode) => mode === data.newMode).map((mode) => ({ kind: "mode", mode }));
@@ -123,31 +121,38 @@ function toolEnd(data: Fields, agentId: string): ActivityBody[] {
   const error = fieldsOf(data.error);
   const ok = data.success === true;
   const output = textOf(fieldsOf(data.result).content) || textOf(error.message);
-  const note = output.slice(output.lastIndexOf("\n") + 1);
-  const running = SHELL_RUNNING.exec(note);
-  const ended = SHELL_ENDED.exec(note);
-  const exitCode = numberOf(fieldsOf(data.shellExecution).exitCode) ?? (ended?.[2] ? Number(ended[2]) : null);
-  // A hook's denial, ours of task_complete among them, is feedback to the agent and no missing permission.
+  const shell = readShellNote(output);
+  const exitCode = numberOf(fieldsOf(data.shellExecution).exitCode) ?? shell?.exitCode ?? null;
+  // When a hook denies a call, as ours does with task_complete, no permission is missing.
   const denied = (error.code === "denied" || error.code === "rejected") && !/^Denied by preToolUse hook/.test(output);
-  const shellId = running?.[1] ?? running?.[2] ?? ended?.[1] ?? ended?.[3];
   return [
     { kind: "tool-end", callId, ok, denied, exitCode, output },
-    // A subagent's shells are its own: it is waited for as a whole.
-    ...(shellId === undefined || agentId !== "" ? [] : [background(`shell:${shellId}`, running !== null)]),
+    // A subagent is waited for as a whole, so its shells are not followed.
+    ...(shell === undefined || agentId !== "" ? [] : [background(shell.key, shell.running, shell.detached)]),
     // The record does not name its tool, so any call that ran no command may have been a question.
-    ...(shellId === undefined ? [dialog(callId, false)] : []),
+    ...(shell === undefined ? [dialog(callId, false)] : []),
   ];
 }
 
 function jobEnd({ type, shellId, agentId }: Fields): ActivityBody[] {
-  if (type === "shell_completed") return [background(`shell:${textOf(shellId)}`, false)];
+  if (type === "shell_completed" || type === "shell_detached_completed")
+    return [background(shellKey(textOf(shellId)), false)];
   return type === "agent_idle" || type === "agent_completed" ? [background(`agent:${textOf(agentId)}`, false)] : [];
+}
+
+/** Some tools call a model of their own, and report its cost only here. Copilot may report one request twice. */
+function toolUsage(data: Fields): ActivityBody[] {
+  const requestId = textOf(data.requestId);
+  const spent = { ...usage(data, false), id: `tool-usage:${requestId}` };
+  return requestId === "" ? [] : [spent];
 }
 
 function usage(data: Fields, compaction: boolean): ActivityBody {
   const nano = numberOf(fieldsOf(data.copilotUsage).totalNanoAiu);
+  // An account that is billed in premium requests has a cost for each call, and no credits or zero credits.
+  const isReported = nano !== null && (nano > 0 || (!numberOf(data.cost) && data.aiCreditsStatus !== "unavailable"));
   const tokens = (numberOf(data.inputTokens) ?? 0) + (numberOf(data.outputTokens) ?? 0);
-  return { kind: "usage", credits: nano === null ? null : nano / NANO_PER_CREDIT, tokens, compaction };
+  return { kind: "usage", credits: isReported ? nano / NANO_PER_CREDIT : null, tokens, compaction };
 }
 
 function permissionText(request: Fields): string {
@@ -161,6 +166,6 @@ function dialog(key: unknown, open: boolean, text: string = ""): ActivityBody {
   return { kind: "dialog", key: textOf(key), open, text: oneLine(text, DIALOG_TEXT_LENGTH) };
 }
 
-function background(key: string, running: boolean): ActivityBody {
-  return { kind: "background", key, running };
+function background(key: string, running: boolean, detached: boolean = false): ActivityBody {
+  return { kind: "background", key, running, ...(detached && { detached }) };
 }

@@ -1,11 +1,11 @@
 import { fieldsOf, parseJson } from "./fields";
 
-/** A longer line is skipped. Copilot moves large tool output to files, so only a dump of the whole history gets near. */
+/** A longer line is skipped. Copilot moves large tool output to files, so only a dump of the whole history is this long. */
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
 const NEWLINE = 0x0a;
 const RECORD_START = '{"type":"';
-// Each try parses the rest of the line, so a line of rubbish must not get many.
+// Each try parses the rest of the line, so the tries on a damaged line are limited.
 const MAX_SALVAGE_TRIES = 32;
 
 /** Cuts bytes into lines at `\n` alone, since U+2028 and the like stand unescaped inside records. */

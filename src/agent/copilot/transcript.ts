@@ -1,18 +1,19 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Mutex } from "async-mutex";
 import type { Activity } from "../../goal/activity";
 import type { SessionEvents } from "../port";
 import { sessionFolder } from "./environment";
 import { fieldsOf } from "./fields";
+import { MessageChunks } from "./message-chunks";
 import { toActivity } from "./transcript-events";
 import { LineCutter, recordsIn } from "./transcript-lines";
 import { watchFile } from "./watch-file";
 
-// Small enough to parse between two key presses.
+// A chunk of this size is parsed between two key presses.
 const CHUNK_BYTES = 256 * 1024;
-// Reaches back over a record's id and timestamp, which Copilot writes last.
+// This many bytes cover a record's id and timestamp, which Copilot writes last.
 const TAIL_BYTES = 256;
 
 export function transcriptPath(env: NodeJS.ProcessEnv, sessionId: string): string {
@@ -28,13 +29,16 @@ export class Transcript implements SessionEvents {
   #tail: Buffer | undefined;
   /** The time of the newest record seen, and the ids seen with that time. */
   #newest = { at: 0, ids: new Set<string>() };
-  /** After a rewind, while the part that Copilot kept goes by again. */
+  /** True after the file was replaced, until the records that we have already seen have gone by again. */
   #replaying = false;
+  #repairs: number;
+  readonly #chunks = new MessageChunks();
   readonly #reading = new Mutex();
 
   /** `from` may be an earlier `offset`. */
   constructor(path: string, { from }: { from: "start" | "end" | number }) {
     this.path = path;
+    this.#repairs = countRepairs(path);
     const stats = from === "start" ? undefined : statSync(path, { throwIfNoEntry: false });
     this.#position = typeof from === "number" ? from : (stats?.size ?? 0);
     if (stats !== undefined && this.#position > 0) this.#newest.at = Math.floor(stats.mtimeMs);
@@ -49,14 +53,14 @@ export class Transcript implements SessionEvents {
     return existsSync(this.path);
   }
 
-  /** All that is new. For a long history use `each`, which keeps none of it. */
+  /** Returns all that is new. For a long history use `each`, which keeps nothing in memory. */
   async read(): Promise<Activity[]> {
     const activities: Activity[] = [];
     await this.each((activity) => activities.push(activity));
     return activities;
   }
 
-  /** Hands over all that is new, one by one. Calls take turns, so nothing comes twice or out of order. */
+  /** Hands over all that is new, one by one. Calls run one at a time, so nothing comes twice or out of order. */
   each(onActivity: (activity: Activity) => void): Promise<void> {
     return this.#reading.runExclusive(() => this.#readOn(onActivity));
   }
@@ -71,7 +75,7 @@ export class Transcript implements SessionEvents {
     if (file === undefined) return;
     try {
       const { size, mtimeMs } = await file.stat();
-      if (size < this.#position || !(await this.#hasSameTail(file))) onActivity(this.#rewind(mtimeMs));
+      if (size < this.#position || !(await this.#hasSameTail(file))) this.#startOver(mtimeMs, onActivity);
       const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - this.#position));
       while (this.#position < size) {
         const { bytesRead } = await file.read(buffer, 0, buffer.length, this.#position);
@@ -90,13 +94,16 @@ export class Transcript implements SessionEvents {
     return this.#tail.equals(buffer);
   }
 
-  #rewind(changedAt: number): Activity {
+  #startOver(changedAt: number, onActivity: (activity: Activity) => void): void {
     const id = `rewound:${this.#position}:${changedAt}`;
+    const repairsBefore = this.#repairs;
+    this.#repairs = countRepairs(this.path);
     this.#lines = new LineCutter();
     this.#position = 0;
     this.#tail = undefined;
     this.#replaying = true;
-    return { kind: "rewound", id, at: Math.floor(changedAt), subagent: false };
+    if (this.#repairs === repairsBefore)
+      onActivity({ kind: "rewound", id, at: Math.floor(changedAt), subagent: false });
   }
 
   #take(chunk: Buffer): Activity[] {
@@ -105,10 +112,10 @@ export class Transcript implements SessionEvents {
     return [...this.#lines.cut(chunk)]
       .flatMap(recordsIn)
       .filter((record) => this.#isNew(record))
-      .flatMap(toActivity);
+      .flatMap((record) => toActivity(this.#chunks.join(record)));
   }
 
-  /** Goes by time, since a set of every id would grow with the session, and would miss those before our start. */
+  /** Compares times, because a set of every id would grow with the session and would lack the ids before our start. */
   #isNew(record: unknown): boolean {
     const { id, timestamp } = fieldsOf(record);
     const at = Date.parse(String(timestamp));
@@ -119,6 +126,16 @@ export class Transcript implements SessionEvents {
     if (at > newest.at) this.#newest = { at, ids: new Set() };
     if (isNew) this.#newest.ids.add(String(id));
     return true;
+  }
+}
+
+/** When Copilot resumes a damaged transcript, it keeps a backup and writes the file anew. That is no rewind. */
+function countRepairs(path: string): number {
+  try {
+    return readdirSync(dirname(path)).filter((name) => name.startsWith(`${basename(path)}.backup-before-recovery`))
+      .length;
+  } catch {
+    return 0;
   }
 }
 

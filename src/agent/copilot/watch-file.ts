@@ -1,7 +1,7 @@
 import { existsSync, type FSWatcher, statSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 
-// The net under fs.watch, which is deaf on some network drives and fails when the system runs out of watches.
+// We also poll, because fs.watch reports nothing on some network drives and fails when the system runs out of watches.
 const POLL_MS = 1000;
 
 /** Calls `onChange` when a file appears, grows or is replaced. Its folders need not exist yet. Returns how to stop. */
@@ -11,7 +11,7 @@ export function watchFile(path: string, onChange: () => void): () => void {
   let seen = versionOf(path);
 
   function look(): void {
-    // A deeper folder can appear while we take up a shallower one.
+    // A deeper folder can appear while we start to watch its parent.
     for (let folder = nearestFolder(path); folder !== watched; folder = nearestFolder(path)) follow(folder);
     const version = versionOf(path);
     if (version === seen) return;
@@ -19,7 +19,7 @@ export function watchFile(path: string, onChange: () => void): () => void {
     onChange();
   }
 
-  // The folder, because a watch on the file itself would stay with the old one when it is replaced.
+  // The folder is watched, because a watch on the file would stay with the old file when it is replaced.
   function follow(folder: string): void {
     watcher?.close();
     watched = folder;

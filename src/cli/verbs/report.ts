@@ -59,7 +59,7 @@ async function openingOf({ operands: [operand], flags, options }: Invocation<Rep
 /** A person's scripts expect the status lines first. The agent pays for every word, and gets only the answer. */
 function textOf({ text, goal, action }: Extract<Reply, { ok: true }>, actor: Actor): string {
   if (actor === "agent" || goal === null || action === "open") return text;
-  return lines(statusText(goal, actor), text === goal.reason ? undefined : text);
+  return lines(statusText(goal, actor, Date.now()), text === goal.reason ? undefined : text);
 }
 
 /** Replaces tool names with commands, since an agent that uses `goalctl` may have no goal tools. */

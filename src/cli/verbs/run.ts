@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
-import { readCopilotArgs, withoutFlags } from "../../agent/copilot/arguments";
+import { readCopilotArgs, refuseRemote, withConfigDir, withoutFlags } from "../../agent/copilot/arguments";
 import { createCopilot } from "../../agent/copilot/copilot";
 import { chosenSession } from "../../agent/copilot/sessions";
+import { prepareWorktree } from "../../agent/copilot/worktree";
 import { readGoalFile } from "../../config/goal-file";
 import { type Config, loadConfig } from "../../config/load";
 import { refuseIfPersonOnly } from "../../engine/authority";
@@ -42,18 +43,19 @@ export interface RunArguments {
 }
 
 /** Runs a goal with no screen, for `goalctl run` and `goal-shell -p`. Resolves with the exit code. */
-export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.env): Promise<number> {
-  refuseIfPersonOnly("run", actorOf(env));
-  if (args.background) return startInBackground(args.json ?? false, env);
+export async function run(args: RunArguments, given: NodeJS.ProcessEnv = process.env): Promise<number> {
+  refuseIfPersonOnly("run", actorOf(given));
+  if (args.background) return startInBackground(args.json ?? false, given);
+  const env = withConfigDir(given, args.copilotArgs);
   const copilot = readCopilotArgs(args.copilotArgs, env);
-  const cwd = rootOf(resolve(args.cwd ?? ".", copilot.directory ?? "."));
-  const config = await loadConfig({ cwd, env });
-  if (copilot.worktree)
-    throw new UsageError(
-      "--worktree would take Copilot away from the goal's checks. Run `git worktree add DIR`, then pass -C DIR.",
-    );
+  refuseRemote(copilot);
+  const here = rootOf(resolve(args.cwd ?? ".", copilot.directory ?? "."));
+  // A new worktree is a path that nobody has trusted yet, so the config is read where the command was given.
+  const config = await loadConfig({ cwd: here, env });
+  const cwd = copilot.worktree ? rootOf(await prepareWorktree(args.copilotArgs, here, env)) : here;
+  if (cwd !== here) note(`Working in the worktree ${cwd}`);
   const sessionId = chosenSession(copilot, cwd, env);
-  const agent = createCopilot(env, withoutFlags(args.copilotArgs, ["-C"]));
+  const agent = createCopilot(env, withoutFlags(args.copilotArgs, ["-C", "--worktree", "--config-dir"]));
   for (const warning of await clearAbandonedSwarms(cwd, agent)) note(`Warning: ${warning}`);
   const home = stateHome(env);
   const { goalId, amendment } = await oneOpeningAtATime(home, () => chooseGoal(args, cwd, config, env));
@@ -94,6 +96,7 @@ export async function run(args: RunArguments, env: NodeJS.ProcessEnv = process.e
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   });
 
+  if (copilot.worktree) note(`The goal and its work are in ${goal.cwd}. Run later \`goalctl\` commands there.`);
   return reportOutcome(goal, args.json, env);
 }
 

@@ -80,7 +80,14 @@ export function restoreTurn(state: SessionState, { turn }: Cursor): void {
   Object.assign(state, turn, { pending: new Map(turn.pending), background: new Set(turn.background) });
 }
 
-export function turnOf({ lastMessage, taskSummary, lastHookStamp, pending, background }: SessionState): Cursor["turn"] {
+export function turnOf({
+  lastMessage,
+  taskSummary,
+  lastHookStamp,
+  pending,
+  background,
+  detached,
+}: SessionState): Cursor["turn"] {
   const stored = ({ call, subagent }: PendingCall): PendingCall => ({
     call: { ...call, args: redact(call.args), command: call.command && redact(call.command) },
     subagent,
@@ -90,7 +97,7 @@ export function turnOf({ lastMessage, taskSummary, lastHookStamp, pending, backg
     taskSummary: taskSummary && redact(taskSummary),
     lastHookStamp,
     pending: [...pending].map(([id, call]) => [id, stored(call)]),
-    background: [...background],
+    background: [...background, ...detached.keys()],
   };
 }
 

@@ -44,8 +44,9 @@ export async function answerSessionEnd(session: PlainSession, { sessionId, reaso
   // Under autopilot with no screen, Copilot also says "complete" between turns.
   if (session.active && reason === "complete" && failure === null) return {};
   if (session.active && failure !== null) {
-    await session.endTurn(state);
     // A host would wait and try again, but this Copilot is leaving.
+    state.failure = { ...failure, resetsInMs: undefined };
+    await session.endTurn(state);
     engine.stop(stopFor("copilot-failed", failure.message));
   }
   engine.stop(stopFor("copilot-closed"));
@@ -75,9 +76,10 @@ async function nextPrompt(session: PlainSession): Promise<string | undefined> {
   if (!session.active || cursor.planning) return undefined;
 
   // A stop that is let go for background work may never be followed by another, as with a server.
-  const running = [...state.background].filter((key) => !cursor.awaited.includes(key));
+  const jobs = [...state.background, ...state.detached.keys()];
+  const running = jobs.filter((key) => !cursor.awaited.includes(key));
   if (running.length > 0 && goal.claim === null && session.cutShort === null && !isAtCap(session)) {
-    cursor.awaited = [...state.background];
+    cursor.awaited = jobs;
     return remark("background");
   }
   const next = await session.endTurn(state);

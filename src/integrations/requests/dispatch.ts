@@ -3,7 +3,9 @@ import type { Reply, Request } from "../../engine/requests";
 import type { Goal } from "../../goal/goal";
 import { statusText } from "../../goal/status-text";
 import { oneLine } from "../../goal/text";
+import { type Live, LONG_WAIT_MS, NOT_LIVE } from "../../goal/view";
 import { viewOf } from "../../goal/view-of";
+import { roughDuration } from "../../goal/view-words";
 import { goalDir, stateHome } from "../../store/home";
 import { Journal } from "../../store/journal";
 import { isDescendantOf, ownerOf } from "../../store/owner";
@@ -32,8 +34,8 @@ export async function dispatch(call: Dispatch, goal: Goal, verb: Request["verb"]
     return askHost(owner.socket, { ...request, actor: sender, goalId: goal.id }, call.signal);
   }
   if (verb === "status") {
-    const view = viewOf(goal);
-    return { ok: true, text: statusText(view, actor), goal: view, action: "status" };
+    const view = viewOf(goal, unhosted(goal));
+    return { ok: true, text: statusText(view, actor, Date.now()), goal: view, action: "status" };
   }
   const { engineInTurn } = await import("../plain/in-turn");
   const inTurn = sessionId === undefined ? undefined : await engineInTurn(goal, request, sessionId, env);
@@ -42,6 +44,14 @@ export async function dispatch(call: Dispatch, goal: Goal, verb: Request["verb"]
   const reply = await engine.handle(request, inTurn !== undefined).finally(engine.spending.keepTime());
   // A host that took the goal meanwhile has kept this engine from writing.
   return !reply.ok && isHosted(env, goal.id) ? dispatch(call, goal, verb) : reply;
+}
+
+/** With no host, a goal moves only when a Copilot with the installed hooks works on it. */
+function unhosted({ status, times }: Goal): Live {
+  const stillMs = Date.now() - times.updatedAt;
+  if (status !== "active" || stillMs < LONG_WAIT_MS) return NOT_LIVE;
+  const text = `No goal-shell is running this goal, and no Copilot has reported work on it for ${roughDuration(stillMs)}. Look at its Copilot session, or go on with \`goalctl run\``;
+  return { ...NOT_LIVE, longWait: { text, needsPerson: false, call: null } };
 }
 
 export function isHosted(env: NodeJS.ProcessEnv, goalId: string): boolean {

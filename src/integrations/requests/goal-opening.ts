@@ -51,7 +51,7 @@ export async function open(call: Opening): Promise<Reply> {
       requireDone(await dispatch({ ...call, input }, replaced, "cancel"));
     }
     const goal = engine.record.view();
-    return { ok: true, text: [statusText(goal, actor), ...problems].join("\n"), goal, action: "open" };
+    return { ok: true, text: [statusText(goal, actor, Date.now()), ...problems].join("\n"), goal, action: "open" };
   } catch (error) {
     rmSync(goalDir(stateHome(env), id), { recursive: true, force: true });
     throw error instanceof GoalError ? new GoalError(`${error.message} No goal was opened.`) : error;

@@ -49,5 +49,5 @@ async function answer(call: Call, verb: Request["verb"]): Promise<Reply> {
   const reply = await dispatch(call, goal, verb);
   if (verb !== "status" || !reply.ok || reply.goal === null || problems.length === 0) return reply;
   const view = { ...reply.goal, warnings: [...new Set([...reply.goal.warnings, ...problems])] };
-  return { ...reply, goal: view, text: statusText(view, call.actor) };
+  return { ...reply, goal: view, text: statusText(view, call.actor, Date.now()) };
 }

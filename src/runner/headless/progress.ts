@@ -7,6 +7,7 @@ import type { RunningExperiment } from "../../goal/experiments";
 import type { Goal } from "../../goal/goal";
 import { redact } from "../../goal/redact";
 import { oneLine } from "../../goal/text";
+import { shownWait } from "../../goal/view";
 
 const LINE_LENGTH = 160;
 
@@ -22,13 +23,14 @@ export function reportProgress(record: GoalRecord, write: (line: string) => void
   });
   record.on("change", () => {
     const { live, warnings } = record;
-    if (live.waiting !== null && live.waiting.text !== waiting) {
-      const { text, until } = live.waiting;
+    const shown = shownWait(live);
+    if (shown !== null && shown.text !== waiting) {
+      const { text, until } = shown;
       write(
         `  ${oneLine(text)}${until === null ? "" : ` (${formatDuration(Math.round((until - Date.now()) / 1000) * 1000)})`}`,
       );
     }
-    waiting = live.waiting?.text;
+    waiting = shown?.text;
     if (live.experiment !== null && live.experiment !== experiment) write(`  ${live.experiment.text}`);
     experiment = live.experiment;
     if (live.inspecting !== null && !inspecting) write("  the Inspector is reading the work");

@@ -16,6 +16,7 @@ import { keepAwake } from "../../process/keep-awake";
 import { stateHome } from "../../store/home";
 import { callPerson, onNeedForPerson } from "../call-person";
 import { HostedGoal } from "../loop/hosted-goal";
+import { watchForLongWaits } from "../loop/long-wait";
 import { Conversation } from "../session/conversation";
 import type { Origin } from "../session/goal-session";
 import { endEverything } from "../session/session-state";
@@ -66,6 +67,7 @@ export class Host extends EventEmitter<HostEvents> {
   #toolsStarted = false;
   #letSleep: (() => void) | null = null;
   #stopServing: () => void = () => {};
+  #stopWatching: () => void = () => {};
 
   private constructor(options: HostOptions) {
     super();
@@ -120,6 +122,7 @@ export class Host extends EventEmitter<HostEvents> {
     record.on("event", ({ type }) => {
       if (type === "pass-ended" || type === "resumed") this.#restarts = 0;
     });
+    this.#stopWatching = watchForLongWaits(engine, () => this.#talk);
     onNeedForPerson(record, (text) => {
       this.emit("call", text);
       this.notified = Promise.all([this.notified, callPerson(record, notify ?? null, agent.env)]);
@@ -136,6 +139,7 @@ export class Host extends EventEmitter<HostEvents> {
       await this.#talk?.watch.catchUp();
       owned.engine.stop(stop);
     } finally {
+      this.#stopWatching();
       await this.#workers;
       await this.#hosted?.close();
       await owned.engine.evidence.idle();

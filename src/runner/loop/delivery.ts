@@ -1,9 +1,9 @@
-import type { LinkState } from "../../agent/link";
 import type { Engine } from "../../engine/engine";
 import { StopError } from "../../goal/causes";
 import type { Countdown, Occasion, Prompt } from "../../policy/next-step";
 import { passPrompt } from "../../prompts/prompts";
 import type { Conversation } from "../session/conversation";
+import { holdOf } from "./holds";
 
 const MOST_TRIES = 3;
 /** How long an idle Copilot gets to record a prompt before it counts as lost. */
@@ -53,10 +53,10 @@ export class Delivery {
     return running || talk.stopPending || talk.personPrompts > this.#personPrompts;
   }
 
-  async #countDown({ text, ms }: Countdown): Promise<void> {
+  async #countDown({ ms, ...shown }: Countdown): Promise<void> {
     const { record } = this.#engine;
     await this.#talk.letStop();
-    record.show({ waiting: { text, until: this.#engine.clock.now() + ms, needsPerson: false } });
+    record.show({ waiting: { ...shown, until: this.#engine.clock.now() + ms, needsPerson: false } });
     await this.#talk.watch.until(() => this.#overtaken, { ms, signal: this.#signal });
     record.show({ waiting: null });
   }
@@ -67,7 +67,7 @@ export class Delivery {
     let recognisedAt = this.#engine.clock.now();
     const ready = (): boolean => {
       if (this.#overtaken) return true;
-      const link = this.#talk.link.read();
+      const link = this.#talk.readLink();
       const hold = holdOf(link);
       const now = this.#engine.clock.now();
       if (hold !== undefined) heldAt = now;
@@ -78,7 +78,8 @@ export class Delivery {
       // The wait for background work is over, so that work no longer holds up the prompt.
       if (hold === undefined && link.state === "busy" && this.#talk.inBackground) void this.#talk.interrupt();
       const text = hold ?? (link.state === "unknown" ? "Waiting for Copilot's prompt to show" : undefined);
-      record.show({ waiting: text === undefined ? null : { text, until: null, needsPerson: false } });
+      const until = link.draftUntil ?? null;
+      record.show({ waiting: text === undefined ? null : { text, until, needsPerson: false } });
       return (link.state === "idle" || link.state === "exited") && hold === undefined && now - heldAt >= SETTLE_MS;
     };
     await this.#talk.watch.until(ready, { signal: this.#signal });
@@ -109,6 +110,7 @@ export class Delivery {
     } finally {
       session.promptOnItsWay = false;
     }
+    if (!arrived) talk.state.failure ??= talk.link.shownFailure?.() ?? null;
     return arrived || talk.state.failure !== null;
   }
 
@@ -125,12 +127,4 @@ export class Delivery {
     };
     await talk.watch.until(settled, { signal: this.#signal });
   }
-}
-
-/** Says what the person is doing that must not be disturbed, if anything. */
-function holdOf({ state, draft, mode }: LinkState): string | undefined {
-  if (state === "dialog") return "Waiting for you to close Copilot's dialog";
-  if (state === "shell") return "Waiting for you to leave shell mode";
-  if (draft) return "Waiting for you to send or clear your draft";
-  return mode === "plan" ? "Waiting for you to leave plan mode" : undefined;
 }

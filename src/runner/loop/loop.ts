@@ -26,6 +26,6 @@ export async function runLoop(
     const { failure } = talk.state;
     prompt = await session.endTurn(talk.state, { outages, personSpoke: talk.personPrompts > personPrompts });
     if (failure === null) outages = 0;
-    else if (failure.cause === "outage") outages += 1;
+    else if (failure.cause === "outage" || failure.cause === "quota") outages += 1;
   }
 }

@@ -28,13 +28,15 @@ export class TurnWait {
     const { record, goal, clock } = this.#session.engine;
     const talk = this.#talk;
     const signal = this.#signal;
-    const pending = (): string[] => [...talk.state.background].filter((key) => !this.#outlasted.has(key));
-    const woken = (): boolean => talk.state.turnOpen || talk.stopPending || talk.link.read().state === "exited";
+    const pending = (): string[] => this.#jobs().filter((key) => !this.#outlasted.has(key));
+    const woken = (): boolean => talk.state.turnOpen || talk.stopPending;
+    // Each run of the agent numbers its shells from the start, so a key can come to mean another job.
+    const jobs = this.#jobs();
+    for (const key of this.#outlasted) if (!jobs.includes(key)) this.#outlasted.delete(key);
     await this.#untilTurnEnds();
     const until = clock.now() + goal.settings.checkTimeout;
     for (let stops = 0; pending().length > 0; stops += 1) {
       if (talk.state.failure !== null || this.#session.cutShort !== null || goal.claim !== null) break;
-      if (talk.link.read().state === "exited") break;
       if (stops >= MOST_STOPS_WHILE_WAITING + pending().length || clock.now() >= until) {
         for (const key of pending()) this.#outlasted.add(key);
         break;
@@ -42,11 +44,24 @@ export class TurnWait {
       talk.releaseStop();
       record.show({ waiting: { text: "Waiting for the agent's background work", until, needsPerson: false } });
       await talk.watch.until(() => woken() || pending().length === 0, { ms: until - clock.now(), signal });
-      const awake = await talk.watch.until(woken, { ms: pending().length === 0 ? WAKE_UP_MS : 0, signal });
+      const ms = pending().length === 0 ? WAKE_UP_MS : 0;
+      const awake = await talk.watch.until(() => woken() || this.#exited, { ms, signal });
       record.show({ waiting: null });
       talk.nudged = false;
       if (awake) await this.#untilTurnEnds();
     }
+  }
+
+  get #exited(): boolean {
+    return this.#talk.link.read().state === "exited";
+  }
+
+  /** An agent that has exited cannot report the end of a detached command, so it is looked for. */
+  #jobs(): string[] {
+    const { state, agent } = this.#talk;
+    if (!this.#exited) return [...state.background, ...state.detached.keys()];
+    for (const [key, since] of state.detached) if (!agent.runsDetached(key, since)) state.detached.delete(key);
+    return [...state.detached.keys()];
   }
 
   async #untilTurnEnds(): Promise<void> {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { AgentLink } from "../../agent/link";
+import type { AgentLink, LinkState } from "../../agent/link";
 import type { Agent, HookAnswer } from "../../agent/port";
 import type { Activity, ToolCall } from "../../goal/activity";
 import type { Clock } from "../../process/clock";
@@ -20,6 +20,8 @@ export type OnHeard = (activity: Activity, call: ToolCall | undefined, origin: O
 const INTERRUPT_EFFECT_MS = 3000;
 /** A prompt's hook fires just before the prompt is recorded. */
 const HOOK_TO_PROMPT_MS = 15_000;
+/** If the screen looks busy this long after the transcript has closed the turn, the transcript is believed. */
+const BUSY_SCREEN_MS = 30_000;
 
 /** Our side of one live session: whose turn it is, the stop that waits for an answer, and interrupts. */
 export class Conversation {
@@ -44,6 +46,7 @@ export class Conversation {
   #lastHookAt = 0;
   #interruptedAt = 0;
   #aborts = 0;
+  #looksBusySince: number | null = null;
   #interrupting: Promise<void> | null = null;
   readonly #clock: Clock;
   readonly #onHeard: OnHeard;
@@ -70,9 +73,19 @@ export class Conversation {
     return this.stopPending && this.#refusedStops < this.agent.hooks.mostRefusals;
   }
 
+  /** What the link shows, unless it has long looked busy while the transcript shows no work. */
+  readLink(): LinkState {
+    const shown = this.link.read();
+    const hasWork = this.state.turnOpen || this.stopPending || this.inBackground || this.#expected !== null;
+    const now = this.#clock.now();
+    this.#looksBusySince =
+      shown.state === "busy" && this.link.hasPerson && !hasWork ? (this.#looksBusySince ?? now) : null;
+    return now - (this.#looksBusySince ?? now) > BUSY_SCREEN_MS ? { ...shown, state: "idle" } : shown;
+  }
+
   /** Whether the agent is at work, or waiting on a dialog in the middle of it. */
   get inTurn(): boolean {
-    const { state } = this.link.read();
+    const { state } = this.readLink();
     if (state === "exited" || this.stopPending) return false;
     return this.state.turnOpen || (state === "busy" && !this.inBackground);
   }

@@ -10,7 +10,8 @@ import type { SessionState } from "./session-state";
 /** Who caused a prompt or an abort. It is `nobody` where there is no person at the keyboard. */
 export type Origin = "goal-shell" | "person" | "nobody";
 
-const NO_CREDITS = "This provider reports no credits, so the credit cap cannot work.";
+const NO_CREDITS =
+  "Copilot reports no credits, as with your own provider or an account billed in premium requests, so the credit cap cannot work. Use --max-passes or --max-time.";
 
 /** Tells the engine what a session's events mean for its goal. A host and plain Copilot's hooks both use it. */
 export class GoalSession {

@@ -1,4 +1,4 @@
-import type { Activity, Failure, ToolCall } from "../../goal/activity";
+import { type Activity, type Failure, failureOf, type ToolCall } from "../../goal/activity";
 
 export interface PendingCall {
   call: ToolCall;
@@ -18,6 +18,8 @@ export interface SessionState {
   pending: Map<string, PendingCall>;
   dialogs: Map<string, string>;
   background: Set<string>;
+  /** When each detached command was first reported. */
+  detached: Map<string, number>;
   lastHookStamp: number;
 }
 
@@ -30,6 +32,7 @@ export function newSessionState(): SessionState {
     pending: new Map(),
     dialogs: new Map(),
     background: new Set(),
+    detached: new Map(),
     lastHookStamp: 0,
   };
 }
@@ -47,8 +50,7 @@ export function follow(state: SessionState, activity: Activity): void {
       else state.dialogs.delete(activity.key);
       break;
     case "background":
-      if (activity.running) state.background.add(activity.key);
-      else state.background.delete(activity.key);
+      followBackground(state, activity);
       break;
     case "hook":
       state.lastHookStamp = Math.max(state.lastHookStamp, activity.stamp);
@@ -58,12 +60,23 @@ export function follow(state: SessionState, activity: Activity): void {
   }
 }
 
-/** Nothing that the session was doing survives an abort or the end of its process. */
+/** Only a detached command survives an abort or the end of its process. */
 export function endEverything(state: SessionState): void {
   state.turnOpen = false;
   state.pending.clear();
   state.dialogs.clear();
   state.background.clear();
+}
+
+function followBackground(
+  { background, detached }: SessionState,
+  job: Extract<Activity, { kind: "background" }>,
+): void {
+  const { key, running, at } = job;
+  if (running && job.detached) detached.set(key, detached.get(key) ?? at);
+  else detached.delete(key);
+  if (running && !job.detached) background.add(key);
+  else background.delete(key);
 }
 
 function followTurn(state: SessionState, activity: Activity): void {
@@ -74,13 +87,15 @@ function followTurn(state: SessionState, activity: Activity): void {
     case "message":
       state.turnOpen = !activity.final;
       state.lastMessage = activity.text;
+      // After a rate limit, Copilot may switch to another model and carry the turn on.
+      state.failure = null;
       break;
     case "task-complete":
       Object.assign(state, { turnOpen: false, taskSummary: activity.summary });
       break;
     case "failure":
       state.turnOpen = false;
-      state.failure = { cause: activity.cause, message: activity.message };
+      state.failure = failureOf(activity);
       break;
     case "abort":
     case "rewound":

@@ -1,10 +1,10 @@
 import { eraseSequence } from "../../agent/copilot/prompt-input";
-import type { AgentLink } from "../../agent/link";
 import type { Key } from "../../terminal/keys";
 import type { Token } from "../../terminal/tokens";
 import type { AgentInput } from "../agent";
 import type { CopilotKeyboard } from "./keyboard";
 import type { CopilotScreen } from "./screen";
+import type { ScreenLink } from "./screen-link";
 import { slashGoalLine, wholeDraft } from "./slash-goal";
 import type { Typing } from "./typing";
 
@@ -19,7 +19,7 @@ export class CopilotInput implements AgentInput {
     private readonly screen: CopilotScreen,
     private readonly typing: Typing,
     private readonly keyboard: CopilotKeyboard,
-    private readonly link: Pick<AgentLink, "read">,
+    private readonly link: Pick<ScreenLink, "hasDraft">,
   ) {}
 
   pass(token: Token): void {
@@ -40,10 +40,12 @@ export class CopilotInput implements AgentInput {
   }
 
   interrupts({ name }: Key): boolean {
+    // In Vim's insert mode, Esc and Ctrl+C only leave that mode.
+    if (this.screen.vim === "insert" && this.screen.showsPrompt) return false;
     if (name === "ctrl+c") return true;
     const isSecond = name === "escape" && Date.now() - this.#escapeAt < DOUBLE_ESCAPE_MS;
     // While a menu or a draft is on screen, Esc closes or clears that and does not count.
-    const isFirst = name === "escape" && this.screen.showsPrompt && !this.link.read().draft;
+    const isFirst = name === "escape" && this.screen.showsPrompt && !this.link.hasDraft;
     this.#escapeAt = isFirst ? Date.now() : Number.NEGATIVE_INFINITY;
     return isSecond;
   }

@@ -40,7 +40,7 @@ export class InteractiveCopilot {
   /** Until Copilot has a session, neither its folder nor the goal of that session is known. */
   async untilSessionChosen(signal: AbortSignal): Promise<void> {
     const { args, screen } = this;
-    if (args.resumes || args.worktree) await screen.until(() => screen.started, CHOOSING_MS, signal);
+    if (args.resumes) await screen.until(() => screen.started, CHOOSING_MS, signal);
   }
 
   /** Interrupts the running turn, and waits a few seconds at most for it to end. */

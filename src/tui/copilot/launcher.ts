@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type CopilotArgs, readCopilotArgs, withoutFlags } from "../../agent/copilot/arguments";
+import { flagsOfUse } from "../../agent/copilot/flags";
 import { prepareLaunch } from "../../agent/copilot/launch";
 import { type CopilotCommand, locateCopilot } from "../../agent/copilot/locate";
 import { sessionCwd } from "../../agent/copilot/sessions";
@@ -8,18 +9,8 @@ import { PtyChild } from "../../terminal/child";
 import type { Size } from "../../terminal/terminal";
 import type { ShellOptions } from "../options";
 
-/** These flags choose or set up the first session, so a restart leaves them out. */
-const FIRST_START_ONLY = [
-  "--interactive",
-  "--resume",
-  "--continue",
-  "--connect",
-  "--session-id",
-  "--name",
-  "--worktree",
-];
-/** A restart leaves these out too, because a session comes back in the mode that it was last in. */
-const MODE_FLAGS = ["--plan", "--autopilot", "--mode"];
+/** A session comes back in the mode that it was last in, and `--fleet` needs the first prompt. */
+const NOT_ON_RESTART = [...flagsOfUse("first-start"), "--plan", "--autopilot", "--mode", "--fleet"];
 
 /** Starts Copilot's TUI with our plugin, and starts it again on the same session. */
 export class CopilotLauncher {
@@ -37,7 +28,8 @@ export class CopilotLauncher {
     this.#options = options;
     this.#copilot = locateCopilot(options.env, options.cwd);
     this.args = readCopilotArgs(options.copilotArgs, options.env);
-    this.sessionId = this.args.sessionId ?? (this.args.resumes ? null : randomUUID());
+    // Copilot refuses `--trust-folder` on a screen, and would blame our `--session-id` for it.
+    this.sessionId = this.args.sessionId ?? (this.args.resumes || this.args.trustsFolder ? null : randomUUID());
     this.model = this.args.model;
     this.launch = prepareLaunch(options.env);
   }
@@ -48,7 +40,7 @@ export class CopilotLauncher {
   }
 
   restart(sessionId: string | null, model: string | null, size: Size): PtyChild {
-    const args = withoutFlags(this.#options.copilotArgs, [...FIRST_START_ONLY, ...MODE_FLAGS]);
+    const args = withoutFlags(this.#options.copilotArgs, NOT_ON_RESTART);
     return this.#spawn(sessionId, args, model, size);
   }
 

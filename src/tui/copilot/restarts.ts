@@ -33,19 +33,20 @@ export class Restarts {
     const { screen, link } = copilot;
     compositor.onScreenChange = () => screen.update(compositor.child.running ? compositor.screenText() : null);
     screen.onChange(() => host.wake());
+    link.willRestart = () => this.#isNeeded;
     link.beforePrompt = (signal) => this.#useGoalsModelAndSession(signal);
   }
 
   /** Resolves when Copilot has ended and will not be started again. */
   async run(): Promise<ChildExit> {
     const { copilot, compositor, host, children, launcher, panes } = this.parts;
-    const { screen, typing, link } = copilot;
+    const { screen, link } = copilot;
     for (let isFirst = true; ; isFirst = false) {
       const { child } = compositor;
       children.add({ pid: child.pid, done: child.exited });
       const exit = await child.exited;
       const failure = this.#failureOf(exit, isFirst && !screen.started);
-      const draft = screen.started ? (typing.text ?? screen.now.draft) : "";
+      const draft = this.#planned === null ? link.takeDraft() : "";
       screen.update(null);
       this.startFault = failure?.cause === "usage" ? failure.message : undefined;
       const planned = this.#planned;
@@ -54,7 +55,7 @@ export class Restarts {
       if (!goesOn || !this.#isWanted) return exit;
       screen.started = false;
       compositor.replaceChild(launcher.restart(host.sessionId, planned?.model ?? null, child.size));
-      if (draft !== "" && planned === null) void link.restoreDraft(draft, START_MS);
+      if (draft !== "") void link.restoreDraft(draft, START_MS);
       panes.notice(planned?.notice ?? `${failure?.message} It is starting again.`);
     }
   }
@@ -73,13 +74,24 @@ export class Restarts {
       : { cause: "crash", message: `Copilot ${how}.` };
   }
 
+  /** Whether Copilot runs on another model or session than the goal's. */
+  get #isNeeded(): boolean {
+    const { host, launcher } = this.parts;
+    return this.#moves || (host.engine?.goal.settings.builderModel ?? launcher.model) !== launcher.model;
+  }
+
+  get #moves(): boolean {
+    const { host } = this.parts;
+    return host.sessionIsOurs && host.sessionId !== this.#ourSession;
+  }
+
   /** Copilot's `/model` would change the person's settings, and its `/clear` cannot be given a session id. */
   async #useGoalsModelAndSession(signal: AbortSignal): Promise<void> {
-    const { copilot, host, launcher, compositor } = this.parts;
+    const { copilot, host, compositor } = this.parts;
     const { screen } = copilot;
     const model = host.engine?.goal.settings.builderModel ?? null;
-    const moves = host.sessionIsOurs && host.sessionId !== this.#ourSession;
-    if (!moves && (model === null || model === launcher.model)) return;
+    const moves = this.#moves;
+    if (!this.#isNeeded) return;
     if (moves) this.#ourSession = host.sessionId;
     const { child } = compositor;
     this.#planned = { model, notice: `Copilot is starting again ${moves ? "in a new session" : `with ${model}`}.` };

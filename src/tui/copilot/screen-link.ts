@@ -1,18 +1,16 @@
-import { eraseSequence, pasteSequence, SUBMIT } from "../../agent/copilot/prompt-input";
+import { readFailure } from "../../agent/copilot/failures";
+import { VIM_NORMAL } from "../../agent/copilot/prompt-input";
 import type { AgentLink, LinkState } from "../../agent/link";
-import type { AgentMode } from "../../goal/activity";
-import { plainText } from "../../goal/text";
-import { PASTE_END, PASTE_START } from "../../terminal/tokens";
+import type { AgentMode, Failure } from "../../goal/activity";
+import { DraftKeeper } from "./draft-keeper";
 import type { CopilotKeyboard } from "./keyboard";
-import type { CopilotScreen } from "./screen";
+import { PromptTypist } from "./prompt-typist";
+import { type CopilotScreen, SHOW_MS } from "./screen";
 import type { Typing } from "./typing";
+import { switchVim } from "./vim";
 
-/** How long Copilot gets to show a paste, or its erasing. Giving up early would mix the person's keys with ours. */
-const SHOW_MS = 20_000;
-const HINT_MS = 5000;
-/** When Copilot accepts a submit, the box is empty well within this time. */
-const SUBMIT_MS = 700;
-const MOST_SUBMITS = 8;
+/** A draft holds up the next prompt for this long after the person's last key. */
+const DRAFT_HOLD_MS = 30_000;
 /** An interrupt may erase the person's draft. Their keys are held for the first span, and we watch for both. */
 const ERASE_HOLD_MS = 700;
 const ERASE_WATCH_MS = 1800;
@@ -22,59 +20,91 @@ export class ScreenLink implements AgentLink {
   readonly hasPerson = true;
   /** The last known mode is kept, because the footer mostly hides it while Copilot is busy. */
   mode: AgentMode | null = null;
+  /** Whether `beforePrompt` will restart Copilot. */
+  willRestart: () => boolean = () => false;
   /** Runs before each prompt, with the person's keys held. It may restart Copilot. */
   beforePrompt: (signal: AbortSignal) => Promise<void> = async () => {};
+  onDraftSetAside: () => void = () => {};
   readonly #screen: CopilotScreen;
   readonly #typing: Typing;
   readonly #keyboard: CopilotKeyboard;
-  /** Our prompt, while it may still be in the input box, and how many keys the person had typed before it. */
-  #pasted: { prompt: string; keys: number; hasShown: boolean } | null = null;
+  readonly #drafts: DraftKeeper;
+  readonly #typist: PromptTypist;
 
   constructor(screen: CopilotScreen, typing: Typing, keyboard: CopilotKeyboard) {
     this.#screen = screen;
     this.#typing = typing;
     this.#keyboard = keyboard;
+    this.#drafts = new DraftKeeper(screen, typing, keyboard);
+    this.#typist = new PromptTypist(screen, typing, keyboard, this.#drafts);
     screen.onChange(() => {
       this.mode = screen.now.mode ?? this.mode;
-      this.#eraseLeftOverPrompt();
     });
   }
 
+  get hasDraft(): boolean {
+    return (this.#screen.now.draft !== "" && !this.#typist.showsOurs) || this.#typing.unechoed;
+  }
+
   read(): LinkState {
-    const { state, draft } = this.#screen.now;
-    const isOurs = this.#pasted?.keys === this.#typing.count;
-    return { state, draft: (draft !== "" && !isOurs) || this.#typing.unechoed, mode: this.mode };
+    const { state, title } = this.#screen.now;
+    const shown = { state, mode: this.mode, ...(title !== undefined && { dialog: title }) };
+    if (!this.hasDraft) return { ...shown, draft: false };
+    if (!(this.willRestart() ? this.#drafts.canOutliveCopilot : this.#drafts.canSetAside))
+      return { ...shown, draft: true };
+    const draft = this.#typing.unechoed || this.#typing.quietMs < DRAFT_HOLD_MS;
+    return {
+      ...shown,
+      draft,
+      ...(this.#typing.quietMs < DRAFT_HOLD_MS && { draftUntil: this.#typing.lastKeyAt + DRAFT_HOLD_MS }),
+    };
   }
 
   async send(prompt: string, arrived: () => boolean, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const screen = this.#screen;
-    const isIdle = (): boolean => screen.now.state === "idle" && !signal.aborted;
-    const isEmpty = (): boolean => screen.now.draft === "";
-    if (!isIdle() || !isEmpty() || this.#typing.unechoed) return;
+    // The loop sends to a Copilot that looks busy only when the transcript shows that it is not.
+    const { state: before } = screen.now;
+    const isReady = (): boolean => screen.showsPrompt && ["idle", before].includes(screen.now.state) && !signal.aborted;
+    if (!isReady() || this.read().draft) return;
+    const { hasDraft } = this;
     await this.#keyboard.holding(async () => {
+      if (this.willRestart()) this.#drafts.keepOverRestart();
       await this.beforePrompt(signal);
-      if (!isIdle() || !isEmpty()) return;
-      this.#pasted = { prompt, keys: this.#typing.count, hasShown: false };
-      this.#keyboard.write(pasteSequence(prompt));
-      // Even after an abort the paste will show, and can be erased only then.
-      await screen.until(() => !isEmpty() || screen.now.state === "dialog", SHOW_MS);
-      for (let submits = 0; submits < MOST_SUBMITS && this.#pasted?.hasShown && !arrived(); submits += 1) {
-        // A hint can cover the footer for a moment.
-        await screen.until(() => screen.now.state !== "unknown", HINT_MS, signal);
-        if (!isIdle() || isEmpty()) break;
-        this.#keyboard.write(SUBMIT);
-        await screen.until(() => this.#pasted === null || screen.now.state === "dialog", SUBMIT_MS, signal);
-      }
-      if (this.#showsPasted) await this.#erase();
+      await this.#typist.type(prompt, isReady, arrived, signal);
     });
+    if (hasDraft && this.#drafts.aside?.inStash) this.onDraftSetAside();
+  }
+
+  shownFailure(): Failure | undefined {
+    const failure = readFailure({ message: this.#screen.lastError ?? "" }, Date.now());
+    return failure.cause === "other" ? undefined : failure;
   }
 
   interrupt(): void {
-    if (this.#screen.now.state !== "busy" || !this.#keyboard.mayInterrupt) return;
-    const draft = this.read().draft ? (this.#typing.text ?? this.#screen.now.draft) : "";
-    this.#keyboard.interrupt();
+    const screen = this.#screen;
+    const keyboard = this.#keyboard;
+    if (screen.now.state !== "busy" || !keyboard.mayInterrupt) return;
+    const draft = this.hasDraft ? (this.#typing.text ?? screen.now.draft) : "";
+    // In Vim's insert mode, Ctrl+C would only leave that mode.
+    const isInserting = screen.vim === "insert";
+    if (isInserting) keyboard.write(VIM_NORMAL);
+    keyboard.interrupt();
+    if (isInserting) {
+      void keyboard.holding(async () => {
+        await screen.until(() => screen.vim === "normal" && screen.showsPrompt, SHOW_MS);
+        await switchVim(screen, keyboard, "insert");
+      });
+    }
     if (draft !== "") void this.#guardDraft(draft);
+  }
+
+  /** What the person had typed when Copilot ended, in its input box or set aside by us. */
+  takeDraft(): string {
+    const { aside } = this.#drafts;
+    this.#drafts.aside = null;
+    const inBox = this.#screen.started && this.hasDraft ? (this.#typing.text ?? this.#screen.now.draft) : "";
+    return [aside?.text, inBox].filter(Boolean).join("\n");
   }
 
   /** Pastes the draft that a crashed Copilot held into the new one. */
@@ -83,38 +113,8 @@ export class ScreenLink implements AgentLink {
     if (await this.#screen.until(() => this.#screen.showsPrompt, ms)) void this.#paste(draft);
   }
 
-  /** Copilot handles a key before a paste that came just ahead of it, so the person's keys wait until the paste shows. */
   #paste(draft: string): Promise<void> {
-    const screen = this.#screen;
-    const text = plainText(draft);
-    const hasLanded = (): boolean => text.trim() === "" || screen.now.draft !== "" || screen.now.state === "dialog";
-    return this.#keyboard.holding(() => {
-      this.#keyboard.write(PASTE_START + text + PASTE_END);
-      this.#typing.expectInput();
-      return screen.until(hasLanded, SHOW_MS);
-    });
-  }
-
-  get #showsPasted(): boolean {
-    const { state, draft } = this.#screen.now;
-    return this.#pasted?.keys === this.#typing.count && state !== "shell" && draft !== "";
-  }
-
-  #eraseLeftOverPrompt(): void {
-    const pasted = this.#pasted;
-    if (pasted === null) return;
-    const { isHeld } = this.#keyboard;
-    if (this.#showsPasted) {
-      pasted.hasShown = true;
-      if (!isHeld) void this.#keyboard.holding(() => this.#erase());
-    } else if (this.#screen.showsPrompt && (pasted.hasShown || !isHeld)) this.#pasted = null;
-  }
-
-  async #erase(): Promise<void> {
-    const screen = this.#screen;
-    this.#keyboard.write(eraseSequence(this.#pasted?.prompt ?? ""));
-    await screen.until(() => screen.now.draft === "", SHOW_MS);
-    if (screen.now.state !== "dialog") this.#pasted = null;
+    return this.#keyboard.holding(() => this.#drafts.paste(draft));
   }
 
   /** A Ctrl+C that arrives just after the turn has ended erases the draft, so this puts the draft back. */

@@ -1,12 +1,17 @@
-import { readScreen, type Screen, type ScreenState } from "../../agent/copilot/screen-state";
+import { lastError, readScreen, type Screen, type ScreenState } from "../../agent/copilot/screen-state";
 import type { AgentScreen } from "../agent";
 
+/** How long Copilot gets to show the effect of our keys. Giving up early would mix the person's keys with ours. */
+export const SHOW_MS = 20_000;
 const BLANK: ScreenState = { state: "unknown", draft: "", mode: null };
 
 /** Keeps track of what Copilot's screen shows. */
 export class CopilotScreen implements AgentScreen {
   started = false;
+  /** The last known Vim mode is kept, because a narrow footer can hide it while Copilot is busy. */
+  vim: ScreenState["vim"];
   #now: ScreenState = BLANK;
+  #shown: Screen | null = null;
   readonly #listeners = new Set<() => void>();
 
   get now(): ScreenState {
@@ -22,11 +27,17 @@ export class CopilotScreen implements AgentScreen {
     return this.showsPrompt && this.#now.draft === "";
   }
 
+  get lastError(): string | undefined {
+    return this.#shown === null ? undefined : lastError(this.#shown);
+  }
+
   /** Pass null when Copilot has ended. */
   update(screen: Screen | null): void {
+    this.#shown = screen;
     const next = screen === null ? BLANK : readScreen(screen);
     if (JSON.stringify(next) === JSON.stringify(this.#now)) return;
     this.#now = next;
+    this.vim = next.state === "idle" || screen === null ? next.vim : (next.vim ?? this.vim);
     this.started ||= this.showsPrompt;
     for (const listener of [...this.#listeners]) listener();
   }

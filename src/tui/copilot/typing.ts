@@ -12,6 +12,10 @@ const NEW_LINE = /^(?:shift\+enter|alt\+enter|ctrl\+j)$/;
 export class Typing {
   /** How many keys have gone into the input box. */
   count = 0;
+  /** When the person last pressed any key that went to Copilot. */
+  lastKeyAt = Number.NEGATIVE_INFINITY;
+  /** Whether a draft of theirs may be in Copilot's stash. A narrow footer does not show it. */
+  mayHaveStashed = false;
   readonly #screen: CopilotScreen;
   readonly #now: () => number;
   #typedAt = Number.NEGATIVE_INFINITY;
@@ -33,6 +37,10 @@ export class Typing {
     return this.#isBeforeStart || this.#now() - this.#typedAt < ECHO_MS;
   }
 
+  get quietMs(): number {
+    return this.#now() - this.lastKeyAt;
+  }
+
   /** What the input box will hold once Copilot has read every key. It is null if that cannot be known. */
   get text(): string | null {
     if (this.unechoed) return this.#text;
@@ -43,13 +51,17 @@ export class Typing {
 
   /** Call it with each key of the person's that goes to Copilot. */
   note(key: Key): void {
+    this.lastKeyAt = this.#now();
     if (this.#screen.now.state === "dialog") return;
     const before = this.text;
     if (NO_TEXT.test(key.name)) {
       if (key.name === "ctrl+c" && this.#screen.now.state === "idle") this.#text = "";
       return;
     }
-    this.#text = textAfter(before, key);
+    if (key.name === "ctrl+s") this.mayHaveStashed = before !== "";
+    else if (SUBMITS.test(key.name)) this.mayHaveStashed = false;
+    // In Vim's normal mode a letter is a command.
+    this.#text = this.#screen.vim === "normal" ? null : textAfter(before, key);
     this.count += 1;
     this.expectInput();
   }

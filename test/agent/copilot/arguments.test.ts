@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { readCopilotArgs, splitArgs, takesValue, withoutFlags } from "../../../src/agent/copilot/arguments";
+import {
+  readCopilotArgs,
+  splitArgs,
+  takesValue,
+  withConfigDir,
+  withoutFlags,
+} from "../../../src/agent/copilot/arguments";
+import { FLAGS, LONG_NAMES, SUBCOMMANDS } from "../../../src/agent/copilot/flags";
 import { createSandbox } from "../../support/sandbox";
 
 const ID = "0cb916db-26aa-40f2-86b5-1ba81b225fd2";
@@ -17,7 +24,40 @@ test("every flag in Copilot's help takes as many values as the help says", async
   }
 });
 
+// The completion script also lists what the help hides. When this fails, class the newcomer in flags.ts.
+test("every flag and subcommand of the installed Copilot is classed, and takes a value where Copilot's does", async () => {
+  const { stdout } = await createSandbox({}, { git: false }).runCopilot(["completion", "fish"]);
+  const specs = /string join \\n (.*)/.exec(stdout)[1].split(" ");
+  const theirs = specs.map((spec) => {
+    const [, short, name, value] = /^(?:(\w)\/)?([\w-]+)(=?)$/.exec(spec);
+    const flag = name.length === 1 ? `-${name}` : `--${name}`;
+    if (short) expect(LONG_NAMES[`-${short}`], spec).toBe(flag);
+    return [flag, value === "="];
+  });
+  const ours = [...FLAGS].map(([name, { values }]) => [name, values !== "none"]);
+  expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(theirs));
+  const subcommands = [...stdout.matchAll(/_needs_command" -f -a "([\w-]+)"/g)].map(([, name]) => name);
+  expect([...SUBCOMMANDS].toSorted()).toEqual(subcommands.toSorted());
+});
+
+test("a flag that we do not know passes through with its values, and leaves the session to the shell", () => {
+  const args = ["--novelty", "a", "b", "-x", "c", "--other=1", "--yolo"];
+  expect(readCopilotArgs(args, {})).toMatchObject({ direct: false, mayEdit: true });
+  expect(withoutFlags(args, ["--resume"])).toEqual(args);
+  expect(readCopilotArgs(["--novelty", "mcp", "list"], {}).direct).toBe(true);
+});
+
+test("--config-dir moves where transcripts are looked for", () => {
+  expect(withConfigDir({ COPILOT_HOME: "/a" }, ["--config-dir", "/b"])).toEqual({ COPILOT_HOME: "/b" });
+});
+
 test.each([
+  [["-w"], { worktree: true, direct: false }],
+  [["-sw", "feature"], { worktree: true, direct: false }],
+  [["--cloud"], { direct: true, remote: "--cloud" }],
+  [["--print-debug-info"], { direct: true, remote: null }],
+  [["--auth-token-env", "NAME"], { direct: false }],
+  [["--new-session-id", ID], { resumes: false, sessionId: ID }],
   [[], { direct: false, prompt: null, resumes: false, mayEdit: false, autopilot: false }],
   [["--no-color", "mcp", "list"], { direct: true }],
   [["--acp"], { direct: true }],

@@ -25,3 +25,7 @@ test("no text can end the paste or start a command, and each is known again in t
 test("a prompt joined to the person's draft is not ours", () => {
   expect(samePrompt("Goal: go on", "half typedGoal: go on")).toBe(false);
 });
+
+test("a prompt is known again behind the words that --fleet puts before it", () => {
+  expect(samePrompt("Goal: go on", "Fleet deployed: Goal: go on")).toBe(true);
+});

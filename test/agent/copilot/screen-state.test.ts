@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readScreen } from "../../../src/agent/copilot/screen-state";
+import { lastError, readScreen } from "../../../src/agent/copilot/screen-state";
 import screens from "./fixtures/screens.json";
 
 // The last rows of Copilot 1.0.102's screen. A name is the box's style, the width, and what Copilot was doing.
@@ -51,4 +51,27 @@ test.each([
   ["a footer that we have never seen", { lines: [...idle.lines.slice(0, idle.cursorY + 2), " Ready"] }],
 ])("%s is never taken for idle", (_, change) => {
   expect(readScreen({ ...idle, ...change }).state).toBe("unknown");
+});
+
+test.each([
+  "main ● 3 files",
+  "Working dir: app",
+  "Plan B · Shell · Loading",
+  "-- NORMAL -- stashed",
+  "1\n2\n3\n4\n5\n6\n7",
+])("a status line that prints %j changes nothing", (status) => {
+  for (const [name, screen] of Object.entries(screens)) {
+    const lines = [...screen.lines.join("\n").trimEnd().split("\n"), ...status.split("\n")];
+    // A dialog with no frame is recognised only by its last rows.
+    if (status.includes("\n") && !lines.some((line) => line.startsWith("╰"))) continue;
+    expect(readScreen({ ...screen, lines }), name).toEqual(readScreen(screen));
+  }
+});
+
+test("an error is read whole while it is Copilot's last word, and not after", () => {
+  const error = [" ✗ Failed to load models: access denied by   ┃", "   Copilot policy.    ┃", ""];
+  const above = (...rows) =>
+    lastError({ ...idle, lines: [...rows, ...idle.lines.slice(idle.cursorY - 1)], cursorY: rows.length + 1 });
+  expect(above(" ● Tip", ...error)).toBe("Failed to load models: access denied by Copilot policy.");
+  expect(above(...error, "  ❯ Go on")).toBeUndefined();
 });

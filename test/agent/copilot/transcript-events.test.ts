@@ -36,6 +36,30 @@ const CASES = [
     result("<command with shellId: slow is still running after 30 seconds. The command is still running.>"),
     { key: "shell:slow", running: true },
   ],
+  [
+    "tool.execution_complete",
+    result("<command started in detached background with shellId: 0>"),
+    { key: "shell:0", running: true, detached: true },
+  ],
+  [
+    "tool.execution_complete",
+    result("<detached command with shellId: 0 completed with exit code 2>"),
+    { key: "shell:0", running: false },
+  ],
+  [
+    "system.notification",
+    { kind: { type: "shell_detached_completed", shellId: "1" } },
+    { key: "shell:1", running: false },
+  ],
+  [
+    "tool.execution_complete",
+    { ...result("An image."), toolUsage: { requestId: "r", ...spent } },
+    { kind: "usage", id: "tool-usage:r", credits: 5, tokens: 110 },
+  ],
+  ["session.usage_record", { usage: { cost: 1, copilotUsage: { totalNanoAiu: 0 } } }, { credits: null }],
+  ["session.usage_record", { usage: { cost: 0, copilotUsage: { totalNanoAiu: 0 } } }, { credits: 0 }],
+  ["session.usage_record", { usage: { cost: 1, ...spent } }, { credits: 5 }],
+  ["assistant.message", { content: "First", chunkIndex: 0, chunkCount: 2 }, { kind: "message", final: false }],
   ["session.error", { errorType: "authentication", statusCode: 401 }, { cause: "sign-in" }],
   ["session.error", { errorType: "query", statusCode: 402 }, { cause: "quota" }],
   ["session.error", { errorType: "quota", statusCode: 429 }, { cause: "quota" }],
@@ -53,10 +77,8 @@ test("a background agent is the main agent's to wait for", () => {
   expect(toActivity(record)).toMatchObject([{ kind: "background", key: "agent:a", running: true, subagent: false }]);
 });
 
-test.each([
-  "<command started in detached background with shellId: 0>",
-  "<command started in background with shellId: 0>\nis a line in a file",
-])("%j is no job to wait for", (content) => {
+test("a shell's note that is not the last line of a result is no job to wait for", () => {
+  const content = "<command started in background with shellId: 0>\nis a line in a file";
   const activities = toActivity({ id: "1", type: "tool.execution_complete", data: result(content) });
   expect(activities.filter(({ kind }) => kind === "background")).toEqual([]);
 });

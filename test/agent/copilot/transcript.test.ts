@@ -114,3 +114,23 @@ test("a watch that starts before the folders exist sees the file appear, change 
   await until(() => seen.includes("p3"));
   expect(seen).toEqual(["p1", "p2", "rewound", "p3"]);
 });
+
+test("the messages of one model call are read as one reply, for each agent by itself", async () => {
+  const message = (data, agentId = undefined) => ({ type: "assistant.message", agentId, data });
+  const records = [
+    message({ content: "Done.\nGOAL_STATUS: achieved", apiCallId: "a" }),
+    message({ content: "Other words", apiCallId: "a" }, "helper"),
+    message({ content: "", apiCallId: "a" }),
+    message({ content: "GOAL_REASON: ok", apiCallId: "a" }),
+    { type: "assistant.turn_end" },
+    message({ content: "One", apiCallId: "a", toolRequests: [{}], chunkIndex: 0, chunkCount: 2 }),
+    message({ content: "Two", chunkIndex: 1, chunkCount: 2 }),
+  ];
+  const { transcript } = follow(
+    records.map((record, id) => `${JSON.stringify({ ...record, id: `${id}` })}\n`).join(""),
+  );
+  const [, other, , first, , second] = await transcript.read();
+  expect(other).toMatchObject({ text: "Other words", subagent: true });
+  expect(first).toMatchObject({ text: "Done.\nGOAL_STATUS: achieved\nGOAL_REASON: ok", final: true });
+  expect(second).toMatchObject({ text: "One\nTwo", final: false });
+});

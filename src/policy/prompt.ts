@@ -1,0 +1,23 @@
+import type { Finding } from "../goal/finding";
+
+/** Why the agent is being prompted. */
+export type Occasion =
+  | { kind: "stopped"; cutShort: string | null }
+  | { kind: "refused"; gaps: readonly Finding[] }
+  | { kind: "interrupted"; cause: string };
+
+/** A wait before the next prompt, which the person sees counting down. */
+export interface Countdown {
+  text: string;
+  ms: number;
+  /** It waits for the model to be available again. */
+  outage?: true;
+}
+
+export interface Prompt {
+  type: "prompt";
+  occasion: Occasion;
+  countdown: Countdown | null;
+  /** Why the prompt must go to a new session, if it must. */
+  newSession?: string;
+}
