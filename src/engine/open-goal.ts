@@ -8,9 +8,9 @@ import { withHiddenCommands } from "../goal/hidden-checks";
 import { SIZE_LIMITS } from "../goal/limits";
 import { maskUrl } from "../goal/notify-url";
 import type { Actor } from "../goal/records";
-import { redact } from "../goal/redact";
 import { parseReport, type Report } from "../goal/report";
 import { DEFAULT_SETTINGS, type GoalDraft, type Settings } from "../goal/settings";
+import { redactTyped } from "../goal/typed-words";
 import { Journal } from "../store/journal";
 import { saveNotifyUrl } from "../store/notify-url";
 import { realPath } from "../store/paths";
@@ -53,7 +53,12 @@ export function openGoal(home: string, { draft, cwd, by, sessionId, status, pare
 type Briefing = Pick<Report, "requirements" | "scope" | "constraints">;
 
 export function briefingOf({ options, scope, constraints }: Partial<GoalDraft>): Briefing {
-  return parseReport({ requirements: options?.require ?? [], scope: scope ?? [], constraints: constraints ?? [] });
+  const stored = (list: readonly string[] = []): string[] => list.map(redactTyped);
+  return parseReport({
+    requirements: stored(options?.require),
+    scope: stored(scope),
+    constraints: stored(constraints),
+  });
 }
 
 /** The draft's objective, fit to store, and its options laid over `base`. */
@@ -63,7 +68,7 @@ export function termsOf(draft: GoalDraft, base: Settings): { objective: string; 
       `The objective has ${draft.objective.length} characters; the limit is ${SIZE_LIMITS.objective}. Put the detail in a file that it names.`,
     );
   }
-  const objective = redact(draft.objective).trim();
+  const objective = redactTyped(draft.objective);
   if (objective === "") throw new UsageError("The objective is empty. Say what should be true when the goal is done.");
   const given = Object.entries(withHiddenCommands(draft.options, base)).filter(
     ([key, value]) => key in DEFAULT_SETTINGS && value !== undefined,

@@ -1,9 +1,11 @@
 // The parts that prompts are made of.
+
 import { audit } from "../goal/audit";
 import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import { type Goal, openItems } from "../goal/goal";
 import { oneLine, shorten } from "../goal/text";
+import { asTyped } from "../goal/typed-words";
 import type { CheckState } from "../goal/view";
 import { fenced, remark } from "./template";
 import { failingTestsText } from "./test-text";
@@ -18,13 +20,13 @@ const LONGEST_FINDINGS = 4000;
 export function termsText(goal: Goal): string {
   const { check, guard, paths, repeat } = goal.settings;
   const commands = [...new Set([...check, ...guard])].map((command) => `\`${oneLine(command)}\``);
-  const requirements = goal.requirements.map(({ id, text }) => `${id}: ${text}`);
+  const requirements = goal.requirements.map(({ id, text }) => `${id}: ${asTyped(text)}`);
   const rules = [...goal.notes.constraints, ...goal.notes.mustNotRegress.map((text) => `Must not regress: ${text}`)];
   return lines(
-    fenced("objective", goal.objective),
+    fenced("objective", asTyped(goal.objective)),
     requirements.length > 0 && fenced("requirements", requirements.join("\n")),
-    goal.notes.scope.length > 0 && fenced("scope", goal.notes.scope.join("\n")),
-    rules.length > 0 && fenced("rules", rules.join("\n")),
+    goal.notes.scope.length > 0 && fenced("scope", goal.notes.scope.map(asTyped).join("\n")),
+    rules.length > 0 && fenced("rules", rules.map(asTyped).join("\n")),
     commands.length > 0 && `Must pass${repeat > 1 ? ` ${repeat} times in a row` : ""}: ${commands.join(", ")}`,
     paths.length > 0 && `Edit only: ${oneLine(paths.join(", "))}`,
   );

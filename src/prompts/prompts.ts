@@ -7,6 +7,7 @@ import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
 import { oneLine } from "../goal/text";
+import { asTyped } from "../goal/typed-words";
 import { IDLE_CALL_WARNING, REPEAT_WARNING } from "../policy/drift";
 import type { Occasion } from "../policy/next-step";
 import { needsNewApproach } from "../policy/progress";
@@ -24,7 +25,7 @@ export function passPrompt(goal: Goal, occasion: Occasion): string {
   const cutShort = occasion.kind === "stopped" && occasion.cutShort !== null;
   return fill(continuation, {
     headline: headline(occasion, gaps),
-    goal: fenced("objective", oneLine(goal.objective, 200)),
+    goal: fenced("objective", oneLine(asTyped(goal.objective), 200)),
     gaps: occasion.kind === "interrupted" ? "" : gapsText(goal, gaps),
     notes: notesText(goal),
     advice: lines(cutShort && remark("cutShort", { reason: occasion.cutShort ?? "" }), advice(goal)),

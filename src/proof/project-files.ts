@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { type CheckResults, type RunChecksOptions, runChecks } from "../checks/run-checks";
 import type { CheckRun, FileChange, Files, Integrity, PersonEdit, SnapshotId } from "../goal/evidence";
 import type { HiddenResult } from "../goal/experiments";
+import { redact } from "../goal/redact";
 import type { Settings } from "../goal/settings";
 import type { ApplyResult } from "../workspace/apply-changes";
 import { matchGlobs } from "../workspace/globs";
@@ -54,6 +55,11 @@ export class ProjectFiles {
 
   /** A unified diff for reading: bounded, redacted, protected files first. */
   async diff(from: SnapshotId, to: SnapshotId, settings: Settings): Promise<string> {
+    return redact(await this.unmaskedDiff(from, to, settings));
+  }
+
+  /** The same with its secrets, for a model that can read the files anyway. It must not be stored or shown. */
+  async unmaskedDiff(from: SnapshotId, to: SnapshotId, settings: Settings): Promise<string> {
     const [before, after] = await Promise.all([readTree(this.store, from), readTree(this.store, to)]);
     const { roleOf } = await findProtection(settings, before, after, this.store.project.root);
     return readableDiff(this.store, from, to, (path) => roleOf(path) !== null);

@@ -24,7 +24,7 @@ export function inspectorOf(agent: Agent): AskInspector {
     const { goal } = record;
     const { inspectorTool: names, inspectorModel, passTimeout } = goal.settings;
     const baseline = goal.evidence.baseline?.snapshot ?? snapshot;
-    const diff = shorten(await project.diff(baseline, snapshot, goal.settings), LONGEST_DIFF);
+    const diff = shorten(await project.unmaskedDiff(baseline, snapshot, goal.settings), LONGEST_DIFF);
     const changed = (await project.changes(baseline, snapshot)).map(({ path }) => join(goal.cwd, path));
     const copyProject = (to: string): Promise<void> => {
       record.show({ inspecting: "copying the project" });

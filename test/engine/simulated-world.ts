@@ -15,6 +15,7 @@ const snapshotOf = (world: World) => JSON.stringify(world);
 const projectOver = (world: World) => ({
   snapshot: async () => snapshotOf(world),
   changes: async () => [],
+  unmaskedDiff: async () => "",
   diff: async () => "",
   describe: async (baseline, snapshot) => ({
     snapshot,

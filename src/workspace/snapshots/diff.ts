@@ -1,5 +1,4 @@
 import type { SnapshotId } from "../../goal/evidence";
-import { redact } from "../../goal/redact";
 import { listSome, plainText, plural } from "../../goal/text";
 import type { PathTest } from "../globs";
 import type { Store } from "./store";
@@ -13,7 +12,7 @@ const MAX_FILE_BYTES = 1024 * 1024;
 const FILES_PER_CALL = 40;
 const LOCK_FILE = /(^|\/)([^/]*[.-]lock(\.json|\.yaml)?|go\.sum)$/;
 
-/** Makes a redacted diff of limited length for reading. Protected files come first, and lock files last. */
+/** Makes a diff of limited length for reading. Protected files come first, and lock files last. */
 export async function readableDiff(store: Store, from: SnapshotId, to: SnapshotId, first: PathTest): Promise<string> {
   const changes = await listChanges(store, from, to);
   const rank = ({ path }: Change): number => (first(path) ? 0 : LOCK_FILE.test(path) ? 2 : 1);
@@ -32,7 +31,7 @@ export async function readableDiff(store: Store, from: SnapshotId, to: SnapshotI
     files += batch.length;
   }
   const rest = unshown.length > 0 ? `… ${plural(unshown.length, "more file")}: ${listSome(unshown, 20)}\n` : "";
-  return redact(plainText(text + rest));
+  return plainText(text + rest);
 }
 
 async function sectionsOf(store: Store, from: SnapshotId, to: SnapshotId, batch: Change[]): Promise<string[]> {
