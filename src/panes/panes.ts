@@ -15,6 +15,7 @@ import type { Layer } from "./layer";
 import { LayerStack } from "./layer-stack";
 import { type Spoken, spokenLayer } from "./spoken";
 import { GoalOverlay } from "./views/goal-overlay";
+import { TextView } from "./views/text-view";
 
 export interface PanesOptions {
   theme: Theme;
@@ -188,6 +189,11 @@ export class Panes extends AppDialogs {
   showGoal(): void {
     this.stack.closeViews();
     this.stack.open(new GoalOverlay(this.stack, this.now));
+  }
+
+  showText(title: string, text: string): void {
+    this.stack.closeViews();
+    this.stack.open(new TextView(this.stack, title, text));
   }
 
   notice(text: string): void {

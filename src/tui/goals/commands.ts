@@ -1,22 +1,25 @@
 import { discoverChecks } from "../../checks/discover";
 import { formatSetting, parseGoalLine, parseSetting } from "../../config/goal-options";
+import type { Action } from "../../config/keys";
 import type { Engine } from "../../engine/engine";
 import { stopFor } from "../../goal/causes";
 import { GoalError, UsageError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
+import { renderReceipt } from "../../proof/receipt";
 import type { Host } from "../../runner/host/host";
 import type { Tasks } from "../tasks";
 import type { CurrentGoal } from "./current-goal";
 import type { Opening } from "./opening";
 import type { Sessions } from "./sessions";
+import { verbOrObjective } from "./verb-or-objective";
 import { type Background, type Workers, workersFor } from "./workers";
 
 interface Parts {
   host: Pick<Host, "letGo">;
   current: CurrentGoal;
-  panes: Pick<Panes, "choose" | "notice" | "run" | "showGoal">;
+  panes: Pick<Panes, "choose" | "notice" | "run" | "showGoal" | "showText">;
   tasks: Pick<Tasks, "run">;
   opening: Opening;
   sessions: Pick<Sessions, "resumeAny">;
@@ -41,6 +44,19 @@ const SHORT_NAMES: ReadonlyMap<string, string> = new Map([
   ["timeout", "pass-timeout"],
 ]);
 
+/** A lone word that names a `goalctl` verb is no objective, so it opens the view that does the same. */
+const VIEWS: ReadonlyMap<string, Action> = new Map([
+  ["audit", "audit"],
+  ["diff", "audit"],
+  ["approve", "audit"],
+  ["reject", "audit"],
+  ["history", "history"],
+  ["log", "history"],
+  ["cancel", "close"],
+  ["close", "close"],
+  ["help", "help"],
+]);
+
 /** Runs what follows `/goal`, which is a verb or an objective with goal flags. */
 export class Commands {
   readonly #verbs: ReadonlyMap<string, Verb>;
@@ -52,18 +68,30 @@ export class Commands {
     const resume: Verb = { takes: NOTHING, run: () => sessions.resumeAny(afterLine) };
     const pause: Verb = { takes: NOTHING, run: () => current.requireOpen().person.pause() };
     this.#verbs = new Map<string, Verb>([
-      ["run", { takes: ANYTHING, run: (rest) => this.#takeObjective(parseGoalLine(rest), "run") }],
-      ["swarm", { takes: ANYTHING, run: (rest) => this.#takeObjective(parseGoalLine(rest), "swarm") }],
+      ["run", { takes: ANYTHING, run: (rest) => this.#inBackground("run", rest) }],
+      ["swarm", { takes: ANYTHING, run: (rest) => this.#inBackground("swarm", rest) }],
       ["stop", { takes: NOTHING, run: () => workers.stop() }],
       ["here", { takes: NOTHING, run: () => workers.takeBack() }],
       ["view", { takes: NOTHING, run: () => this.#view() }],
+      ["status", { takes: NOTHING, run: () => this.#view() }],
+      ["receipt", { takes: NOTHING, run: () => this.#receipt() }],
+      ...[...VIEWS].map(([name, action]): [string, Verb] => [
+        name,
+        { takes: NOTHING, run: () => afterLine(() => parts.panes.run(action)) },
+      ]),
       ["set", { takes: { test: isSetting }, run: (rest) => this.#set(rest) }],
       ["continue", resume],
       ["resume", resume],
       ["on", resume],
       ["pause", pause],
       ["off", pause],
-      ["blocked", { takes: ANYTHING, run: (why) => current.close("block", why || "You marked it blocked.") }],
+      [
+        "blocked",
+        {
+          takes: { test: (why) => why === "" || current.open !== null },
+          run: (why) => current.close("block", why || "You marked it blocked."),
+        },
+      ],
       ["complete", { takes: NOTHING, run: () => this.#complete() }],
       ["clear", { takes: NOTHING, run: () => this.#clear() }],
     ]);
@@ -74,6 +102,12 @@ export class Commands {
     const verb = this.#verbs.get(name.toLowerCase());
     if (verb?.takes.test(rest)) await verb.run(rest);
     else await this.#takeObjective(parseGoalLine(line));
+  }
+
+  async #inBackground(verb: Background, rest: string): Promise<void> {
+    const meant = await verbOrObjective(this.parts.panes, verb, rest);
+    if (meant === "verb") await this.#takeObjective(parseGoalLine(rest), verb);
+    if (meant === "objective") await this.#takeObjective(parseGoalLine(`${verb} ${rest}`));
   }
 
   async #takeObjective(draft: GoalDraft, background?: Background): Promise<void> {
@@ -107,6 +141,16 @@ export class Commands {
   #view(): void {
     if (this.parts.current.shown === null) throw new GoalError("No goal is open. Give an objective to start one.");
     setImmediate(() => this.parts.panes.showGoal());
+  }
+
+  async #receipt(): Promise<void> {
+    const { current, panes } = this.parts;
+    if (current.shown === null)
+      throw new GoalError("No goal is shown. `goalctl receipt` prints that of an earlier one.");
+    const { record, project } = current.shown;
+    const goal = record.view();
+    const changes = goal.baseline && goal.snapshot ? await project.changes(goal.baseline, goal.snapshot) : [];
+    setImmediate(() => panes.showText("RECEIPT", renderReceipt(goal, changes)));
   }
 
   #complete(): void {
