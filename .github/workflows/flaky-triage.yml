@@ -29,6 +29,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          submodules: recursive
+          lfs: true
       - uses: actions/setup-node@v6
         with:
           node-version: 22

@@ -4,6 +4,9 @@ on:
   push:
     branches: [main]
   pull_request:
+  # Copilot updates itself almost daily, so the newest is tried even when nothing here has changed.
+  schedule:
+    - cron: "17 4 * * *"
 
 permissions:
   contents: read
@@ -15,6 +18,10 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
         node: ["20.19", "22", "24"]
+        copilot: [pinned, latest]
+        exclude:
+          - { copilot: latest, node: "20.19" }
+          - { copilot: latest, node: "22" }
     runs-on: ${{ matrix.os }}
     # Many tests script the agent with a POSIX shell.
     continue-on-error: ${{ matrix.os == 'windows-latest' }}
@@ -27,6 +34,10 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      # This changes the lock file too, so every later install keeps that version.
+      - name: Take the newest Copilot
+        if: matrix.copilot == 'latest'
+        run: npm install --save-dev --save-exact --package-lock-only --ignore-scripts @github/copilot@latest
       # These need no POSIX shell, so they say whether the product works even where tests cannot.
       - name: Run goals end to end, offline
         shell: bash
