@@ -2,6 +2,7 @@ import { version } from "../../package.json";
 import { didYouMean } from "../config/nearest";
 import { UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
+import { pinHome } from "../store/custom-home";
 import { Interrupted } from "./interruptible";
 import { EXIT_CODES, print, printFailure } from "./output";
 import { parse } from "./parse";
@@ -18,6 +19,7 @@ export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = 
   const words = argv.filter((_, index) => index !== at);
   const verb = VERBS.find((row) => row.name === name);
   try {
+    pinHome(env);
     if (verb === undefined) return await answerWithoutVerb(name, words, json);
     const invocation = await parse(verb, words, env);
     if (invocation === undefined) return await showHelp(verb, json);

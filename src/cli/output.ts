@@ -2,6 +2,7 @@ import type { Reply } from "../engine/requests";
 import { GoalError, messageOf, UsageError } from "../goal/errors";
 import type { Outcome } from "../goal/records";
 import { plainText } from "../goal/text";
+import { explainSystemError } from "./system-error";
 
 const USAGE_EXIT = 2;
 
@@ -25,7 +26,8 @@ export function note(text: string): void {
   process.stderr.write(`${plainText(text)}\n`);
 }
 
-export function printFailure(error: unknown, json: boolean): number {
+export function printFailure(thrown: unknown, json: boolean): number {
+  const error = explainSystemError(thrown);
   const message = messageOf(error);
   if (json) print(true, { ok: false, error: message }, message);
   // Any error but a GoalError is a bug in goal-shell, and a bug report needs the stack.

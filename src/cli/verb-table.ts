@@ -217,6 +217,14 @@ export const VERBS: readonly Verb[] = [
     load: async () => (await import("./verbs/trust")).trust,
   },
   {
+    name: "reattach",
+    group: "Decide",
+    summary: "Bring an open goal to the folder where its project has moved",
+    flags: [{ names: ["--id"], value: "ID", description: "The goal, if several have lost their folder" }, CWD],
+    examples: ["reattach"],
+    load: async () => (await import("./verbs/reattach")).reattach,
+  },
+  {
     name: "prune",
     group: "Decide",
     summary: "Remove closed goals, with their snapshots and logs",

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import envPaths from "env-paths";
+import { customHome } from "../store/custom-home";
 
 export const CONFIG_NAME = "goal-shell";
 
@@ -17,7 +18,7 @@ export const PROJECT_FILES = [
 ];
 
 export function configDir(env: NodeJS.ProcessEnv): string {
-  return env.GOAL_SHELL_HOME ? resolve(env.GOAL_SHELL_HOME) : envPaths(CONFIG_NAME, { suffix: "" }).config;
+  return customHome(env) ?? envPaths(CONFIG_NAME, { suffix: "" }).config;
 }
 
 /** Lists `cwd` and the folders above it, up to the repository's root. Outside a repository it lists only `cwd`. */

@@ -5,6 +5,7 @@ import type { Actor } from "../goal/records";
 /** The person's verbs, with the default key that does the same in the shell. */
 const KEY_FOR: Readonly<Record<string, string | null>> = {
   prune: null,
+  reattach: null,
   pause: "Ctrl+] p",
   resume: "Ctrl+] p",
   set: "Ctrl+] g",

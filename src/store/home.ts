@@ -5,6 +5,7 @@ import envPaths from "env-paths";
 import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { isRunning, processTag } from "../process/processes";
+import { customHome } from "./custom-home";
 import { explainWriteFailure, makePrivateDir, namesIn } from "./files";
 
 export interface RuntimeDir {
@@ -20,7 +21,7 @@ const MAX_RUNTIME_BASE_BYTES = 63;
 
 /** Returns the folder where all goals are kept, which the first write creates. */
 export function stateHome(env: NodeJS.ProcessEnv = process.env): string {
-  return env.GOAL_SHELL_HOME ? resolve(env.GOAL_SHELL_HOME) : envPaths("goal-shell", { suffix: "" }).data;
+  return customHome(env) ?? envPaths("goal-shell", { suffix: "" }).data;
 }
 
 export function goalsDir(home: string): string {

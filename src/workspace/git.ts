@@ -1,4 +1,3 @@
-import { devNull } from "node:os";
 import { GoalError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { decodeNames, encodeNames } from "./file-names";
@@ -15,8 +14,8 @@ export interface GitResult {
   stderr: string;
 }
 
-// These options keep git from running any program that the repo configures.
-const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", `core.hooksPath=${devNull}`, "-c", "core.quotePath=false"];
+// These options keep git from running any program that the repo configures. Git knows /dev/null on Windows too.
+const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false"];
 const KEPT_VARIABLES = /^GIT_(EXEC_PATH|CEILING_DIRECTORIES|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/;
 
 /** Runs git and returns its output. A failure is a `GoalError`, so that it can never read as "no change". */
@@ -50,7 +49,22 @@ export async function tryGit(args: readonly string[], { cwd, env, input }: GitOp
 /** Removes the variables that point git at another repo, such as those that are set inside a git hook. */
 export function gitEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => !name.startsWith("GIT_") || KEPT_VARIABLES.test(name));
-  return { ...Object.fromEntries(kept), GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+  const own = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+  return { ...Object.fromEntries(kept), ...safeDirectories(env), ...own };
+}
+
+/** Containers give `safe.directory` in the environment. Other settings given there could change what a snapshot holds. */
+function safeDirectories(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const folders: string[] = [];
+  for (let at = 0; at < Number(env.GIT_CONFIG_COUNT) && env[`GIT_CONFIG_KEY_${at}`] !== undefined; at += 1) {
+    const isSafe = env[`GIT_CONFIG_KEY_${at}`]?.toLowerCase() === "safe.directory";
+    if (isSafe) folders.push(env[`GIT_CONFIG_VALUE_${at}`] ?? "");
+  }
+  const pairs = folders.flatMap((folder, at) => [
+    [`GIT_CONFIG_KEY_${at}`, "safe.directory"],
+    [`GIT_CONFIG_VALUE_${at}`, folder],
+  ]);
+  return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(folders.length) };
 }
 
 /** Splits the output of a git command that was given `-z`. */

@@ -9,6 +9,7 @@ import { goalDir, stateHome } from "../../store/home";
 import { importPredecessorGoals } from "../../store/import-predecessor";
 import { Journal } from "../../store/journal";
 import { findGoalId, type UnreadableGoal } from "../../store/lookup";
+import { movedFolderHint } from "../../store/moved-goals";
 import { ownerOf } from "../../store/owner";
 
 /** Who asks, and from where. */
@@ -83,7 +84,10 @@ export function unreadableText({ id, error }: UnreadableGoal): string {
 function findForPerson(home: string, caller: Caller, fallBackToLatest: boolean): string | undefined {
   const { id, cwd, onNotice } = caller;
   const onUnreadable = (goal: UnreadableGoal): void => onNotice?.(unreadableText(goal));
-  return findGoalId(home, { id, sessionId: sessionOf(caller), cwd, fallBackToLatest, onUnreadable });
+  const found = findGoalId(home, { id, sessionId: sessionOf(caller), cwd, fallBackToLatest, onUnreadable });
+  const hint = found === undefined && onNotice !== undefined ? movedFolderHint(home) : undefined;
+  if (hint !== undefined) onNotice?.(hint);
+  return found;
 }
 
 function findForAgent(home: string, caller: Caller, latest: boolean): string | undefined {

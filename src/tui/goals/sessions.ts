@@ -9,6 +9,7 @@ import { spentLimit } from "../../policy/limits";
 import { BACK_TO_THE_GOAL } from "../../policy/next-step";
 import type { Host } from "../../runner/host/host";
 import { goalDir, stateHome } from "../../store/home";
+import { movedFolderHint } from "../../store/moved-goals";
 import { endOrphans } from "../../store/owner";
 import { clearAbandonedSwarms } from "../../swarm/abandoned";
 import type { Chord, CurrentGoal } from "./current-goal";
@@ -72,7 +73,11 @@ export class Sessions {
     const { agent, current, panes, resuming } = this.parts;
     if (current.open !== null) return resuming.resume();
     const goals = idleGoals(agent.env, current.root);
-    if (goals.length === 0) throw new GoalError("No goal is open here. Give an objective to start one.");
+    if (goals.length === 0) {
+      throw new GoalError(
+        `No goal is open here. ${movedFolderHint(stateHome(agent.env)) ?? "Give an objective to start one."}`,
+      );
+    }
     later(async () => {
       const question = { title: "Which goal?", text: "These are open here.", choices: choicesOf(goals) };
       const goal = goals.length === 1 ? goals[0] : await panes.choose(question);

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { GoalError } from "../../goal/errors";
 import { diskPath } from "../file-names";
 import { fields } from "../git";
+import { stateInside } from "../snapshots/own-files";
 
 import type { Store } from "../snapshots/store";
 
@@ -34,7 +35,8 @@ export async function copyProject(store: Store, tree: Tree, destination: string,
   if (repository !== null && !cloned) await commitEverything(store, move.to);
 
   const others = await store.git(["ls-files", "-z", "--others", "--directory"], { index: join(store.path, "index") });
-  for (const path of fields(others).filter((other) => !tree.files.has(other))) {
+  const state = stateInside(store.project);
+  for (const path of fields(others).filter((other) => !tree.files.has(other) && other !== state)) {
     signal?.throwIfAborted();
     await copyIgnored(move, path.replace(/\/$/, ""), store.project.dir);
   }

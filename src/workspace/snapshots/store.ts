@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 import { GoalError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
 import { type GitOptions, type GitResult, git, gitEnvironment, tryGit } from "../git";
 import { outsideIgnoreRules } from "./ignore-rules";
+import { hideStateFromGit } from "./own-files";
 import { findRepository, type Repository } from "./repository";
 
 export interface Project {
@@ -94,7 +94,9 @@ export class Store {
     const { root, env } = this.project;
     if (existsSync(this.path)) return;
     if (!existsSync(root))
-      throw new GoalError(`The goal's folder ${root} does not exist. Restore it, or cancel the goal.`);
+      throw new GoalError(
+        `The goal's folder ${root} does not exist. If it has moved, run \`goalctl reattach\` in its new place; otherwise restore it, or cancel the goal.`,
+      );
     const repository = await findRepository(root, env);
     const files = {
       HEAD: "ref: refs/heads/main\n",
@@ -114,6 +116,7 @@ export class Store {
       // Another process may have got there first.
       if (!existsSync(this.path)) throw error;
     });
+    await hideStateFromGit(this.project);
   }
 
   private gitOptions({ index, input }: CallOptions): GitOptions {
@@ -122,12 +125,23 @@ export class Store {
       GIT_DIR: this.path,
       GIT_WORK_TREE: this.project.root,
       GIT_INDEX_FILE: index ?? join(this.path, "no-index"),
-      GIT_CONFIG_GLOBAL: process.platform === "win32" ? "NUL" : devNull,
+      // A missing file is an empty config on every system, whereas Git for Windows fails on NUL.
+      GIT_CONFIG_GLOBAL: join(this.path, "no-config"),
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_LITERAL_PATHSPECS: "1",
     };
     return { cwd: this.project.root, env, input };
   }
+}
+
+/** A store that reuses the objects of the project's repo must be told where that has moved to. */
+export async function followMovedProject(project: Project): Promise<void> {
+  const alternates = join(new Store(project).path, "objects/info/alternates");
+  if ((await readFile(alternates, "utf8").catch(() => "")) === "") return;
+  const repository = await findRepository(project.root, project.env);
+  if (repository === null)
+    throw new GoalError(`${project.root} is not in the goal's git repository. Run this where that is now.`);
+  await writeFile(alternates, `${join(repository.commonDir, "objects")}\n`);
 }
 
 async function borrowedObjects({ gitDir, commonDir }: Repository): Promise<string> {

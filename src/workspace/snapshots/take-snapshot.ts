@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { copyFile, link, open, rename, rm, stat, utimes } from "node:fs/promises";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { SnapshotId } from "../../goal/evidence";
 import { fields, nulTerminated } from "../git";
@@ -9,6 +9,7 @@ import { statsOf } from "../items";
 import { recoverFolder } from "../write-edits";
 import { readCheckWritten } from "./check-written";
 import { recordIgnoredConfig } from "./ignored-config";
+import { stateInside } from "./own-files";
 import { trackedFiles } from "./repository";
 import type { Store } from "./store";
 
@@ -92,10 +93,9 @@ async function borrowIndex(shared: string, index: string): Promise<void> {
 
 async function readLeftOut({ project }: Store): Promise<PathTest> {
   const checkWritten = await readCheckWritten(project);
-  const own = relative(project.root, project.dir);
-  const ownFolder = own.startsWith("..") || isAbsolute(own) ? null : `${own.replaceAll(sep, "/")}/`;
+  const state = stateInside(project);
   return (path) => {
-    return path.startsWith(".goals/") || (ownFolder !== null && path.startsWith(ownFolder)) || checkWritten(path);
+    return path.startsWith(".goals/") || (state !== undefined && path.startsWith(state)) || checkWritten(path);
   };
 }
 
