@@ -9,6 +9,8 @@ export interface LinkState {
   draftUntil?: number;
   /** The title of the open dialog. */
   dialog?: string;
+  /** A prompt or a command waits for the turn to end. */
+  queued?: boolean;
   mode: AgentMode | null;
 }
 

@@ -75,7 +75,8 @@ export interface RunningTurn {
 }
 
 export type HookBody =
-  | { name: "userPromptSubmitted"; prompt: string }
+  /** `automatic` marks a prompt that the agent's own program wrote. */
+  | { name: "userPromptSubmitted"; prompt: string; automatic?: true }
   /** `afterRefusal` says that an earlier stop of this turn was refused. */
   | { name: "agentStop"; transcriptPath: string | null; afterRefusal: boolean }
   /** `summary` is that of autopilot's closing tool, and empty for other tools. */

@@ -114,6 +114,7 @@ export const VERBS: readonly Verb[] = [
     summary: "Show what changed since the baseline, protected files first",
     flags: [
       { names: ["--pass"], value: "N", description: "Only what that pass changed" },
+      { names: ["--since-review"], description: "Only what changed since you last sent the work back" },
       { names: ["--name-status"], description: "Only the files' names, and how each changed" },
       { names: ["--patch"], description: "The whole change, unredacted, for git apply" },
       ...WHICH,
@@ -196,13 +197,27 @@ export const VERBS: readonly Verb[] = [
       "set guard none",
     ],
   },
-  { ...deciding, name: "approve", summary: "Complete the goal on your word", examples: ["approve"] },
+  {
+    ...deciding,
+    name: "tell",
+    summary: "Add your words to the goal; on a blocked goal they are the answer",
+    operands: "<text...>",
+    examples: ['tell "Return null instead of throwing"'],
+  },
+  {
+    ...deciding,
+    name: "approve",
+    summary: "Complete the goal on your word",
+    flags: [{ names: ["--note"], value: "TEXT", description: "A remark for the receipt" }, ...WHICH],
+    examples: ["approve", 'approve --note "Tried it on staging"'],
+  },
   {
     ...deciding,
     name: "reject",
     summary: "Send the work back with a note",
     operands: "<note...>",
-    examples: ['reject "Keep the old test; fix the parser"'],
+    flags: [{ names: ["--keep-tests"], description: "Accept the changed tests, and send back the rest" }, ...WHICH],
+    examples: ['reject "Keep the old test; fix the parser"', 'reject --keep-tests "Add a changelog entry"'],
   },
   {
     name: "trust",

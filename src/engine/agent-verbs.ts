@@ -5,6 +5,8 @@ import { GoalError } from "../goal/errors";
 import { type Goal, openItems } from "../goal/goal";
 import type { Actor } from "../goal/records";
 import type { Report } from "../goal/report";
+import { commandsOf } from "../goal/settings";
+import { isBehindTerms } from "../goal/steering";
 import { listSome, oneLine } from "../goal/text";
 import { normalise, saysSomething } from "../goal/wording";
 import { lines } from "../prompts/goal-text";
@@ -14,6 +16,7 @@ import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 import type { Passes } from "./passes";
 import type { PersonVerbs } from "./person-verbs";
+import type { SessionVerbs } from "./session-verbs";
 import type { ToolCalls } from "./tool-calls";
 
 interface Parts {
@@ -21,6 +24,7 @@ interface Parts {
   passes: Passes;
   calls: ToolCalls;
   person: PersonVerbs;
+  session: SessionVerbs;
 }
 
 const MOST_ITEMS_ECHOED = 20;
@@ -62,13 +66,16 @@ export class AgentVerbs {
   /** With `turnFollows`, an accepted claim is sealed when the agent's turn ends. Otherwise it is sealed at once. */
   async finish(report: Report, by: Actor, turnFollows: boolean): Promise<string> {
     const { goal } = this.#writer;
-    const { passes } = this.#parts;
+    const { passes, session } = this.#parts;
     const problems = this.#save(report, by, null);
     if (goal.status === "draft") this.#writer.append({ type: "resumed", feedback: null });
     if (goal.status !== "active") throw new GoalError(stoppedText(goal, by));
+    if (by === "agent" && isBehindTerms(goal)) throw new GoalError(session.refuseOlderClaim());
 
     const summary = report.summary ?? report.historyNote ?? goal.notes.doneSoFar.slice(-5).join("; ");
     const gaps = await passes.claim(summary, report.changedTests ?? []);
+    if (gaps === "void" && by === "agent") throw new GoalError(session.refuseOlderClaim());
+    if (gaps === "void") throw new GoalError("The goal was changed while the claim was being audited. Finish again.");
     if (gaps.length > 0) {
       throw new GoalError(
         lines(...problems, refusalText(goal, gaps), goal.status !== "active" && stoppedText(goal, by)),
@@ -84,7 +91,7 @@ export class AgentVerbs {
     return remark(verdict === "accepted" ? "accepted" : "forReview", { detail });
   }
 
-  /** A block with no failure or denial behind it is questioned once. */
+  /** A block with no failure, denial or red check behind it is questioned once. */
   block(report: Report, by: Actor): string {
     const { goal } = this.#writer;
     const named = (report.blockers ?? []).filter(saysSomething);
@@ -93,7 +100,10 @@ export class AgentVerbs {
         "Name the blocker: what stands in the way, and what the user must do (blockers, or --blocker).",
       );
     }
-    const unfounded = goal.progress.watched && !this.#parts.calls.sawFailure && goal.progress.walls === 0;
+    const red = commandsOf(goal.settings).some(
+      (command) => (goal.evidence.lastRuns.get(command)?.run.result ?? "pass") !== "pass",
+    );
+    const unfounded = goal.progress.watched && !red && !this.#parts.calls.sawFailure && goal.progress.walls === 0;
     if (by === "agent" && goal.status === "active" && unfounded && !goal.prompting.blockQuestioned) {
       this.#save({ ...report, blockers: undefined }, by, null);
       this.#writer.append({ type: "block-questioned" });

@@ -9,6 +9,7 @@ const KEY_FOR: Readonly<Record<string, string | null>> = {
   pause: "Ctrl+] p",
   resume: "Ctrl+] p",
   set: "Ctrl+] g",
+  tell: "Ctrl+] :, then tell",
   approve: "Ctrl+] a, then y",
   reject: "Ctrl+] a, then n",
   trust: "Ctrl+] g",

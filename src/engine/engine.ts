@@ -16,6 +16,7 @@ import { answerRequest } from "./request-verbs";
 import type { Reply, Request } from "./requests";
 import { SessionVerbs } from "./session-verbs";
 import { Spending } from "./spending";
+import { SteeringVerbs } from "./steering-verbs";
 import { ToolCalls } from "./tool-calls";
 import { WorkerVerbs } from "./worker-verbs";
 
@@ -40,6 +41,7 @@ export class Engine {
   readonly project: ProjectFiles;
 
   readonly person: PersonVerbs;
+  readonly steering: SteeringVerbs;
   readonly session: SessionVerbs;
   readonly workers: WorkerVerbs;
   readonly passes: Passes;
@@ -67,12 +69,14 @@ export class Engine {
     this.session = new SessionVerbs(writer, this.evidence);
     this.workers = new WorkerVerbs(writer);
     this.person = new PersonVerbs(writer, this.evidence, this.project, services.agentActedSince);
+    this.steering = new SteeringVerbs(writer, this.person);
     this.#agent = new AgentVerbs(writer, this);
   }
 
   /** Answers a tool or `goalctl`. `turnFollows` says that somebody will see the turn end, and seal a claim then. */
   handle(request: Request, turnFollows: boolean): Promise<Reply> {
-    return answerRequest({ record: this.record, agent: this.#agent, person: this.person }, request, turnFollows);
+    const { record, person, steering } = this;
+    return answerRequest({ record, agent: this.#agent, person, steering }, request, turnFollows);
   }
 
   /** Stops an active goal. One that has stopped already keeps its first reason. */

@@ -40,7 +40,7 @@ export async function inspect(
   if (limit !== undefined) writer.stop(limit);
   signal.throwIfAborted();
 
-  const asked = { ...goal };
+  const asked = { ...goal, steering: [...goal.steering] };
   record.show({ inspecting: "starting" });
   try {
     const answer = await ask(inspected, snapshot, signal).catch(asNoVerdict);

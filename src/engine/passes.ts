@@ -3,6 +3,7 @@ import { checkpointOf } from "../goal/checkpoint";
 import type { Finding } from "../goal/finding";
 import { currentSnapshot } from "../goal/goal";
 import { redact } from "../goal/redact";
+import { changesTheAim, isBehindTerms, newsOf } from "../goal/steering";
 import { oneLine, shorten } from "../goal/text";
 import { CONTEXT_FULL } from "../policy/after-failure";
 import { coverageIn, readMarker } from "../policy/marker";
@@ -36,11 +37,19 @@ export class Passes {
     if (this.#writer.goal.progress.passState !== "open") this.#writer.append({ type: "pass-started" });
   }
 
-  /** Audits a claim. Resolves with the gaps for which it was refused; with none, it stands until it is sealed. */
-  async claim(summary: string, changedTests: string[]): Promise<Finding[]> {
+  /**
+   * Audits a claim. Resolves with the gaps for which it was refused; with none, it stands until it is sealed.
+   * It is void if the person changed the goal meanwhile.
+   */
+  async claim(summary: string, changedTests: string[]): Promise<Finding[] | "void"> {
     const { goal } = this.#writer;
     if (goal.progress.passState === "refused") this.begin();
+    const known = goal.steering.length;
     await this.#evidence.gatherForClaim(summary, changedTests);
+    if (goal.steering.slice(known).some(changesTheAim)) {
+      this.#writer.append({ type: "claim-voided" });
+      return "void";
+    }
     const gaps = gapsOf(goal);
     if (gaps.length === 0) return gaps;
     const inPass = goal.progress.passState === "open";
@@ -71,15 +80,17 @@ export class Passes {
     if (turn.failure?.cause === "context" && goal.progress.passState === "open") this.#end(CONTEXT_FULL);
     if (turn.failure) return this.#takeNextStep(turn);
 
+    const { personSpoke } = goal.prompting;
+    if (personSpoke) this.#writer.append({ type: "chat-ended" });
     const marker = readMarker(turn.lastMessage);
     // A claim on these very files that was not sealed was overtaken by a change of terms, so it is audited again.
     const standing = goal.claim?.snapshot === currentSnapshot(goal) ? goal.claim : null;
     const markerSummary = marker?.status === "achieved" ? marker.reason || turn.lastMessage : undefined;
     const summary = markerSummary ?? turn.taskSummary ?? standing?.summary;
     if (markerSummary !== undefined) this.#saveCoverage(coverageIn(redact(turn.lastMessage)));
-    if (summary !== undefined) {
+    if (summary !== undefined && !isBehindTerms(goal)) {
       const gaps = await this.claim(shorten(redact(summary), LONGEST_MARKER_SUMMARY), standing?.changedTests ?? []);
-      if (gaps.length > 0) return this.#takeNextStep({ ...turn, refusedFor: gaps });
+      if (gaps !== "void" && gaps.length > 0) return this.#takeNextStep({ ...turn, refusedFor: gaps });
       if (await this.seal()) return undefined;
     }
 
@@ -87,8 +98,9 @@ export class Passes {
       this.#calls.wall = redact(`the agent reported "${oneLine(marker.reason || "no reason", 300)}".`);
     }
     await this.#evidence.runChecksIfStale();
-    if (goal.progress.passState === "open") this.#end(turn.cutShort ?? this.#earlyStopNote());
-    return this.#takeNextStep(turn);
+    const steered = !turn.cutShort && (personSpoke || newsOf(goal).some(changesTheAim));
+    if (goal.progress.passState === "open" && !steered) this.#end(turn.cutShort ?? this.#earlyStopNote());
+    return this.#takeNextStep({ ...turn, steered });
   }
 
   #saveCoverage(requirementCoverage: string[]): void {

@@ -4,7 +4,7 @@ import { checkpointOf, liftBlockers, type QueueEdit, queueEditOf } from "../goal
 import { GoalError } from "../goal/errors";
 import type { NewEvent } from "../goal/events";
 import { currentSnapshot, type Goal } from "../goal/goal";
-import { redact } from "../goal/redact";
+import { storableNote } from "../goal/note";
 import { parseReport } from "../goal/report";
 import { replaceRequirements } from "../goal/requirements";
 import type { GoalDraft } from "../goal/settings";
@@ -38,15 +38,17 @@ export class PersonVerbs {
     this.#writer.stop(stopFor(cause, detail));
   }
 
-  /** `feedback` is a note for the agent, as when the person rejects its work. */
-  async resume(feedback: string | null = null): Promise<void> {
+  /** `feedback` is a note for the agent, as when the person rejects its work. `keepTests` accepts the changed tests. */
+  async resume(feedback: string | null = null, keepTests: boolean = false): Promise<void> {
     const { record, goal } = this.#writer;
     record.requireOpen();
     if (goal.status === "active" && feedback === null) return;
     const limit = spentLimit(goal);
     if (limit !== undefined) throw new GoalError(limit.reason);
+    const note = feedback && storableNote(feedback);
+    const keptTests = keepTests ? this.#acceptTests() : undefined;
     await this.#recordEdits();
-    const resumed = { type: "resumed", feedback: feedback && redact(feedback) } as const;
+    const resumed = { type: "resumed", feedback: note, keptTests } as const;
     this.#writer.decide((latest) => [...liftBlockers(latest), resumed]);
   }
 
@@ -100,9 +102,18 @@ export class PersonVerbs {
   }
 
   /** Completes the goal on the person's word. The receipt lists every line that this overrides. */
-  async approve(): Promise<void> {
+  async approve(note: string = ""): Promise<void> {
+    const approved = { type: "approved", note: storableNote(note) } as const;
     await this.#readFiles();
-    this.#writer.decide((goal) => [approval(goal)]);
+    this.#writer.decide((goal) => [approved, approval(goal)]);
+  }
+
+  /** Accepts the changed tests as the last audit showed them, and returns their files. */
+  #acceptTests(): string[] {
+    const { integrity } = this.#writer.goal.evidence;
+    if (integrity === null || integrity.verdict === "intact" || integrity.files.length === 0) return [];
+    this.#writer.append({ type: "tests-accepted", snapshot: integrity.snapshot, files: integrity.files });
+    return integrity.files;
   }
 
   async #readFiles(): Promise<void> {

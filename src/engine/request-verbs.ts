@@ -1,16 +1,20 @@
 import { GoalError } from "../goal/errors";
+import type { Goal } from "../goal/goal";
 import { parseReport } from "../goal/report";
 import { statusText } from "../goal/status-text";
+import { listSome, oneLine } from "../goal/text";
 import { type AgentVerbs, stoppedText } from "./agent-verbs";
 import { refuseIfPersonOnly } from "./authority";
 import type { GoalRecord } from "./goal-record";
 import type { PersonVerbs } from "./person-verbs";
 import type { Reply, Request } from "./requests";
+import type { SteeringVerbs } from "./steering-verbs";
 
 interface Verbs {
   record: GoalRecord;
   agent: AgentVerbs;
   person: PersonVerbs;
+  steering: SteeringVerbs;
 }
 
 const CLOSING_VERBS: Readonly<Record<string, Request["verb"]>> = {
@@ -35,7 +39,7 @@ export async function answerRequest(verbs: Verbs, request: Request, turnFollows:
 }
 
 async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Promise<string> {
-  const { record, agent, person } = verbs;
+  const { record, agent, person, steering } = verbs;
   const { verb, actor, objective, options = {}, note } = request;
   refuseIfPersonOnly(verb, actor);
   if (verb === "status") return statusText(record.view(), actor, Date.now());
@@ -66,12 +70,21 @@ async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Pr
       person.amend({ options, ...(objective && { objective }) });
       await person.detectChecks();
       return "Changed.";
+    case "tell":
+      return steering.tell(note ?? "");
     case "approve":
-      await person.approve();
+      await person.approve(note);
       return record.goal.reason;
     case "reject":
       if (!note?.trim()) throw new GoalError("Give a note that tells the agent what to change.");
-      await person.resume(note);
-      return "Sent back with your note.";
+      await person.resume(note, request.keepTests);
+      return `Sent back with your note.${request.keepTests ? keptTestsText(record.goal) : ""}`;
   }
+}
+
+function keptTestsText({ steering }: Goal): string {
+  const files = steering.findLast((entry) => entry.kind === "rejected")?.keptTests ?? [];
+  return files.length === 0
+    ? " No changed test was waiting for your review."
+    : ` The changes to ${oneLine(listSome(files))} are accepted.`;
 }

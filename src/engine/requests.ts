@@ -4,7 +4,7 @@ import { settingsSchema } from "../goal/settings";
 import type { GoalView } from "../goal/view";
 
 export const AGENT_VERBS = ["status", "checkpoint", "update", "finish", "close", "block", "cancel"] as const;
-const PERSON_VERBS = ["pause", "resume", "set", "approve", "reject"] as const;
+const PERSON_VERBS = ["pause", "resume", "set", "tell", "approve", "reject"] as const;
 
 /** One verb for one goal, from a tool or from `goalctl`. */
 export const requestSchema = z.object({
@@ -16,8 +16,10 @@ export const requestSchema = z.object({
   sessionId: z.optional(z.string()),
   /** A report, for the agent's verbs. */
   input: z.optional(z.unknown()),
-  /** The person's note, for `reject`. */
+  /** The person's words, for `tell`, `approve` and `reject`. */
   note: z.optional(z.string()),
+  /** For `reject`: the changed tests are accepted. */
+  keepTests: z.optional(z.boolean()),
   /** For `set`. */
   objective: z.optional(z.string()),
   options: z.optional(z.extend(z.partial(settingsSchema), { require: z.optional(z.array(z.string())) })),

@@ -1,6 +1,8 @@
 import { currentSnapshot } from "../goal/goal";
 import { redact } from "../goal/redact";
+import { lines } from "../prompts/goal-text";
 import { restatementText } from "../prompts/prompts";
+import { remark } from "../prompts/template";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 
@@ -40,18 +42,36 @@ export class SessionVerbs {
     this.#writer.append({ type: "compacted" });
   }
 
-  /** The agent has been given the goal in full. */
-  noteRestated(): void {
-    this.#writer.append({ type: "restated" });
+  /** The agent has been given the goal in full, as it stood when it had `heard` steering entries. */
+  noteRestated(heard: number = this.#writer.goal.steering.length): void {
+    this.#writer.append({ type: "restated", heard });
+  }
+
+  /** The model wrote a message at this time, so it has read every tool result from before then. */
+  noteMessage(at: number): void {
+    const { unreadSince } = this.#writer.goal.prompting;
+    if (unreadSince !== null && at >= unreadSince) this.#writer.append({ type: "restatement-read" });
+  }
+
+  /** Returns the answer to a claim on older terms, which gives the new ones. */
+  refuseOlderClaim(): string {
+    const text = lines(remark("olderTerms"), restatementText(this.#writer.goal));
+    this.noteRestated();
+    return text;
   }
 
   /** Returns the goal in full, once, if the agent may have lost it or the person has changed it. */
-  restate(): string[] {
+  restate(unread: boolean = false): string[] {
     const { goal } = this.#writer;
     if (!goal.prompting.needsRestating || this.promptOnItsWay) return [];
     const text = restatementText(goal);
-    this.noteRestated();
+    this.#writer.append({ type: "restated", heard: goal.steering.length, unread });
     return [text];
+  }
+
+  /** As `restate`, for a tool's result. The model may have asked for more calls already, a claim among them. */
+  restateInResult(): string[] {
+    return this.restate(this.#writer.goal.progress.watched);
   }
 
   /** Notes the files as the agent left them on a stopped goal, so that later edits are known to be the person's. */

@@ -1,7 +1,8 @@
 import { conclusion } from "../goal/audit";
-import { agentReportOf, briefingFrom, observationsOf } from "../goal/carry-over";
+import { agentReportOf, briefingFrom, observationsOf, wordsFrom } from "../goal/carry-over";
 import { type Stop, stopFor } from "../goal/causes";
 import { checkpointOf, liftBlockers } from "../goal/checkpoint";
+import type { EventOf } from "../goal/events";
 import type { CheckRun } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import { isFinal, type QueueItem } from "../goal/records";
@@ -34,6 +35,7 @@ export class WorkerVerbs {
   startFrom(parent: Goal): void {
     const { goal } = this.#writer;
     this.takeBriefing(parent, [...parent.items.values()]);
+    this.#writer.append(...wordsFrom(parent));
     const verdicts = observationsOf(parent, goal).filter(({ type }) => type === "inspected");
     this.#writer.append(agentReportOf(parent, goal), ...verdicts);
   }
@@ -41,6 +43,11 @@ export class WorkerVerbs {
   /** Passes the person's notes and these queue items on to a worker. */
   takeBriefing(parent: Goal, items: readonly QueueItem[]): void {
     this.#writer.append(briefingFrom(parent, items, this.#writer.goal));
+  }
+
+  /** Passes on what the person has just said. The worker did not hear it, even if it was typed. */
+  takeWords({ text, answers }: EventOf<"said">): void {
+    this.#writer.append({ type: "said", how: "told", text, answers });
   }
 
   /** Passes the person's note on to a worker. */

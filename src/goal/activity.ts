@@ -33,8 +33,8 @@ export interface Failure {
 export type AgentMode = "interactive" | "plan" | "autopilot";
 
 export type ActivityBody =
-  /** `user` covers the person's prompts and ours; `autopilot` is Copilot's own nudge. */
-  | { kind: "prompt"; text: string; source: "user" | "autopilot" | "system" }
+  /** `user` covers the person's prompts and ours; `autopilot` is Copilot's own nudge. `midTurn` joins a running turn. */
+  | { kind: "prompt"; text: string; source: "user" | "autopilot" | "system"; midTurn?: true }
   /** `final` when the message asks for no tool, and so ends the turn. */
   | { kind: "message"; text: string; final: boolean }
   | { kind: "tool-start"; callId: string; call: ToolCall }
@@ -43,6 +43,10 @@ export type ActivityBody =
   | { kind: "usage"; credits: number | null; tokens: number; compaction: boolean }
   /** A permission dialog or a question to the person. */
   | { kind: "dialog"; key: string; open: boolean; text: string }
+  /** What the person answered in the agent's own question dialog. */
+  | { kind: "answer"; question: string; text: string }
+  /** A stop hook, ours or another, refused a stop. Its reason comes next as a prompt. */
+  | { kind: "stop-refused"; reason: string }
   /** A background shell or agent. A `detached` one outlives the agent's process, and does not keep it busy. */
   | { kind: "background"; key: string; running: boolean; detached?: true }
   /** Copilot called a hook; `stamp` is the timestamp in that hook's payload. */

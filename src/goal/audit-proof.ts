@@ -1,5 +1,5 @@
 // The audit lines that rest on what goal-shell gathered itself.
-import { describeCounts } from "./evidence";
+import { describeCounts, type Files, type Integrity } from "./evidence";
 import { doubt, gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
 import { judgeHiddenChecks } from "./hidden-checks";
@@ -35,7 +35,7 @@ export function judgeIntegrity(goal: Goal, checks: readonly CheckView[]): Judgem
   const declared = (goal.claim?.changedTests ?? []).map((reason) => `the agent's reason: ${reason}`);
   const evidence = [...report.files, ...declared];
   if (report.verdict === "review" || declared.length > 0) return gap("person", report.detail, evidence);
-  return doubt(goal.prompting.told, `integrity ${report.files.join(" ")}`, report.detail, evidence);
+  return doubt(goal.prompting.told, integrityDoubt(report), report.detail, evidence);
 }
 
 export function judgePaths({ settings, evidence: { files }, prompting }: Goal): Judgement {
@@ -44,7 +44,15 @@ export function judgePaths({ settings, evidence: { files }, prompting }: Goal): 
   if (files === null) return gap("later", "the files have not been read");
   if (files.outside.length === 0) return holds(`every change is within ${allowed}`);
   const detail = `changed outside ${allowed}: ${listSome(files.outside)}`;
-  return doubt(prompting.told, `paths ${files.outside.join(" ")}`, detail, files.outside);
+  return doubt(prompting.told, pathsDoubt(files), detail, files.outside);
+}
+
+export function integrityDoubt({ files }: Integrity): string {
+  return `integrity ${files.join(" ")}`;
+}
+
+export function pathsDoubt({ outside }: Files): string {
+  return `paths ${outside.join(" ")}`;
 }
 
 export function judgeInspector(goal: Goal, proved: boolean): Judgement {

@@ -1,8 +1,10 @@
 // These functions copy state between a parent goal and a worker's goal. Their ids differ, so entries match by text.
+
 import type { Checkpoint } from "./checkpoint";
 import type { NewEvent } from "./events";
 import type { Goal } from "./goal";
 import { NOTE_LISTS, type Notes, type QueueItem } from "./records";
+import { isWords } from "./steering";
 import { normalise } from "./wording";
 
 const BLANK = { type: "checkpoint", note: null, snapshot: null, items: [], requirements: [], notes: {} } as const;
@@ -39,10 +41,28 @@ export function observationsOf(from: Goal, to: Goal): NewEvent[] {
   return [...looked, ...verdicts.map((inspection): NewEvent => ({ type: "inspected", inspection }))];
 }
 
-/** A claim or a verdict carries over only if the objective and the person's requirements are the same. */
+/** A claim or a verdict carries over only if the objective, the person's requirements and their words are the same. */
 export function sameTerms(one: Goal, other: Goal): boolean {
-  const terms = (goal: Goal): string => JSON.stringify([goal.objective, personRequirements(goal).sort()]);
+  const terms = (goal: Goal): string =>
+    JSON.stringify([goal.objective, personRequirements(goal).sort(), [...new Set(wordsOf(goal))].sort()]);
   return terms(one) === terms(other);
+}
+
+/** Copies what the person has said, apart from a note that is still to be delivered as a rejection. */
+export function wordsFrom({ steering, prompting }: Goal): NewEvent[] {
+  return steering
+    .filter(isWords)
+    .filter(({ kind, text }) => kind !== "rejected" || text !== prompting.feedback)
+    .map((entry) => ({
+      type: "said",
+      how: "told",
+      text: entry.text,
+      answers: entry.kind === "rejected" ? null : entry.answers,
+    }));
+}
+
+function wordsOf({ steering }: Goal): string[] {
+  return steering.filter(isWords).map(({ text }) => text);
 }
 
 export function personRequirements(goal: Goal): string[] {

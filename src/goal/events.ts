@@ -112,13 +112,24 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   /** Something befell the run, such as a crash, and the history shows it. */
   event("incident", { note: z.string() }),
   event("compacted", {}),
-  event("restated", {}),
+  /** `heard` is how many steering entries the text covered. `unread`: it rides on a tool's result, so the model lacks it yet. */
+  event("restated", { heard: z.optional(z.number()), unread: z.optional(z.boolean()) }),
+  event("restatement-read", {}),
+  /** The person's words. `answers` is the agent's question or blocker. */
+  event("said", { how: z.enum(["typed", "told"]), text: z.string(), answers: maybeText }),
+  /** A turn in which the person spoke has ended. */
+  event("chat-ended", {}),
+  /** The person changed the goal while the claim was being audited. */
+  event("claim-voided", {}),
+  /** The person accepts these changed tests as they are in the snapshot. */
+  event("tests-accepted", personEditSchema.shape),
+  event("approved", { note: z.string() }),
   /** Keeps the active time running. `workedMs` is how much of a long gap before it the agent was at work. */
   event("heartbeat", { workedMs: z.optional(z.number()) }),
   /** The machine was asleep for this much of the time since the event before. */
   event("slept", { ms: z.number() }),
   /** `feedback` is the person's note for the agent. */
-  event("resumed", { feedback: maybeText }),
+  event("resumed", { feedback: maybeText, keptTests: z.optional(texts) }),
   event("stopped", { cause: z.enum(STOP_CAUSES), outcome: outcomeSchema, reason: z.string() }),
   event("completed", { basis: basisSchema, reason: z.string(), snapshot: maybeText, audit: z.array(auditLineSchema) }),
 ]);

@@ -55,11 +55,6 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     case "compacted":
       goal.prompting.needsRestating = true;
       break;
-    case "restated":
-      goal.prompting.needsRestating = false;
-      goal.prompting.feedback = null;
-      goal.prompting.unblocked = false;
-      break;
     case "resumed":
       Object.assign(goal.progress, { idlePasses: 0, fruitlessPasses: 0, walls: 0, lastWall: null });
       break;

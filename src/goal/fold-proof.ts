@@ -35,6 +35,7 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
     case "inspected":
       if (!goal.evidence.inspections.has(event.inspection.snapshot)) {
         goal.evidence.inspections.set(event.inspection.snapshot, event.inspection);
+        if (event.inspection.verdict === "fail") goal.evidence.lastFault = event.inspection;
       }
       break;
     case "claimed":
@@ -54,6 +55,10 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
       goal.evidence.personEdits.push({ snapshot: event.snapshot, files: event.files });
       goal.evidence.integrity = null;
       goal.evidence.idleSince = null;
+      break;
+    case "tests-accepted":
+      goal.evidence.personEdits.push({ snapshot: event.snapshot, files: event.files, accepted: true });
+      goal.evidence.integrity = null;
       break;
     case "amended":
       if (["check", "guard", "protect", "allowEdits", "allowFailing"].some((key) => key in event.settings))

@@ -2,6 +2,7 @@ import { GoalError } from "./errors";
 import type { EventOf, GoalEvent } from "./events";
 import { foldPass } from "./fold-passes";
 import { foldProof } from "./fold-proof";
+import { foldSteering } from "./fold-steering";
 import { currentSnapshot, type Goal, newGoal } from "./goal";
 import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
 
@@ -39,6 +40,7 @@ export function apply(goal: Goal, event: GoalEvent): void {
   if (goal.status === "active") goal.spend.activeMs += awakeMs <= LONGEST_ACTIVE_GAP_MS ? awakeMs : workedMs;
   goal.times.updatedAt += gap;
 
+  foldSteering(goal, event);
   foldProof(goal, event);
   foldPass(goal, event);
   if (event.type === "amended") amend(goal, event);
@@ -105,7 +107,6 @@ function resume(goal: Goal, { at, feedback }: EventOf<"resumed">): void {
   goal.prompting.feedback = feedback ?? goal.prompting.feedback;
   goal.prompting.needsRestating = true;
   goal.prompting.blockQuestioned = false;
-  goal.prompting.told.clear();
 }
 
 function stop(goal: Goal, { at, cause, outcome, reason }: EventOf<"stopped">): void {

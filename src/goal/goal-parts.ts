@@ -30,7 +30,10 @@ export interface GatheredEvidence {
   /** The claims at which a hidden check failed, since the person last resumed the goal from review. */
   hiddenFailures: number;
   inspections: Map<SnapshotId, Inspection>;
-  personEdits: PersonEdit[];
+  /** The latest verdict that found fault. It outlasts a change of terms, for the next Inspector to read. */
+  lastFault: Inspection | null;
+  /** Each moves the baseline for its files. `accepted` marks changed tests that the person kept in a review. */
+  personEdits: (PersonEdit & { accepted?: true })[];
   /** The files and the transcript's length when the agent went idle on a stopped goal. Later edits are the person's. */
   idleSince: { snapshot: SnapshotId; offset: number } | null;
 }
@@ -94,6 +97,12 @@ export interface Prompting {
   unblocked: boolean;
   /** The agent may have lost the goal's text, through compaction or a new session. */
   needsRestating: boolean;
+  /** How many of the steering entries it has been told of. */
+  heard: number;
+  /** When a new aim was added to a tool's result, until the model has answered that result. */
+  unreadSince: number | null;
+  /** The person has typed to the agent in this turn. */
+  personSpoke: boolean;
 }
 
 export function noEvidence(): GatheredEvidence {
@@ -107,6 +116,7 @@ export function noEvidence(): GatheredEvidence {
     hidden: null,
     hiddenFailures: 0,
     inspections: new Map(),
+    lastFault: null,
     personEdits: [],
     idleSince: null,
   };

@@ -23,6 +23,7 @@ import {
   type Status,
 } from "./records";
 import type { Settings } from "./settings";
+import type { SteeringEntry } from "./steering-entry";
 import type { HistoryEntry } from "./view";
 
 export interface Claim {
@@ -35,6 +36,7 @@ export interface Claim {
 export interface Goal {
   id: string;
   objective: string;
+  openedObjective: string;
   cwd: string;
   sessionId: string | null;
   /** The goal that this one works for, if it belongs to a swarm's worker. */
@@ -57,6 +59,8 @@ export interface Goal {
   /** Those of the notes that the person gave. */
   briefing: Notes;
   history: HistoryEntry[];
+  /** All that the person has said and done since opening the goal, oldest first. */
+  steering: SteeringEntry[];
   claim: Claim | null;
 
   times: Times;
@@ -72,6 +76,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
   return {
     id,
     objective,
+    openedObjective: objective,
     cwd,
     sessionId,
     parent,
@@ -88,13 +93,23 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     notes: noNotes(),
     briefing: noNotes(),
     history: [],
+    steering: [],
     claim: null,
     times: { createdAt: at, updatedAt: at, startedAt: at, stoppedAt: 0, closedAt: null, checkpointAt: null },
     evidence: noEvidence(),
     progress: noProgress(),
     calls: { drift: 0, repeats: new Map(), failedCalls: 0, idleCalls: 0, snapshots: new Set() },
     spend: { activeMs: 0, credits: 0, tokens: 0, creditsSeen: false, spentKeys: new Set() },
-    prompting: { told: new Set(), blockQuestioned: false, feedback: null, unblocked: false, needsRestating: true },
+    prompting: {
+      told: new Set(),
+      blockQuestioned: false,
+      feedback: null,
+      unblocked: false,
+      needsRestating: true,
+      heard: 0,
+      unreadSince: null,
+      personSpoke: false,
+    },
   };
 }
 

@@ -1,8 +1,10 @@
 // Nothing here may name a hidden check's command or output, since the agent can read the audit and the view.
+
 import { hiddenCheckId } from "./check-id";
 import { gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
 import type { GoalOptions, Settings } from "./settings";
+import type { SteeringEntry, TermValue } from "./steering-entry";
 import { plural } from "./text";
 import type { HiddenCheckView } from "./view";
 
@@ -46,6 +48,14 @@ export function judgeHiddenChecks(goal: Goal): Judgement {
 /** The settings with each hidden command replaced by its id. */
 export function withoutHiddenCommands(settings: Settings): Settings {
   return { ...settings, hiddenCheck: settings.hiddenCheck.map((_, at) => hiddenCheckId(at)) };
+}
+
+/** A change of the hidden checks, with ids for commands. A command that is new has an id that the old list lacks. */
+export function withoutHiddenChange(entry: SteeringEntry): SteeringEntry {
+  if (entry.kind !== "changed" || entry.term !== "hiddenCheck") return entry;
+  const commands = [...new Set([entry.from, entry.to].flat())];
+  const ids = (list: TermValue): string[] => [list].flat().map((command) => hiddenCheckId(commands.indexOf(command)));
+  return { ...entry, from: ids(entry.from), to: ids(entry.to) };
 }
 
 /** A form that was filled from the view gives the ids back. Each stands for the command that it replaced. */

@@ -1,4 +1,5 @@
 import type { Actor, Requirement } from "./records";
+import type { GoalOptions } from "./settings";
 import { oneLine } from "./text";
 import { normalise, References, saysSomething } from "./wording";
 
@@ -20,6 +21,12 @@ export function addRequirements(existing: readonly Requirement[], texts: readonl
 export function replaceRequirements(existing: readonly Requirement[], texts: readonly string[]): Requirement[] {
   const wanted = new Set(texts.map(normalise));
   return addRequirements(existing, texts, "person").filter(({ text }) => wanted.has(normalise(text)));
+}
+
+/** The options, with their requirements put after the existing ones instead of in their place. */
+export function addedRequirements(existing: readonly Requirement[], options: GoalOptions): GoalOptions {
+  const { require } = options;
+  return require === undefined ? options : { ...options, require: [...existing.map(({ text }) => text), ...require] };
 }
 
 /** Gives each requirement the evidence of the entry that names it. */

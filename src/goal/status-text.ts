@@ -1,6 +1,7 @@
 import { formatDuration } from "./duration";
 import { describeCounts } from "./evidence";
 import type { Actor } from "./records";
+import { isWords } from "./steering";
 import { formatCredits, listSome, oneLine, plainText } from "./text";
 import type { CheckView, GoalView } from "./view";
 import { countedDown } from "./view-words";
@@ -22,6 +23,7 @@ export function statusText(goal: GoalView, reader: Actor, now: number): string {
   const open = (kind: string): string[] =>
     goal.queue.filter((item) => item.kind === kind && item.state === "open").map(({ id, text }) => `${id} ${text}`);
   const gaps = goal.summary === null ? [] : goal.audit.filter((line) => !line.ok);
+  const said = goal.steering.filter(isWords).map(({ text }) => text);
   const rows: [string, string][] = [
     ["Goal ID", goal.id],
     ["Status", goal.basis === null ? goal.status : `${goal.status} (${goal.basis})`],
@@ -31,6 +33,7 @@ export function statusText(goal: GoalView, reader: Actor, now: number): string {
     ["Used", usageText(goal)],
     ["Checks", list([...goal.checks.map(checkText), ...goal.hiddenChecks.map(({ id, state }) => `${id}: ${state}`)])],
     ["Requirements", list(goal.criteria.map(({ id, text }) => `${id} ${text}`))],
+    [reader === "agent" ? "The user has since said" : "You said", list(said.slice(-most))],
     ["Done so far", list(goal.doneSoFar.slice(-ITEMS_FOR_PERSON))],
     ["Remaining", list(open("task"))],
     ["Discovered issues", list(open("issue"))],

@@ -2,8 +2,9 @@ import { audit, auditLines } from "./audit";
 import { currentExperiments } from "./audit-basis";
 import { checkViews } from "./check-state";
 import { currentSnapshot, type Goal, openItems } from "./goal";
-import { hiddenCheckViews, withoutHiddenCommands } from "./hidden-checks";
+import { hiddenCheckViews, withoutHiddenChange, withoutHiddenCommands } from "./hidden-checks";
 import type { QueueItem, Status } from "./records";
+import { reviewedSnapshot } from "./steering";
 import { testsOf } from "./tests-view";
 import { type GoalView, type Live, NOT_LIVE, shownWait } from "./view";
 
@@ -25,6 +26,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
   return {
     id: goal.id,
     objective: goal.objective,
+    openedObjective: goal.openedObjective,
     cwd: goal.cwd,
     sessionId: goal.sessionId,
     status: goal.status,
@@ -64,9 +66,11 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
       [...goal.evidence.inspections.values()].at(-1) ??
       null,
     overrides: goal.completion === null ? [] : lines.filter((line) => !line.ok).map((line) => line.line),
-    personEdits: [...new Set(goal.evidence.personEdits.flatMap((edit) => edit.files))],
+    personEdits: [...new Set(goal.evidence.personEdits.flatMap(({ files, accepted }) => (accepted ? [] : files)))],
     baseline: goal.evidence.baseline?.snapshot ?? null,
     snapshot: goal.completion?.snapshot ?? currentSnapshot(goal),
+    reviewedSnapshot: reviewedSnapshot(goal),
+    steering: goal.steering.map(withoutHiddenChange),
     history: goal.history.map((entry) => ({ ...entry })),
     completionStatus: COMPLETION_STATUS[goal.status],
     ...live,

@@ -4,6 +4,7 @@ import type { Inspection, SnapshotId, TestCounts } from "./evidence";
 import type { Experiments, HiddenResult, RunningExperiment, TestChanges } from "./experiments";
 import type { AuditLine, Basis, Notes, Outcome, QueueItem, Requirement, Resolution, Status } from "./records";
 import type { Settings } from "./settings";
+import type { SteeringEntry } from "./steering-entry";
 import type { TestResult } from "./test-result";
 
 export type CheckState = "unrun" | "running" | "pass" | "fail" | "flaky" | "timeout" | "stale";
@@ -83,6 +84,7 @@ export interface Live {
 export interface GoalView extends Notes, Live {
   id: string;
   objective: string;
+  openedObjective: string;
   cwd: string;
   sessionId: string | null;
   status: Status;
@@ -133,7 +135,11 @@ export interface GoalView extends Notes, Live {
   personEdits: string[];
   baseline: SnapshotId | null;
   snapshot: SnapshotId | null;
+  /** The files at the last review that sent the work back. */
+  reviewedSnapshot: SnapshotId | null;
   history: HistoryEntry[];
+  /** All that the person has said and done since opening the goal, oldest first. */
+  steering: SteeringEntry[];
   /** The status, in the five words that copilot-goal-system has. */
   completionStatus: "draft" | "active" | "blocked" | "complete" | "cancelled";
 }

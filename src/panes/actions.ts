@@ -25,8 +25,9 @@ export interface PaneActions {
   resume(): Promise<unknown>;
   /** `note` is the blocker for `block`, and otherwise empty. */
   close(how: Closing, note: string): Promise<unknown>;
-  approve(): Promise<unknown>;
-  reject(note: string): Promise<unknown>;
+  approve(note?: string): Promise<unknown>;
+  /** `keepTests` accepts the changed tests. */
+  reject(note: string, keepTests?: boolean): Promise<unknown>;
   runChecks(): Promise<unknown>;
   addItem(text: string): Promise<unknown>;
   /** `order` is the id of every queue item, in the new order. */

@@ -4,9 +4,9 @@ import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
 import { oneLine } from "../goal/text";
 import { afterFailure } from "./after-failure";
-import { spentLimit } from "./limits";
+import { limitReached, spentLimit } from "./limits";
 import { STALL_PASSES } from "./progress";
-import type { Countdown, Prompt } from "./prompt";
+import type { Countdown, Occasion, Prompt } from "./prompt";
 
 export type { Countdown, Occasion, Prompt } from "./prompt";
 
@@ -20,6 +20,8 @@ export interface TurnEnd {
   outages?: number;
   /** Whether the person sent a prompt of their own during the turn. */
   personSpoke?: boolean;
+  /** The person spoke or changed the goal, so the turn's end is no early stop, and its pass goes on. */
+  steered?: boolean;
   /** The gaps for which the turn's closing claim was refused. */
   refusedFor?: readonly Finding[];
 }
@@ -30,16 +32,17 @@ const WAIT_AFTER_WALL_MS = 10_000;
 
 /** What follows a turn that did not complete the goal: another prompt, or a stop. Every mode asks this function. */
 export function nextStep(goal: Goal, turn: TurnEnd): Prompt | Stop {
-  const { lastMessage, cutShort = null, failure, outages = 0, personSpoke, refusedFor = [] } = turn;
+  const { lastMessage, cutShort = null, failure, outages = 0, personSpoke, steered, refusedFor = [] } = turn;
   if (failure) return afterFailure(goal, failure, outages);
-  const stop = stuckOrSpent(goal, lastMessage);
+  const stop = steered && goal.progress.passState === "open" ? limitReached(goal) : stuckOrSpent(goal, lastMessage);
   if (stop !== undefined) return stop;
 
   const ms = waitBeforePass(goal);
   const wait = { text: goal.progress.lastWall === null ? "Next pass" : "Met a wall; trying again", ms };
+  const unclaimed: Occasion = steered ? { kind: "steered" } : { kind: "stopped", cutShort };
   return {
     type: "prompt",
-    occasion: refusedFor.length > 0 ? { kind: "refused", gaps: refusedFor } : { kind: "stopped", cutShort },
+    occasion: refusedFor.length > 0 ? { kind: "refused", gaps: refusedFor } : unclaimed,
     countdown: personSpoke && ms < BACK_TO_THE_GOAL.ms ? BACK_TO_THE_GOAL : wait,
   };
 }

@@ -3,6 +3,7 @@ import type { Finding } from "../goal/finding";
 /** Why the agent is being prompted. */
 export type Occasion =
   | { kind: "stopped"; cutShort: string | null }
+  | { kind: "steered" }
   | { kind: "refused"; gaps: readonly Finding[] }
   | { kind: "interrupted"; cause: string };
 

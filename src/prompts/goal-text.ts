@@ -4,15 +4,17 @@ import { audit } from "../goal/audit";
 import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import { type Goal, openItems } from "../goal/goal";
-import { oneLine, shorten } from "../goal/text";
+import { listSome, oneLine, shorten } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
 import type { CheckState } from "../goal/view";
+import { wordsText } from "./steering-text";
 import { fenced, remark } from "./template";
 import { failingTestsText } from "./test-text";
 
 /** More failing output than this buries the next step. */
 const MOST_EXCERPTS = 2;
 export const RED_STATES: readonly CheckState[] = ["fail", "timeout", "flaky"];
+const MOST_REQUIREMENTS = 20;
 const RECENT_NOTES = 3;
 const LONGEST_FINDINGS = 4000;
 
@@ -29,7 +31,21 @@ export function termsText(goal: Goal): string {
     rules.length > 0 && fenced("rules", rules.map(asTyped).join("\n")),
     commands.length > 0 && `Must pass${repeat > 1 ? ` ${repeat} times in a row` : ""}: ${commands.join(", ")}`,
     paths.length > 0 && `Edit only: ${oneLine(paths.join(", "))}`,
+    wordsText(goal),
   );
+}
+
+/** The requirements that have no evidence yet. */
+export function openRequirementsText({ requirements }: Goal): string {
+  const open = requirements.filter(({ evidence }) => evidence === null);
+  const listed = open.map(({ id, text }) => `${id}: ${oneLine(asTyped(text), 200)}`);
+  return open.length === 0 ? "" : fenced("open-requirements", listSome(listed, MOST_REQUIREMENTS, "\n"));
+}
+
+/** What the last Inspector to fail the work found, for the next one. */
+export function earlierFindingsText({ evidence: { lastFault } }: Goal): string {
+  if (lastFault === null) return "";
+  return lines(remark("earlierInspector"), fenced("earlier-findings", shorten(lastFault.findings, LONGEST_FINDINGS)));
 }
 
 /** What the agent can close, with what we observed ahead of its bookkeeping, leaving out the lines that `without` names. */

@@ -11,7 +11,17 @@ import { asTyped } from "../goal/typed-words";
 import { IDLE_CALL_WARNING, REPEAT_WARNING } from "../policy/drift";
 import type { Occasion } from "../policy/next-step";
 import { needsNewApproach } from "../policy/progress";
-import { gapsOf, gapsText, lines, notesText, RED_STATES, termsText } from "./goal-text";
+import {
+  earlierFindingsText,
+  gapsOf,
+  gapsText,
+  lines,
+  notesText,
+  openRequirementsText,
+  RED_STATES,
+  termsText,
+} from "./goal-text";
+import { newsText } from "./steering-text";
 import { fenced, fill, remark } from "./template";
 import { evidenceText, testTerms } from "./test-text";
 
@@ -25,7 +35,7 @@ export function passPrompt(goal: Goal, occasion: Occasion): string {
   const cutShort = occasion.kind === "stopped" && occasion.cutShort !== null;
   return fill(continuation, {
     headline: headline(occasion, gaps),
-    goal: fenced("objective", oneLine(asTyped(goal.objective), 200)),
+    goal: lines(fenced("objective", oneLine(asTyped(goal.objective), 200)), openRequirementsText(goal)),
     gaps: occasion.kind === "interrupted" ? "" : gapsText(goal, gaps),
     notes: notesText(goal),
     advice: lines(cutShort && remark("cutShort", { reason: occasion.cutShort ?? "" }), advice(goal)),
@@ -45,7 +55,12 @@ export function restatementText(goal: Goal): string {
 
 /** The Inspector gets the person's goal, the diff and the checks' output, and nothing that the Builder said. */
 export function inspectorPrompt(goal: Goal, diff: string, project: string = goal.cwd): string {
-  const asked = { ...goal, requirements: goal.requirements.filter(({ by }) => by === "person"), notes: goal.briefing };
+  const asked = {
+    ...goal,
+    requirements: goal.requirements.filter(({ by }) => by === "person"),
+    notes: goal.briefing,
+    prompting: { ...goal.prompting, heard: goal.steering.length },
+  };
   const outputs = checkViews(goal).map(({ command, baseline, excerpt }) =>
     fenced("check", `${command}\nbefore the work: ${baseline}; now: pass\n${excerpt}`),
   );
@@ -53,6 +68,7 @@ export function inspectorPrompt(goal: Goal, diff: string, project: string = goal
     project: oneLine(project),
     freedom: remark(goal.settings.inspectorTool.length > 0 ? "inspectorCopy" : "inspectorReads"),
     goal: termsText(asked),
+    earlier: earlierFindingsText(goal),
     checks: lines(...outputs, ...evidenceText(goal)),
     diff: fenced("diff", diff || "(no change)"),
   });
@@ -72,10 +88,7 @@ export function reminders(goal: Goal, signature: string, work: boolean): string[
 function wholeGoal(goal: Goal, gaps: readonly Finding[]): Record<string, string> {
   return {
     goal: lines(termsText(goal), ...testTerms(goal)),
-    feedback: lines(
-      goal.prompting.unblocked && remark("unblocked"),
-      goal.prompting.feedback !== null && `The user sent the work back:\n${fenced("note", goal.prompting.feedback)}`,
-    ),
+    feedback: lines(goal.prompting.unblocked && remark("unblocked"), newsText(goal)),
     gaps: lines(gaps.length > 0 && "Open now:", gapsText(goal, gaps), advice(goal)),
     notes: notesText(goal),
     coverage: goal.requirements.length > 0 ? ' and one requirementCoverage entry each ("R1: what shows it")' : "",
@@ -90,6 +103,7 @@ function standingGaps(goal: Goal): Finding[] {
 
 function headline(occasion: Occasion, gaps: readonly Finding[]): string {
   if (occasion.kind === "interrupted") return remark("interrupted", { cause: occasion.cause });
+  if (occasion.kind === "steered") return remark("steered");
   if (occasion.kind === "refused") return "your claim was refused.";
   return gaps.length === 0 ? remark("unclaimed") : "you stopped early.";
 }

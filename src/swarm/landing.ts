@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Engine } from "../engine/engine";
 import { audit, reviewCause } from "../goal/audit";
+import { sameTerms } from "../goal/carry-over";
 import { type Stop, stopFor } from "../goal/causes";
 import { GoalError } from "../goal/errors";
 import type { CheckRun } from "../goal/evidence";
@@ -41,7 +42,9 @@ export async function auditWork(parent: Engine, work: Work, signal: AbortSignal)
   await evidence.gatherForClaim(summary, changedTests);
   await evidence.readFiles();
   signal.throwIfAborted();
-  workers.conclude(reviewStop(parent, work));
+  if (sameTerms(work.goal, parent.goal)) workers.conclude(reviewStop(parent, work));
+  else
+    parent.stop(stopFor("needs-review", `you changed the goal after ${work.name} ended. Its work is in your folder`));
   closeKeptWork(parent);
 }
 

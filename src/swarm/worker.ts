@@ -94,6 +94,7 @@ export class Worker {
     const parent = this.#swarm.parent.goal;
     if (event.type === "amended") person.amend(workerDraft(parent, { from: parent.cwd, to: goal.cwd }));
     if (event.type === "checkpoint" && event.by === "person") workers.takeBriefing(parent, event.items);
+    if (event.type === "said") workers.takeWords(event);
     if (event.type === "resumed" && goal.status === "active") workers.takeFeedback(event.feedback);
   }
 

@@ -180,7 +180,9 @@ test("a denied permission is a wall, after a warning that Copilot may not edit",
 test("a block with no failure behind it is questioned once, and the agent gets no more work after it", async () => {
   const block = goalTool("block", { blockers: ["The staging password is missing"] });
   // The turn never ends by itself, so the run ends only if the brake lands.
-  const { exitCode, goal, requests } = await runAnswerGoal(inOrder([block, block, scribble(1)], never));
+  const { exitCode, goal, requests } = await runAnswerGoal(inOrder([block, block, scribble(1)], never), {
+    files: { "answer.txt": "42\n" },
+  });
   expect(requests[1].lastText).toContain("Not blocked yet");
   expect({ exitCode, blockers: goal.blockers }).toEqual({ exitCode: 3, blockers: ["The staging password is missing"] });
   expect(prompts(requests)).toHaveLength(1);

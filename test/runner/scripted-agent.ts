@@ -60,7 +60,11 @@ export async function startScripted(turn, settings = {}, { answer = undefined } 
     wait: (ms) => new Promise<void>((resolve) => clock.after(ms, resolve)),
     spend: (credits) => emit({ kind: "usage", credits, tokens: 1, compaction: false }),
     fail: (cause, message = cause, more = {}) => endTurn({ kind: "failure", cause, message, ...more }),
-    tool: (verb, input) => engine.handle({ verb, actor: "agent", via: "tool", input }, true),
+    async tool(verb, input) {
+      emit({ kind: "message", text: "", final: false });
+      await talk.watch.catchUp();
+      return engine.handle({ verb, actor: "agent", via: "tool", input }, true);
+    },
     /** Runs a shell command, and resolves with what goal-shell adds to its result. */
     async bash(command, { output = "", exitCode = 0 } = {}) {
       const call = { name: "bash", role: "shell", path: null, command, args: command };

@@ -25,9 +25,20 @@ export function formatHookAnswer({ context, refusal, denial }: HookAnswer): obje
   };
 }
 
+/** Whether this is the prompt with which autopilot answers a stop. */
+export function isNudge(prompt: string): boolean {
+  return prompt.startsWith("You have not yet marked the task as complete");
+}
+
+/** Whether Copilot wrote the prompt: a nudge, a wake-up, or what it makes of a skill or an autopilot objective. */
+export function isAutomatic(prompt: string): boolean {
+  return isNudge(prompt) || /^(?:<system_\w+>|The user (?:explicitly invoked|set this explicit) )/.test(prompt);
+}
+
 function bodyOf(name: string, fields: Fields): HookBody | undefined {
   if (name === "userPromptSubmitted") {
-    return typeof fields.prompt === "string" ? { name, prompt: fields.prompt } : undefined;
+    const { prompt } = fields;
+    return typeof prompt === "string" ? { name, prompt, ...(isAutomatic(prompt) && { automatic: true }) } : undefined;
   }
   if (name === "agentStop") {
     const transcriptPath = textOf(fields.transcriptPath) || null;

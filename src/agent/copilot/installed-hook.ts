@@ -106,11 +106,6 @@ export function autopilotObjective(prompt: string): string | undefined {
   return AUTOPILOT_OBJECTIVE.exec(prompt)?.[1];
 }
 
-/** Whether this is the prompt with which autopilot answers a stop. */
-export function isNudge(prompt: string): boolean {
-  return prompt.startsWith("You have not yet marked the task as complete");
-}
-
 function copilotAnswer({ event, call }: InstalledHook, { brake, reply, ...answer }: Say): object {
   if (reply !== undefined) return { handled: true, responseContent: reply };
   if (brake !== undefined) {

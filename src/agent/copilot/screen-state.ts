@@ -23,6 +23,8 @@ export interface ScreenState {
   stashed?: true;
   /** The title of the open dialog, where it has one. */
   title?: string;
+  /** A prompt or a command waits for the turn to end. */
+  queued?: true;
 }
 
 // The box is shaded where the terminal answers colour queries, and lies between two rules elsewhere.
@@ -37,6 +39,8 @@ const BACKGROUND = /\bWaiting for(?: backg| +·)/;
 const SHELL = /(?:^|· )Shell\b|exit shell mode/;
 const SHELL_PLACEHOLDER = /^Execute shell command$/;
 const MODE = /(?:^|· )(Interactive|Plan|Autopilot)\b/;
+// The conversation is indented, so nothing that the agent writes can look like this.
+const QUEUED = /^Queued \(\d+\)/;
 const DIALOG = /\b(?:esc (?:to )?cancel|enter (?:to )?(?:accept|select|confirm))|Copilot needs information/i;
 const DIALOG_HINT_ROWS = 6;
 const VIM = /^-- (NORMAL|INSERT) --/;
@@ -57,6 +61,7 @@ export function readScreen(screen: Screen): ScreenState {
     draft: draftOf(rows, screen),
     mode: (MODE.exec(footer)?.[1]?.toLowerCase() ?? null) as AgentMode | null,
     ...(BACKGROUND.test(footer) && { waiting: true }),
+    ...(screen.lines.some((line) => QUEUED.test(line)) && { queued: true }),
     ...(vim !== undefined && { vim }),
     ...(STASHED.test(footer) && { stashed: true }),
   };

@@ -59,6 +59,13 @@ function bodiesOf(type: string, data: Fields, agentId: string, at: number): Acti
       const stamp = numberOf(fieldsOf(data.input).timestamp);
       return stamp === null ? [] : [{ kind: "hook", name: textOf(data.hookType), stamp }];
     }
+    case "hook.end": {
+      const { decision, reason } = fieldsOf(data.output);
+      const refused = data.hookType === "agentStop" && decision === "block";
+      return refused ? [{ kind: "stop-refused", reason: textOf(reason) }] : [];
+    }
+    case "human_response.recorded":
+      return answer(fieldsOf(data.response));
     case "abort":
       return [{ kind: "abort" }];
     default:
@@ -104,7 +111,15 @@ function prompt(data: Fields): ActivityBody[] {
   if (origin === "autopilot" || data.isAutopilotContinuation === true) {
     return [{ kind: "prompt", text, source: "autopilot" }];
   }
-  return [{ kind: "prompt", text, source: origin === "" || origin === "user" ? "user" : "system" }];
+  const source = origin === "" || origin === "user" ? "user" : "system";
+  return [{ kind: "prompt", text, source, ...(data.delivery === "steering" && { midTurn: true }) }];
+}
+
+function answer({ responseKind, message, content }: Fields): ActivityBody[] {
+  const fields = Object.entries(fieldsOf(content));
+  if (responseKind !== "ask_user" || fields.length === 0) return [];
+  const text = fields.map(([name, value]) => (fields.length === 1 ? String(value) : `${name}: ${value}`)).join("; ");
+  return [{ kind: "answer", question: textOf(message), text }];
 }
 
 function toolStart(data: Fields): ActivityBody[] {

@@ -3,33 +3,36 @@ import { formatSetting, parseSetting } from "../../config/goal-options";
 import { refuseIfPersonOnly } from "../../engine/authority";
 import { UsageError } from "../../goal/errors";
 import type { GoalOptions } from "../../goal/settings";
+import { droppedText } from "../../goal/steering";
 import { oneLine } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
-import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
+import { type Call, callGoal, isHosted, lookUp } from "../../integrations/requests/goal-service";
 import { stateHome } from "../../store/home";
 import { callerOf, type WhichFlags } from "../caller";
 import { printReply } from "../output";
 import type { Invocation } from "../verb";
 
-type DecideFlags = WhichFlags & { objective?: string };
+type DecideFlags = WhichFlags & { objective?: string; note?: string; keepTests?: true };
 type Change = { objective?: string; options: GoalOptions };
 
 const NOT_RUNNING = "Nothing is running it now: go on with `goalctl run`, or start `goal-shell` in its folder.";
 const BACKLOG_GOES_ON =
   "Its backlog takes it up: at once if that is running, or else at the next `goalctl backlog run`.";
 
-/** Runs the verbs that only the person may use: `pause`, `resume`, `set`, `approve` and `reject`. */
+/** Runs the verbs that only the person may use: `pause`, `resume`, `set`, `tell`, `approve` and `reject`. */
 export async function decide(invocation: Invocation<DecideFlags>): Promise<number> {
   const { flags, operands, json, env } = invocation;
   const verb = invocation.verb as Call["verb"];
   const caller = callerOf(flags, env);
   refuseIfPersonOnly(verb, caller.actor);
   const change = verb === "set" ? changeOf(invocation) : undefined;
+  const known = change && lookUp(caller, true)?.goal.steering.length;
   const reply = await callGoal({
     ...caller,
     ...change,
     verb,
-    note: verb === "reject" ? operands.join(" ") : undefined,
+    note: verb === "reject" || verb === "tell" ? operands.join(" ") : flags.note,
+    keepTests: flags.keepTests,
   });
   if (!reply.ok || reply.goal === null) return printReply(reply, json);
 
@@ -38,10 +41,11 @@ export async function decide(invocation: Invocation<DecideFlags>): Promise<numbe
   if (goal.settings.commit && !isHosted(env, goal.id)) await (await import("./trail")).followTrail(goal, env);
   const inBacklog = backlogAround(stateHome(env), goal.cwd) !== undefined;
   const landed = inBacklog && verb === "approve" && (await (await import("./backlog/land")).landApproved(goal, env));
-  const idle = (verb === "resume" || verb === "reject") && !isHosted(env, goal.id);
+  const answered = verb === "tell" && goal.steering.at(-1)?.kind === "resumed";
+  const idle = (verb === "resume" || verb === "reject" || answered) && !isHosted(env, goal.id);
   const text = [
     reply.text || `The goal is a ${goal.status}.`,
-    ...(change ? describe(change, goal) : []),
+    ...(change ? [...describe(change, goal), ...droppedText(goal.steering.slice(known))] : []),
     ...(idle ? [inBacklog ? BACKLOG_GOES_ON : NOT_RUNNING] : []),
     ...(landed ? [landed] : []),
   ];

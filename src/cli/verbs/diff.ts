@@ -2,6 +2,7 @@ import { styleText } from "node:util";
 import { GoalError, UsageError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
+import { reviewedSnapshot } from "../../goal/steering";
 import { oneLine, plural } from "../../goal/text";
 import { localEngine } from "../../integrations/requests/dispatch";
 import { stateHome } from "../../store/home";
@@ -13,12 +14,14 @@ export async function diff({
   flags,
   json,
   env,
-}: Invocation<WhichFlags & { pass?: string; nameStatus?: true; patch?: true }>): Promise<number> {
+}: Invocation<WhichFlags & { pass?: string; sinceReview?: true; nameStatus?: true; patch?: true }>): Promise<number> {
   if (flags.patch && (json || flags.nameStatus))
     throw new UsageError("--patch prints raw bytes, so it takes neither --json nor --name-status.");
+  if (flags.sinceReview && flags.pass !== undefined) throw new UsageError("Give --pass or --since-review, not both.");
   const engine = await localEngine(stateHome(env), goalToRead(flags, env).id, env);
   const { goal, project } = engine;
-  const [from, end] = flags.pass === undefined ? wholeSpan(goal) : passSpan(goal, flags.pass);
+  const [from, end] =
+    flags.pass !== undefined ? passSpan(goal, flags.pass) : flags.sinceReview ? reviewSpan(goal) : wholeSpan(goal);
   const to = end ?? (await project.snapshot());
   if (flags.patch) {
     if (process.stdout.isTTY) throw new UsageError("A patch is raw bytes: `goalctl diff --patch > goal.patch`.");
@@ -41,6 +44,13 @@ type Span = [from: SnapshotId, to: SnapshotId | null];
 function wholeSpan({ id, evidence: { baseline }, completion }: Goal): Span {
   if (baseline === null) throw new GoalError(`Goal ${id} has no baseline to compare the files with.`);
   return [baseline.snapshot, completion?.snapshot ?? null];
+}
+
+function reviewSpan(goal: Goal): Span {
+  const from = reviewedSnapshot(goal);
+  if (from === null)
+    throw new GoalError("You have not sent this goal back yet. `goalctl diff` shows the whole change.");
+  return [from, wholeSpan(goal)[1]];
 }
 
 function passSpan({ history, progress: { passes } }: Goal, number: string): Span {

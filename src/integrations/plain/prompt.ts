@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type InstalledHook, isNudge, type Say } from "../../agent/copilot/installed-hook";
+import { isAutomatic, isNudge } from "../../agent/copilot/hook-payload";
+import type { InstalledHook, Say } from "../../agent/copilot/installed-hook";
 import { parseGoalLine } from "../../config/goal-line";
 import { GoalError } from "../../goal/errors";
-import { hasCommands } from "../../goal/settings";
+import { addedRequirements } from "../../goal/requirements";
+import { type GoalOptions, hasCommands } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import { FIRST_PROMPT } from "../../policy/next-step";
 import { lines } from "../../prompts/goal-text";
 import { passPrompt } from "../../prompts/prompts";
+import { isOurPrompt } from "../../prompts/steering-text";
 import { remark } from "../../prompts/template";
 import { type Caller, callGoal, isHosted, lookUp } from "../requests/goal-service";
 import { lowerFlags, raise } from "./flags";
@@ -48,7 +51,9 @@ export async function answerPrompt(session: PlainSession, hook: InstalledHook): 
   const { engine, goal } = session;
   const { env } = engine;
   const wasActive = session.active;
-  await session.catchUp();
+  const mayBePersons = !isAutomatic(hook.prompt) && !isOurPrompt(hook.prompt);
+  await session.catchUp(mayBePersons ? hook.stamp : undefined);
+  if (mayBePersons) await session.hearPrompt(hook.prompt, session.state);
   if (session.active) {
     if (goal.progress.passes === 0) return takeUp(session, hook);
     beginTurn(session);
@@ -78,8 +83,17 @@ async function openFor(line: string, caller: Caller, ownId: string | undefined):
       "The agent reads this prompt, so it cannot hold a hidden check. Add one with `goalctl set hidden-check CMD`.",
     );
   }
+  if (objective === "" && ownId !== undefined) return amendFor(options, { ...caller, id: ownId });
   const input = { replaceExisting: ownId !== undefined };
   const reply = await callGoal({ ...caller, verb: "open", objective, options, input, mayForce: false });
+  if (!reply.ok) throw new GoalError(reply.error);
+  return reply.goal?.id;
+}
+
+/** Flags with no objective change the session's goal. */
+async function amendFor(given: GoalOptions, caller: Caller): Promise<string | undefined> {
+  const options = addedRequirements(lookUp(caller, false)?.goal.requirements ?? [], given);
+  const reply = await callGoal({ ...caller, verb: "set", options });
   if (!reply.ok) throw new GoalError(reply.error);
   return reply.goal?.id;
 }

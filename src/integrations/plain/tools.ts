@@ -59,7 +59,7 @@ export async function answerToolResult(session: PlainSession, hook: InstalledHoo
   const notes = counts ? await session.countCall({ call, output, failed: false, subagent, inBackground }) : [];
   const brake = endTurnText(session);
   if (brake !== undefined) return isWork(call) ? { context: brake } : {};
-  return session.active && !subagent ? { context: lines(...engine.session.restate(), ...notes) } : {};
+  return session.active && !subagent ? { context: lines(...engine.session.restateInResult(), ...notes) } : {};
 }
 
 /** VS Code's Local harness has no transcript, so its hooks report compaction and subagents. */

@@ -2,7 +2,7 @@ import type { Key, ViewAction } from "../../config/keys";
 import { isFinal } from "../../goal/records";
 import type { CheckView, GoalView } from "../../goal/view";
 import { overridden } from "../../goal/view-words";
-import { Prompt } from "../dialogs/prompt";
+import { Prompt, type PromptOptions } from "../dialogs/prompt";
 import { BLANK, heading, type Line, muted, spaces, span, wrap } from "../draw/lines";
 import { newScroll, type Page } from "../draw/page";
 import { Layer } from "../layer";
@@ -11,21 +11,30 @@ import { Document, diffLines, type Format, logLines } from "./document";
 import { checkRow } from "./goal-section";
 import { statusBadge } from "./marks";
 
-const TABS = ["Audit", "Diff", "Logs"] as const;
+const TABS = ["Audit", "Diff", "Since review", "Logs"] as const;
 type Tab = (typeof TABS)[number];
+type Question = Pick<PromptOptions, "title" | "question" | "verb">;
+
+const APPROVE: Question = { title: "Approve", question: "What should the receipt say of it?", verb: "approve" };
+const REJECT: Question = {
+  title: "Reject",
+  question: "What is still wrong? The agent gets this note and works on.",
+  verb: "send",
+};
+const KEEP_TESTS: Question = { ...REJECT, title: "Accept the changed tests, and reject the rest" };
 
 /** Shows the audit with its evidence, the diff and the checks' logs. The person approves or rejects here. */
 export class AuditReview extends Layer {
   readonly place = "side";
   private tab: Tab = "Audit";
-  private readonly scrolls = { Audit: this.scroll, Diff: newScroll(), Logs: newScroll() };
+  private readonly scrolls = { Audit: this.scroll, Diff: newScroll(), "Since review": newScroll(), Logs: newScroll() };
   private readonly documents = new Map<Format, { version: string; document: Document }>();
   private checkIndex = 0;
 
   draw(width: number): Page {
     const { goal } = this.host;
     if (!goal) return { body: [] };
-    const tabs = TABS.flatMap((tab) => [
+    const tabs = tabsOf(goal).flatMap((tab) => [
       span(` ${tab} `, this.tab === tab ? "accent" : "muted", {
         inverse: this.tab === tab,
         click: () => this.showTab(tab),
@@ -37,8 +46,11 @@ export class AuditReview extends Layer {
     const warning = `Approving overrides: ${overrides.join(", ")}`;
     const hints = [
       ...(undecided ? [...this.hintFor("approve", "approve"), ...this.hintFor("reject", "reject")] : []),
+      ...(undecided && hasChangedTests(goal) ? this.hintFor("keepTests", "reject, keep tests") : []),
       ...this.hintFor("diff", "diff"),
+      ...(goal.reviewedSnapshot === null ? [] : this.hintFor("sinceReview", "since review")),
       ...this.hintFor("logs", this.tab === "Logs" && goal.checks.length > 1 ? "next log" : "logs"),
+      ...(undecided ? this.hintFor("approveWithNote", "approve with note") : []),
       ...(width >= 76 ? [...this.hintFor("nextTab", "switch"), ...this.arrowsHint("scroll")] : []),
     ];
     return {
@@ -54,25 +66,26 @@ export class AuditReview extends Layer {
 
   protected handle(_key: Key, action: ViewAction | undefined): void {
     const { goal, actions } = this.host;
-    const undecided = goal !== null && !isFinal(goal.status);
+    if (goal === null) return;
+    const undecided = !isFinal(goal.status);
+    const tabs = tabsOf(goal);
     if (action === "approve" && undecided) this.finishWith("approved", () => actions.approve());
-    else if (action === "reject" && undecided) void this.reject();
+    else if (action === "approveWithNote" && undecided) void this.ask(APPROVE, (note) => actions.approve(note));
+    else if (action === "reject" && undecided) void this.ask(REJECT, (note) => actions.reject(note));
+    else if (action === "keepTests" && undecided && hasChangedTests(goal))
+      void this.ask(KEEP_TESTS, (note) => actions.reject(note, true));
+    else if (action === "sinceReview" && tabs.includes("Since review"))
+      this.showTab(this.tab === "Since review" ? "Audit" : "Since review");
     else if (action === "diff") this.showTab(this.tab === "Diff" ? "Audit" : "Diff");
     else if (action === "logs") this.showNextLog();
     else if (action === "nextTab" || action === "previousTab") {
       const step = action === "nextTab" ? 1 : -1;
-      this.showTab(TABS.at((TABS.indexOf(this.tab) + step) % TABS.length) ?? "Audit");
+      this.showTab(tabs.at((tabs.indexOf(this.tab) + step) % tabs.length) ?? "Audit");
     } else this.scrollBy(action);
   }
 
-  private async reject(): Promise<void> {
-    const prompt = new Prompt(this.host, {
-      title: "Reject",
-      question: "What is still wrong? The agent gets this note and works on.",
-      verb: "send",
-      multiline: true,
-      submit: (note) => this.host.actions.reject(note),
-    });
+  private async ask(question: Question, submit: PromptOptions["submit"]): Promise<void> {
+    const prompt = new Prompt(this.host, { ...question, multiline: true, submit });
     this.host.open(prompt);
     if ((await prompt.result) !== null) this.close();
   }
@@ -98,7 +111,8 @@ export class AuditReview extends Layer {
       if (!check) return [[muted("This goal has no checks.")]];
       return [...checkRow(check, goal.settings.repeat, width), BLANK, ...this.log(check, width)];
     }
-    const { baseline, snapshot } = goal;
+    const { snapshot } = goal;
+    const baseline = this.tab === "Diff" ? goal.baseline : goal.reviewedSnapshot;
     if (baseline === null || snapshot === null) return [[muted("There is no snapshot to compare yet.")]];
     const load = (): Promise<string> => this.host.actions.loadDiff(baseline, snapshot);
     return this.document(`${baseline} ${snapshot}`, load, diffLines).lines(width);
@@ -118,4 +132,12 @@ export class AuditReview extends Layer {
     this.documents.set(format, { version, document });
     return document;
   }
+}
+
+function tabsOf({ reviewedSnapshot }: GoalView): Tab[] {
+  return TABS.filter((tab) => tab !== "Since review" || reviewedSnapshot !== null);
+}
+
+function hasChangedTests({ audit }: GoalView): boolean {
+  return audit.some(({ line, ok, pending }) => line === "integrity" && !ok && !pending);
 }

@@ -1,4 +1,5 @@
 import type { Hook, HookAnswer } from "../../agent/port";
+import { isFinal } from "../../goal/records";
 import { lines } from "../../prompts/goal-text";
 import type { HostedGoal } from "../loop/hosted-goal";
 
@@ -7,11 +8,25 @@ export async function answerHook(hosted: HostedGoal, hook: Hook): Promise<HookAn
   if (hook.name === "postToolUse") return answerToolResult(hosted, hook);
   if (hook.subagent) return {};
   if (hook.name === "agentStop") return answerStop(hosted, hook.stamp);
+  if (hook.name === "userPromptSubmitted") return answerPrompt(hosted, hook);
   if (!hosted.active) return {};
-  if (hook.name === "userPromptSubmitted") return { context: lines(...hosted.engine.session.restate()) };
   // This hook's line in the transcript has no stamp, but the call that it is about comes just before it.
   await hosted.talk.watch.reachCall(({ call }) => call.name === hook.call.name);
   return { denial: await hosted.session.judgeTaskComplete(hook.summary) };
+}
+
+/** The model is not called until this is answered, so an answer has resumed a blocked goal by then. */
+async function answerPrompt(
+  hosted: HostedGoal,
+  hook: Extract<Hook, { name: "userPromptSubmitted" }>,
+): Promise<HookAnswer> {
+  const { engine, session, talk } = hosted;
+  const mayBePersons = talk.link.hasPerson && !hook.automatic && !talk.expects(hook.prompt);
+  if (mayBePersons && !isFinal(engine.goal.status)) {
+    if (talk.watch.exists) await talk.watch.reachHook(hook.stamp);
+    await session.hearPrompt(hook.prompt, talk.state);
+  }
+  return hosted.active ? { context: lines(...engine.session.restate()) } : {};
 }
 
 /** The answer is held back until the loop has judged the turn, so that a refusal can carry the next prompt. */
@@ -32,5 +47,5 @@ async function answerToolResult(hosted: HostedGoal, hook: Extract<Hook, { name: 
   if (hosted.mustInterrupt) await talk.interrupt();
   if (!hosted.active) return {};
   const notes = await hosted.countCall({ call, output, failed: false, subagent });
-  return { context: lines(...(subagent ? [] : engine.session.restate()), ...notes) };
+  return { context: lines(...(subagent ? [] : engine.session.restateInResult()), ...notes) };
 }

@@ -20,11 +20,12 @@ export class Delivery {
   readonly #signal: AbortSignal;
   readonly #personPrompts: number;
 
-  constructor(engine: Engine, talk: Conversation, signal: AbortSignal) {
+  /** `personPrompts` is how many of the person's prompts have had their turn judged. */
+  constructor(engine: Engine, talk: Conversation, personPrompts: number, signal: AbortSignal) {
     this.#engine = engine;
     this.#talk = talk;
     this.#signal = signal;
-    this.#personPrompts = talk.personPrompts;
+    this.#personPrompts = personPrompts;
   }
 
   /** Resolves when a turn is under way: ours, or one that began first and must be judged before we speak. */
@@ -34,6 +35,7 @@ export class Delivery {
     // An abort that came while the stop was held does not cancel a refusal, so look for one first.
     await talk.watch.catchUp();
     this.#signal.throwIfAborted();
+    if (talk.personPrompts > this.#personPrompts) return;
     if (talk.canRefuseStop && holdOf(talk.link.read()) === undefined) {
       if (await this.#attempt(occasion, async (prompt) => talk.refuseStop(prompt))) return;
     }
@@ -96,11 +98,13 @@ export class Delivery {
     const elsewhere = talk.movedTo !== null && talk.movedTo !== goal.cwd;
     const prompt = passPrompt(goal, occasion) + (elsewhere ? `\nThe goal's folder is ${goal.cwd}` : "");
     const restates = goal.prompting.needsRestating;
+    const heard = goal.steering.length;
     let arrived = false;
     session.promptOnItsWay = true;
     talk.expect(prompt, () => {
       arrived = true;
-      if (restates) session.noteRestated();
+      session.promptOnItsWay = false;
+      if (restates) session.noteRestated(heard);
     });
     try {
       passes.begin();

@@ -65,6 +65,11 @@ export class HostedGoal {
     if (activity.kind === "usage") this.#enforceLimits();
     else if (!active) this.#hearWhileStopped(activity);
     else if (activity.kind === "prompt" && !activity.subagent) engine.record.warn(NO_HOOKS, !talk.hooksAlive);
+    // The person's prompt is normally heard by its hook.
+    if (activity.kind === "prompt" && activity.source === "user" && !activity.subagent) {
+      const unheard = origin === "person" && !talk.hooksAlive && !activity.midTurn;
+      if (unheard) this.session.hearPrompt(activity.text, talk.state).catch((error: unknown) => engine.fail(error));
+    }
     if (finished?.call.role === "todo") this.#showTodos();
     // A call is normally counted by its hook, but one that failed or was denied fires none.
     if (finished !== undefined && (finished.failed || !talk.hooksAlive)) {

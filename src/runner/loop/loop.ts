@@ -15,16 +15,19 @@ export async function runLoop(
   const { engine } = session;
   const wait = new TurnWait(session, talk, signal);
   let outages = 0;
+  // An answer resumes a goal just before its turn begins, and that turn is judged before any prompt of ours.
+  let { personPrompts } = talk;
   await engine.evidence.prepare();
   for (let prompt: Prompt | undefined = { ...FIRST_PROMPT, countdown }; prompt !== undefined; ) {
     if (prompt.newSession !== undefined) await goOnInNewSession(engine, talk, prompt.newSession, signal);
-    const { personPrompts } = talk;
     session.cutShort = null;
-    await new Delivery(engine, talk, signal).deliver(prompt);
+    await new Delivery(engine, talk, personPrompts, signal).deliver(prompt);
     await wait.untilAgentIsIdle();
 
     const { failure } = talk.state;
-    prompt = await session.endTurn(talk.state, { outages, personSpoke: talk.personPrompts > personPrompts });
+    const personSpoke = talk.personPrompts > personPrompts;
+    personPrompts = talk.personPrompts;
+    prompt = await session.endTurn(talk.state, { outages, personSpoke });
     if (failure === null) outages = 0;
     else if (failure.cause === "outage" || failure.cause === "quota") outages += 1;
   }

@@ -135,7 +135,8 @@ export class Conversation {
 
   /** Lets the stop go, and makes sure that the agent stays stopped. */
   async letStop(): Promise<void> {
-    if (this.stopPending && this.wouldNudge) await this.interrupt();
+    // What the person has queued runs in place of the nudge, and an interrupt would throw it away.
+    if (this.stopPending && this.wouldNudge && !this.link.read().queued) await this.interrupt();
     this.releaseStop();
   }
 

@@ -4,6 +4,7 @@ import type { FinishedCall } from "../../engine/tool-calls";
 import type { Activity, ToolCall } from "../../goal/activity";
 import { audit } from "../../goal/audit";
 import type { Prompt, TurnEnd } from "../../policy/next-step";
+import { isOurPrompt } from "../../prompts/steering-text";
 import { realPath } from "../../store/paths";
 import type { SessionState } from "./session-state";
 
@@ -52,11 +53,22 @@ export class GoalSession {
       record.warn(NO_CREDITS, goal.settings.maxCredits !== null && spentKeys.size > 0 && !creditsSeen);
     }
     if (kind === "compacted" && !subagent && this.active) session.noteCompacted();
+    // Other prompts are heard by their hook, but one that joins a running turn fires none.
+    const joinsTurn = personsPrompt && activity.midTurn && origin === "person" && !isOurPrompt(activity.text);
+    if (joinsTurn && at >= goal.times.createdAt) this.#keepWords(activity.text, null);
     if (!underGoal) return undefined;
+    if (kind === "message" && !subagent) session.noteMessage(at);
+    if (kind === "answer" && !subagent) this.#keepWords(activity.text, activity.question);
     if (!subagent) this.#pauseIfPersonTookOver(activity, origin);
     if (kind !== "tool-end" || call === undefined) return undefined;
     calls.observe(call, activity);
     return { call, output: activity.output, failed: !activity.ok, subagent };
+  }
+
+  /** Keeps a prompt with the goal, unless it is ours or the reason of a stop hook. It may resume a blocked goal. */
+  async hearPrompt(prompt: string, { lastRefusal }: SessionState): Promise<void> {
+    if (isOurPrompt(prompt) || (lastRefusal !== "" && prompt.includes(lastRefusal))) return;
+    await this.engine.steering.noteTyped(prompt);
   }
 
   /** Counts a finished call, and resolves with the reminders to add to its result. It may set `cutShort`. */
@@ -94,6 +106,10 @@ export class GoalSession {
     const failure = cutShort === null ? state.failure : null;
     state.failure = null;
     return this.engine.passes.endTurn({ lastMessage, taskSummary, cutShort, failure, ...more });
+  }
+
+  #keepWords(text: string, question: string | null): void {
+    this.engine.steering.noteTyped(text, question).catch((error: unknown) => this.engine.fail(error));
   }
 
   #pauseIfPersonTookOver(activity: Activity, origin: Origin): void {

@@ -21,6 +21,8 @@ export interface SessionState {
   /** When each detached command was first reported. */
   detached: Map<string, number>;
   lastHookStamp: number;
+  /** Why a hook last refused a stop. */
+  lastRefusal: string;
 }
 
 export function newSessionState(): SessionState {
@@ -34,6 +36,7 @@ export function newSessionState(): SessionState {
     background: new Set(),
     detached: new Map(),
     lastHookStamp: 0,
+    lastRefusal: "",
   };
 }
 
@@ -89,6 +92,9 @@ function followTurn(state: SessionState, activity: Activity): void {
       state.lastMessage = activity.text;
       // After a rate limit, Copilot may switch to another model and carry the turn on.
       state.failure = null;
+      break;
+    case "stop-refused":
+      state.lastRefusal = activity.reason.trim();
       break;
     case "task-complete":
       Object.assign(state, { turnOpen: false, taskSummary: activity.summary });

@@ -47,8 +47,8 @@ export class ScreenLink implements AgentLink {
   }
 
   read(): LinkState {
-    const { state, title } = this.#screen.now;
-    const shown = { state, mode: this.mode, ...(title !== undefined && { dialog: title }) };
+    const { state, title, queued } = this.#screen.now;
+    const shown = { state, mode: this.mode, ...(queued && { queued }), ...(title !== undefined && { dialog: title }) };
     if (!this.hasDraft) return { ...shown, draft: false };
     if (!(this.willRestart() ? this.#drafts.canOutliveCopilot : this.#drafts.canSetAside))
       return { ...shown, draft: true };

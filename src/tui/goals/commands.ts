@@ -4,7 +4,9 @@ import type { Action } from "../../config/keys";
 import type { Engine } from "../../engine/engine";
 import { stopFor } from "../../goal/causes";
 import { GoalError, UsageError } from "../../goal/errors";
+import { addedRequirements } from "../../goal/requirements";
 import type { GoalDraft } from "../../goal/settings";
+import { droppedText } from "../../goal/steering";
 import { oneLine } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
 import { renderReceipt } from "../../proof/receipt";
@@ -80,6 +82,7 @@ export class Commands {
         { takes: NOTHING, run: () => afterLine(() => parts.panes.run(action)) },
       ]),
       ["set", { takes: { test: isSetting }, run: (rest) => this.#set(rest) }],
+      ["tell", { takes: { test: () => current.open !== null }, run: (rest) => this.#tell(rest) }],
       ["continue", resume],
       ["resume", resume],
       ["on", resume],
@@ -113,9 +116,10 @@ export class Commands {
   async #takeObjective(draft: GoalDraft, background?: Background): Promise<void> {
     const { current, opening, panes, workers } = this.parts;
     const { open } = current;
+    const added = addedRequirements(open?.goal.requirements ?? [], draft.options);
     if (draft.objective === "") {
       if (open === null) throw new UsageError("Give the objective too: say what should be true when the goal is done.");
-      return background ? workers.handOver(background, draft.options) : open.person.amend({ options: draft.options });
+      return background ? workers.handOver(background, added) : open.person.amend({ options: added });
     }
     if (open !== null) {
       const choice = await panes.choose({
@@ -127,8 +131,8 @@ export class Commands {
           { value: "keep", label: "Keep it as it is" },
         ],
       });
-      if (choice === "amend") open.person.amend(draft);
-      if (choice === "amend" && background) await workers.handOver(background, draft.options);
+      if (choice === "amend") open.person.amend({ ...draft, options: added });
+      if (choice === "amend" && background) await workers.handOver(background, added);
       if (choice !== "replace") return;
       await current.close("cancel", "");
     }
@@ -136,6 +140,11 @@ export class Commands {
     if (background) options.workers = workersFor(background, draft.options, options);
     const delegate = ({ workers }: Engine): void => workers.delegate(true);
     await opening.startOrAsk({ ...draft, options }, await discoverChecks(current.root), background && delegate);
+  }
+
+  async #tell(words: string): Promise<void> {
+    const { current, panes } = this.parts;
+    panes.notice(await current.requireOpen().steering.tell(words));
   }
 
   #view(): void {
@@ -164,10 +173,12 @@ export class Commands {
     if (value === "") throw new UsageError("set needs a name and a value, as in: set max-credits 80");
     const name = SHORT_NAMES.get(given) ?? given;
     const options = parseSetting(name, value);
+    const known = current.open?.goal.steering.length;
     if (current.open === null) opening.setForNextGoal(options);
     else current.open.person.amend({ options });
     const shown = `${name} is ${formatSetting(name, Object.values(options)[0])}`;
-    panes.notice(current.open === null ? `${shown} for the next goal.` : `${shown}.`);
+    const dropped = droppedText(current.open?.record.view().steering.slice(known) ?? []);
+    panes.notice(current.open === null ? `${shown} for the next goal.` : [`${shown}.`, ...dropped].join(" "));
   }
 
   async #clear(): Promise<void> {

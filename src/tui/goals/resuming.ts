@@ -21,7 +21,7 @@ export class Resuming {
   constructor(private readonly parts: Parts) {}
 
   /** Resumes the open goal, once the person has raised any limit that it reached. `feedback` goes to the agent. */
-  async resume(feedback: string | null = null): Promise<void> {
+  async resume(feedback: string | null = null, keepTests: boolean = false): Promise<void> {
     const { current, panes, chord } = this.parts;
     const { goal, person } = current.requireOpen();
     const spent = goal.status === "active" ? undefined : spentLimit(goal);
@@ -37,7 +37,7 @@ export class Resuming {
       if (!raises) return;
       person.amend({ options: raise });
     }
-    await person.resume(feedback);
+    await person.resume(feedback, keepTests);
   }
 
   /** If the goal has just stopped because its checks could not run before the work, asks what to do. */
