@@ -9,6 +9,7 @@ import {
   withoutFlags,
 } from "../agent/copilot/arguments";
 import { UsageError } from "../goal/errors";
+import { pinHome } from "../store/custom-home";
 import type { ShellOptions } from "../tui/options";
 import { readShellArguments, type ShellArguments } from "./goal-shell-arguments";
 import { runDirectly } from "./goal-shell-direct";
@@ -17,6 +18,7 @@ import { printFailure } from "./output";
 /** Each mode is imported only when it is chosen, so that Copilot starts before the rest of goal-shell has loaded. */
 export async function goalShell(argv: readonly string[], env: NodeJS.ProcessEnv = process.env): Promise<number> {
   try {
+    pinHome(env);
     // A subcommand's flags are its own, even those that are spelt like ours.
     if (splitArgs(argv.slice(0, 1))[0]?.name === null && argv[0] !== "--") return await runDirectly(argv, env);
     const args = readShellArguments(argv);

@@ -18,6 +18,7 @@ import { describeActivity, reportProgress } from "../../runner/headless/progress
 import { runGoal } from "../../runner/headless/run-goal";
 import { stateHome } from "../../store/home";
 import { findGoal, listGoals } from "../../store/lookup";
+import { movedFolderHint } from "../../store/moved-goals";
 import { clearAbandonedSwarms } from "../../swarm/abandoned";
 import { reportWorkers } from "../../swarm/rows";
 import { runWorkers } from "../../swarm/swarm";
@@ -122,7 +123,11 @@ async function chooseGoal(
       return chooseGoal({ ...args, goalFile }, cwd, config, env);
     }
     if (goalFile !== undefined) throw new UsageError(`No goal is open here. To resume ${goalFile}, add --commit.`);
-    if (goal === undefined) throw new UsageError('No goal is open here. Give one: goalctl run "OBJECTIVE" --check CMD');
+    if (goal === undefined) {
+      throw new UsageError(
+        `No goal is open here. ${movedFolderHint(home) ?? 'Give one: goalctl run "OBJECTIVE" --check CMD'}`,
+      );
+    }
     if (isFinal(goal.status))
       throw new UsageError(`Goal ${goal.id} is ${goal.status}. Give an objective for a new one.`);
     await requireRepo(goal.cwd, goal.settings);
