@@ -1,29 +1,41 @@
 import { describeCounts } from "../goal/evidence";
+import type { TestChanges } from "../goal/experiments";
 import { redact } from "../goal/redact";
-import { oneLine, plural } from "../goal/text";
+import { describeTest } from "../goal/test-result";
+import { listSome, oneLine, plural } from "../goal/text";
 import type { CheckView, GoalView } from "../goal/view";
 import type { Item } from "./backlog";
 
 const LONGEST_SUBJECT = 72;
+const MOST_TESTS = 5;
 const MOST_LINES = 20;
 
 /** What a complete goal rests on. `retested` counts the commands that passed again on the merged files. */
 export function proofOf(goal: GoalView, retested: number): string[] {
   const guards = goal.checks.filter(({ role, state }) => role === "guard" && state === "pass");
+  const tests = (title: string, named: TestChanges["fixed"] = []): string | false =>
+    named.length > 0 && `${title}: ${listSome(named.map(describeTest), MOST_TESTS, "; ")}.`;
+  const hidden = goal.hiddenChecks.filter(({ state }) => state === "pass");
   return [
+    goal.basis === "tested" && `Tested: ${goal.audit.find(({ line }) => line === "basis")?.detail}.`,
     ...goal.checks.filter((check) => !guards.includes(check)).map(describeCheck),
     guards.length > 0 && `${plural(guards.length, "guard")} passed, counting the checks of earlier items.`,
+    hidden.length > 0 && `${plural(hidden.length, "hidden check")} passed.`,
+    tests("Tests fixed", goal.tests?.fixed),
+    tests("Tests added", goal.tests?.added),
+    tests("Tests changed", goal.tests?.changed),
+    tests("Tests still failing", goal.tests?.stillFailing),
     goal.inspection?.verdict === "pass" && "The Inspector passed it.",
     goal.overrides.length > 0 && `Approved by the person over these lines of the audit: ${goal.overrides.join(", ")}.`,
     retested > 0 && `${plural(retested, "command")} passed again on the merged files.`,
-  ].flatMap((line) => (line ? oneLine(redact(line), 400) : []));
+  ].flatMap((line) => (line ? oneLine(redact(line), 600) : []));
 }
 
 /** The list's and the agent's words are each put on one line, above our trailers, so that they cannot become one. */
 export function commitMessage(item: Item, goal: GoalView, proof: string[]): string {
   const line = (text: string, max: number): string => oneLine(redact(text), max);
   const list = (title: string, texts: string[]): string =>
-    texts.length === 0 ? "" : [title, ...texts.slice(0, MOST_LINES).map((text) => `- ${line(text, 400)}`)].join("\n");
+    texts.length === 0 ? "" : [title, ...texts.slice(0, MOST_LINES).map((text) => `- ${line(text, 600)}`)].join("\n");
   const paragraphs = [
     line(item.title, LONGEST_SUBJECT),
     item.title.length > LONGEST_SUBJECT ? line(item.title, 1000) : "",

@@ -16,9 +16,11 @@ export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, move
   const own = {
     check: moved(check),
     guard: moved(guard.filter((command) => !check.includes(command))),
+    hiddenCheck: moved(options.hiddenCheck ?? []),
     require: [...(options.require ?? []), ...item.requirements],
-    // The backlog makes the commits.
+    // The backlog makes the commits, and sends one notification at its end.
     commit: false,
+    notifyUrl: null,
   };
   return { objective: [item.title, item.details].filter(Boolean).join("\n\n"), options: { ...options, ...own } };
 }

@@ -1,8 +1,9 @@
 import { mkdir } from "node:fs/promises";
 import type { Goal } from "../goal/goal";
+import { hiddenCheckViews } from "../goal/hidden-checks";
 import { listSome, oneLine } from "../goal/text";
 import { viewOf } from "../goal/view-of";
-import { repoint } from "../workspace/scratch/copy-files";
+import { type Move, repoint } from "../workspace/scratch/copy-files";
 import type { Item } from "./backlog";
 import { Branch } from "./branch";
 import { commitMessage, proofOf } from "./commit-message";
@@ -11,7 +12,7 @@ import type { Failure, Work } from "./events";
 import { textHash } from "./hash";
 import { landedCommands } from "./item-draft";
 import { type Change, importChange, keepWork, shrinkSnapshots } from "./keep-work";
-import { mergeAndRetest } from "./retest";
+import { type Merge, mergeAndRetest } from "./retest";
 
 const MOST_TIMES_SENT_BACK = 3;
 const NAMES_DEPENDENCIES =
@@ -40,7 +41,7 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
   let { tree } = change;
   if (hasMoved || objection !== undefined) {
     const commit = await keepWork(context, item, work, change);
-    const merge = { item, commit, onto, commands, settings: goal.settings, signal };
+    const merge = { item, commit, onto, commands, settings: goal.settings, signal, ...extrasOf(goal, move) };
     const result = objection === undefined ? await mergeAndRetest(context, merge) : { failure: objection };
     if ("failure" in result) return sendBack(context, item, goal, result.failure);
     tree = result.tree;
@@ -74,6 +75,16 @@ export async function settleLanding(context: Context, item: Item): Promise<void>
   if (kept !== null) await new Branch(branch.repo, kept.branch).deleteIfAt(kept.commit);
   if (goal !== undefined) await shrinkSnapshots(context, goal);
   if (!landing.changedDependencies) await copy.empty();
+}
+
+/** What the retest needs of the goal beyond its commands, with paths that lead to the person's folder. */
+function extrasOf(goal: Goal, { from, to }: Move): Pick<Merge, "baselineRuns" | "hidden"> {
+  const back = (command: string): string => repoint(command, { from: to, to: from });
+  const states = hiddenCheckViews(goal).map(({ state }) => state);
+  return {
+    baselineRuns: goal.evidence.baseline?.runs.map((run) => ({ ...run, command: back(run.command) })),
+    hidden: goal.settings.hiddenCheck.filter((_, at) => states[at] === "pass").map(back),
+  };
 }
 
 function objectionTo(item: Item, { inSubmodules }: Change): Failure | undefined {

@@ -7,7 +7,7 @@ import type { Goal } from "../goal/goal";
 import { isFinal } from "../goal/records";
 import { listSome } from "../goal/text";
 import { spentLimit } from "../policy/limits";
-import { fill } from "../prompts/template";
+import { fenced, fill } from "../prompts/template";
 import { ownGoal } from "../runner/host/ownership";
 import { listGoals } from "../store/lookup";
 import type { Item } from "./backlog";
@@ -106,5 +106,6 @@ async function takeUpKeptWork(
   await evidence.readFiles();
   if (earlier !== undefined) workers.continueFrom(earlier);
   const markers = conflicts.length > 0 ? `Resolve the conflict markers in ${listSome(conflicts, 30)}.` : "";
-  workers.takeFeedback(fill(sentBack, { reason: failure?.reason ?? "", output: markers || (failure?.output ?? "") }));
+  const output = failure?.output ? fenced("check-output", failure.output) : "";
+  workers.takeFeedback(fill(sentBack, { reason: failure?.reason ?? "", output: markers || output }));
 }

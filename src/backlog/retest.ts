@@ -1,4 +1,5 @@
-import { runCheck } from "../checks/run-check";
+import { againstBaseline } from "../checks/against-baseline";
+import { type Run, runCheck } from "../checks/run-check";
 import type { Settings } from "../goal/settings";
 import { listSome, oneLine } from "../goal/text";
 import { repoint } from "../workspace/scratch/copy-files";
@@ -13,13 +14,17 @@ export interface Merge {
   /** The branch's latest commit. */
   onto: string;
   commands: string[];
+  /** Their text and output are never told to the agent. */
+  hidden?: string[];
+  /** `--allow-failing` excuses the tests that were red in these runs. */
+  baselineRuns?: readonly Run[];
   settings: Settings;
   signal: AbortSignal;
 }
 
 /** Merges work with what has landed since it began, in a copy of its own, and runs the commands there. */
 export async function mergeAndRetest(context: Context, merge: Merge): Promise<{ tree: string } | { failure: Failure }> {
-  const { item, commit, onto, commands, settings, signal } = merge;
+  const { item, commit, onto, commands, hidden = [], baselineRuns = [], settings, signal } = merge;
   const copy = copyNamed(context, "retest");
   try {
     await makeCopy(context, copy, onto, [item]);
@@ -31,11 +36,14 @@ export async function mergeAndRetest(context: Context, merge: Merge): Promise<{ 
     const tree = await copy.mergedTree();
     const project = { root: copy.move.to, dir: context.journal.dir, env: agentIn(copy, context).env };
     const limits = { kind: "check", timeoutMs: settings.checkTimeout, signal } as const;
-    for (const command of commands) {
+    for (const command of [...commands, ...hidden]) {
       for (let round = 0; round < settings.repeat; round++) {
-        const { result, excerpt } = await runCheck(project, repoint(command, copy.move), limits);
+        const run = { ...(await runCheck(project, repoint(command, copy.move), limits)), command };
+        const { result, excerpt } = await againstBaseline(run, baselineRuns, settings.allowFailing);
         if (result === "pass") continue;
-        const reason = `The work passed alone, but \`${oneLine(command, 200)}\` fails once it is merged with what landed before it.`;
+        if (!commands.includes(command))
+          return { failure: { reason: failsMerged("a hidden check"), output: "", guards: [] } };
+        const reason = failsMerged(`\`${oneLine(command, 200)}\``);
         const output = repoint(excerpt, { from: copy.move.to, to: copyNamed(context, item.id).move.to });
         return { failure: { reason, output, guards: [command] } };
       }
@@ -44,4 +52,8 @@ export async function mergeAndRetest(context: Context, merge: Merge): Promise<{ 
   } finally {
     await copy.remove();
   }
+}
+
+function failsMerged(check: string): string {
+  return `The work passed alone, but ${check} fails once it is merged with what landed before it.`;
 }

@@ -64,7 +64,13 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
     if (list !== undefined) takeList(journal, list);
     const { totalCredits = journal.backlog.totalCredits, totalTime = journal.backlog.totalTime } = given;
     const command = redact(given.command);
-    journal.append({ type: "run-started", command, options: hashOf(options), totalCredits, totalTime });
+    journal.append({
+      type: "run-started",
+      command,
+      options: hashOf({ ...options, notifyUrl: null }),
+      totalCredits,
+      totalTime,
+    });
     given.onStart?.(journal, [...(list?.warnings ?? []), (await uncommittedWarning(branch)) ?? []].flat());
     process.setMaxListeners(Math.max(process.getMaxListeners(), defaultMaxListeners + jobs * EXIT_LISTENERS));
     await new Runner(context, { runItem, jobs, stayOpen, signal }).run();

@@ -15,6 +15,7 @@ export const BACKLOG_VERB: Verb = {
     { names: ["--total-time"], value: "DURATION", description: "Stop after this much running time, over all runs" },
     { names: ["--accept-checks"], description: "Run the commands that the list gives as checks" },
     { names: ["--dry-run"], description: "Show the list as it is understood, and start nothing" },
+    { names: ["--background"], description: "Return once it is under way" },
     FORCE,
     CWD,
   ],

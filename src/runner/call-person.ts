@@ -19,7 +19,11 @@ export function onNeedForPerson(record: GoalRecord, call: (text: string) => void
 
 /** Posts to the goal's notification URL and runs the person's `notify` command, where there is one. It never rejects. */
 export async function callPerson(record: GoalRecord, command: string | null, env: NodeJS.ProcessEnv): Promise<void> {
-  await Promise.all([command && runNotifyCommand(command, record, env), post(record)]);
+  const [fault] = await Promise.all([
+    command && runNotifyCommand(command, record.view(), record.goal.cwd, env),
+    post(record),
+  ]);
+  if (fault) record.warn(fault);
 }
 
 async function post(record: GoalRecord): Promise<void> {
@@ -32,13 +36,18 @@ async function post(record: GoalRecord): Promise<void> {
   if (fault !== undefined) record.warn(`${fault} \`goalctl doctor --notify\` sends a test.`);
 }
 
-/** Runs the person's own command with the goal as JSON on stdin. Its failure is a warning. */
-async function runNotifyCommand(command: string, record: GoalRecord, env: NodeJS.ProcessEnv): Promise<void> {
-  const input = JSON.stringify(record.view());
-  const options = { shell: true, cwd: record.goal.cwd, env, extendEnv: false, timeout: NOTIFY_TIMEOUT_MS } as const;
+/** Runs the person's own command with a goal or a backlog as JSON on stdin. Resolves with a sentence if it failed. */
+export async function runNotifyCommand(
+  command: string,
+  view: object,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
+  const input = JSON.stringify(view);
+  const options = { shell: true, cwd, env, extendEnv: false, timeout: NOTIFY_TIMEOUT_MS } as const;
   const result = await execa(command, { ...options, input, stdout: "ignore", reject: false });
-  if (result.failed)
-    record.warn(`The notify command failed: ${oneLine(result.stderr || (result.shortMessage ?? ""), 200)}`);
+  if (!result.failed) return undefined;
+  return `The notify command failed: ${oneLine(result.stderr || (result.shortMessage ?? ""), 200)}`;
 }
 
 function needOf({ goal, live }: GoalRecord): string | null {

@@ -7,6 +7,7 @@ export interface BacklogFlags {
   totalTime?: string;
   acceptChecks?: boolean;
   dryRun?: boolean;
+  background?: boolean;
   force?: boolean;
   cwd?: string;
 }
