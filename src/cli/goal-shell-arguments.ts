@@ -10,6 +10,7 @@ export interface ShellArguments {
   goalFile?: string;
   theme?: string;
   demo?: boolean;
+  keepRunning?: boolean;
   copilotArgs: string[];
 }
 
@@ -27,6 +28,10 @@ export function readShellArguments(argv: readonly string[]): ShellArguments {
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (word === "--demo") {
       parsed.demo = true;
+      continue;
+    }
+    if (word === "--keep-running" || word === "--no-keep-running") {
+      parsed.keepRunning = word === "--keep-running";
       continue;
     }
     const [, name = word, attached] = /^(--[^=]+)=(.*)$/s.exec(word) ?? [];

@@ -20,6 +20,7 @@ export async function runDemo(args: ShellArguments, inherited: NodeJS.ProcessEnv
   if (args.objective !== undefined || args.goalFile !== undefined) {
     throw new UsageError("The demo has a goal of its own. Leave out --goal and --goal-file.");
   }
+  if (args.keepRunning) throw new UsageError("The demo ends with its terminal. Leave out --keep-running.");
   // Copilot is located from the current folder, since the temporary project has none installed.
   const copilot = locateCopilot(inherited, process.cwd());
   const hasScreen = isatty(0) && isatty(1);

@@ -11,6 +11,7 @@ const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 const EXTRAS = [
   ["--goal TEXT", "Start on this goal"],
   ["--goal-file PATH", "Start on the goal in this file"],
+  ["--keep-running", "Go on when the terminal closes; `goalctl attach` brings the shell back"],
   ["--demo", "Watch a goal being held, with a scripted model: offline and free"],
   ["--theme NAME", "The panes' colours: auto, dark, light, high-contrast or your own"],
 ];

@@ -8,6 +8,7 @@ import {
   withConfigDir,
   withoutFlags,
 } from "../agent/copilot/arguments";
+import { configKeepsRunning } from "../config/keep-running";
 import { UsageError } from "../goal/errors";
 import { pinHome } from "../store/custom-home";
 import type { ShellOptions } from "../tui/options";
@@ -41,7 +42,6 @@ export async function goalShell(argv: readonly string[], env: NodeJS.ProcessEnv 
 }
 
 async function interactive(args: ShellArguments, copilot: CopilotArgs, env: NodeJS.ProcessEnv): Promise<number> {
-  const { startShell } = await import("../tui/start");
   const goal = await goalOf(args);
   let place = { cwd: resolve(copilot.directory ?? "."), startDir: process.cwd(), copilotArgs: args.copilotArgs };
   if (copilot.worktree) {
@@ -50,13 +50,11 @@ async function interactive(args: ShellArguments, copilot: CopilotArgs, env: Node
     process.stderr.write(`Working in the worktree ${cwd}\n`);
     place = { cwd, startDir: cwd, copilotArgs: withoutFlags(args.copilotArgs, ["-C", "--worktree"]) };
   }
-  const { exitCode } = await startShell({
-    env,
-    ...place,
-    options: args.options,
-    theme: args.theme,
-    goal,
-  });
+  const options: ShellOptions = { env, ...place, options: args.options, theme: args.theme, goal };
+  const exitCode =
+    (args.keepRunning ?? (await configKeepsRunning(options)))
+      ? await (await import("../tui/kept/start-kept")).startKeptShell(options)
+      : (await (await import("../tui/start")).startShell(options)).exitCode;
   // Before the app, this would be cleared from the screen unread.
   (await import("./outdated-install")).warnOfOutdatedInstall(env);
   return exitCode;
@@ -64,6 +62,11 @@ async function interactive(args: ShellArguments, copilot: CopilotArgs, env: Node
 
 async function headless(args: ShellArguments, prompt: string | null, env: NodeJS.ProcessEnv): Promise<number> {
   const { objective, goalFile, options } = args;
+  if (args.keepRunning) {
+    throw new UsageError(
+      "--keep-running needs a terminal and no -p. For a goal with no screen, use `goalctl run --background`.",
+    );
+  }
   if (prompt !== null && (objective ?? goalFile) !== undefined) {
     throw new UsageError("With a goal flag, the text of -p is the objective. Give one of -p, --goal and --goal-file.");
   }

@@ -40,6 +40,19 @@ export const VERBS: readonly Verb[] = [
     load: async () => (await import("./verbs/wait")).wait,
   },
   {
+    name: "attach",
+    group: "Run",
+    summary: "Show a shell that was started with --keep-running in this terminal",
+    operands: "[number]",
+    flags: [
+      { names: ["--list"], description: "List the kept shells, with their numbers" },
+      { names: ["--id"], value: "ID", description: "The shell that shows this goal" },
+      CWD,
+    ],
+    examples: ["attach", "attach --list"],
+    load: async () => (await import("./verbs/attach")).attach,
+  },
+  {
     name: "workflow",
     group: "Run",
     summary: "Print or write a GitHub Actions workflow for a goal",

@@ -8,7 +8,7 @@ import { explore } from "./explorer";
 import { GOAL_FLAGS } from "./goal-flags";
 import { type KeyOverrides, keysSchema } from "./keys";
 import { didYouMean } from "./nearest";
-import { describeValue, parseOptionValue, refuseNoBreakSpace } from "./option-values";
+import { describeValue, parseDurationValue, parseOptionValue, refuseNoBreakSpace } from "./option-values";
 
 export interface Notifications {
   bell: boolean;
@@ -20,7 +20,14 @@ export interface Notifications {
 export interface ConfigFile {
   path: string;
   options: GoalOptions;
-  shell: { theme?: string; keys?: KeyOverrides; notify?: string | null; notifications?: Partial<Notifications> };
+  shell: {
+    theme?: string;
+    keys?: KeyOverrides;
+    notify?: string | null;
+    notifications?: Partial<Notifications>;
+    keepRunning?: boolean;
+    idleTimeout?: number;
+  };
 }
 
 const EXPECTED: Readonly<Record<string, string>> = {
@@ -28,6 +35,8 @@ const EXPECTED: Readonly<Record<string, string>> = {
   theme: "a theme's name",
   keys: 'keys by action, such as { "prefix": "ctrl+g" }',
   notify: "a command",
+  keepRunning: "true or false",
+  idleTimeout: "a duration such as 90s, 15m or 2h, up to 24d",
   notifications: "true or false, for all or for each of bell, osc and title",
 };
 
@@ -61,7 +70,7 @@ function interpretShell(path: string, data: Record<string, unknown>): ConfigFile
       `${name} is ${isRecord(data[name]) ? "not valid" : describeValue(data[name])}; expected ${EXPECTED[name]}.`,
     );
   }
-  const { theme, keys, notify, notifications } = result.data;
+  const { theme, keys, notify, notifications, keepRunning, idleTimeout } = result.data;
   if (notify) refuseNoBreakSpace(notify, "notify");
   const all =
     typeof notifications === "boolean"
@@ -72,6 +81,8 @@ function interpretShell(path: string, data: Record<string, unknown>): ConfigFile
     ...(keys !== undefined && { keys }),
     ...(notify !== undefined && { notify }),
     ...(all !== undefined && { notifications: all }),
+    ...(keepRunning !== undefined && { keepRunning }),
+    ...(idleTimeout !== undefined && { idleTimeout: parseDurationValue(idleTimeout, "idleTimeout") }),
   };
 }
 

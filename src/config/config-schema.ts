@@ -14,6 +14,11 @@ export const shellConfigSchema = z.object({
   theme: described(text, "A built-in theme, one in the themes folder, or the path of a theme file"),
   keys: described(keysSchema, "The prefix, and for each action a key or a list of keys"),
   notify: described(z.nullable(text), "A command to run when a goal ends or needs you"),
+  keepRunning: described(z.boolean(), "Keep the shell running when its terminal closes, as --keep-running does"),
+  idleTimeout: described(
+    z.union([text, z.number()]),
+    "How long a kept shell waits with no terminal and no open goal before it ends. Default: 1h",
+  ),
   notifications: described(
     z.union([z.boolean(), notificationsSchema]),
     "The terminal's bell, desktop notification (osc) and title",

@@ -11,6 +11,7 @@ export const PREFIXED_KEYS = {
   budget: { keys: ["b"], help: "Change the credit cap and other limits" },
   togglePanes: { keys: ["s"], help: "Show or hide the side pane" },
   commandLine: { keys: [":"], help: "Command line (or type /goal at an empty prompt)" },
+  detach: { keys: ["d"], help: "Leave the shell running (needs --keep-running)" },
   help: { keys: ["?"], help: "This help" },
   wider: { keys: ["<", "left"], help: "Widen the pane (or drag its divider)" },
   narrower: { keys: [">", "right"], help: "Narrow the pane" },

@@ -47,6 +47,8 @@ export const keysSchema = z.strictObject({
   ...(Object.fromEntries(ALL_ACTIONS.map((name) => [name, keyList])) as Record<AnyAction, typeof keyList>),
 });
 
+/** These actions were added after the first release. */
+const LATER_ACTIONS: readonly Action[] = ["detach"];
 const MODIFIERS = ["ctrl", "alt", "shift"];
 const NAMED_KEY =
   /^(enter|escape|tab|backspace|delete|insert|space|up|down|left|right|home|end|pageup|pagedown|f([1-9]|1[0-2]))$/;
@@ -81,13 +83,21 @@ export function resolveBindings(overrides: KeyOverrides = {}): Bindings {
   }
   const views = bindGroup(DEFAULT_BINDINGS.views, overrides, prefix);
   if (views.back.length === 0) throw new UsageError("keys.back is empty, so no view could be left; give it a key.");
-  const actions = bindGroup(DEFAULT_BINDINGS.actions, overrides, prefix);
+  const actions = bindGroup(prefixedDefaults(overrides), overrides, prefix);
   return { prefix, actions, views, forms: bindForms(overrides, prefix, views.back) };
 }
 
 /** Returns the action that a key is bound to, in one group of the bindings. */
 export function actionFor<Name extends string>(group: Record<Name, string[]>, keyName: string): Name | undefined {
   return (Object.keys(group) as Name[]).find((name) => group[name].includes(keyName));
+}
+
+/** A config that gave a key to another action before `LATER_ACTIONS` had it by default must stay valid. */
+function prefixedDefaults(overrides: KeyOverrides): Bindings["actions"] {
+  const chosen = ACTIONS.flatMap((name) => parseKeys(name, overrides[name] ?? []));
+  const defaults = { ...DEFAULT_BINDINGS.actions };
+  for (const name of LATER_ACTIONS) defaults[name] = defaults[name].filter((key) => !chosen.includes(key));
+  return defaults;
 }
 
 /** The form defaults use most Ctrl keys, so a key that the person has chosen replaces a default and is no clash. */

@@ -20,6 +20,9 @@ export interface Config {
   notify: string | null;
   notifications: Notifications;
   themesDir: string;
+  keepRunning: boolean;
+  /** A kept shell ends after this many milliseconds with no terminal and nothing to do. */
+  idleTimeout: number;
 }
 
 /** Rejects with a `UsageError` that names the file and the cause. */
@@ -33,6 +36,8 @@ export async function loadConfig({ cwd, env }: Project): Promise<Config> {
     notify: null,
     notifications: { bell: true, osc: true, title: true },
     themesDir: join(configDir(env), "themes"),
+    keepRunning: false,
+    idleTimeout: 3_600_000,
   };
   const config = user ? overlay(defaults, user) : defaults;
   const project = await findProjectConfig(cwd);

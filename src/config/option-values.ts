@@ -19,6 +19,11 @@ export const MAX_COUNTS: Readonly<Partial<Record<OptionKey, number>>> = { worker
 // A longer delay overflows Node's timers, which then fire at once.
 const MAX_DURATION_MS = 24 * 86_400_000;
 
+/** Reads a duration that is no goal flag, by the rules for `--max-time`. */
+export function parseDurationValue(value: unknown, label: string): number {
+  return parseOptionValue(GOAL_FLAGS.find(({ key }) => key === "maxTime") as GoalFlag, value, label) as number;
+}
+
 /** Reads a flag's text or a config file's value. `label` names it in the error. */
 export function parseOptionValue(flag: GoalFlag, value: unknown, label: string): OptionValue {
   const parsed = convert(flag, value);

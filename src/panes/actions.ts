@@ -39,5 +39,6 @@ export interface PaneActions {
   loadLog(check: CheckView): Promise<string>;
   submitCommand(line: string): Promise<unknown>;
   interview(): Promise<unknown>;
+  detach(): void;
   saveLayout(layout: PaneLayout): void;
 }

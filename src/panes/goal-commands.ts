@@ -13,7 +13,7 @@ import { History } from "./views/history";
 import { QueueEditor } from "./views/queue-editor";
 
 type LayoutAction = "togglePanes" | "wider" | "narrower" | "scrollUp" | "scrollDown";
-export type GoalAction = Exclude<Action, LayoutAction | "commandLine" | "help">;
+export type GoalAction = Exclude<Action, LayoutAction | "commandLine" | "help" | "detach">;
 
 export class GoalCommands {
   /** When the dialog is left with Esc, its objective is offered again the next time. */

@@ -161,6 +161,7 @@ export class Panes extends AppDialogs {
     this.armed = false;
     const { side } = this.split;
     if (action === "togglePanes") this.togglePanes();
+    else if (action === "detach") this.options.actions.detach();
     else if (action === "wider" || action === "narrower") {
       const step = action === "wider" ? RESIZE_STEP : -RESIZE_STEP;
       if (side) this.setLayout({ ...this.layout, width: this.fitted(side.width + step) });

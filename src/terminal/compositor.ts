@@ -25,7 +25,7 @@ interface ChildScreen {
   forwarder: Forwarder;
 }
 
-/** Shows one child on the real terminal, among its app's surfaces. Assign the `on…` callbacks, then `enter()`. */
+/** Shows one child on the real terminal, among the app's surfaces. Assign the `on…` callbacks, then `enter()`. */
 export class Compositor {
   /** Gets all input but the terminal's replies, which always go to the child. */
   onInput: (token: Token) => void = (token) => this.sendToChild(token);
@@ -34,6 +34,9 @@ export class Compositor {
   /** The child's screen may have changed. Called after the frame is painted, and never in the middle of one. */
   onScreenChange: () => void = () => {};
   onBackground: (background: Background) => void = () => {};
+  /** Is called while the terminal that is about to be detached or replaced can still be written to. */
+  beforeSwitch: () => void = () => {};
+  afterSwitch: () => void = () => {};
   /** SIGTERM, SIGHUP, SIGINT or SIGQUIT came. However the process then exits, the terminal is restored. */
   onSignal: (signal: NodeJS.Signals) => void = (signal) => {
     void this.child.end().then(() => process.exit(128 + constants.signals[signal]));
@@ -48,6 +51,16 @@ export class Compositor {
     onExit: () => {
       this.leave();
       this.child.kill("SIGHUP");
+    },
+    beforeSwitch: () => {
+      this.beforeSwitch();
+      this.#terminal.write(this.#undoAll());
+    },
+    afterSwitch: () => {
+      this.#isCovered = false;
+      this.#terminal.write(this.#setUpAll());
+      this.afterSwitch();
+      this.#resized();
     },
   };
   readonly #pacer = new FramePacer(
@@ -93,8 +106,8 @@ export class Compositor {
     if (this.#isEntered) return;
     this.#isEntered = true;
     this.#terminal.take(this.#events);
-    this.#terminal.write(this.#display.enter(this.#shown.emulator, this.#shown.forwarder.redo()));
-    this.#attach();
+    this.#terminal.write(this.#setUpAll());
+    this.#readChild();
   }
 
   /** Restores the real terminal, and prints what the child left on its normal screen. The child is not ended. */
@@ -106,6 +119,11 @@ export class Compositor {
   /** Stops the child and this job, as Ctrl+Z does, and returns after `fg`. Does nothing on Windows. */
   suspend(): void {
     if (!this.#isEntered || process.platform === "win32") return;
+    if (this.#terminal.detach) {
+      // The terminal's job is another process, so the child can go on.
+      this.#terminal.stopJob();
+      return;
+    }
     this.child.stop();
     this.#release("");
     this.#terminal.stopJob();
@@ -123,7 +141,7 @@ export class Compositor {
     this.#shown = this.#screenFor(child);
     this.setChildSize(old.emulator.xterm.cols, old.emulator.xterm.rows);
     this.#setChildBackground(undefined);
-    if (this.#isEntered) this.#attach();
+    if (this.#isEntered) this.#readChild();
   }
 
   /** Sizes the child's pane, at the top left. In passthrough the child always has the whole width. */
@@ -186,7 +204,7 @@ export class Compositor {
     return { child, emulator, forwarder: new Forwarder(emulator.xterm, { send, sendAtCursor, setBackground }) };
   }
 
-  #attach(): void {
+  #readChild(): void {
     const shown = this.#shown;
     shown.child.read((output) => {
       if (shown !== this.#shown) return;
@@ -201,12 +219,19 @@ export class Compositor {
   }
 
   #release(lastOutput: string): void {
-    const { emulator, forwarder } = this.#shown;
     this.#isEntered = false;
     this.#pacer.cancel();
-    this.#terminal.write(this.#display.leave(emulator, this.#takeForwarded() + forwarder.undo()));
+    this.#terminal.write(this.#undoAll());
     this.writeOutside(lastOutput);
     this.#terminal.release();
+  }
+
+  #setUpAll(): string {
+    return this.#display.enter(this.#shown.emulator, this.#shown.forwarder.redo());
+  }
+
+  #undoAll(): string {
+    return this.#display.leave(this.#shown.emulator, this.#takeForwarded() + this.#shown.forwarder.undo());
   }
 
   #takeForwarded(): string {
@@ -220,7 +245,7 @@ export class Compositor {
   }
 
   #paint(): void {
-    this.#terminal.write(this.#display.frame(this.#shown.emulator));
+    if (this.#terminal.isAttached) this.#terminal.write(this.#display.frame(this.#shown.emulator));
     if (!this.#childChanged) return;
     this.#childChanged = false;
     this.onScreenChange();

@@ -12,7 +12,7 @@ type EarlyEnd = { signal: NodeJS.Signals } | { fault: unknown } | { asked: true 
 /** Runs the app around a Copilot that is already starting. However it ends, it leaves no process behind. */
 export async function runApp(started: Started): Promise<ShellResult> {
   const { options, terminal } = started;
-  const { compositor, host, restarts, notifier, begin, close } = await assemble(started);
+  const { compositor, host, restarts, notifier, keeping, begin, close } = await assemble(started);
   const early = watchForEarlyEnd(compositor, options.signal);
   let end: EarlyEnd | { code: number };
   let goal: GoalView | null = null;
@@ -20,7 +20,7 @@ export async function runApp(started: Started): Promise<ShellResult> {
     compositor.enter();
     const running = restarts.run();
     begin();
-    end = await Promise.race([running, early.first]);
+    end = await Promise.race([running, early.first, keeping.idle.then(() => ({ asked: true as const }))]);
   } catch (fault) {
     end = { fault };
   }

@@ -26,6 +26,7 @@ import { Sessions } from "./goals/sessions";
 import { runInBackground, Workers } from "./goals/workers";
 import { InputRouter } from "./input-router";
 import { InterviewFlow } from "./interview/interview-flow";
+import { Keeping } from "./kept/keeping";
 import type { ShellOptions } from "./options";
 import { Notifier } from "./output/notifications";
 import { drawPanes, PaneUpdates } from "./output/pane-updates";
@@ -47,6 +48,7 @@ export interface App {
   host: Host;
   restarts: Restarts;
   notifier: Notifier;
+  keeping: Pick<Keeping, "idle">;
   /** Starts the goal that was given, or offers one that was left open. */
   begin(): void;
   /** Stops drawing, cancels every dialog, and lets running work end. */
@@ -77,7 +79,10 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   });
 
   // The actions open dialogs in the panes, so they can only be filled in once the panes exist.
-  const actions = { saveLayout: (layout) => void saveLayout(env, layout) } as PaneActions;
+  const actions = {
+    saveLayout: (layout) => void saveLayout(env, layout),
+    detach: () => keeping.detach(),
+  } as PaneActions;
   const panes: Panes = new Panes({
     theme: setup.themeFor(null),
     colours: env.NO_COLOR ? 1 : (terminal.colourDepth(env) as ColourDepth),
@@ -106,6 +111,15 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const updates = new PaneUpdates(panes, current, () => (reader ? reader.speak() : drawPanes(panes, compositor)));
   const notifier = new Notifier(config.notifications, env, (text) => compositor.writeOutside(text));
   const focus = new Focus(screen, compositor, () => host.engine?.goal.status);
+  const keeping: Keeping = new Keeping({
+    terminal,
+    current,
+    panes,
+    root: setup.root,
+    idleTimeout: config.idleTimeout,
+    isAgentBusy: () => copilot.link.read().state === "busy",
+    onState: options.onState,
+  });
   const router = new InputRouter({
     bindings,
     panes,
@@ -128,6 +142,13 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   };
   compositor.onResize = (size) => updates.resize(size);
   compositor.onBackground = ({ effective }) => tasks.run(() => panes.setTheme(setup.themeFor(effective ?? null)));
+  compositor.beforeSwitch = () => notifier.dismiss();
+  compositor.afterSwitch = () => {
+    reader?.startOver();
+    focus.set(true);
+    keeping.update();
+  };
+  screen.onChange(() => keeping.update());
   host.on("call", (text) => notifier.call(text));
   host.on("session", (sessionId, left) => tasks.run(() => sessions.follow(sessionId, left)));
   host.on("activity", (activity) => {
@@ -140,6 +161,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     updates.requestView();
     focus.update();
     offers.review();
+    keeping.update();
     if (host.engine?.goal.status === "active" && shownWait(host.engine.record.live) === null) notifier.dismiss();
     tasks.run(() => resuming.offerWayPastSetup());
   });
@@ -147,6 +169,8 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   updates.resize(compositor.size);
 
   const begin = async (): Promise<void> => {
+    keeping.update();
+    keeping.mentionDetachedShell(env);
     await sessions.endDeadRuns();
     if (launcher.sessionId !== null) host.useSession(launcher.sessionId);
     await copilot.untilSessionChosen(tasks.closing);
@@ -160,5 +184,5 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     panes.dispose();
     return closed;
   };
-  return { compositor, host, restarts, notifier, begin: () => tasks.run(begin), close };
+  return { compositor, host, restarts, notifier, keeping, begin: () => tasks.run(begin), close };
 }

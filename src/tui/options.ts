@@ -1,5 +1,6 @@
 import type { GoalDraft, GoalOptions, SuggestedCheck } from "../goal/settings";
 import type { GoalView } from "../goal/view";
+import type { ShellState } from "./kept/records";
 
 /** A goal from the command line. The person is asked before any of its suggested commands runs. */
 export type GivenGoal = GoalDraft & { suggested?: SuggestedCheck[] };
@@ -19,6 +20,8 @@ export interface ShellOptions {
   theme?: string;
   /** A label that stays in the panes. */
   banner?: string;
+  /** Is told what the shell is doing, whenever that may have changed. */
+  onState?(state: ShellState): void;
   /** Aborting ends Copilot and the shell as SIGTERM does, but with Copilot's exit code. */
   signal?: AbortSignal;
 }

@@ -13,7 +13,7 @@ export const COLS = 140;
 /** Copilot's share of `COLS`, beside the pane. */
 export const COPILOT_COLS = 100;
 
-type AppOptions = TerminalOptions & { nodeArgs?: string[] };
+type AppOptions = TerminalOptions & { nodeArgs?: string[]; script?: string };
 
 /** The built `goal-shell` in a real pty. */
 export class App extends VirtualTerminal {
@@ -22,7 +22,7 @@ export class App extends VirtualTerminal {
 
   constructor(sandbox: Sandbox, args: string[], options: AppOptions = {}) {
     const env = { ...sandbox.env, ...options.env };
-    super(process.execPath, [...(options.nodeArgs ?? []), GOAL_SHELL, ...args], {
+    super(process.execPath, [...(options.nodeArgs ?? []), options.script ?? GOAL_SHELL, ...args], {
       cols: COLS,
       rows: 40,
       cwd: sandbox.dir,

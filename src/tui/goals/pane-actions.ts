@@ -26,7 +26,7 @@ export function paneActions({
   resuming,
   commands,
   interviews,
-}: Parts): Omit<PaneActions, "saveLayout"> {
+}: Parts): Omit<PaneActions, "saveLayout" | "detach"> {
   return {
     prepareGoal: () => opening.prepare(),
     openGoal: (draft) => opening.start(draft),

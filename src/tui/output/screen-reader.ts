@@ -6,15 +6,21 @@ import type { Compositor } from "../../terminal/compositor";
 const LABEL = "goal-shell: ";
 /** This many rows below Copilot show the latest changes. */
 const NEWS_ROWS = 3;
+const NOTHING: Spoken = { goal: null, lines: [], typed: null };
 
 /** Prints what is new in the panes as plain lines, which a screen reader can speak. */
 export class ScreenReader {
-  #last: Spoken = { goal: null, lines: [], typed: null };
+  #last = NOTHING;
 
   constructor(
     private readonly panes: Pick<Panes, "spoken" | "hasKeyboard">,
     private readonly compositor: Compositor,
   ) {}
+
+  /** Makes everything new again, for a terminal that has just attached. */
+  startOver(): void {
+    this.#last = NOTHING;
+  }
 
   speak(): void {
     const { panes, compositor } = this;
