@@ -89,11 +89,11 @@ test("a journal that an editor saved with a byte-order mark and CRLF reads the s
 
 test("a newer format is refused by name and left untouched", () => {
   const { journal, edit } = setUp("a");
-  edit(() => '{"goalShellJournal":2}\nunknown');
+  edit(() => '{"goalShellJournal":3}\nunknown');
   for (const use of [() => journal.readNew(), () => journal.transact(() => [looked("b")]), () => journal.hold()]) {
-    expect(use).toThrow("is in journal format 2, and this goal-shell reads format 1");
+    expect(use).toThrow("is in journal format 3, and this goal-shell reads format 2");
   }
-  expect(readFileSync(journal.path, "utf8")).toBe('{"goalShellJournal":2}\nunknown');
+  expect(readFileSync(journal.path, "utf8")).toBe('{"goalShellJournal":3}\nunknown');
 });
 
 test("whatever bytes overwrite a journal, its untouched lines read, or the goal is refused by name", () => {

@@ -4,14 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import {
-  addContext,
-  denyTool,
-  MAX_STOP_BLOCKS,
-  NO_OPINION,
-  parseHook,
-  refuseStop,
-} from "../../../src/agent/copilot/hook-payload";
+import { formatHookAnswer, MAX_STOP_BLOCKS, parseHook } from "../../../src/agent/copilot/hook-payload";
 import { writePlugin } from "../../../src/agent/copilot/plugin";
 import { Transcript } from "../../../src/agent/copilot/transcript";
 import { createSandbox } from "../../support/sandbox";
@@ -25,7 +18,7 @@ async function plugged(answer, env = process.env) {
   const hooks = [];
   const server = createServer(async (request, response) => {
     hooks.push(parseHook(request.url.replace("/hook/", ""), await text(request)));
-    response.end(JSON.stringify(answer(hooks.at(-1)) ?? NO_OPINION));
+    response.end(JSON.stringify(formatHookAnswer(answer(hooks.at(-1)) ?? {})));
   });
   await once(server.listen(socket), "listening");
   box.onCleanUp(() => server.close());
@@ -35,8 +28,8 @@ async function plugged(answer, env = process.env) {
 
 test("the real Copilot allows only our tools, reports calls only while active, and honours eight refusals", async () => {
   const { box, socket, activeFlag, hooks, args, env } = await plugged(({ name }) => {
-    if (name === "agentStop") return refuseStop("Goal: go on");
-    return name === "postToolUse" ? addContext("A reminder") : undefined;
+    if (name === "agentStop") return { refusal: "Goal: go on" };
+    return name === "postToolUse" ? { context: "A reminder" } : undefined;
   });
   const activate = () => {
     box.write(activeFlag, "");
@@ -61,7 +54,7 @@ test("the real Copilot allows only our tools, reports calls only while active, a
 
 test("without curl the hooks run on Node, and can deny task_complete", async () => {
   const { box, args, env } = await plugged(
-    ({ summary }) => (summary === "early" ? denyTool("Not yet") : undefined),
+    ({ summary }) => (summary === "early" ? { denial: "Not yet" } : undefined),
     {},
   );
   const model = await box.startModel(inOrder([taskComplete("early"), taskComplete("done")]));

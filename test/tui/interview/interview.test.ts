@@ -60,7 +60,7 @@ test("an interview leads to a confirmed goal, with its criteria, scope, rules an
   await app.untilStatus("complete");
   expect(app.goal).toMatchObject({
     objective: "Make the answer 42, at last",
-    credits: 4,
+    spend: { credits: 4 },
     settings: { check: ["make test"] },
     requirements: [{ text: "answer.txt holds 42", by: "person" }],
     briefing: { scope: ["Out of scope: The question"] },
