@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { createServer } from "node:http";
 import { expect, test } from "vitest";
 import { sessionFolder } from "../../../src/agent/copilot/environment";
 import { explainExit } from "../../../src/agent/copilot/exit";
@@ -78,6 +80,29 @@ test("stop ends the agent's shell, and the next turn carries the session on", as
   expect(model.requests[1].toolNames.toSorted()).toEqual(["glob", "grep", "view"]);
   expect(ofKind(await transcript.read(), "failure")).toMatchObject([{ cause: "outage", message: "429 slow down" }]);
   expect(explainExit(result)).toEqual({ cause: "outage", message: "Copilot exited with code 1: 429 slow down" });
+});
+
+test("a reply that a reasoning model gives in two pieces is read whole", async () => {
+  const output = ["Done.\nGOAL_STATUS: achieved", "GOAL_REASON: ok"].flatMap((text, n) => [
+    { type: "reasoning", id: `r${n}`, summary: [{ type: "summary_text", text: "Hm." }], encrypted_content: "x" },
+    { type: "message", id: `m${n}`, role: "assistant", status: "completed", content: [{ type: "output_text", text }] },
+  ]);
+  const response = { id: "call", object: "response", model: "gpt-4.1", status: "completed", output };
+  const server = createServer((request, reply) => {
+    request.resume();
+    reply.writeHead(200, { "content-type": "text/event-stream" });
+    reply.end(`event: response.completed\ndata: ${JSON.stringify({ type: "response.completed", response })}\n\n`);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { box, transcript, start } = await session(inOrder([]));
+  box.onCleanUp(() => server.close());
+  box.env.COPILOT_PROVIDER_BASE_URL = `http://127.0.0.1:${server.address().port}/v1`;
+  box.env.COPILOT_PROVIDER_WIRE_API = "responses";
+  await start([]).done;
+  expect(ofKind(await transcript.read(), "message").map(({ text }) => text)).toEqual([
+    "Done.\nGOAL_STATUS: achieved",
+    "Done.\nGOAL_STATUS: achieved\nGOAL_REASON: ok",
+  ]);
 });
 
 test("a program that ignores SIGTERM is killed after the grace", async () => {
