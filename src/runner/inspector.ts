@@ -55,9 +55,9 @@ async function askThroughOutages(
   for (let outages = 1; ; outages += 1) {
     const answer = await askWithinLimits(agent, inspected, { ...question, sessionId: randomUUID() });
     if (answer.failure?.cause !== "outage" || answer.gaveUp !== undefined || signal.aborted) return answer;
-    const ms = backoff(outages);
+    const ms = Math.max(backoff(outages), answer.failure.resetsInMs ?? 0);
     const text = "The Inspector's model is unavailable; trying again";
-    record.show({ waiting: { text, until: clock.now() + ms, needsPerson: false } });
+    record.show({ waiting: { text, until: clock.now() + ms, needsPerson: false, outage: true } });
     await sleep(clock, ms, signal).finally(spending.keepTime(() => spending.enforceLimits()));
     record.show({ waiting: null });
     if (signal.aborted) return answer;
