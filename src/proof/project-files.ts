@@ -24,6 +24,8 @@ export type { CheckResults, IntegrityQuestion, RunChecksOptions };
 /** Gathers the evidence for one goal. It journals nothing, and any number of processes may share its `dir`. */
 export class ProjectFiles {
   private readonly store: Store;
+  /** Each stop compares the same two snapshots several times. */
+  private lastChanges: { from: SnapshotId; to: SnapshotId; changes: FileChange[] } | undefined;
 
   constructor({ root, dir, env }: Project) {
     this.store = new Store({ root: realPath(root), dir: realPath(dir), env });
@@ -35,7 +37,10 @@ export class ProjectFiles {
   }
 
   async changes(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {
-    return (await listChanges(this.store, from, to)).map(({ path, change }) => ({ path, change }));
+    if (this.lastChanges?.from === from && this.lastChanges.to === to) return [...this.lastChanges.changes];
+    const changes = (await listChanges(this.store, from, to)).map(({ path, change }) => ({ path, change }));
+    this.lastChanges = { from, to, changes };
+    return [...changes];
   }
 
   /** How many files differ from the baseline, and which of the agent's edits lie outside `--paths`. */
