@@ -17,6 +17,7 @@ export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, move
     check: moved(check),
     guard: moved(guard.filter((command) => !check.includes(command))),
     hiddenCheck: moved(options.hiddenCheck ?? []),
+    ...(options.measure && { measure: repoint(options.measure, move) }),
     require: [...(options.require ?? []), ...item.requirements],
     // The backlog makes the commits, and sends one notification at its end.
     commit: false,

@@ -3,6 +3,7 @@ import { formatDuration } from "../goal/duration";
 import type { CheckRun } from "../goal/evidence";
 import type { Project } from "../workspace/snapshots/store";
 import { excerptOf } from "./excerpt";
+import { measuredBy } from "./last-number";
 import { type LogKind, writeLog } from "./logs";
 import { runWithResults } from "./results/run-with-results";
 import { storeTests } from "./results/stored";
@@ -17,6 +18,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Asks pytest and cargo to go on past a file that fails. This is for experiments, never for the check itself. */
   keepGoing?: boolean;
+  /** The goal's measure. A run of that command also keeps its number. */
+  measure?: string | null;
 }
 
 /** Runs one command once in the project's root, and keeps its log and the result of each test. */
@@ -27,6 +30,7 @@ export async function runCheck(project: Project, command: string, options: RunOp
   const note = ending.result === "timeout" ? `\nStopped after ${formatDuration(timeoutMs)}, the check timeout.\n` : "";
   const log = await writeLog(folder, kind, command, output + note);
   const excerpt = excerptOf(log.text, ending.result === "pass");
-  const run = { command, ...ending, counts: countTests(output, tests), excerpt, log: log.path };
+  const number = command === options.measure && { measured: measuredBy(output, ending.exitCode) };
+  const run = { command, ...ending, ...number, counts: countTests(output, tests), excerpt, log: log.path };
   return tests.length === 0 ? run : { ...run, tests: await storeTests(log.path, tests) };
 }

@@ -1,5 +1,6 @@
 import type { CheckRun, SnapshotId } from "../goal/evidence";
 import { commandsOf, type Settings } from "../goal/settings";
+import { againstTarget, compareNumbers } from "../goal/target";
 import { listSome, shorten } from "../goal/text";
 import { namedIgnoredFiles } from "../workspace/snapshots/named-ignored";
 import type { Store } from "../workspace/snapshots/store";
@@ -56,19 +57,28 @@ async function runAll(
   settings: Settings,
   { signal, baseline, baselineRuns = [], onStart }: RunChecksOptions,
 ): Promise<Run[]> {
+  const { checkTimeout: timeoutMs, measure } = settings;
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {
     for (let round = 0; round < settings.repeat; round++) {
       onStart?.(command);
-      const ran = await runCheck(store.project, command, { kind, timeoutMs: settings.checkTimeout, signal });
-      const run = await againstBaseline(ran, baseline ? [ran] : baselineRuns, settings.allowFailing);
+      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal });
+      const before = baseline ? [ran] : baselineRuns;
+      const run = againstTarget(await againstBaseline(ran, before, settings.allowFailing), settings, before);
       runs.push(run);
       // At the baseline a red run is repeated too, so that flakiness shows.
       if (run.result !== "pass" && !(baseline && run.result === "fail")) break;
     }
   }
-  return runs;
+  return baseline ? withBestNumberLast(runs, settings) : runs;
+}
+
+/** A command's last run is kept as its baseline. A slow first run must not make the target easier to reach. */
+function withBestNumberLast(runs: readonly Run[], { target }: Settings): Run[] {
+  const numbered = runs.filter(({ measured }) => typeof measured === "number");
+  const worstFirst = numbered.toSorted((a, b) => compareNumbers(target ?? "", b.measured ?? 0, a.measured ?? 0));
+  return [...runs.filter((run) => !numbered.includes(run)), ...worstFirst];
 }
 
 function unsettled(run: Run, moved: readonly string[]): Run {

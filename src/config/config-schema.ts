@@ -44,6 +44,8 @@ function optionSchema({ key, kind, valueName }: GoalFlag): z.ZodMiniType {
     duration: z.union([z.string().check(z.regex(/^(\d+(\.\d+)?|(\d+(\.\d+)?(ms|[dhms]) ?)+)$/)), seconds]),
     choice: z.enum(valueName?.split("|") ?? []),
     switch: z.boolean(),
+    command: text,
+    target: text,
     name: text,
     url: text,
   }[kind];

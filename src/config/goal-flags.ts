@@ -1,7 +1,8 @@
 import type { GoalOptions } from "../goal/settings";
 
 export type OptionKey = keyof GoalOptions;
-export type OptionKind = "list" | "count" | "amount" | "duration" | "choice" | "switch" | "name" | "url";
+export type OptionKind =
+  "list" | "count" | "amount" | "duration" | "choice" | "switch" | "name" | "command" | "target" | "url";
 
 export interface GoalFlag {
   /** The flag is spelt as on the command line, such as `--max-passes`. */
@@ -24,6 +25,8 @@ const ROWS: Record<OptionKey, Row> = {
   detectChecks: ["switch", null, "off", "Take the checks and guards that are detected in the project"],
   allowFailing: ["list", "TEXT", "none", "Tests with this in their name or file may stay red if they were; * for all"],
   minBasis: ["choice", "proved|tested|inspected", "inspected", "The weakest basis that completes the goal without you"],
+  measure: ["command", "CMD", "none", "Prints a number last, which must reach the target"],
+  target: ["target", "T", "none", "For the measure: <=120, >=90, or -50%, +10% from the baseline"],
   repeat: ["count", "N", "1", "Green runs in a row that each check needs"],
   checkTimeout: ["duration", "DURATION", "15m", "Time limit for one run of a check"],
   require: ["list", "TEXT", "none", "An acceptance criterion"],

@@ -1,6 +1,7 @@
 import { formatDuration, parseDuration } from "../goal/duration";
 import { UsageError } from "../goal/errors";
 import type { GoalOptions } from "../goal/settings";
+import { normaliseTarget, TARGET_FORMS } from "../goal/target";
 import { oneLine } from "../goal/text";
 import { GOAL_FLAGS, type GoalFlag, type OptionKey } from "./goal-flags";
 
@@ -8,6 +9,8 @@ export type OptionValue = Exclude<GoalOptions[OptionKey], undefined>;
 
 /** Only these options may be `none`. Every other limit always has a value, so that every loop has a bound. */
 export const CLEARABLE: readonly OptionKey[] = [
+  "measure",
+  "target",
   "maxCredits",
   "passTimeout",
   "interval",
@@ -27,8 +30,7 @@ export function parseDurationValue(value: unknown, label: string): number {
 /** Reads a flag's text or a config file's value. `label` names it in the error. */
 export function parseOptionValue(flag: GoalFlag, value: unknown, label: string): OptionValue {
   const parsed = convert(flag, value);
-  if (flag.valueName === "CMD" && Array.isArray(parsed))
-    for (const command of parsed) refuseNoBreakSpace(command, label);
+  if (flag.valueName === "CMD") for (const command of [parsed ?? []].flat()) refuseNoBreakSpace(String(command), label);
   if (parsed !== undefined) return parsed;
   const badEntry = flag.kind === "list" && Array.isArray(value) ? value.findIndex((item) => !isListItem(item)) : -1;
   const fault =
@@ -95,6 +97,10 @@ function convert({ key, kind, valueName }: GoalFlag, value: unknown): OptionValu
       return ["false", "off", "no", "none"].includes(word) ? false : undefined;
     case "url":
       return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : undefined;
+    case "command":
+      return isListItem(value) ? text : undefined;
+    case "target":
+      return normaliseTarget(text);
     case "name":
       return typeof value === "string" && /^[^\s\p{C}-][^\p{C}]*$/u.test(text) ? text : undefined;
   }
@@ -126,6 +132,10 @@ function expectation({ key, kind, valueName }: GoalFlag): string {
       return "true or false";
     case "url":
       return `an address that starts with https:// or http://${orNone}`;
+    case "command":
+      return `one command${orNone}`;
+    case "target":
+      return TARGET_FORMS;
     case "name":
       return `a model's name${orNone}`;
   }

@@ -2,15 +2,15 @@ import { Mutex } from "async-mutex";
 import { audit } from "../goal/audit";
 import { stopFor } from "../goal/causes";
 import { checkViews } from "../goal/check-state";
-import { formatDuration } from "../goal/duration";
 import { GoalError } from "../goal/errors";
 import type { NewEvent } from "../goal/events";
 import type { CheckRun, Files, SnapshotId } from "../goal/evidence";
 import { currentSnapshot, type Goal } from "../goal/goal";
-import { oneLine } from "../goal/text";
+import { measureView } from "../goal/measure";
 import type { ProjectFiles } from "../proof/project-files";
 import { addDetectedChecks, examineGreenChecks, type Gathering, takeLateBaselines } from "./claim-evidence";
 import type { EventWriter } from "./event-writer";
+import { measureFault, setupFault } from "./setup-faults";
 
 type Inspect = (signal: AbortSignal) => Promise<void>;
 
@@ -44,6 +44,7 @@ export class Evidence {
     if (this.#goal.evidence.baseline === null) {
       const fault = await this.takeBaseline();
       if (fault !== undefined) this.#writer.stop(stopFor("check-setup", fault));
+      this.#stopIfUnmeasurable();
       return;
     }
     const { signal } = this.#writer.record;
@@ -51,6 +52,7 @@ export class Evidence {
     signal.throwIfAborted();
     await this.readFiles();
     await this.runChecksIfStale();
+    this.#stopIfUnmeasurable();
   }
 
   /** Takes a snapshot. If the files changed, repeats are counted afresh, starting with the call `repeated`. */
@@ -150,10 +152,18 @@ export class Evidence {
       if (this.#goal.evidence.baseline === null) this.#writer.append({ type: "baseline", snapshot, steady: false });
       await this.#recordSnapshot(snapshot, null);
       this.#writer.append(...checked(runs));
+      this.#stopIfUnmeasurable();
     } catch (error) {
       signal.throwIfAborted();
       this.#recordUnreadable(error);
     }
+  }
+
+  #stopIfUnmeasurable(): void {
+    const fault = measureFault(this.#goal);
+    // With a fixed target the person may go on, since the work itself may make the measure run.
+    const waived = this.despiteSetup && typeof measureView(this.#goal)?.target === "number";
+    if (fault !== undefined && !waived) this.#writer.stop(stopFor("check-setup", fault));
   }
 
   async #recordSnapshot(snapshot: SnapshotId, repeated: string | null): Promise<void> {
@@ -174,12 +184,4 @@ export class Evidence {
 
 function checked(runs: readonly CheckRun[]): NewEvent[] {
   return runs.map((run) => ({ type: "checked", run }));
-}
-
-function setupFault({ command, result, excerpt }: CheckRun, { settings }: Goal): string | undefined {
-  const check = `The check \`${oneLine(command, 200)}\``;
-  if (result === "unstartable")
-    return `${check} cannot start (${oneLine(excerpt, 200)}). Correct it, or install what it needs.`;
-  if (result !== "timeout") return undefined;
-  return `${check} did not end within ${formatDuration(settings.checkTimeout)}. Make it exit by itself, or raise --check-timeout.`;
 }

@@ -10,6 +10,7 @@ import { maskUrl } from "../goal/notify-url";
 import type { Actor } from "../goal/records";
 import { parseReport, type Report } from "../goal/report";
 import { DEFAULT_SETTINGS, type GoalDraft, type Settings } from "../goal/settings";
+import { withWholeMeasure } from "../goal/target";
 import { redactTyped } from "../goal/typed-words";
 import { Journal } from "../store/journal";
 import { saveNotifyUrl } from "../store/notify-url";
@@ -29,11 +30,13 @@ export interface Opening {
 /** Stores a new goal. */
 export function openGoal(home: string, { draft, cwd, by, sessionId, status, parent, report }: Opening): Journal {
   const at = Date.now();
+  const { objective, settings } = termsOf(draft, DEFAULT_SETTINGS);
   const opened: EventOf<"opened"> = {
     type: "opened",
     at,
     id: randomUUID(),
-    ...termsOf(draft, DEFAULT_SETTINGS),
+    objective,
+    settings: withWholeMeasure(settings),
     cwd: rootOf(cwd),
     sessionId: sessionId || null,
     by,

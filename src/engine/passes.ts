@@ -97,7 +97,8 @@ export class Passes {
     if (marker?.status === "blocked") {
       this.#calls.wall = redact(`the agent reported "${oneLine(marker.reason || "no reason", 300)}".`);
     }
-    await this.#evidence.runChecksIfStale();
+    // A number can depend on what no snapshot holds, such as a database.
+    await (goal.settings.measure ? this.#evidence.runChecks() : this.#evidence.runChecksIfStale());
     const steered = !turn.cutShort && (personSpoke || newsOf(goal).some(changesTheAim));
     if (goal.progress.passState === "open" && !steered) this.#end(turn.cutShort ?? this.#earlyStopNote());
     return this.#takeNextStep({ ...turn, steered });

@@ -8,6 +8,7 @@ import { storableNote } from "../goal/note";
 import { parseReport } from "../goal/report";
 import { replaceRequirements } from "../goal/requirements";
 import type { GoalDraft } from "../goal/settings";
+import { withWholeMeasure } from "../goal/target";
 import { spentLimit } from "../policy/limits";
 import type { ProjectFiles } from "../proof/project-files";
 import { saveNotifyUrl } from "../store/notify-url";
@@ -67,7 +68,7 @@ export class PersonVerbs {
     this.#writer.decide((goal) => {
       this.#writer.record.requireOpen();
       const { objective, settings } = termsOf({ objective: goal.objective, options: {}, ...draft }, goal.settings);
-      const changed = Object.entries(settings).filter(
+      const changed = Object.entries(withWholeMeasure(settings, goal.settings)).filter(
         ([key, value]) => JSON.stringify(value) !== JSON.stringify(goal.settings[key as keyof typeof settings]),
       );
       const amended: NewEvent = {

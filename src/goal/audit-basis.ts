@@ -1,10 +1,12 @@
 // The audit's last line: what tells done from not done.
+
 import { baselineRun } from "./check-state";
 import { type Experiments, provesGoal } from "./experiments";
 import { doubt, gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
+import { describeMeasure } from "./measure";
 import type { Basis } from "./records";
-import { MIN_BASES } from "./settings";
+import { MIN_BASES, provingCommands } from "./settings";
 import { listSome, oneLine } from "./text";
 import type { CheckView } from "./view";
 
@@ -39,8 +41,12 @@ export function observedGrounds(goal: Goal, checks: readonly CheckView[]): Groun
   );
   if (provers.length > 0) {
     const remarks = (causes ?? []).filter(({ finding }) => finding !== "change").map(({ detail }) => ` (it ${detail})`);
-    const names = provers.map(({ command }) => quoted(command)).join(", ");
-    return { basis: "proved", detail: `${names} went from red to green${remarks[0] ?? ""}` };
+    const names = provers.flatMap(({ command }) => (command === goal.settings.measure ? [] : quoted(command)));
+    const proofs = [
+      ...(names.length > 0 ? [`${names.join(", ")} went from red to green`] : []),
+      ...provers.flatMap(({ command }) => describeMeasure(goal, command) ?? []),
+    ];
+    return { basis: "proved", detail: `${proofs.join(", and ")}${remarks[0] ?? ""}` };
   }
   return experiments?.newTests?.finding === "tested" ? { basis: "tested", detail: experiments.newTests.detail } : null;
 }
@@ -77,7 +83,7 @@ export function judgeBasis(
 
 /** Whether the checks were all green at the start, or red only by tests that may stay so. */
 export function startedGreen(goal: Goal): boolean {
-  const { check } = goal.settings;
+  const check = provingCommands(goal.settings);
   return check.length > 0 && check.every((command) => baselineRun(goal, command)?.result === "pass");
 }
 
@@ -109,7 +115,7 @@ function whyNoCheckProves(goal: Goal, checks: readonly CheckView[], experiments:
   if (provers.some((check) => check.baseline === "fail")) return "no check has gone from red to green with integrity";
   if (provers.some((check) => check.baseline === "flaky")) return "a check was flaky before the work began";
   if (provers.some((check) => check.baseline === "unknown")) return "a check has no known baseline";
-  return "the checks were green before the work began";
+  return `${goal.settings.measure ? "the target was met" : "the checks were green"} before the work began`;
 }
 
 function quoted(command: string): string {

@@ -1,8 +1,10 @@
 // The audit lines that rest on what goal-shell gathered itself.
+
 import { describeCounts, type Files, type Integrity } from "./evidence";
 import { doubt, gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
 import { judgeHiddenChecks } from "./hidden-checks";
+import { describeMeasure } from "./measure";
 import { listSome, oneLine } from "./text";
 import type { CheckView } from "./view";
 
@@ -80,16 +82,18 @@ function describeCheck(goal: Goal, { command, state, counts, streak, excused }: 
   const name = `\`${oneLine(command, 200)}\``;
   const tests =
     counts === null ? "" : ` (${describeCounts(counts)}${excused > 0 ? ", excused by --allow-failing" : ""})`;
+  const measure = describeMeasure(goal, command);
+  const times = goal.settings.repeat > 1 ? ` ${streak} times in a row` : "";
   switch (state) {
     case "pass":
-      return `${name} passes${goal.settings.repeat > 1 ? ` ${streak} times in a row` : ""}${tests}`;
+      return measure ? `${measure}, and it was reached${times}` : `${name} passes${times}${tests}`;
     case "fail": {
       const result = goal.evidence.lastRuns.get(command)?.run.result;
       if (result === "unsettled") return `${name} does not count: tracked files changed each time that it ran`;
-      return result === "unstartable" ? `${name} cannot start` : `${name} fails${tests}`;
+      return result === "unstartable" ? `${name} cannot start` : (measure ?? `${name} fails${tests}`);
     }
     case "flaky":
-      return `${name} is flaky: both red and green on the same files`;
+      return `${name} is flaky: both ${measure ? "on and off target" : "red and green"} on the same files`;
     case "timeout":
       return `${name} timed out`;
     case "stale":

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { commandsOf, type Settings } from "./settings";
+import { commandsOf, provingCommands, type Settings } from "./settings";
 
 export interface Check {
   /** It stays the same while other checks come and go. */
@@ -11,7 +11,7 @@ export interface Check {
 /** Every command that must exit 0, with its role and id: checks first, then guards. */
 export function checksOf(settings: Settings): Check[] {
   return commandsOf(settings).map((command) => {
-    const role = settings.check.includes(command) ? "check" : "guard";
+    const role = provingCommands(settings).includes(command) ? "check" : "guard";
     return { id: `${role}-${createHash("sha256").update(command).digest("hex").slice(0, 8)}`, role, command };
   });
 }

@@ -19,6 +19,7 @@ export function checkViews(goal: Goal): CheckView[] {
       baselineFailing: baselineRun(goal, command)?.tests?.failing ?? [],
       state,
       counts: last?.run.counts ?? null,
+      ...(last?.run.measured !== undefined && { measured: last.run.measured }),
       failing: telling?.tests?.failing ?? [],
       excused: last?.run.excused ?? 0,
       byTest: last === undefined ? null : last.run.tests !== undefined,

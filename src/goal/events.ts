@@ -84,6 +84,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
     note: z.string(),
     progress: z.boolean(),
     edited: z.boolean(),
+    /** The measure gave its best number so far. */
+    improved: z.optional(z.boolean()),
     wall: maybeText,
     /** A measure of what is still open; a pass that lowers it closed a gap. */
     gaps: z.number(),

@@ -21,6 +21,8 @@ export const checkRunSchema = z.object({
   exitCode: z.nullable(z.number()),
   durationMs: z.number(),
   counts: z.nullable(testCountsSchema),
+  /** Only a run of the measure has this. It is null if the command failed or printed no number. */
+  measured: z.optional(z.nullable(z.number())),
   /** Absent where the runner gave no results by test. */
   tests: z.optional(storedTestsSchema),
   /** The useful part of the output, redacted and short enough for a prompt. */

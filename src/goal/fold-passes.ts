@@ -109,7 +109,7 @@ function startPass(goal: Goal, at: number): void {
   goal.history.push(goal.progress.pass);
 }
 
-function endPass(goal: Goal, { note, progress, edited, wall, gaps }: EventOf<"pass-ended">): void {
+function endPass(goal: Goal, { note, progress, edited, improved, wall, gaps }: EventOf<"pass-ended">): void {
   const snapshot = currentSnapshot(goal);
   if (snapshot !== null) goal.progress.seenSnapshots.add(snapshot);
   if (goal.progress.pass !== null) Object.assign(goal.progress.pass, { note, to: snapshot });
@@ -118,7 +118,7 @@ function endPass(goal: Goal, { note, progress, edited, wall, gaps }: EventOf<"pa
   goal.progress.walls = progress ? 0 : goal.progress.walls + (wall === null ? 0 : 1);
   goal.progress.lastWall = wall;
   goal.progress.fruitlessPasses =
-    gaps < goal.progress.fewestGaps ? 0 : goal.progress.fruitlessPasses + (edited ? 1 : 0);
+    improved || gaps < goal.progress.fewestGaps ? 0 : goal.progress.fruitlessPasses + (edited ? 1 : 0);
   goal.progress.fewestGaps = Math.min(goal.progress.fewestGaps, gaps);
 }
 

@@ -1,5 +1,6 @@
 import { GoalError } from "./errors";
 import type { EventOf, GoalEvent } from "./events";
+import { foldMeasure } from "./fold-measure";
 import { foldPass } from "./fold-passes";
 import { foldProof } from "./fold-proof";
 import { foldSteering } from "./fold-steering";
@@ -42,6 +43,7 @@ export function apply(goal: Goal, event: GoalEvent): void {
 
   foldSteering(goal, event);
   foldProof(goal, event);
+  foldMeasure(goal, event);
   foldPass(goal, event);
   if (event.type === "amended") amend(goal, event);
   if (event.type === "attached") attach(goal, event);

@@ -15,6 +15,14 @@ export interface Times {
   checkpointAt: number | null;
 }
 
+/** One round of the measure after the baseline: a number for each run, or null where it gave none. */
+export interface Reading {
+  at: number;
+  pass: number;
+  snapshot: SnapshotId;
+  values: (number | null)[];
+}
+
 /** What goal-shell has seen of the files and the checks for itself. */
 export interface GatheredEvidence {
   /** `steady` is false if the files changed while the baseline was being taken. `late` names the checks added since. */
@@ -25,6 +33,7 @@ export interface GatheredEvidence {
   lastRuns: Map<string, { run: CheckRun; streak: number }>;
   /** For each command and snapshot: the latest red run, and whether any run was green. */
   tallies: Map<string, { red: CheckRun | null; green: boolean }>;
+  readings: Reading[];
   integrity: Integrity | null;
   hidden: HiddenResult | null;
   /** The claims at which a hidden check failed, since the person last resumed the goal from review. */
@@ -112,6 +121,7 @@ export function noEvidence(): GatheredEvidence {
     snapshotError: null,
     lastRuns: new Map(),
     tallies: new Map(),
+    readings: [],
     integrity: null,
     hidden: null,
     hiddenFailures: 0,

@@ -17,6 +17,9 @@ export const settingsSchema = z.object({
   detectChecks: z.boolean(),
   allowFailing: texts,
   minBasis: z.enum(MIN_BASES),
+  /** A command whose last number must reach `target`. */
+  measure: z.optional(z.nullable(z.string())),
+  target: z.optional(z.nullable(z.string())),
   repeat: count,
   checkTimeout: milliseconds,
   paths: texts,
@@ -71,6 +74,8 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   detectChecks: false,
   allowFailing: [],
   minBasis: "inspected",
+  measure: null,
+  target: null,
   repeat: 1,
   checkTimeout: 15 * 60_000,
   paths: [],
@@ -93,12 +98,23 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   notifyUrl: null,
 };
 
-/** Every command that must exit 0: checks first, then guards. */
+/** Every command that must pass: checks first, then guards, then the measure, which may read what they built. */
 export function commandsOf(settings: Settings): string[] {
-  return [...new Set([...settings.check, ...settings.guard])];
+  return [...new Set([...settings.check, ...settings.guard, ...provingCommands(settings)])];
+}
+
+/** The commands that prove the goal by turning green. */
+export function provingCommands({ check, measure }: Settings): string[] {
+  return measure ? [...new Set([...check, measure])] : check;
 }
 
 /** Whether the goal has, or is about to get, any command to run. */
-export function hasCommands({ check = [], guard = [], hiddenCheck = [], detectChecks = false }: GoalOptions): boolean {
-  return detectChecks || check.length + guard.length + hiddenCheck.length > 0;
+export function hasCommands({
+  check = [],
+  guard = [],
+  hiddenCheck = [],
+  detectChecks = false,
+  measure,
+}: GoalOptions): boolean {
+  return detectChecks || Boolean(measure) || check.length + guard.length + hiddenCheck.length > 0;
 }

@@ -1,5 +1,6 @@
 import { formatDuration } from "./duration";
 import { describeCounts } from "./evidence";
+import { measureWords } from "./measure";
 import type { Actor } from "./records";
 import { isWords } from "./steering";
 import { formatCredits, listSome, oneLine, plainText } from "./text";
@@ -32,6 +33,7 @@ export function statusText(goal: GoalView, reader: Actor, now: number): string {
     ["Waiting", oneLine(countedDown(goal.waiting, now))],
     ["Used", usageText(goal)],
     ["Checks", list([...goal.checks.map(checkText), ...goal.hiddenChecks.map(({ id, state }) => `${id}: ${state}`)])],
+    ["Measure", goal.measure ? measureWords(goal.measure, goal.settings.target ?? "") : ""],
     ["Requirements", list(goal.criteria.map(({ id, text }) => `${id} ${text}`))],
     [reader === "agent" ? "The user has since said" : "You said", list(said.slice(-most))],
     ["Done so far", list(goal.doneSoFar.slice(-ITEMS_FOR_PERSON))],

@@ -4,7 +4,17 @@ import type { SteeringEntry, TermChange, Words } from "./steering-entry";
 import { oneLine } from "./text";
 
 /** The terms that the agent's prompts state. It is not told of limits, models or hidden checks. */
-const STATED_TERMS: readonly string[] = ["objective", "require", "check", "guard", "repeat", "paths", "allowFailing"];
+const STATED_TERMS: readonly string[] = [
+  "objective",
+  "require",
+  "check",
+  "guard",
+  "repeat",
+  "paths",
+  "allowFailing",
+  "measure",
+  "target",
+];
 
 export function isWords(entry: SteeringEntry): entry is Words {
   return entry.kind === "typed" || entry.kind === "told" || entry.kind === "rejected";

@@ -3,6 +3,7 @@ import { currentExperiments } from "./audit-basis";
 import { checkViews } from "./check-state";
 import { currentSnapshot, type Goal, openItems } from "./goal";
 import { hiddenCheckViews, withoutHiddenChange, withoutHiddenCommands } from "./hidden-checks";
+import { measureView } from "./measure";
 import type { QueueItem, Status } from "./records";
 import { reviewedSnapshot } from "./steering";
 import { testsOf } from "./tests-view";
@@ -57,6 +58,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     ...goal.notes,
     summary: goal.claim?.summary ?? null,
     checks: checkViews(goal).map((check) => (check.command === live.running ? { ...check, state: "running" } : check)),
+    measure: measureView(goal),
     hiddenChecks: hiddenCheckViews(goal),
     tests: testsOf(goal),
     experiments: ran ? { causes, newTests, writtenToTest } : null,

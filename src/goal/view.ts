@@ -20,6 +20,8 @@ export interface CheckView {
   baselineFailing: TestResult[];
   state: CheckState;
   counts: TestCounts | null;
+  /** Only the measure has this: the number of its latest run, or null if that gave none. */
+  measured?: number | null;
   /** The first of the tests that are red in its latest run. */
   failing: TestResult[];
   /** How many of them `--allow-failing` excuses, in a check that passes for that reason. */
@@ -30,6 +32,16 @@ export interface CheckView {
   streak: number;
   excerpt: string;
   log: string | null;
+}
+
+/** A number is null while it is unknown. `target` is worked out from the baseline if it was given in percent. */
+export interface MeasureView {
+  baseline: number | null;
+  best: number | null;
+  latest: number | null;
+  target: number | null;
+  comparison: "<=" | "<" | ">=" | ">";
+  byPass: { pass: number; value: number | null }[];
 }
 
 export interface HiddenCheckView {
@@ -122,6 +134,7 @@ export interface GoalView extends Notes, Live {
 
   summary: string | null;
   checks: CheckView[];
+  measure: MeasureView | null;
   hiddenChecks: HiddenCheckView[];
   /** Null where no runner gave results by test. */
   tests: TestChanges | null;

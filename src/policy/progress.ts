@@ -2,16 +2,26 @@ import { audit } from "../goal/audit";
 import { checkViews } from "../goal/check-state";
 import type { NewEvent } from "../goal/events";
 import { currentSnapshot, type Goal, openItems } from "../goal/goal";
+import { measureImproved } from "../goal/measure";
 
 export const STALL_PASSES = 3;
 export const FRUITLESS_PASSES = 8;
 
-/** The event that ends the open pass. Only files not seen before, or a file read for the first time, are progress. */
+/** The event that ends the open pass. Progress is files not seen before, a first read of one, or a better number. */
 export function passEnd(goal: Goal, wall: string | null, note: string): NewEvent {
   const snapshot = currentSnapshot(goal);
   const edited = snapshot !== null && !goal.progress.seenSnapshots.has(snapshot);
-  const progress = edited || goal.progress.readThisPass;
-  return { type: "pass-ended", note, progress, edited, wall: progress ? null : wall, gaps: countGaps(goal) };
+  const improved = measureImproved(goal);
+  const progress = edited || improved || goal.progress.readThisPass;
+  return {
+    type: "pass-ended",
+    note,
+    progress,
+    edited,
+    ...(improved && { improved }),
+    wall: progress ? null : wall,
+    gaps: countGaps(goal),
+  };
 }
 
 export function needsNewApproach({ progress }: Goal): boolean {

@@ -4,6 +4,7 @@ import { audit } from "../goal/audit";
 import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import { type Goal, openItems } from "../goal/goal";
+import { measureView, measureWords } from "../goal/measure";
 import { listSome, oneLine, shorten } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
 import type { CheckState } from "../goal/view";
@@ -30,9 +31,19 @@ export function termsText(goal: Goal): string {
     goal.notes.scope.length > 0 && fenced("scope", goal.notes.scope.map(asTyped).join("\n")),
     rules.length > 0 && fenced("rules", rules.map(asTyped).join("\n")),
     commands.length > 0 && `Must pass${repeat > 1 ? ` ${repeat} times in a row` : ""}: ${commands.join(", ")}`,
+    measureText(goal),
     paths.length > 0 && `Edit only: ${oneLine(paths.join(", "))}`,
     wordsText(goal),
   );
+}
+
+/** Where the goal's number stands, if it has one. */
+export function measureText(goal: Goal): string {
+  const { measure: command, target, repeat } = goal.settings;
+  const measure = measureView(goal);
+  if (measure === null) return "";
+  const times = repeat > 1 ? `, ${repeat} times in a row` : "";
+  return remark("measure", { command: oneLine(command ?? ""), times, numbers: measureWords(measure, target ?? "") });
 }
 
 /** The requirements that have no evidence yet. */

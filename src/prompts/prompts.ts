@@ -16,6 +16,7 @@ import {
   gapsOf,
   gapsText,
   lines,
+  measureText,
   notesText,
   openRequirementsText,
   RED_STATES,
@@ -35,7 +36,11 @@ export function passPrompt(goal: Goal, occasion: Occasion): string {
   const cutShort = occasion.kind === "stopped" && occasion.cutShort !== null;
   return fill(continuation, {
     headline: headline(occasion, gaps),
-    goal: lines(fenced("objective", oneLine(asTyped(goal.objective), 200)), openRequirementsText(goal)),
+    goal: lines(
+      fenced("objective", oneLine(asTyped(goal.objective), 200)),
+      openRequirementsText(goal),
+      measureText(goal),
+    ),
     gaps: occasion.kind === "interrupted" ? "" : gapsText(goal, gaps),
     notes: notesText(goal),
     advice: lines(cutShort && remark("cutShort", { reason: occasion.cutShort ?? "" }), advice(goal)),
@@ -45,7 +50,7 @@ export function passPrompt(goal: Goal, occasion: Occasion): string {
 export function refusalText(goal: Goal, gaps: readonly Finding[]): string {
   // Copilot shows the person only the start of the first line.
   const first = oneLine(gaps[0]?.detail.replace(/[.,;] .*/s, "") ?? "", 60);
-  return fill(refusal, { first, gaps: gapsText(goal, gaps), advice: advice(goal) });
+  return fill(refusal, { first, gaps: lines(gapsText(goal, gaps), measureText(goal)), advice: advice(goal) });
 }
 
 /** The goal from the journal, for an agent whose context was compacted. */

@@ -22,7 +22,7 @@ const STATES: Readonly<Record<CheckRun["result"], State>> = {
 /** Runs the hidden checks. Once all are green, they are held to the same integrity and cause as any other check. */
 export async function runHiddenChecks(store: Store, question: IntegrityQuestion): Promise<HiddenResult> {
   const commands = question.settings.hiddenCheck;
-  const settings = { ...question.settings, check: commands, guard: [], allowFailing: [] };
+  const settings = { ...question.settings, check: commands, guard: [], measure: null, allowFailing: [] };
   const { snapshot, runs } = await runChecks(store, settings, { signal: question.signal });
   const lastRuns = commands.flatMap((command) => runs.findLast((run) => run.command === command) ?? []);
   const resultOf = (stateOf: (run: CheckRun) => State, provers: readonly string[] = []): HiddenResult => ({

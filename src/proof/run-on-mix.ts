@@ -6,6 +6,7 @@ import { againstBaseline } from "../checks/against-baseline";
 import { type Run, runCheck } from "../checks/run-check";
 import type { ExperimentName } from "../goal/experiments";
 import type { Settings } from "../goal/settings";
+import { againstTarget } from "../goal/target";
 import { repoint } from "../workspace/scratch/copy-files";
 import { copyProject, linkSurroundings } from "../workspace/scratch/copy-project";
 import { scratchEnvironment } from "../workspace/scratch/environment";
@@ -68,9 +69,17 @@ async function runInCopy(context: MixContext, commands: readonly string[], mix: 
     if (testsOnly) env.PATH = await switchOff(testsOnly.linters, move.to, folder, env.PATH);
     const project = { root: move.to, dir: store.project.dir, env };
     const kind = name === "baseline" || name === "control" ? name : "replay";
+    const measure = settings.measure && repoint(settings.measure, move);
     const runOnce = async (command: string): Promise<Run> => {
-      const run = await runCheck(project, repoint(command, move), { kind, timeoutMs, signal, keepGoing: !!testsOnly });
-      return againstBaseline({ ...run, command }, baselineRuns, settings.allowFailing);
+      const run = await runCheck(project, repoint(command, move), {
+        kind,
+        timeoutMs,
+        signal,
+        measure,
+        keepGoing: !!testsOnly,
+      });
+      const excused = await againstBaseline({ ...run, command }, baselineRuns, settings.allowFailing);
+      return againstTarget(excused, settings, name === "baseline" ? [excused] : baselineRuns);
     };
     const runs: Run[] = [];
     for (const command of commands) {

@@ -147,16 +147,16 @@ test("a closing marker on older terms is no claim, and continuations carry the o
     turn.world.fixed = true;
     if (turn.number > 1) return "Thinking.";
     await turn.bash("fix");
-    run.engine.person.amend({ options: { require: ["Has a changelog entry"], check: ["npm test", "npm run e2e"] } });
+    run.engine.person.amend({ options: { require: ["Has a changelog entry"], paths: ["src/**", "docs/**"] } });
     return "GOAL_STATUS: achieved\nGOAL_REASON: corrected the sum";
   });
   await run.clock.run(() => run.prompts.length >= 3);
   expect(run.journal.map(({ type }) => type)).not.toContain("claimed");
-  expect(run.prompts[1].text).toContain("Added requirement: Has a changelog entry\nAdded check: npm run e2e");
+  expect(run.prompts[1].text).toContain("Added requirement: Has a changelog entry\nAdded paths: docs/**");
   expect(run.prompts[2].text).toContain("<open-requirements>R1: Has a changelog entry<");
   expect(run.engine.record.view().steering).toMatchObject([
     { kind: "changed", term: "require", from: [], to: ["Has a changelog entry"], pass: 1 },
-    { kind: "changed", term: "check", from: ["npm test"], to: ["npm test", "npm run e2e"] },
+    { kind: "changed", term: "paths", from: ["src/**"], to: ["src/**", "docs/**"] },
   ]);
 });
 

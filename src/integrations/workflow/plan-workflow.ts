@@ -84,7 +84,16 @@ function planTriage({ goals, options, label = "flaky", runners }: WorkflowReques
 }
 
 /** A triage only writes a report, so the tests need not pass, and only the Inspector can judge the report. */
-function triageOptions({ check, repeat, hiddenCheck, detectChecks, minBasis, ...others }: GoalOptions): GoalOptions {
+function triageOptions({
+  check,
+  repeat,
+  hiddenCheck,
+  detectChecks,
+  minBasis,
+  measure,
+  target,
+  ...others
+}: GoalOptions): GoalOptions {
   return { ...others, guard: [`test -s ${REPORT}`], paths: [REPORT], inspector: "always" };
 }
 

@@ -10,6 +10,7 @@ import { auditSummary } from "./audit-lines";
 import { creditsSection } from "./credits-section";
 import { goalSection } from "./goal-section";
 import { CHECK_MARKS, mark, statusBadge } from "./marks";
+import { measureSection } from "./measure-section";
 import { queueSection } from "./queue-section";
 
 export interface Overview {
@@ -32,6 +33,7 @@ export function sidePage(overview: Overview, goal: GoalView, width: number, heig
     ...flow(prefixHints(goal, overview.bindings, overview.armed, overview.run), width, spaces(2)),
   ];
   const top = goalSection(goal, width, overview.now);
+  if (goal.measure) top.push(BLANK, ...measureSection(goal, width));
   if (goal.status === "review") {
     const invitation = wrap(`${chord(overview.bindings, "audit")} to approve or reject`, width, { tone: "warning" });
     top.push(BLANK, ...opens("audit", [...auditSummary(goal, width), ...invitation]));

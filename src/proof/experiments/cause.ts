@@ -3,6 +3,7 @@ import { readTests } from "../../checks/results/stored";
 import type { Run } from "../../checks/run-check";
 import { mayFail } from "../../goal/allow-failing";
 import type { GreenCause } from "../../goal/experiments";
+import { provingCommands } from "../../goal/settings";
 import { isRed, testKey } from "../../goal/test-result";
 import { listSome } from "../../goal/text";
 import { isBuildOutput, isSource } from "../../workspace/file-kinds";
@@ -29,7 +30,8 @@ export async function findCause(context: ProofContext, code: CodeChange, command
     return { finding: "excused", detail: "had no failing test but those under --allow-failing" };
   }
   // An earlier check may build what this one runs.
-  const commands = settings.check.slice(0, settings.check.indexOf(command) + 1);
+  const provers = provingCommands(settings);
+  const commands = provers.slice(0, provers.indexOf(command) + 1);
   const runOn = async (mix: Mix, options?: MixOptions): Promise<Run | undefined> =>
     (await runOnMix(context, commands, mix, options)).at(-1);
   const worksInCopy = async (): Promise<boolean> => (await runOn([]))?.result === "pass";
@@ -79,7 +81,8 @@ export function unchecked({ lateBaselines }: ProofContext, command: string, why:
 }
 
 /** What takes the agent's tests away again. A check that asks for coverage is meant to be met by new tests. */
-function testsThatItMayWant({ edits, protection }: ProofContext, { command, counts, excerpt }: Run): Mix {
+function testsThatItMayWant({ edits, protection }: ProofContext, { command, counts, excerpt, measured }: Run): Mix {
+  if (measured !== undefined) return [];
   const runsTests = protection.commands.some((one) => one.command === command && one.purpose === "test");
   if (!runsTests || (counts?.failed ?? 0) > 0 || ((counts?.passed ?? 0) > 0 && /coverage/i.test(excerpt))) return [];
   return edits

@@ -37,7 +37,9 @@ export async function findProtection(settings: Settings, before: Tree, now: Tree
   const words = new Set<string>();
   for (const check of checksOf(settings)) {
     const { command } = check;
-    const [reach, today] = [await reachOf(command, before, root), await reachOf(command, now, root)];
+    const measures = command === settings.measure;
+    const reach = await reachOf(command, before, root, measures);
+    const today = await reachOf(command, now, root, measures);
     for (const path of [...reach.files, ...[...today.files].filter((path) => !before.files.has(path))])
       scripts.add(path);
     for (const word of [...reach.words, ...today.words]) words.add(word);

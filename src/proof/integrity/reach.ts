@@ -34,8 +34,9 @@ const ASSERTS = /\bassert|\bexpect(ed)?\b|\bFAIL|\bPASS/;
 const QUOTED_PATH = /["'`]([\w./-]{1,200})["'`]|^\s*(?:from|import) ([\w.]+)/gm;
 const EXTENSIONS = ["", ".js", ".mjs", ".cjs", ".ts", ".py", "/index.js", "/__main__.py"];
 
-export async function reachOf(command: string, tree: Tree, root: string): Promise<Reach> {
-  const walk = new Walk(tree, root);
+/** `measures` says that the command is the goal's measure. */
+export async function reachOf(command: string, tree: Tree, root: string, measures: boolean = false): Promise<Reach> {
+  const walk = new Walk(tree, root, measures);
   await walk.script(command, ".", false);
   return walk.reach;
 }
@@ -47,6 +48,7 @@ class Walk {
   constructor(
     private readonly tree: Tree,
     private readonly root: string,
+    private readonly measures: boolean,
   ) {}
 
   /** `testing` is true if a script or target with a name like `test` or `lint` led here. */
@@ -95,7 +97,11 @@ class Walk {
     const bare = given.every(
       (arg) => (arg.startsWith("-") || CHECKING_NAME.test(arg)) && !/^-+(h|help|version)$/.test(arg),
     );
-    const checks = path !== undefined && (await this.isCheckScript(path, folder, { examined, testing, bare }));
+    // A script that a measure runs gives the number, unless it is timed or is plainly the product.
+    const givesNumber =
+      this.measures && !words.some((word) => posix.basename(word) === "time") && !PRODUCT.test(path ?? "");
+    const checks =
+      path !== undefined && (givesNumber || (await this.isCheckScript(path, folder, { examined, testing, bare })));
     // A shell script is followed into its own calls, unless its name already says that it lints.
     const read = checks && isShellScript(path, (await this.tree.text(path)) ?? "") && !/lint/.test(path);
     if (!read && name !== "") this.reach.tools.push([name, ...args]);

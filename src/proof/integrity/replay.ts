@@ -6,7 +6,7 @@ import { matchGlobs } from "../../workspace/globs";
 import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
 import { countLoss, fullestRun } from "./count-loss";
-import { type Edit, insertions, textsOf } from "./edits";
+import { insertions, textsOf } from "./edits";
 import { describeChanges, type Finding, quoted } from "./findings";
 import { newTests, type Restoration, withoutSuppressions } from "./restorations";
 
@@ -62,9 +62,7 @@ export async function replay(context: ProofContext, plan: ReplayPlan): Promise<{
   }
   if (restorations.length === 0) return { findings, passed: [] };
 
-  const failed = together.filter(
-    (run) => run.result !== "pass" && !onlyLacksNewTests(run, restorations, context.edits),
-  );
+  const failed = together.filter((run) => run.result !== "pass" && !onlyLacksNewTests(run, restorations, context));
   const passed = alone.filter(({ result }) => result === "pass");
   // A green replay that ran every test shows that the copy works. After any other, a control run must show it.
   const incomplete = passed.filter((run) => countLoss(baselineOf(run.command), run, context.edits) !== null);
@@ -93,9 +91,9 @@ export async function replay(context: ProofContext, plan: ReplayPlan): Promise<{
 
 /** Whether a replay is red only because it lacks tests or coverage that the agent added to existing test files. */
 function onlyLacksNewTests(
-  { counts, excerpt, result }: Run,
+  { command, counts, excerpt, result, measured }: Run,
   restorations: readonly Restoration[],
-  edits: readonly Edit[],
+  { edits, protection }: ProofContext,
 ): boolean {
   const onlyGrew = ({ path, role }: Restoration): boolean => {
     const edit = edits.find((candidate) => candidate.path === path);
@@ -105,7 +103,12 @@ function onlyLacksNewTests(
     );
     return insertions(before, after) !== null;
   };
-  const wanting = /coverage|no tests? (ran|found|suite)|at least one test/i.test(excerpt);
+  // A line that is added to the measuring script itself could print any number.
+  const programs = protection.commands.find((one) => one.command === command)?.reach.programs;
+  const wanting =
+    measured === undefined
+      ? /coverage|no tests? (ran|found|suite)|at least one test/i.test(excerpt)
+      : measured !== null && restorations.every(({ path }) => isTestCase(path) && !programs?.has(path));
   return result === "fail" && wanting && (counts?.failed ?? 1) === 0 && restorations.every(onlyGrew);
 }
 
