@@ -2,6 +2,7 @@ import earlierItems from "../../config/prompts/backlog.md?raw";
 import copyRule from "../../config/prompts/swarm.md?raw";
 import type { GoalDraft, GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
+import { asTyped } from "../goal/typed-words";
 import { fill } from "../prompts/template";
 import { type Move, repoint } from "../workspace/scratch/copy-files";
 import type { Backlog, Item } from "./backlog";
@@ -23,7 +24,10 @@ export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, move
     commit: false,
     notifyUrl: null,
   };
-  return { objective: [item.title, item.details].filter(Boolean).join("\n\n"), options: { ...options, ...own } };
+  return {
+    objective: [item.title, item.details].filter(Boolean).map(asTyped).join("\n\n"),
+    options: { ...options, ...own },
+  };
 }
 
 export function landedCommands({ landed }: Backlog): string[] {

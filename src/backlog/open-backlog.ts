@@ -1,6 +1,7 @@
 import { UsageError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { listSome, oneLine, plural } from "../goal/text";
+import { redactTyped } from "../goal/typed-words";
 import { fields } from "../workspace/git";
 import { foldBacklog } from "./backlog";
 import { type BacklogView, boardOf } from "./board";
@@ -48,9 +49,9 @@ export function previewList(home: string, root: string, branch: string, list: Ta
 function itemsOf(list: TaskList, { backlog }: BacklogJournal): Listed[] {
   const masked = list.items.map((item) => ({
     ...item,
-    title: redact(item.title),
-    details: redact(item.details),
-    requirements: item.requirements.map(redact),
+    title: redactTyped(item.title),
+    details: redactTyped(item.details),
+    requirements: item.requirements.map(redactTyped),
     tasks: item.tasks.map(redact),
   }));
   return matchItems({ ...list, items: masked }, backlog.items.values());

@@ -6,10 +6,12 @@ const SECRET_NAME = "token|secret|password|passwd|pwd|passphrase|api[ _-]?key|ac
 const KNOWN_FORMS: readonly RegExp[] = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----\s*[A-Za-z0-9+/=][A-Za-z0-9+/=\s]*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?/g,
   /\b(?:gh[pousr]_|github_pat_|xox[abprs]-|glpat-)[\w-]{20,}/g,
-  /\bsk-(?=[\w-]{0,200}?[A-Za-z\d]{16})[\w-]{20,}|\bnpm_[A-Za-z\d]{20,}/g,
+  /\bnpm_[A-Za-z\d]{20,}/g,
   /\bAKIA[0-9A-Z]{16}\b/g,
   /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,}/g,
 ];
+/** Such a key has a long unbroken run, which a name such as `sk-fading-circle-spinner` lacks. */
+const MODEL_KEY = /\bsk-[\w-]{20,}/g;
 const HEADER =
   /(authorization["']?[ \t]{0,3}[:=][ \t]{0,3}["']?)(?:bearer|basic|token)[ \t]{1,3}([\w.~+/=-]{5,}[\w=])/gi;
 const BEARER = /\b(bearer(?:[ \t]{0,3}[:=])?[ \t]{1,3})(?=[\w.~+/-]{0,200}\d)[\w.~+/=-]{8,}/gi;
@@ -32,6 +34,7 @@ const SHORTEST_KEY = 20;
 /** Masks what looks like a real token, key or password, in text that is about to be stored or shown. Code is left alone. */
 export function redact(text: string): string {
   return KNOWN_FORMS.reduce((masked, form) => masked.replace(form, MASK), text)
+    .replace(MODEL_KEY, (key) => (/[A-Za-z\d]{16}/.test(key) ? MASK : key))
     .replace(HEADER, (all, lead: string, value: string) =>
       /^[A-Za-z][a-z-]*$|^[A-Z_]+$/.test(value) ? all : lead + MASK,
     )

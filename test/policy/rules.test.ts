@@ -84,6 +84,7 @@ test("a continuation is short, names the gap, brings back only the latest notes,
       "<check-output>1 !== 2</check-output>",
       "<your-notes>\nTried 2\nTried 3\nTried 4\n</your-notes>",
       "Call goal_system_finish when it is done, or goal_system_block with the reason if you cannot go on.",
+      'Without those tools, end your reply with two lines: "GOAL_STATUS: achieved" (or blocked), then "GOAL_REASON: " and why.',
     ].join("\n"),
   );
 });

@@ -92,7 +92,7 @@ test("a writing goal fails, gets the feedback, passes and ends inspected; the In
 });
 
 test.each([
-  ["an outage", failWith(500, "upstream is down"), [], /upstream is down/],
+  ["a refused request", failWith(400, "the request is malformed"), [], /the request is malformed/],
   ["a model that is not available", failWith(404, "The model nope does not exist"), ["--inspector-model=nope"], /nope/],
   ["a rambling reply", say("VERDICT: PASS\nOr, then again, perhaps not."), [], /no verdict/],
   ["a reply of BLOCKED", say("I need a browser.\nVERDICT: BLOCKED"), [], /could not judge: I need a browser/],
@@ -102,6 +102,11 @@ test.each([
 ])("%s gives review, never a pass", async (_, step, args, reason) => {
   const { goal } = await claim([step], args);
   expect(goal).toMatchObject({ status: "review", basis: null, reason: expect.stringMatching(reason) });
+});
+
+test("an outage is no verdict: it is waited out, and the Inspector is asked again", async () => {
+  const { goal } = await claim([failWith(503, "upstream is down"), PASS], []);
+  expect(goal).toMatchObject({ status: "complete", basis: "inspected" });
 });
 
 test("with more tools it works in a scratch copy, which is gone afterwards", async () => {

@@ -26,7 +26,7 @@ test("one goal comes through a long wait for its build, an emptied temporary fol
   const poll = tool("read_bash", { shellId: "build", delay: 0 });
   const model = await sandbox.startModel(
     inOrder([
-      bash("echo $$ > build.pid; sleep 600", { mode: "async", shellId: "build" }),
+      bash("echo $$ > build.pid; exec sleep 600", { mode: "async", shellId: "build" }),
       ...Array(12).fill(poll),
       clean,
       bash("echo $PPID > copilot.pid; echo $$ > late.pid; sleep 600; echo late >> answer.txt"),

@@ -4,6 +4,9 @@ import { BLANK, heading, type Line, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
 import { Layer, type LayerHost } from "../layer";
 
+/** Bold marks, and the rule under a table's header. */
+const MARKS = /^\*\*|(?<=^\*\*[^*\n]+)\*\*|^(?:\| -+ )+\|\n/gm;
+
 /** Shows a Markdown text, such as the receipt, to scroll through. */
 export class TextView extends Layer {
   readonly place = "side";
@@ -21,7 +24,7 @@ export class TextView extends Layer {
       row.trim() === "" ? [BLANK] : wrap(row.replace(/^#+ /, ""), width, { bold: /^#+ /.test(row) });
     return {
       header: [heading(this.title, [], width), BLANK],
-      body: plainText(this.text).trimEnd().split("\n").flatMap(lineOf),
+      body: plainText(this.text).replace(MARKS, "").trimEnd().split("\n").flatMap(lineOf),
       footer: this.footer(width, this.arrowsHint("scroll"), "leave"),
     };
   }
