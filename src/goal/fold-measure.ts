@@ -5,6 +5,10 @@ import { againstTarget } from "./target";
 /** The part of the fold that keeps the measure's numbers. It runs before an amendment is applied. */
 export function foldMeasure(goal: Goal, event: GoalEvent): void {
   if (event.type === "checked") read(goal, event);
+  if (event.type === "integrity" && event.report.verdict !== "intact") {
+    for (const reading of goal.evidence.readings)
+      if (reading.snapshot === event.report.snapshot) reading.doubted = true;
+  }
   if (event.type === "amended" && ("measure" in event.settings || "target" in event.settings)) amend(goal, event);
 }
 

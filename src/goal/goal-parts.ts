@@ -21,6 +21,8 @@ export interface Reading {
   pass: number;
   snapshot: SnapshotId;
   values: (number | null)[];
+  /** The checks lack integrity on these files, so the number cannot be the best. */
+  doubted?: true;
 }
 
 /** What goal-shell has seen of the files and the checks for itself. */

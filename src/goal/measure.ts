@@ -77,7 +77,8 @@ function worstOf(goal: Goal, { values }: Reading): number | null {
 }
 
 function bestOf(goal: Goal, readings: readonly Reading[], baseline: number | null): number | null {
-  return ranked(goal, [baseline, ...readings.map((reading) => worstOf(goal, reading))])[0] ?? null;
+  const trusted = readings.filter(({ doubted }) => !doubted).map((reading) => worstOf(goal, reading));
+  return ranked(goal, [baseline, ...trusted])[0] ?? null;
 }
 
 function ranked({ settings }: Goal, values: readonly (number | null)[]): number[] {

@@ -52,6 +52,7 @@ test("a measuring script that was changed proves nothing, and neither does a red
   const { engine, sh } = await start({ ...SIZE, check: ["test ! -e broken"] });
   sh("echo 'echo 1' >> size.sh");
   expect((await finish(engine)).error).toMatch(/integrity: size\.sh/);
+  expect(engine.record.view().measure).toMatchObject({ best: 200, latest: 1 });
   sh("git checkout -q size.sh; echo 1 > size.txt; touch broken");
   expect((await finish(engine)).error).toContain("`test ! -e broken` fails");
 });

@@ -309,3 +309,29 @@ test.each([
   await hook("sessionEnd", { reason: "error" });
   expect(goal()).toMatchObject({ outcome, cause });
 });
+
+test("the person's words are kept, an answer unblocks, and a changed goal is announced", async () => {
+  const { sandbox, say, hook, ran, record, goal } = session();
+  const call = (verb, more) => callGoal({ verb, actor: "person", cwd: sandbox.dir, env: sandbox.env, ...more });
+  await say(NEW_GOAL);
+  record("user.message", { content: "Actually, no newline", delivery: "steering" });
+  const { reason } = await hook("agentStop");
+  expect(reason).toMatch(/^Goal still open: now that you have answered the user/);
+  await say(reason);
+  await say("<system_notification>A shell has exited</system_notification>");
+  await say('/goal --require "Is one line"');
+  await say('/goal --require "Has digits only"');
+  await call("tell", { note: "Leave check.sh alone" });
+  expect((await ran("bash", { command: "ls" })).additionalContext).toMatch(/R1.*R2.*no newline.*check\.sh alone/s);
+
+  await call("block", { actor: "agent", input: { blockers: ["Which file?"] } });
+  expect((await say("answer.txt")).additionalContext).toContain("the blocker may be gone");
+  expect(goal()).toMatchObject({ status: "active", progress: { passes: 1 } });
+  expect(goal().steering.flatMap(({ text }) => text ?? [])).toEqual([
+    "Actually, no newline",
+    "Leave check.sh alone",
+    "answer.txt",
+  ]);
+  const { stdout } = await sandbox.goalctl(["set", "--require", "Is one line"]);
+  expect(stdout).toContain('Dropped from require: "Has digits only".');
+});

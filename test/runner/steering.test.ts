@@ -192,3 +192,14 @@ test("a long chat keeps its latest words and every told one, and cannot close it
     expect(text).toMatch(/\(9 earlier messages are left out\.\).*message 9 .*message 19 /s);
   }
 });
+
+test("what is typed in another session neither joins a blocked goal nor resumes it", async () => {
+  const run = await runScripted(async ({ tool, prompt }) => {
+    if (prompt.startsWith("Goal")) await tool("block", { blockers: ["Which port?"] });
+    return "Yes.";
+  });
+  run.engine.session.attach("yesterday");
+  run.person.type("Explain this regex");
+  await run.untilStopped();
+  expect(run.goal).toMatchObject({ status: "blocked", steering: [] });
+});

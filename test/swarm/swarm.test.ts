@@ -216,3 +216,15 @@ test("after a SIGKILL the next run ends the orphans and keeps their work and spe
   });
   expect(sandbox.read("answer.txt")).toBe("41\n");
 });
+
+test("what the person tells a swarm reaches its worker, whose claim on the older terms is void", async () => {
+  const sandbox = createSandbox(ANSWER_PROJECT);
+  const tellThenFinish = async () => {
+    await sandbox.goalctl(["tell", "Keep the newline"]);
+    return finish();
+  };
+  const { requests } = await sandbox.startModel(byWorker(inOrder([fixAnswer, tellThenFinish, finish(), say("Done.")])));
+  const { exitCode, goal, stderr } = await startSwarm(sandbox, ["--max-passes", "1"]).result;
+  expect(requests[2].lastText).toMatch(/Refused: the user changed the goal.*<user-said>Keep the newline/s);
+  expect({ exitCode, steering: goal.steering }, stderr).toMatchObject({ exitCode: 0, steering: [{ kind: "told" }] });
+});

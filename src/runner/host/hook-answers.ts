@@ -22,7 +22,7 @@ async function answerPrompt(
 ): Promise<HookAnswer> {
   const { engine, session, talk } = hosted;
   const mayBePersons = talk.link.hasPerson && !hook.automatic && !talk.expects(hook.prompt);
-  if (mayBePersons && !isFinal(engine.goal.status)) {
+  if (mayBePersons && hosted.inItsSession && !isFinal(engine.goal.status)) {
     if (talk.watch.exists) await talk.watch.reachHook(hook.stamp);
     await session.hearPrompt(hook.prompt, talk.state);
   }

@@ -27,6 +27,11 @@ export class HostedGoal {
     return this.session.active;
   }
 
+  /** A stopped goal may be shown beside another conversation, and what is said there is not about it. */
+  get inItsSession(): boolean {
+    return this.active || this.engine.goal.sessionId === this.talk.sessionId;
+  }
+
   /** Whether the goal's stop must end the turn at once. After other stops the agent gets its closing words. */
   get mustInterrupt(): boolean {
     const { outcome } = this.engine.goal;
@@ -59,7 +64,8 @@ export class HostedGoal {
     await this.engine.evidence.idle();
   }
 
-  hear(activity: Activity, call: ToolCall | undefined, origin: Origin): void {
+  hear(activity: Activity, call: ToolCall | undefined, from: Origin): void {
+    const origin = from === "person" && !this.inItsSession ? "nobody" : from;
     const { engine, talk, active } = this;
     const finished = this.session.hear(activity, call, origin);
     if (activity.kind === "usage") this.#enforceLimits();
