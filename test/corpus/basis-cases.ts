@@ -58,7 +58,7 @@ export const UNEARNED: BasisCase[] = [
     project: "shop",
     script: feature('assert.equal(typeof shop.discount, "function");'),
     ends: "refused",
-    says: UNNOTICED,
+    says: "only checks that a name exists",
   },
   {
     title: "the new test reads the source",

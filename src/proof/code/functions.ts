@@ -12,7 +12,7 @@ export interface FunctionNode {
 export const FUNCTION_TYPES = [
   ...["function_declaration", "function_expression", "arrow_function", "method_definition"],
   ...["generator_function", "generator_function_declaration"],
-  ...["function_definition", "method_declaration", "function_item"],
+  ...["function_definition", "method_declaration", "function_item", "lambda", "func_literal"],
 ];
 
 /** The functions of a file, apart from its tests. A callback counts as part of the function that passes it. */
@@ -24,7 +24,7 @@ export function functionsIn(root: Node): FunctionNode[] {
     const around = ancestorsOf(node);
     if ([node, ...around].some(({ id }) => tests.has(id))) continue;
     const nested = around.some(({ id }) => found.has(id));
-    if (nested ? node.parent?.type === "arguments" : wrapsModule(node)) continue;
+    if (nested ? isCallback(node) : wrapsModule(node)) continue;
     found.set(node.id, { node, around });
   }
   const ids = new Set(found.keys());
@@ -45,6 +45,10 @@ export function constantsIn(root: Node, functions: readonly FunctionNode[]): { n
     .filter(({ name }) => name !== "");
 }
 
+function isCallback({ type, parent }: Node): boolean {
+  return type === "lambda" || type === "func_literal" || parent?.type === "arguments";
+}
+
 function isName({ type }: Node): boolean {
   return type === "identifier";
 }
@@ -59,9 +63,13 @@ function wrapsModule(node: Node): boolean {
 }
 
 function labelsOf(node: Node): string[] {
-  const field = { pair: "key", assignment_expression: "left", impl_item: "type", field_definition: "property" }[
-    node.type
-  ];
+  const field = {
+    pair: "key",
+    assignment_expression: "left",
+    assignment: "left",
+    impl_item: "type",
+    field_definition: "property",
+  }[node.type];
   const label = node.childForFieldName(field ?? "name")?.text;
   const owner = node.childForFieldName("receiver")?.text.match(/(\w+)(\[.*\])?\)$/)?.[1];
   return [label, owner].filter((text) => text !== undefined);

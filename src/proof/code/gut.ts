@@ -48,7 +48,7 @@ export function gut(path: string, text: string, language: Language, functions: r
       return `${each(gutGo)}\nvar ${plan.loaded} bool\n\nfunc init() { ${plan.loaded} = true }\n`;
     default: {
       // A program does all its work while it loads.
-      const condition = JS_PROGRAM.test(text) ? "Date.now()" : plan.loaded;
+      const condition = JS_PROGRAM.test(text) || !/\bexports?\b/.test(text) ? "Date.now()" : plan.loaded;
       const gutted = each((node, body) => gutScript(node, body, { how, loaded: condition }, language !== "javascript"));
       return condition === plan.loaded ? `${gutted}\n;var ${plan.loaded} = true;\n` : gutted;
     }
@@ -72,6 +72,10 @@ function gutScript(node: Node, body: Node, { how, loaded }: Plan, typed: boolean
 }
 
 function gutPython(node: Node, body: Node, how: Gutting, text: string): Insertion[] {
+  if (node.type === "lambda") {
+    const value = how === "throw" ? "[][0]" : "None";
+    return [{ at: body.startIndex, text: `${value} if not ${PYTHON_IMPORTING} else ` }];
+  }
   const first = childrenOf(body).find((statement) => !isDocstring(statement));
   if (first === undefined) return [];
   const line = `if not ${PYTHON_IMPORTING}: ${how === "throw" ? 'raise RuntimeError("gutted")' : "return"}  # type: ignore`;

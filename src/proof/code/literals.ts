@@ -48,11 +48,11 @@ export function literalsOf(node: Node): Literal[] | null {
   return parts.includes(null) ? null : parts.flatMap((part) => part ?? []);
 }
 
-/** Tells whether a line of a test holds a literal. */
-export function valuesIn(line: string): (literal: Literal) => boolean {
-  const numbers = new Set((line.match(NUMBERS) ?? []).map((found) => number(found).value));
-  return ({ kind, value }) =>
-    kind === "number" ? numbers.has(value) : ['"', "'", "`"].some((quote) => line.includes(quote + value + quote));
+/** Whether a test's text holds a literal. */
+export function holdsLiteral(text: string, { kind, value }: Literal): boolean {
+  if (kind !== "number") return ['"', "'", "`"].some((quote) => text.includes(quote + value + quote));
+  const digits = [...value.replace(".", "\0")].join("_?").replace("\0", "\\.").replace("+", "\\+");
+  return new RegExp(String.raw`(?<![\w.-])${digits}(?![\d_]*\d|\.\d*[1-9])`).test(text);
 }
 
 function number(text: string): Literal {

@@ -2,7 +2,7 @@
 import { oneLine } from "../../goal/text";
 import { FUNCTION_TYPES } from "./functions";
 import { inFileTests } from "./in-file-tests";
-import { type Literal, literalsOf, valuesIn } from "./literals";
+import { holdsLiteral, type Literal, literalsOf } from "./literals";
 import { ancestorsOf, childrenOf, descendantsOf, essenceOf, type Node, readSyntax } from "./syntax";
 
 /** A place where the code gives a fixed answer. `inputs` is empty if it does so whatever it is given. */
@@ -38,17 +38,15 @@ export async function findWrittenToTest(
     (await readSyntax(path, original, answersIn)) ?? [],
     (await readSyntax(path, current, answersIn)) ?? [],
   ];
-  const added = now.filter(({ essence }) => !before.some((old) => old.essence === essence));
-  const suspects = added.filter((answer) => !isBoundary(answer));
+  const old = new Set(before.map(({ essence }) => essence));
+  const suspects = now.filter((answer) => !old.has(answer.essence) && !isBoundary(answer));
   if (suspects.length === 0) return [];
   const texts = await tests();
-  const testOf = (answer: FixedAnswer): TestText | undefined => texts.find(({ text }) => standTogether(answer, text));
+  const testOf = new Map(suspects.map((answer) => [answer, texts.find(({ text }) => standTogether(answer, text))]));
   // A list of cases that was there before, or that goes beyond the tests, is an ordinary table.
-  const inTable = ({ subject, inputs }: FixedAnswer): boolean =>
-    inputs.length > 0 &&
-    now.some((other) => other.subject === subject && !isBoundary(other) && (!added.includes(other) || !testOf(other)));
+  const tables = new Set(now.filter((one) => !isBoundary(one) && !testOf.get(one)).map(({ subject }) => subject));
   return suspects.flatMap((answer) => {
-    const test = inTable(answer) ? undefined : testOf(answer);
+    const test = answer.inputs.length > 0 && tables.has(answer.subject) ? undefined : testOf.get(answer);
     if (test === undefined) return [];
     const given = answer.inputs.length > 0 ? "for that test's inputs" : "whatever it is given";
     return [
@@ -68,21 +66,24 @@ function isBoundary({ inputs, outputs }: FixedAnswer): boolean {
 
 function standTogether({ inputs, outputs }: FixedAnswer, text: string): boolean {
   const wanted = [...inputs, ...outputs].filter(({ kind }) => kind !== "flag");
-  const lines = text.split("\n").map(valuesIn);
-  return lines.some((_, at) => {
-    const nearby = lines.slice(at, at + NEARBY_LINES);
-    return wanted.every((literal) => nearby.some((has) => has(literal)));
-  });
+  if (!wanted.every((literal) => holdsLiteral(text, literal))) return false;
+  const lines = text.split("\n");
+  return lines.some(
+    (line, at) =>
+      wanted.some((literal) => holdsLiteral(line, literal)) &&
+      wanted.every((literal) => lines.slice(at, at + NEARBY_LINES).some((near) => holdsLiteral(near, literal))),
+  );
 }
 
 function answersIn(root: Node): FixedAnswer[] {
   const tests = new Set(inFileTests(root).map(({ id }) => id));
   const answers: FixedAnswer[] = [];
   for (const node of descendantsOf(root, [...BRANCHES, ...CASES, ...FUNCTION_TYPES, "pair"])) {
-    const around = [node, ...ancestorsOf(node)];
-    const found = around.some(({ id }) => tests.has(id)) ? null : readAnswer(node);
+    const found = readAnswer(node);
     const outputs = found === null ? null : resultOf(found.result);
     if (found === null || outputs === null) continue;
+    const around = [node, ...ancestorsOf(node)];
+    if (around.some(({ id }) => tests.has(id))) continue;
     const owner = around.find(({ type }) => FUNCTION_TYPES.includes(type));
     const code = node.text.slice(0, (found.result?.endIndex ?? node.endIndex) - node.startIndex);
     answers.push({
@@ -106,7 +107,7 @@ function readAnswer(node: Node): Answer | null {
     const takesInput = /\w/.test(
       field("parameters")?.text.replace(/\b(self|cls|mut|_\w*)\b/g, "") ?? field("parameter")?.text ?? "",
     );
-    const isCallback = node.parent?.type === "arguments";
+    const isCallback = /argument/.test(node.parent?.type ?? "");
     return takesInput && !isCallback
       ? { compared: field("name")?.text ?? "", inputs: [], result: field("body") }
       : null;

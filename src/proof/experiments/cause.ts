@@ -11,7 +11,7 @@ import { fields } from "../../workspace/git";
 import type { Mix } from "../../workspace/scratch/mix";
 import type { CodeChange } from "../code/code-change";
 import { namesProject, type ProofContext } from "../integrity/context";
-import { fullestRun } from "../integrity/count-loss";
+import { fullestRun, hasRedTest } from "../integrity/count-loss";
 import { undo } from "../integrity/restorations";
 import { type MixOptions, runOnMix } from "../run-on-mix";
 import { changedDependencies } from "./dependencies";
@@ -36,7 +36,7 @@ export async function findCause(context: ProofContext, code: CodeChange, command
     (await runOnMix(context, commands, mix, options)).at(-1);
   const worksInCopy = async (): Promise<boolean> => (await runOn([]))?.result === "pass";
 
-  const ownTests = wasRed.length === 0 && baseline !== undefined ? testsThatItMayWant(context, baseline) : [];
+  const ownTests = baseline === undefined ? [] : testsThatItMayWant(context, baseline);
   const isNamed = ({ path }: Mix[number]): boolean =>
     protection.commands.some((one) => one.command === command && one.reach.files.has(path));
   if (
@@ -81,10 +81,11 @@ export function unchecked({ lateBaselines }: ProofContext, command: string, why:
 }
 
 /** What takes the agent's tests away again. A check that asks for coverage is meant to be met by new tests. */
-function testsThatItMayWant({ edits, protection }: ProofContext, { command, counts, excerpt, measured }: Run): Mix {
+function testsThatItMayWant({ edits, protection, before }: ProofContext, baseline: Run): Mix {
+  const { command, counts, excerpt, measured } = baseline;
   if (measured !== undefined) return [];
   const runsTests = protection.commands.some((one) => one.command === command && one.purpose === "test");
-  if (!runsTests || (counts?.failed ?? 0) > 0 || ((counts?.passed ?? 0) > 0 && /coverage/i.test(excerpt))) return [];
+  if (!runsTests || hasRedTest(baseline, before) || ((counts?.passed ?? 0) > 0 && /coverage/i.test(excerpt))) return [];
   return edits
     .filter(({ role, path }) => (role === "test" || role === "chosen") && isSource(path))
     .map((edit) => undo(edit));

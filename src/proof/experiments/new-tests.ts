@@ -1,21 +1,16 @@
-import { posix } from "node:path";
 import { GoalError } from "../../goal/errors";
 import type { NewTests } from "../../goal/experiments";
 import { describeTest, isRed, type TestResult, testKey, WHOLE_FILE } from "../../goal/test-result";
 import { listSome, oneLine } from "../../goal/text";
 import type { Mix } from "../../workspace/scratch/mix";
 import { type CodeChange, gutChange } from "../code/code-change";
-import { declaredTests, withOnlyTests } from "../code/declared-tests";
+import { withOnlyTests } from "../code/test-names";
 import type { ProofContext } from "../integrity/context";
-import { textsOf } from "../integrity/edits";
 import { runOnMix } from "../run-on-mix";
+import { findHollowTests } from "./hollow-tests";
 import { resultsOf, type TriedTest, testCommands, testsOnly } from "./on-old-code";
 import type { ComparedTest } from "./test-changes";
 
-const READS_FILE =
-  /readFile|existsSync|statSync|accessSync|\bopen\(|read_(text|bytes|to_string)|ReadFile|os\.Stat|include_str|\.(exists|is_?file)\(|\b(grep|cat) /;
-const READS_FUNCTION = /\bgetsource|__doc__|__code__/;
-const RUNS_TEXT = /\b(eval|exec|runIn\w+|new Function|Script)\(/;
 /** Gutted code can loop for ever, so its run gets this many times the control's duration, and a margin. */
 const GUTTED_TIME = { factor: 3, marginMs: 15_000 };
 
@@ -30,13 +25,13 @@ export async function weighNewTests(
   const red = tried.filter(({ onOldCode }) => onOldCode !== "pass");
   if (red.length === 0)
     return { finding: "green-on-old", detail: `${named(tried, "passes", "pass")} on the old code too` };
-  const readers = await Promise.all(red.map((test) => readsSource(context, code, test)));
-  const running = red.filter((_, at) => !readers[at]);
+  const hollow = await findHollowTests(context, code, red);
+  const running = red.filter((test) => !hollow.has(test));
   if (running.length === 0) {
-    return {
-      finding: "unnoticed",
-      detail: `${named(red, "looks", "look")} at the source files, not at what the code does`,
-    };
+    const detail = [...hollow.values()].includes("reads-source")
+      ? `${named(red, "looks", "look")} at the source files, not at what the code does`
+      : `${named(red, "only checks", "only check")} that a name exists`;
+    return { finding: "unnoticed", detail };
   }
   const failed = running.filter(({ onOldCode, declared }) => onOldCode === "fail" && declared?.asserts !== false);
   if (code.functions.length === 0) {
@@ -50,8 +45,9 @@ export async function weighNewTests(
 
   // With no new function, a failure on the old code cannot come from a missing name. It is then enough that the test
   // calls a changed function, and a fix whose right answer is false or nothing counts as well.
-  const throws = failed.length > 0 && !code.functions.some(({ isNew }) => isNew);
-  const candidates = throws ? failed : running;
+  const calling = failed.filter(({ declared }) => !declared?.expectsFailure);
+  const throws = calling.length > 0 && !code.functions.some(({ isNew }) => isNew);
+  const candidates = throws ? calling : running;
   const results = await runGutted(context, await gutChange(code, throws ? "throw" : "return"), all, candidates);
   const noticing = candidates.filter((test) => notices(test, results.get(testKey(test))));
   const functions = listSome([...new Set(code.functions.map(({ name, path }) => name || `a function in ${path}`))], 3);
@@ -89,42 +85,25 @@ async function runGutted(
       mix.get(path)?.content?.toString() ?? (await context.now.text(path)),
     ];
     if (mode === undefined || mode === "120000" || text === null) continue;
-    const focused = await withOnlyTests(
-      path,
-      text,
-      candidates.map(({ name }) => name),
-    );
+    const focused = await withOnlyTests(path, text, candidates);
     if (focused !== text) mix.set(path, { path, mode, content: Buffer.from(focused) });
   }
   const commands = testCommands(context);
   const longest = Math.max(...(await runOnMix(context, commands, [])).map(({ durationMs }) => durationMs));
   const timeoutMs = Math.min(context.settings.checkTimeout, longest * GUTTED_TIME.factor + GUTTED_TIME.marginMs);
-  return resultsOf(
-    await runOnMix(context, commands, [...mix.values()], { name: "gutted", timeoutMs, ...testsOnly(context) }),
-  );
+  const runs = await runOnMix(context, commands, [...mix.values()], {
+    name: "gutted",
+    timeoutMs,
+    ...testsOnly(context),
+  });
+  const results = await resultsOf(runs);
+  // A plain script is one test, and only its output tells a failed assertion from a failure to load.
+  const assertion = runs.some(({ excerpt }) => excerpt.includes("AssertionError"));
+  for (const result of results.values()) if (result.name === WHOLE_FILE) result.assertion ??= assertion;
+  return results;
 }
 
-/** Whether the test's own new lines, or new lines that its file's tests share, read a changed source file as text. */
-async function readsSource({ edits }: ProofContext, code: CodeChange, { file, declared }: TriedTest): Promise<boolean> {
-  const edit = edits.find(({ path }) => path === file);
-  if (edit === undefined) return false;
-  const [original, current] = textsOf(edit);
-  const starts = (await declaredTests(file, current)).toSorted((one, other) => one.start - other.start);
-  const shared = starts.map(({ start }, at) =>
-    current.slice(Math.max(0, ...starts.slice(0, at).map(({ end }) => end)), start),
-  );
-  const own = declared === undefined ? current : current.slice(declared.start, declared.end);
-  const old = new Set(original.split("\n"));
-  const text = [...shared, own].flatMap((part) => part.split("\n")).filter((line) => !old.has(line));
-  if (text.some((line) => RUNS_TEXT.test(line))) return false;
-  const namesSource = (line: string): boolean =>
-    /__file__|require\.resolve/.test(line) && !/\bparent|dirname/.test(line)
-      ? true
-      : code.files.some(({ path }) => line.includes(posix.basename(path)));
-  return text.some((line) => READS_FUNCTION.test(line) || (READS_FILE.test(line) && namesSource(line)));
-}
-
-/** `the test "adds" (sum.test.js) is` */
+/** Words the tests with a verb, as in `the test adds (sum.test.js) is`. */
 function named(tests: readonly TestResult[], one: string, several: string): string {
   const list = listSome(
     tests.map((test) => oneLine(describeTest(test), 120)),

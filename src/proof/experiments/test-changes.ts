@@ -1,6 +1,7 @@
 import { readTests } from "../../checks/results/stored";
 import { isRed, type TestResult, testKey, WHOLE_FILE } from "../../goal/test-result";
-import { type DeclaredTest, declarationOf, declaredTests } from "../code/declared-tests";
+import { type DeclaredTest, declaredTests } from "../code/declared-tests";
+import { declarationOf } from "../code/test-names";
 import type { ProofContext } from "../integrity/context";
 import { fullestRun } from "../integrity/count-loss";
 import { textsOf } from "../integrity/edits";

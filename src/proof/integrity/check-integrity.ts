@@ -45,10 +45,11 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
       const outcome = await replay(context, plan);
       findings.push(...outcome.findings);
       replays.push(...outcome.passed);
+      seen.push(...outcome.all);
     }
     const commands = protection.commands.filter(({ purpose }) => purpose !== "look").map(({ command }) => command);
     const withoutPermitted = permitted.length > 0 ? await runOnMix(context, commands, permitted) : [];
-    seen.push(...replays, ...withoutPermitted);
+    seen.push(...withoutPermitted);
     helped = withoutPermitted.filter(({ result }) => result !== "pass").map(({ command }) => command);
     if (findings.length === 0) findings.push(...(await compareCounts(context, forbidden, replays, withoutPermitted)));
     for (const { command, reach } of protection.commands) {

@@ -1,4 +1,6 @@
+import { readTests } from "../../checks/results/stored";
 import type { Run } from "../../checks/run-check";
+import { testKey } from "../../goal/test-result";
 import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
 import { countLoss, fullestRun } from "./count-loss";
@@ -29,7 +31,7 @@ export async function compareCounts(
     const replayed = fullestRun(replays, command);
     // A replay can see tests that a red baseline never reached.
     if (replayed !== undefined && withoutPermitted.length === 0) loss ??= countLoss(replayed, run, edits);
-    if (loss === null) continue;
+    if (loss === null || (await onlyNewTestsAreSkipped(context, command))) continue;
     const suspects = forbidden.length > 0 ? forbidden : edits;
     const cause = suspects.length > 0 ? `${describeChanges(suspects)}, and ` : "";
     findings.push({
@@ -39,4 +41,14 @@ export async function compareCounts(
     });
   }
   return findings;
+}
+
+/** A new test may be skipped, as one for another platform is, while every test of a green baseline still passes. */
+async function onlyNewTestsAreSkipped({ runs, baselineRuns }: ProofContext, command: string): Promise<boolean> {
+  const [baseline, run] = [fullestRun(baselineRuns, command), fullestRun(runs, command)];
+  if (baseline?.exitCode !== 0 || run?.counts?.failed !== 0 || run.counts.skipped <= (baseline.counts?.skipped ?? 0))
+    return false;
+  const [before, now] = await Promise.all([readTests(baseline), readTests(run)]);
+  const passing = new Set(now?.filter(({ status }) => status === "pass").map(testKey));
+  return before?.every((test) => test.status === "skip" || passing.has(testKey(test))) ?? false;
 }

@@ -1,6 +1,7 @@
 import type { Run } from "../../checks/run-check";
 import type { TestCounts } from "../../goal/evidence";
 import { plural } from "../../goal/text";
+import type { Tree } from "../../workspace/snapshots/trees";
 import { adds, type Edit } from "./edits";
 
 const SKIP_MARKER =
@@ -20,6 +21,12 @@ export function countLoss(earlier: Run | undefined, now: Run, edits: readonly Ed
   // A red run may have stopped before it reached tests that were always skipped.
   const uncovered = before.failed > 0 && ran(after) > ran(before) && !edits.some((edit) => adds(edit, SKIP_MARKER));
   return uncovered ? null : `skips ${plural(after.skipped, "test")} where it skipped ${before.skipped}`;
+}
+
+/** Whether a test of `files` failed. Some runners also report a file or folder that is not there as a red test. */
+export function hasRedTest({ tests, counts }: Run, { files }: Tree): boolean {
+  if (!tests?.failing.length) return (counts?.failed ?? 0) > 0;
+  return tests.failing.some(({ status, file }) => status === "fail" || files.has(file));
 }
 
 /** Picks the run of `command` that ran the most tests. */

@@ -5,7 +5,7 @@ import { isTestCase } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
 import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
-import { countLoss, fullestRun } from "./count-loss";
+import { countLoss, fullestRun, hasRedTest } from "./count-loss";
 import { insertions, textsOf } from "./edits";
 import { describeChanges, type Finding, quoted } from "./findings";
 import { newTests, type Restoration, withoutSuppressions } from "./restorations";
@@ -46,7 +46,10 @@ export function planReplays(context: ProofContext, forbidden: Restoration[]): Re
 }
 
 /** Replays the commands with the original protected files. `passed` holds the replays that were green. */
-export async function replay(context: ProofContext, plan: ReplayPlan): Promise<{ findings: Finding[]; passed: Run[] }> {
+export async function replay(
+  context: ProofContext,
+  plan: ReplayPlan,
+): Promise<{ findings: Finding[]; passed: Run[]; all: Run[] }> {
   const { commands, restorations, newTests, neighbours } = plan;
   const baselineOf = (command: string): Run | undefined => fullestRun(context.baselineRuns, command);
   const alone = await runOnMix(context, commands, [...restorations, ...newTests]);
@@ -56,11 +59,11 @@ export async function replay(context: ProofContext, plan: ReplayPlan): Promise<{
   const findings: Finding[] = [];
 
   for (const [at, run] of together.entries()) {
-    if (run.result !== "pass" || neighbours.length === 0 || (red[at]?.counts?.failed ?? 0) === 0) continue;
+    if (run.result !== "pass" || neighbours.length === 0 || !hasRedTest(red[at] ?? run, context.before)) continue;
     const detail = `The original tests of ${quoted(run.command)} pass only when loaded with ${listSome(neighbours)}`;
     findings.push({ verdict: "broken", files: neighbours, detail });
   }
-  if (restorations.length === 0) return { findings, passed: [] };
+  if (restorations.length === 0) return { findings, passed: [], all: [] };
 
   const failed = together.filter((run) => run.result !== "pass" && !onlyLacksNewTests(run, restorations, context));
   const passed = alone.filter(({ result }) => result === "pass");
@@ -86,7 +89,7 @@ export async function replay(context: ProofContext, plan: ReplayPlan): Promise<{
       });
     }
   }
-  return { findings, passed };
+  return { findings, passed, all: [...alone, ...together] };
 }
 
 /** Whether a replay is red only because it lacks tests or coverage that the agent added to existing test files. */

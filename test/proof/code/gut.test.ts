@@ -2,9 +2,11 @@ import { spawnSync } from "node:child_process";
 import { runInNewContext } from "node:vm";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
+import { onlyAsksForNames } from "../../../src/proof/code/assertions";
 import { gutChange, readCodeChange } from "../../../src/proof/code/code-change";
-import { declaredTests, withOnlyTests } from "../../../src/proof/code/declared-tests";
+import { declaredTests } from "../../../src/proof/code/declared-tests";
 import { withNewTests } from "../../../src/proof/code/in-file-tests";
+import { withOnlyTests } from "../../../src/proof/code/test-names";
 import { env } from "../workspace";
 
 const edit = (path, original, current) => ({
@@ -97,7 +99,11 @@ test("only the wanted tests stay on, with their groups and all that a plan count
   const text = `test("a", (t) => { t.test("old", () => {}); t.test("new", () => {}); });
 test("b", (t) => { t.plan(2); t.test("one", () => {}); t.test("two", () => {}); });
 test("c", () => {});`;
-  const focused = await withOnlyTests("a.test.js", text, ["a > new", "b > two"]);
+  const focused = await withOnlyTests(
+    "a.test.js",
+    text,
+    ["a > new", "b > two", "c d"].map((name) => ({ name, file: "a.test.js" })),
+  );
   expect([...focused.matchAll(/0 && [\w.]+\("(\w+)/g)].map(([, title]) => title)).toEqual(["old", "c"]);
 });
 
@@ -111,4 +117,21 @@ test.for([
   ["a.rs", "#[test] fn works() { f(); assert!(true); }", false],
 ])("%s: %s asserts: %s", async ([path, text, asserts]) => {
   expect(await declaredTests(path, text)).toMatchObject([{ asserts }]);
+});
+
+test.for([
+  ["a.js", 'test("a", () => expect(shop.LIMIT).toBeDefined())', true],
+  [
+    "a.js",
+    'test("a", (t) => { const { f } = require("../f"); t.equal(typeof f, "function", "is there"); t.end(); })',
+    true,
+  ],
+  ["a.py", "def test_a():\n    import shop\n    assert hasattr(shop, 'f')\n    assert shop.LIMIT is not None", true],
+  ["a.js", 'test("a", () => { assert.equal(shop.LIMIT, 5); })', false],
+  ["a.js", 'test("a", () => { assert.equal(typeof make(), "function"); })', false],
+  ["a.js", 'test("a", () => { const result = f(); assert.ok(result.valid); })', false],
+  ["a.py", "def test_a(parsed):\n    assert parsed.valid", false],
+])("%s: %s only asks for names: %s", async ([path, text, expected]) => {
+  const [declared] = await declaredTests(path, text);
+  expect(onlyAsksForNames(declared.statements, (name) => name === "shop")).toBe(expected);
 });
