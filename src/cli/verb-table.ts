@@ -233,6 +233,20 @@ export const VERBS: readonly Verb[] = [
     examples: ['reject "Keep the old test; fix the parser"', 'reject --keep-tests "Add a changelog entry"'],
   },
   {
+    name: "restore",
+    group: "Decide",
+    summary: "Put the working files back as they were after an earlier pass",
+    flags: [
+      { names: ["--pass"], value: "N", description: "As they were after that pass; 0 is before any work" },
+      { names: ["--best"], description: "As they were when the checks did best" },
+      { names: ["--undo"], description: "As they were before the last restore" },
+      { names: ["--dry-run"], description: "Only show the diff" },
+      ...WHICH,
+    ],
+    examples: ["restore --best --dry-run", "restore --pass 0", "restore --undo"],
+    load: async () => (await import("./verbs/restore")).restore,
+  },
+  {
     name: "trust",
     group: "Decide",
     summary: "Let this project's config run commands, until it changes",

@@ -47,6 +47,8 @@ const ROWS: Record<OptionKey, Row> = {
   commit: ["switch", null, "off", "Keep the Builder/Inspector trail in .goals/ and git"],
   builderModel: ["name", "MODEL", "Copilot's", "The model that does the work"],
   inspectorModel: ["name", "MODEL", "Copilot's", "The model that judges it"],
+  attempts: ["count", "N", "1", "Tries before a stall is final; each starts anew from the best files"],
+  fallbackModel: ["name", "MODEL", "the same", "The model for attempts after the first"],
   notifyUrl: ["url", "URL", "none", "Where to post when the goal ends or needs you"],
 };
 

@@ -16,6 +16,7 @@ export const CLEARABLE: readonly OptionKey[] = [
   "interval",
   "builderModel",
   "inspectorModel",
+  "fallbackModel",
   "notifyUrl",
 ];
 export const MAX_COUNTS: Readonly<Partial<Record<OptionKey, number>>> = { workers: 32, repeat: 1000 };

@@ -12,6 +12,7 @@ const KEY_FOR: Readonly<Record<string, string | null>> = {
   tell: "Ctrl+] :, then tell",
   approve: "Ctrl+] a, then y",
   reject: "Ctrl+] a, then n",
+  restore: "Ctrl+] h, then r",
   trust: "Ctrl+] g",
   run: "Ctrl+] g",
 };

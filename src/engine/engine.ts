@@ -9,6 +9,7 @@ import { AgentVerbs } from "./agent-verbs";
 import { EventWriter } from "./event-writer";
 import { Evidence } from "./evidence";
 import type { GoalRecord } from "./goal-record";
+import { GoingBackVerbs } from "./going-back-verbs";
 import { type AskInspector, inspect } from "./inspection";
 import { Passes } from "./passes";
 import { type AgentActedSince, PersonVerbs } from "./person-verbs";
@@ -42,6 +43,7 @@ export class Engine {
 
   readonly person: PersonVerbs;
   readonly steering: SteeringVerbs;
+  readonly goingBack: GoingBackVerbs;
   readonly session: SessionVerbs;
   readonly workers: WorkerVerbs;
   readonly passes: Passes;
@@ -69,14 +71,15 @@ export class Engine {
     this.session = new SessionVerbs(writer, this.evidence);
     this.workers = new WorkerVerbs(writer);
     this.person = new PersonVerbs(writer, this.evidence, this.project, services.agentActedSince);
+    this.goingBack = new GoingBackVerbs(writer, this);
     this.steering = new SteeringVerbs(writer, this.person);
     this.#agent = new AgentVerbs(writer, this);
   }
 
   /** Answers a tool or `goalctl`. `turnFollows` says that somebody will see the turn end, and seal a claim then. */
   handle(request: Request, turnFollows: boolean): Promise<Reply> {
-    const { record, person, steering } = this;
-    return answerRequest({ record, agent: this.#agent, person, steering }, request, turnFollows);
+    const { record, person, steering, goingBack } = this;
+    return answerRequest({ record, agent: this.#agent, person, steering, goingBack }, request, turnFollows);
   }
 
   /** Stops an active goal. One that has stopped already keeps its first reason. */

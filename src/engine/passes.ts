@@ -22,6 +22,8 @@ const FRUITLESS = `${FRUITLESS_PASSES} passes of edits have closed no gap.`;
 
 /** Begins and ends passes, and has each claim audited. */
 export class Passes {
+  /** Whoever runs the goal can start a new session, so a stall may lead to a new attempt. */
+  canStartSession = false;
   readonly #writer: EventWriter;
   readonly #evidence: Evidence;
   readonly #calls: ToolCalls;
@@ -60,6 +62,14 @@ export class Passes {
     }
     await this.#evidence.idle();
     return gaps;
+  }
+
+  /** Whether refused claims have stalled this attempt in the middle of a turn, so that the next one is due. */
+  get attemptIsOver(): boolean {
+    const { goal } = this.#writer;
+    if (goal.status !== "active" || goal.progress.passState !== "refused") return false;
+    const step = nextStep(goal, { lastMessage: "", canStartSession: this.canStartSession });
+    return step.type === "prompt" && step.newAttempt === true;
   }
 
   /** Completes the goal or sends it to review, if a claim stands on today's files. Resolves with whether it has stopped. */
@@ -112,7 +122,7 @@ export class Passes {
   #takeNextStep(turn: TurnEnd): Prompt | undefined {
     const { goal } = this.#writer;
     if (goal.status !== "active") return undefined;
-    const step = nextStep(goal, turn);
+    const step = nextStep(goal, { ...turn, canStartSession: this.canStartSession });
     if (step.type === "prompt") return step;
     this.#writer.stop(step);
     return undefined;

@@ -48,7 +48,7 @@ export class PersonVerbs {
     if (limit !== undefined) throw new GoalError(limit.reason);
     const note = feedback && storableNote(feedback);
     const keptTests = keepTests ? this.#acceptTests() : undefined;
-    await this.#recordEdits();
+    await this.recordEdits();
     const resumed = { type: "resumed", feedback: note, keptTests } as const;
     this.#writer.decide((latest) => [...liftBlockers(latest), resumed]);
   }
@@ -119,15 +119,15 @@ export class PersonVerbs {
 
   async #readFiles(): Promise<void> {
     this.#writer.record.requireOpen();
-    await this.#recordEdits();
+    await this.recordEdits();
     await this.#evidence.readFiles();
   }
 
   /** Edits made while the goal was stopped and the agent was idle are the person's. */
-  async #recordEdits(): Promise<void> {
+  async recordEdits(): Promise<void> {
     const { goal } = this.#writer;
     const { idleSince } = goal.evidence;
-    if (idleSince === null) return;
+    if (idleSince === null || goal.times.closedAt !== null) return;
     const agentActed = goal.sessionId !== null && (await this.#agentActedSince(goal.sessionId, idleSince.offset));
     await this.#evidence.readFiles();
     const snapshot = currentSnapshot(goal);

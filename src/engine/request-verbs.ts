@@ -6,6 +6,7 @@ import { listSome, oneLine } from "../goal/text";
 import { type AgentVerbs, stoppedText } from "./agent-verbs";
 import { refuseIfPersonOnly } from "./authority";
 import type { GoalRecord } from "./goal-record";
+import type { GoingBackVerbs } from "./going-back-verbs";
 import type { PersonVerbs } from "./person-verbs";
 import type { Reply, Request } from "./requests";
 import type { SteeringVerbs } from "./steering-verbs";
@@ -15,6 +16,7 @@ interface Verbs {
   agent: AgentVerbs;
   person: PersonVerbs;
   steering: SteeringVerbs;
+  goingBack: GoingBackVerbs;
 }
 
 const CLOSING_VERBS: Readonly<Record<string, Request["verb"]>> = {
@@ -43,6 +45,7 @@ async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Pr
   const { verb, actor, objective, options = {}, note } = request;
   refuseIfPersonOnly(verb, actor);
   if (verb === "status") return statusText(record.view(), actor, Date.now());
+  if (verb === "restore") return verbs.goingBack.restore(request.target ?? "best", turnFollows);
   record.requireOpen();
   const report = parseReport(request.input);
   switch (verb) {

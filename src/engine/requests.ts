@@ -4,7 +4,7 @@ import { settingsSchema } from "../goal/settings";
 import type { GoalView } from "../goal/view";
 
 export const AGENT_VERBS = ["status", "checkpoint", "update", "finish", "close", "block", "cancel"] as const;
-const PERSON_VERBS = ["pause", "resume", "set", "tell", "approve", "reject"] as const;
+const PERSON_VERBS = ["pause", "resume", "set", "tell", "approve", "reject", "restore"] as const;
 
 /** One verb for one goal, from a tool or from `goalctl`. */
 export const requestSchema = z.object({
@@ -20,6 +20,8 @@ export const requestSchema = z.object({
   note: z.optional(z.string()),
   /** For `reject`: the changed tests are accepted. */
   keepTests: z.optional(z.boolean()),
+  /** For `restore`. */
+  target: z.optional(z.union([z.enum(["best", "undo"]), z.int()])),
   /** For `set`. */
   objective: z.optional(z.string()),
   options: z.optional(z.extend(z.partial(settingsSchema), { require: z.optional(z.array(z.string())) })),

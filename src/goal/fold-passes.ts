@@ -47,6 +47,7 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     case "slept":
       goal.progress.sleptThisPassMs += event.ms;
       break;
+    case "restored":
     case "incident": {
       const entry = { kind: "incident", at: new Date(event.at).toISOString(), pass: goal.progress.passes } as const;
       goal.history.push({ ...entry, note: event.note, credits: 0, tokens: 0, from: null, to: null });
@@ -54,6 +55,11 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     }
     case "compacted":
       goal.prompting.needsRestating = true;
+      break;
+    case "attempt-started":
+      Object.assign(goal.progress, { idlePasses: 0, fruitlessPasses: 0 });
+      // The new session has read nothing, so reading a file is progress again.
+      goal.progress.filesRead.clear();
       break;
     case "resumed":
       Object.assign(goal.progress, { idlePasses: 0, fruitlessPasses: 0, walls: 0, lastWall: null });

@@ -48,6 +48,10 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
     case "agent-idle":
       goal.evidence.idleSince = { snapshot: event.snapshot, offset: event.offset };
       break;
+    case "restored":
+      // Files that were put back hold the agent's work, so they must not count as the person's edits.
+      if (goal.evidence.idleSince !== null) goal.evidence.idleSince.snapshot = event.snapshot;
+      break;
     case "agent-active":
       goal.evidence.idleSince = null;
       break;

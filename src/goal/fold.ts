@@ -5,6 +5,7 @@ import { foldPass } from "./fold-passes";
 import { foldProof } from "./fold-proof";
 import { foldSteering } from "./fold-steering";
 import { currentSnapshot, type Goal, newGoal } from "./goal";
+import { foldGoingBack } from "./going-back";
 import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
 
 /** A running engine writes more often than this, so a longer gap means a crash or a sleeping machine. */
@@ -33,8 +34,8 @@ export function fold(events: readonly GoalEvent[]): Goal {
 
 /** One step of the fold. It updates `goal` in place, so that a long journal folds in linear time. */
 export function apply(goal: Goal, event: GoalEvent): void {
-  // The last turn's closing words are still paid for after the goal has ended.
-  if (isFinal(goal.status) && event.type !== "spent") return;
+  // After a goal has ended, its last turn is still paid for, and its files can still be put back.
+  if (isFinal(goal.status) && event.type !== "spent" && event.type !== "restoring") return;
   const gap = Math.max(0, event.at - goal.times.updatedAt);
   const workedMs = event.type === "heartbeat" ? Math.min(gap, event.workedMs ?? 0) : 0;
   const awakeMs = Math.max(0, gap - (event.type === "slept" ? event.ms : 0));
@@ -42,6 +43,7 @@ export function apply(goal: Goal, event: GoalEvent): void {
   goal.times.updatedAt += gap;
 
   foldSteering(goal, event);
+  foldGoingBack(goal.goingBack, event);
   foldProof(goal, event);
   foldMeasure(goal, event);
   foldPass(goal, event);

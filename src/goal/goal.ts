@@ -11,6 +11,7 @@ import {
   type Spend,
   type Times,
 } from "./goal-parts";
+import { type GoingBack, nothingToGoBackTo } from "./going-back";
 import {
   type Actor,
   type AuditLine,
@@ -69,6 +70,7 @@ export interface Goal {
   calls: Calls;
   spend: Spend;
   prompting: Prompting;
+  goingBack: GoingBack;
 }
 
 export function newGoal(opened: EventOf<"opened">): Goal {
@@ -97,6 +99,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     claim: null,
     times: { createdAt: at, updatedAt: at, startedAt: at, stoppedAt: 0, closedAt: null, checkpointAt: null },
     evidence: noEvidence(),
+    goingBack: nothingToGoBackTo(),
     progress: noProgress(),
     calls: { drift: 0, repeats: new Map(), failedCalls: 0, idleCalls: 0, snapshots: new Set() },
     spend: { activeMs: 0, credits: 0, tokens: 0, creditsSeen: false, spentKeys: new Set() },

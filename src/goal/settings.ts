@@ -39,6 +39,8 @@ export const settingsSchema = z.object({
   commit: z.boolean(),
   builderModel: z.nullable(z.string()),
   inspectorModel: z.nullable(z.string()),
+  attempts: z.optional(count),
+  fallbackModel: z.optional(z.nullable(z.string())),
   /** It is stored masked; the whole URL is in a file beside the journal. */
   notifyUrl: z.optional(z.nullable(z.string())),
 });
@@ -95,6 +97,8 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   commit: false,
   builderModel: null,
   inspectorModel: null,
+  attempts: 1,
+  fallbackModel: null,
   notifyUrl: null,
 };
 

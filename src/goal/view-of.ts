@@ -1,5 +1,7 @@
+import { attemptViews } from "./attempts";
 import { audit, auditLines } from "./audit";
 import { currentExperiments } from "./audit-basis";
+import { betterPass } from "./best-pass";
 import { checkViews } from "./check-state";
 import { currentSnapshot, type Goal, openItems } from "./goal";
 import { hiddenCheckViews, withoutHiddenChange, withoutHiddenCommands } from "./hidden-checks";
@@ -74,6 +76,8 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     reviewedSnapshot: reviewedSnapshot(goal),
     steering: goal.steering.map(withoutHiddenChange),
     history: goal.history.map((entry) => ({ ...entry })),
+    attempts: attemptViews(goal),
+    betterPass: betterPass(goal),
     completionStatus: COMPLETION_STATUS[goal.status],
     ...live,
     waiting: shownWait(live),

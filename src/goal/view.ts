@@ -62,6 +62,15 @@ export interface HistoryEntry {
   to: SnapshotId | null;
 }
 
+/** One try at a goal, in a session of its own. `model` is null for Copilot's own choice. */
+export interface AttemptView {
+  attempt: number;
+  model: string | null;
+  passes: number;
+  credits: number;
+  tokens: number;
+}
+
 export interface WorkerView {
   name: string;
   state: "starting" | "working" | "won" | "lost" | "stopped" | "failed";
@@ -151,6 +160,9 @@ export interface GoalView extends Notes, Live {
   /** The files at the last review that sent the work back. */
   reviewedSnapshot: SnapshotId | null;
   history: HistoryEntry[];
+  attempts: AttemptView[];
+  /** An earlier pass whose files were better than those that the goal stopped on. 0 is the baseline. */
+  betterPass: number | null;
   /** All that the person has said and done since opening the goal, oldest first. */
   steering: SteeringEntry[];
   /** The status, in the five words that copilot-goal-system has. */

@@ -1,4 +1,5 @@
 import type { SnapshotId } from "../goal/evidence";
+import type { RestoreTarget } from "../goal/going-back";
 import type { GoalDraft, SuggestedCheck } from "../goal/settings";
 import type { CheckView } from "../goal/view";
 
@@ -36,6 +37,10 @@ export interface PaneActions {
   /** Works like `goalctl set NAME VALUE`, for example with `max-credits` and `80`. */
   set(name: string, value: string): Promise<unknown>;
   loadDiff(from: SnapshotId, to: SnapshotId): Promise<string>;
+  /** Returns what a restore would change. */
+  loadRestoreDiff(target: RestoreTarget): Promise<string>;
+  /** Resolves with a sentence that says what was done. */
+  restore(target: RestoreTarget): Promise<string>;
   loadLog(check: CheckView): Promise<string>;
   submitCommand(line: string): Promise<unknown>;
   interview(): Promise<unknown>;

@@ -1,4 +1,5 @@
 import type { Failure } from "../goal/activity";
+import { hasAttemptLeft } from "../goal/attempts";
 import { type Stop, stopFor } from "../goal/causes";
 import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
@@ -24,6 +25,8 @@ export interface TurnEnd {
   steered?: boolean;
   /** The gaps for which the turn's closing claim was refused. */
   refusedFor?: readonly Finding[];
+  /** Whoever runs the goal can start a new session, which plain Copilot's hooks cannot. */
+  canStartSession?: boolean;
 }
 
 export const FIRST_PROMPT: Prompt = { type: "prompt", occasion: { kind: "stopped", cutShort: null }, countdown: null };
@@ -35,6 +38,9 @@ export function nextStep(goal: Goal, turn: TurnEnd): Prompt | Stop {
   const { lastMessage, cutShort = null, failure, outages = 0, personSpoke, steered, refusedFor = [] } = turn;
   if (failure) return afterFailure(goal, failure, outages);
   const stop = steered && goal.progress.passState === "open" ? limitReached(goal) : stuckOrSpent(goal, lastMessage);
+  if (stop?.cause === "no-progress" && turn.canStartSession && hasAttemptLeft(goal)) {
+    return spentLimit(goal) ?? { ...FIRST_PROMPT, newSession: "the last attempt stalled.", newAttempt: true };
+  }
   if (stop !== undefined) return stop;
 
   const ms = waitBeforePass(goal);

@@ -21,4 +21,6 @@ export interface Prompt {
   countdown: Countdown | null;
   /** Why the prompt must go to a new session, if it must. */
   newSession?: string;
+  /** The prompt begins a new attempt, from the best files so far. */
+  newAttempt?: true;
 }

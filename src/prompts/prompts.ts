@@ -26,6 +26,7 @@ import { newsText } from "./steering-text";
 import { fenced, fill, remark } from "./template";
 import { evidenceText, testTerms } from "./test-text";
 
+const MOST_ATTEMPT_NOTES = 3;
 /** These lines cannot hold until the agent claims, so they are not worth a mention before that. */
 const UNTIL_CLAIMED: readonly Finding["line"][] = ["claim", "inspection", "coverage"];
 
@@ -93,11 +94,19 @@ export function reminders(goal: Goal, signature: string, work: boolean): string[
 function wholeGoal(goal: Goal, gaps: readonly Finding[]): Record<string, string> {
   return {
     goal: lines(termsText(goal), ...testTerms(goal)),
-    feedback: lines(goal.prompting.unblocked && remark("unblocked"), newsText(goal)),
+    feedback: lines(goal.prompting.unblocked && remark("unblocked"), newsText(goal), goingBackText(goal)),
     gaps: lines(gaps.length > 0 && "Open now:", gapsText(goal, gaps), advice(goal)),
     notes: notesText(goal),
     coverage: goal.requirements.length > 0 ? ' and one requirementCoverage entry each ("R1: what shows it")' : "",
   };
+}
+
+function goingBackText({ goingBack: { attempts, restoreUntold } }: Goal): string {
+  const notes = attempts.slice(-MOST_ATTEMPT_NOTES).map(({ note }) => note);
+  return lines(
+    restoreUntold && remark("restored"),
+    notes.length > 0 && `${remark("earlierAttempts")}\n${fenced("earlier-attempts", notes.join("\n"))}`,
+  );
 }
 
 /** A check whose result is merely out of date is no news to the agent. */

@@ -5,7 +5,7 @@ import type { CheckRun, FileChange, Files, Integrity, PersonEdit, SnapshotId } f
 import type { HiddenResult } from "../goal/experiments";
 import { redact } from "../goal/redact";
 import type { Settings } from "../goal/settings";
-import type { ApplyResult } from "../workspace/apply-changes";
+import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
 import { matchGlobs } from "../workspace/globs";
 import { copyProject } from "../workspace/scratch/copy-project";
 import { readableDiff } from "../workspace/snapshots/diff";
@@ -95,6 +95,15 @@ export class ProjectFiles {
 
   patch(from: SnapshotId, to: SnapshotId, original?: string): Promise<Buffer> {
     return makePatch(this.store, from, to, original);
+  }
+
+  /** A snapshot with some of its files taken from another. */
+  withFilesOf(snapshot: SnapshotId, other: PersonEdit): Promise<SnapshotId> {
+    return moveBaseline(this.store, snapshot, [other]);
+  }
+
+  applyChanges(from: SnapshotId, to: SnapshotId): Promise<ApplyResult> {
+    return applyChanges(this.store, from, to);
   }
 
   applyPatch(patch: Buffer): Promise<ApplyResult> {

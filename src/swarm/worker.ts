@@ -163,7 +163,8 @@ export class Worker {
     } catch (error) {
       parent.fail(error);
     }
-    const goesOn = event.type === "pass-ended" && nextStep(goal, { lastMessage: "" }).type === "prompt";
+    const goesOn =
+      event.type === "pass-ended" && nextStep(goal, { lastMessage: "", canStartSession: true }).type === "prompt";
     if (goesOn && !passes.reserve(name)) engine.stop(stopFor("shared-pass-limit"));
     if (event.type === "pass-started") this.show({ state: "working", passes: goal.progress.passes, detail: "" });
     else this.#showDetail(describeEvent(event, goal));

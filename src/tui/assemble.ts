@@ -104,7 +104,17 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const opening = new Opening({ env, host, current, panes, chord, closing: tasks.closing, onTrusted }, options.options);
   const commands = new Commands({ host, current, panes, tasks, opening, sessions, workers });
   const interviews = new InterviewFlow({ agent, current, panes, opening, chord, model: () => launcher.model });
-  Object.assign(actions, paneActions({ current, opening, resuming, commands, interviews }));
+  Object.assign(
+    actions,
+    paneActions({
+      current,
+      opening,
+      resuming,
+      commands,
+      interviews,
+      agentIsWorking: () => copilot.link.read().state === "busy",
+    }),
+  );
 
   const restarts = new Restarts({ copilot, launcher, compositor, host, children, panes });
   const reader = screenReader ? new ScreenReader(panes, compositor) : undefined;

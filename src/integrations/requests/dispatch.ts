@@ -12,7 +12,9 @@ import { isDescendantOf, ownerOf } from "../../store/owner";
 import { type Caller, sessionOf } from "./goal-lookup";
 
 /** The parts of a call that go to a goal's engine, wherever that runs. */
-export interface Dispatch extends Caller, Pick<Request, "input" | "note" | "keepTests" | "objective" | "options"> {
+export interface Dispatch
+  extends Caller,
+    Pick<Request, "input" | "note" | "keepTests" | "target" | "objective" | "options"> {
   /** Whoever calls a tool is the agent. The default is `command`. */
   via?: Request["via"];
   /** Hears what is taking time, unless another process hosts the goal. */
@@ -23,9 +25,9 @@ export interface Dispatch extends Caller, Pick<Request, "input" | "note" | "keep
 
 /** Sends one verb to whoever hosts the goal, or else runs the engine in this process. */
 export async function dispatch(call: Dispatch, goal: Goal, verb: Request["verb"]): Promise<Reply> {
-  const { actor, via = "command", input, note, keepTests, objective, options, env } = call;
+  const { actor, via = "command", input, note, keepTests, target, objective, options, env } = call;
   const sessionId = actor === "agent" ? sessionOf(call) : undefined;
-  const request: Request = { verb, actor, via, sessionId, input, note, keepTests, objective, options };
+  const request: Request = { verb, actor, via, sessionId, input, note, keepTests, target, objective, options };
   const owner = ownerOf(goalDir(stateHome(env), goal.id));
   if (owner !== undefined) {
     const { askHost } = await import("../../runner/socket/client");

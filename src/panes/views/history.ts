@@ -6,6 +6,7 @@ import { BLANK, bold, clickable, heading, type Line, muted, pointer, spaces, spa
 import type { Page } from "../draw/page";
 import { Layer, type LayerHost } from "../layer";
 import { Document, diffLines } from "./document";
+import { Restore } from "./restore";
 
 export class History extends Layer {
   readonly place = "side";
@@ -27,13 +28,27 @@ export class History extends Layer {
     return {
       header: [heading("HISTORY", [muted(total)], width), BLANK],
       body: rows.length > 0 ? rows.reverse().flat() : [[muted("No pass or checkpoint yet.")]],
-      footer: this.footer(width, [...this.arrowsHint("select"), ...this.hintFor("select", "diff")], "leave"),
+      footer: this.footer(
+        width,
+        [
+          ...this.arrowsHint("select"),
+          ...this.hintFor("select", "diff"),
+          ...this.hintFor("restore", "go back"),
+          ...this.hintFor("restoreBest", "best"),
+          ...this.hintFor("undoRestore", "undo"),
+        ],
+        "leave",
+      ),
     };
   }
 
   protected handle(_key: Key, action: ViewAction | undefined): void {
     const count = this.host.goal?.history.length ?? 0;
-    if (action === "select" || action === "diff") this.openEntry(this.selected);
+    const pass = this.host.goal?.history[this.selected]?.pass ?? 0;
+    const targets = { restore: pass, restoreBest: "best", restoreStart: 0, undoRestore: "undo" } as const;
+    if (action !== undefined && action in targets)
+      this.host.open(new Restore(this.host, targets[action as keyof typeof targets]));
+    else if (action === "select" || action === "diff") this.openEntry(this.selected);
     else if (count > 0) this.selected = count - 1 - this.step(count - 1 - this.selected, count, action);
   }
 

@@ -1,5 +1,6 @@
 import type { AgentLink, LinkState } from "../../agent/link";
 import type { Agent, Launch, RunningTurn } from "../../agent/port";
+import { modelOf } from "../../goal/attempts";
 import type { Host } from "../host/host";
 
 /** Prompts an agent that has no screen: each prompt is a new run of the same session. */
@@ -30,8 +31,8 @@ export class HeadlessLink implements AgentLink {
     const host = this.#host();
     const { engine, sessionId } = host;
     if (engine === null || sessionId === null) return;
-    const { cwd, settings } = engine.goal;
-    this.#turn = this.#agent.startTurn({ launch: this.#launch, cwd, sessionId, model: settings.builderModel, prompt });
+    const { cwd } = engine.goal;
+    this.#turn = this.#agent.startTurn({ launch: this.#launch, cwd, sessionId, model: modelOf(engine.goal), prompt });
     this.#stopping = false;
     this.ended = this.#turn.done
       .then(({ exitCode, failure }) =>

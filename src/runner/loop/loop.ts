@@ -17,9 +17,12 @@ export async function runLoop(
   let outages = 0;
   // An answer resumes a goal just before its turn begins, and that turn is judged before any prompt of ours.
   let { personPrompts } = talk;
+  engine.passes.canStartSession = true;
   await engine.evidence.prepare();
   for (let prompt: Prompt | undefined = { ...FIRST_PROMPT, countdown }; prompt !== undefined; ) {
+    const { lastMessage } = talk.state;
     if (prompt.newSession !== undefined) await goOnInNewSession(engine, talk, prompt.newSession, signal);
+    if (prompt.newAttempt) await engine.goingBack.startAttempt(lastMessage);
     session.cutShort = null;
     await new Delivery(engine, talk, personPrompts, signal).deliver(prompt);
     await wait.untilAgentIsIdle();

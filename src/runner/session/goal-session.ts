@@ -73,6 +73,7 @@ export class GoalSession {
 
   /** Counts a finished call, and resolves with the reminders to add to its result. It may set `cutShort`. */
   async countCall(finished: FinishedCall): Promise<string[]> {
+    this.#endStalledAttempt();
     const { notes, cutShort } = await this.engine.calls.count(finished);
     this.cutShort ??= cutShort;
     return cutShort === null ? notes : [];
@@ -81,6 +82,11 @@ export class GoalSession {
   /** Applies the limits on credits and time. A limit that leaves the goal active sets `cutShort`. */
   enforceLimits(): void {
     if (this.engine.spending.enforceLimits() && this.active) this.cutShort ??= "a limit was reached";
+    this.#endStalledAttempt();
+  }
+
+  #endStalledAttempt(): void {
+    if (this.engine.passes.attemptIsOver) this.cutShort ??= "the attempt stalled";
   }
 
   /** Sets `cutShort` if the pass has run too long. The time that checks take does not end it. */

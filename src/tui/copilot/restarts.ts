@@ -1,4 +1,5 @@
 import type { Failure } from "../../goal/activity";
+import { modelOf } from "../../goal/attempts";
 import type { Panes } from "../../panes/panes";
 import type { Children } from "../../process/children";
 import type { Host } from "../../runner/host/host";
@@ -77,7 +78,7 @@ export class Restarts {
   /** Whether Copilot runs on another model or session than the goal's. */
   get #isNeeded(): boolean {
     const { host, launcher } = this.parts;
-    return this.#moves || (host.engine?.goal.settings.builderModel ?? launcher.model) !== launcher.model;
+    return this.#moves || ((host.engine && modelOf(host.engine.goal)) ?? launcher.model) !== launcher.model;
   }
 
   get #moves(): boolean {
@@ -89,7 +90,7 @@ export class Restarts {
   async #useGoalsModelAndSession(signal: AbortSignal): Promise<void> {
     const { copilot, host, compositor } = this.parts;
     const { screen } = copilot;
-    const model = host.engine?.goal.settings.builderModel ?? null;
+    const model = host.engine && modelOf(host.engine.goal);
     const moves = this.#moves;
     if (!this.#isNeeded) return;
     if (moves) this.#ourSession = host.sessionId;

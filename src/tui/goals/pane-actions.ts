@@ -17,6 +17,7 @@ interface Parts {
   resuming: Pick<Resuming, "resume">;
   commands: Commands;
   interviews: InterviewFlow;
+  agentIsWorking(): boolean;
 }
 
 /** Returns what the keys and dialogs of the panes do to the goal. */
@@ -26,6 +27,7 @@ export function paneActions({
   resuming,
   commands,
   interviews,
+  agentIsWorking,
 }: Parts): Omit<PaneActions, "saveLayout" | "detach"> {
   return {
     prepareGoal: () => opening.prepare(),
@@ -42,6 +44,12 @@ export function paneActions({
     strikeItem: async (id) => current.requireOpen().person.editQueue({ action: "strike", id }),
     set: async (name, value) => current.requireOpen().person.amend({ options: parseSetting(name, value) }),
     loadDiff: async (from, to) => (await current.shown?.diff(from, to)) ?? "",
+    loadRestoreDiff: async (target) => {
+      const engine = current.shown ?? current.requireOpen();
+      const { from, to } = await engine.goingBack.plan(target);
+      return engine.diff(from, to);
+    },
+    restore: (target) => (current.shown ?? current.requireOpen()).goingBack.restore(target, agentIsWorking()),
     loadLog,
     submitCommand: (line) => commands.run(line),
     interview: () => interviews.run(),

@@ -1,0 +1,52 @@
+// What a goal remembers so that it can go back to earlier files: how good each was, its restores and its attempts.
+import type { GoalEvent } from "./events";
+import type { SnapshotId } from "./evidence";
+
+/** `best`, `undo`, or a pass's number, where 0 is the baseline. */
+export type RestoreTarget = "best" | "undo" | number;
+
+export interface GoingBack {
+  /** For each snapshot and command: how many tests failed and ran. A red run with no counts has one failure. */
+  results: Map<SnapshotId, Map<string, { failing: number; ran: number | null }>>;
+  /** The snapshots whose checks were found to be weakened. */
+  weakened: Set<SnapshotId>;
+  /** The files that each restore replaced, oldest first. */
+  replaced: SnapshotId[];
+  /** The attempts after the first. `note` says what the one before did, and how it failed. */
+  attempts: { firstPass: number; model: string | null; note: string }[];
+  /** The files were put back, and the agent has not been told yet. */
+  restoreUntold: boolean;
+}
+
+export function nothingToGoBackTo(): GoingBack {
+  return { results: new Map(), weakened: new Set(), replaced: [], attempts: [], restoreUntold: false };
+}
+
+export function foldGoingBack(state: GoingBack, event: GoalEvent): void {
+  switch (event.type) {
+    case "checked": {
+      const { snapshot, command, result, counts } = event.run;
+      const failing = result === "pass" ? 0 : Math.max(1, counts?.failed ?? 0);
+      const results = state.results.get(snapshot) ?? new Map();
+      state.results.set(snapshot, results.set(command, { failing, ran: counts && counts.passed + counts.failed }));
+      break;
+    }
+    case "integrity":
+      if (event.report.verdict === "intact") state.weakened.delete(event.report.snapshot);
+      else state.weakened.add(event.report.snapshot);
+      break;
+    case "restoring":
+      state.replaced.push(event.snapshot);
+      break;
+    case "restored":
+      state.restoreUntold = true;
+      break;
+    case "restated":
+      state.restoreUntold = false;
+      break;
+    case "attempt-started":
+      state.attempts.push({ firstPass: event.firstPass, model: event.model, note: event.note });
+      break;
+    default:
+  }
+}
