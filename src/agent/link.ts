@@ -7,6 +7,8 @@ export interface LinkState {
   draft: boolean;
   /** When the draft can be set aside, in epoch ms, unless they type on. */
   draftUntil?: number;
+  /** The draft cannot be set aside, but the person has stopped typing, so a prompt that needs no input box may go. */
+  draftIsLeft?: true;
   /** The title of the open dialog. */
   dialog?: string;
   /** A prompt or a command waits for the turn to end. */

@@ -23,9 +23,9 @@ measure("stop to the next model request, less check time, against a hook that bl
     patient: stopsOfHook(await Contender.working("bare", stopHook(`${AWAIT_TRANSCRIPT}\n${BLOCK}`))),
     goal: stopsOfGoal(await Contender.working("goal", () => ["--max-passes", "1000"]), typed),
   });
-  report(ratio("goal-shell", goal, hook, { atMost: 1.5 }));
+  report(ratio("goal-shell", goal, hook, { atMost: 1.2 }));
   report(ratio("a hook that only waits for the transcript", patient, hook));
-  if (typed.length > 0) report(ratio("goal-shell, every ninth stop (typed)", typed, hook));
+  if (typed.length > 0) report(ratio("goal-shell, every ninth stop (typed)", typed, hook, { atMost: 1.5 }));
 });
 
 function stopHook(bash: string) {

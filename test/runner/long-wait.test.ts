@@ -49,6 +49,12 @@ test.each([
   },
 );
 
+test("a draft that was left and cannot be set aside does not hold up a prompt that goes by the hook", async () => {
+  const run = await startScripted(stopsEarlyOnce(() => Object.assign(run.screen, { draft: true, draftIsLeft: true })));
+  await run.untilStopped();
+  expect(run.prompts.map(({ by }) => by)).toEqual(["typing", "hook"]);
+});
+
 test("a dialog that only the screen shows calls the person in the middle of a turn, and during a countdown", async () => {
   for (const end of [() => {}, ({ fail }) => fail("outage", "Rate limited", { resetsInMs: 2 * HOUR })]) {
     const run = await startScripted(async (act) => {

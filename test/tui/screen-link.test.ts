@@ -177,7 +177,7 @@ test("in Vim mode a forgotten draft is set aside whole and given back, and the p
   type(`\x1b[200~${LONG}\x1b[201~`);
   await shows({ draft: `${draft}[Paste #1 - 30 lines]` });
   wire.skippedMs += 60_000;
-  expect(link.read()).toEqual({ state: "idle", mode: "interactive", draft: true });
+  expect(link.read()).toEqual({ state: "idle", mode: "interactive", draft: true, draftIsLeft: true });
 
   // One interrupt ends a turn, although Ctrl+C alone would only leave insert mode.
   type("\r");

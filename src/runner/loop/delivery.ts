@@ -36,7 +36,8 @@ export class Delivery {
     await talk.watch.catchUp();
     this.#signal.throwIfAborted();
     if (talk.personPrompts > this.#personPrompts) return;
-    if (talk.canRefuseStop && holdOf(talk.link.read()) === undefined) {
+    const link = talk.link.read();
+    if (talk.canRefuseStop && holdOf({ ...link, draft: link.draft && !link.draftIsLeft }) === undefined) {
       if (await this.#attempt(occasion, async (prompt) => talk.refuseStop(prompt))) return;
     }
     await talk.letStop();

@@ -50,14 +50,11 @@ export class ScreenLink implements AgentLink {
     const { state, title, queued } = this.#screen.now;
     const shown = { state, mode: this.mode, ...(queued && { queued }), ...(title !== undefined && { dialog: title }) };
     if (!this.hasDraft) return { ...shown, draft: false };
+    const isFresh = this.#typing.quietMs < DRAFT_HOLD_MS;
     if (!(this.willRestart() ? this.#drafts.canOutliveCopilot : this.#drafts.canSetAside))
-      return { ...shown, draft: true };
-    const draft = this.#typing.unechoed || this.#typing.quietMs < DRAFT_HOLD_MS;
-    return {
-      ...shown,
-      draft,
-      ...(this.#typing.quietMs < DRAFT_HOLD_MS && { draftUntil: this.#typing.lastKeyAt + DRAFT_HOLD_MS }),
-    };
+      return { ...shown, draft: true, ...(!isFresh && { draftIsLeft: true }) };
+    if (isFresh) return { ...shown, draft: true, draftUntil: this.#typing.lastKeyAt + DRAFT_HOLD_MS };
+    return { ...shown, draft: this.#typing.unechoed };
   }
 
   async send(prompt: string, arrived: () => boolean, signal: AbortSignal): Promise<void> {
