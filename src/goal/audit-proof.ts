@@ -33,7 +33,11 @@ export function judgeIntegrity(goal: Goal, checks: readonly CheckView[]): Judgem
   if (report === null || report.snapshot !== currentSnapshot(goal)) {
     return gap("later", "judged when a claim finds the checks green");
   }
-  if (report.verdict === "intact") return holds(report.detail, report.files);
+  if (report.verdict === "intact") {
+    const kept = new Set(goal.evidence.personEdits.flatMap(({ accepted, files }) => (accepted ? files : [])));
+    const accepted = kept.size === 0 ? "" : `The person accepted changes to ${listSome([...kept])}. Beyond those: `;
+    return holds(accepted + report.detail, report.files);
+  }
   const declared = (goal.claim?.changedTests ?? []).map((reason) => `the agent's reason: ${reason}`);
   const evidence = [...report.files, ...declared];
   if (report.verdict === "review" || declared.length > 0) return gap("person", report.detail, evidence);

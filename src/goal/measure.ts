@@ -64,7 +64,9 @@ export function describeMeasure(goal: Goal, command: string): string | undefined
   const name = `\`${oneLine(command, 200)}\``;
   const target = targetWords(measure, goal.settings.target ?? "");
   if (measure.latest === null) return `${name} fails or prints no number; the target is ${target}`;
-  return `${name} went from ${measure.baseline ?? "no number"} to ${measure.latest}; the target is ${target}`;
+  const { baseline, latest } = measure;
+  const moved = baseline === null || baseline === latest ? `gives ${latest}` : `went from ${baseline} to ${latest}`;
+  return `${name} ${moved}; the target is ${target}`;
 }
 
 function baselineOf({ evidence, settings }: Goal): number | null {

@@ -324,9 +324,11 @@ test("the person's words are kept, an answer unblocks, and a changed goal is ann
   await call("tell", { note: "Leave check.sh alone" });
   expect((await ran("bash", { command: "ls" })).additionalContext).toMatch(/R1.*R2.*no newline.*check\.sh alone/s);
 
-  await call("block", { actor: "agent", input: { blockers: ["Which file?"] } });
+  record("tool.execution_start", { toolCallId: "c1", toolName: "goal-goal_system_block", arguments: {} });
+  const blocked = await call("block", { via: "tool", sessionId: "s1", input: { blockers: ["Which file?"] } });
+  expect(blocked).toMatchObject({ goal: { cause: "agent-blocked" } });
   expect((await say("answer.txt")).additionalContext).toContain("the blocker may be gone");
-  expect(goal()).toMatchObject({ status: "active", progress: { passes: 1 } });
+  expect(goal()).toMatchObject({ status: "active", passes: 1 });
   expect(goal().steering.flatMap(({ text }) => text ?? [])).toEqual([
     "Actually, no newline",
     "Leave check.sh alone",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ALLOW_ALL, finish, scribble } from "../support/goals";
+import { ALLOW_ALL, auditLine, finish, scribble } from "../support/goals";
 import { bash, goalTool, inOrder, say, tool } from "../support/script";
 import { ANSWER_GOAL, gate, startApp } from "./app";
 
@@ -84,4 +84,5 @@ test("the person keeps the changed test, sends back the rest, and sees only what
   expect((await sandbox.goalctl(["diff", "--since-review", "--name-status"])).stdout).toBe("added    CHANGELOG");
   const { goal } = JSON.parse(String((await sandbox.goalctl(["status", "--json"])).stdout));
   expect(goal).toMatchObject({ basis: "proved", personEdits: [], steering: [{ keptTests: ["check.sh"] }] });
+  expect(auditLine(goal, "integrity").detail).toContain("accepted changes to check.sh");
 });
