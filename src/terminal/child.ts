@@ -1,5 +1,5 @@
 // This file imports no package but node-pty, so that the child can be starting while the rest of the program loads.
-import { readSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { type IPty, spawn } from "node-pty";
 import { killTree, signalGroup } from "../process/kill-tree";
@@ -19,6 +19,9 @@ export interface ChildExit {
   signal: number | undefined;
 }
 
+/** The private parts of node-pty that are used on Unix. They are why the package is pinned to one version. */
+type UnixPty = IPty & { fd: number; _socket: Readable; _writeStream: { _writeQueue: unknown[] } };
+
 /** How much output is kept for a reader that has yet to attach, before the child is made to wait. */
 const MAX_UNREAD = 1 << 20;
 const GRACE_MS = 2000;
@@ -35,7 +38,7 @@ export class PtyChild {
   constructor({ command, args, cols, rows, cwd, env = process.env }: ChildOptions) {
     // node-pty drops TMUX and the like when given process.env itself, so it gets a copy.
     this.#pty = spawn(command, args, { cols, rows, cwd, env: { ...env }, name: env.TERM ?? "xterm-256color" });
-    if (process.platform !== "win32") readToTheEnd(this.#pty);
+    if (process.platform !== "win32") readToTheEnd(this.#pty as UnixPty);
     this.#pty.onData((output) => this.#receive(output));
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal }) => {
@@ -67,7 +70,9 @@ export class PtyChild {
   }
 
   write(input: string | Buffer): void {
-    if (this.#running) this.#pty.write(input);
+    if (!this.#running) return;
+    const rest = process.platform === "win32" ? input : writeNow(this.#pty as UnixPty, Buffer.from(input));
+    if (rest.length > 0) this.#pty.write(rest);
   }
 
   resize(cols: number, rows: number): void {
@@ -115,16 +120,37 @@ export class PtyChild {
 }
 
 /**
- * Once the child has hung up, Node takes a short read for the end of the stream. A pty gives 4 KB at a time,
- * so the rest of an exit message would be lost. This reads it just before the stream ends.
+ * The end of a child's output can be lost in two ways. Node takes a short read after a hang-up for the end of the
+ * stream, and node-pty destroys the stream 200 ms after the exit, even if this process was too busy to read it.
+ * So the rest is read just before either happens.
  */
-function readToTheEnd(pty: IPty): void {
-  const { fd, _socket: stream } = pty as unknown as { fd: number; _socket: Readable };
+function readToTheEnd({ fd, _socket: stream }: UnixPty): void {
   const push = stream.push.bind(stream);
+  const destroy = stream.destroy.bind(stream);
+  const pushRest = (): void => {
+    for (let rest = readNow(fd); rest.length > 0; rest = readNow(fd)) push(rest);
+  };
   stream.push = (chunk, encoding) => {
-    if (chunk === null) for (let rest = readNow(fd); rest.length > 0; rest = readNow(fd)) push(rest);
+    if (chunk === null) pushRest();
     return push(chunk, encoding);
   };
+  stream.destroy = (error) => {
+    if (!stream.destroyed && !stream.readableEnded) {
+      pushRest();
+      while (stream.read() !== null);
+    }
+    return destroy(error);
+  };
+}
+
+/** Writes what the pty takes at once, and returns the rest. node-pty would hand even one key to another thread. */
+function writeNow({ fd, _socket: stream, _writeStream: queued }: UnixPty, input: Buffer): Buffer {
+  if (stream.destroyed || queued._writeQueue.length > 0) return input;
+  try {
+    return input.subarray(writeSync(fd, input));
+  } catch {
+    return input;
+  }
 }
 
 function readNow(fd: number): Buffer {
