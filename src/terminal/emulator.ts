@@ -1,6 +1,7 @@
 import type { Terminal } from "@xterm/headless";
 import { BLANK, type Cell, linkSequence, readCells, sameCell, styleSequence } from "./cells";
 import { OpaqueSequenceScanner } from "./opaque-sequences";
+import { ScreenRows } from "./screen-rows";
 import { createXterm, isCursorHidden, isInsideSequence, parseNow } from "./xterm";
 
 export interface ScreenText {
@@ -24,6 +25,7 @@ export class Emulator {
   readonly xterm: Terminal;
   /** Gets each image or tmux passthrough whole; xterm has no hook for either. */
   onOpaqueSequence: (sequence: string) => void = () => {};
+  readonly #rows: ScreenRows;
   readonly #scanner = new OpaqueSequenceScanner(
     (text) => parseNow(this.xterm, text),
     (sequence) => this.onOpaqueSequence(sequence),
@@ -31,6 +33,7 @@ export class Emulator {
 
   constructor(cols: number, rows: number) {
     this.xterm = createXterm(cols, rows, SCROLLBACK);
+    this.#rows = new ScreenRows(this.xterm);
   }
 
   /** Parses the output before it returns, so the pty is read no faster than it can be parsed. */
@@ -48,23 +51,14 @@ export class Emulator {
     return { x: Math.min(cursorX, this.xterm.cols - 1), y: cursorY, hidden: isCursorHidden(this.xterm) };
   }
 
+  /** The rows are shared between calls, and must not be changed. */
   cells(): Cell[][] {
-    const { cols, rows, buffer } = this.xterm;
-    const { active } = buffer;
-    return Array.from({ length: rows }, (_, y) => readCells(this.xterm, active.getLine(active.baseY + y), cols));
+    return this.#rows.cells();
   }
 
   screenText(): ScreenText {
-    const { cols, rows, buffer } = this.xterm;
-    const { active } = buffer;
-    const lines = Array.from({ length: rows }, (_, y) => active.getLine(active.baseY + y));
     const { x, y, hidden } = this.cursor;
-    return {
-      lines: lines.map((line) => line?.translateToString(true, 0, cols).trimEnd() ?? ""),
-      cursorX: x,
-      cursorY: y,
-      cursorHidden: hidden,
-    };
+    return { lines: this.#rows.lines(), cursorX: x, cursorY: y, cursorHidden: hidden };
   }
 
   /** Returns what the child would have left on a real terminal, with colours and links. Wrapped lines are rejoined. */

@@ -38,7 +38,7 @@ export class Painter {
     const isFresh = this.#shown === undefined;
     this.#output = isFresh ? "\x1b[m\x1b[2J" : "";
     if (isFresh) this.#style = "";
-    for (const [y, row] of frame.entries()) this.#paintRow(y, row, this.#shown?.[y]);
+    for (const [y, row] of frame.entries()) if (row !== this.#shown?.[y]) this.#paintRow(y, row, this.#shown?.[y]);
     this.#shown = frame;
     this.#setLink("");
     this.#moveTo(cursor.x, cursor.y);

@@ -16,6 +16,7 @@ export class SurfaceStack {
   readonly #scratch = createXterm(2, 1, 0);
   #strips: { x: number; y: number; cells: Cell[] }[] = [];
   #parsed = new Map<string, Cell[]>();
+  #composed: { child: Cell[] | undefined; cells: Cell[] }[] = [];
 
   set(surfaces: readonly Surface[]): void {
     const parsed = new Map<string, Cell[]>();
@@ -28,18 +29,24 @@ export class SurfaceStack {
       }),
     );
     this.#parsed = parsed;
+    this.#composed = [];
   }
 
   covers(x: number, y: number): boolean {
     return this.#strips.some((strip) => strip.y === y && x >= strip.x && x < strip.x + strip.cells.length);
   }
 
-  /** Returns the whole screen, with the child's cells at its top left. */
+  /** Returns the whole screen, with the child's cells at its top left. An unchanged row is the same array as before. */
   compose(child: Cell[][], cols: number, rows: number): Cell[][] {
-    const screen = Array.from({ length: rows }, () => new Array<Cell>(cols).fill(BLANK));
-    for (const [y, cells] of child.entries()) place(screen[y], 0, cells);
-    for (const { x, y, cells } of this.#strips) place(screen[y], x, cells);
-    return screen;
+    this.#composed = Array.from({ length: rows }, (_, y) => {
+      const old = this.#composed[y];
+      if (old !== undefined && old.child === child[y] && old.cells.length === cols) return old;
+      const cells = new Array<Cell>(cols).fill(BLANK);
+      place(cells, 0, child[y] ?? []);
+      for (const strip of this.#strips) if (strip.y === y) place(cells, strip.x, strip.cells);
+      return { child: child[y], cells };
+    });
+    return this.#composed.map(({ cells }) => cells);
   }
 
   #parse(row: string, width: number): Cell[] {
@@ -50,8 +57,7 @@ export class SurfaceStack {
   }
 }
 
-function place(row: Cell[] | undefined, left: number, cells: Cell[]): void {
-  if (!row) return;
+function place(row: Cell[], left: number, cells: Cell[]): void {
   const end = Math.min(row.length, left + cells.length);
   for (let x = Math.max(0, left); x < end; x++) row[x] = cells[x - left] as Cell;
   blankHalfCharacters(row);

@@ -1,5 +1,5 @@
 // Every use of xterm's private API is in this file. It is why the package is pinned to one version.
-import { type IBufferCell, Terminal } from "@xterm/headless";
+import { type IBufferCell, type IBufferLine, Terminal } from "@xterm/headless";
 import { useGraphemeWidths } from "./widths";
 
 interface Core {
@@ -25,6 +25,7 @@ export interface PackedCell extends IBufferCell {
 
 const UNDERLINED = 0x10000000;
 const HAS_EXTENDED = 0x10000000;
+const IS_COMBINED = 0x200000;
 const COLOUR_BITS = 0x3ffffff;
 const PALETTE_BITS = 0x30000ff;
 
@@ -67,6 +68,16 @@ export function wantsSgrMouse(terminal: Terminal): boolean {
 
 export function isInsideSequence(terminal: Terminal): boolean {
   return core(terminal)._inputHandler._parser.currentState !== 0;
+}
+
+/** Returns a view of the memory that holds a line's cells, unless some cell keeps a cluster, link or style elsewhere. */
+export function packedBytesOf(line: IBufferLine): Uint8Array | undefined {
+  const words = (line as unknown as { _line: { _data: Uint32Array } })._line._data;
+  // Each cell has three words: its content, foreground and background.
+  for (let at = 0; at < words.length; at += 3) {
+    if ((words[at] as number) & IS_COMBINED || (words[at + 2] as number) & HAS_EXTENDED) return undefined;
+  }
+  return new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
 }
 
 export function hasExtendedStyle(cell: PackedCell): boolean {
