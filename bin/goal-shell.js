@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 // A run that never reaches its end must not look like a success.
 process.exitCode = 1;
-import("../dist/goal-shell.js");
+require("../dist/goal-shell.cjs");

@@ -5,32 +5,39 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
+import { precompile } from "./precompile.js";
 import { rawText } from "./raw-text.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const entries = join(root, "src/cli/entries");
 
-rmSync(join(root, "dist"), { recursive: true, force: true });
-await build({
-  entryPoints: readdirSync(entries).map((name) => join(entries, name)),
-  outdir: join(root, "dist"),
+const common = {
   bundle: true,
-  splitting: true,
   minifyWhitespace: true,
   minifySyntax: true,
-  format: "esm",
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
   // The first three load files of their own at run time; cosmiconfig asks for the last only for TypeScript config.
   external: ["blessed", "node-pty", "node-sqlite3-wasm", "typescript"],
+  plugins: [rawText],
+  logLevel: "warning",
+};
+
+rmSync(join(root, "dist"), { recursive: true, force: true });
+await build({
+  ...common,
+  entryPoints: readdirSync(entries).map((name) => join(entries, name)),
+  outdir: join(root, "dist"),
+  splitting: true,
+  format: "esm",
   banner: {
     // Bundled CommonJS code expects these two names.
     js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url),__filename=require("node:url").fileURLToPath(import.meta.url);',
   },
-  plugins: [rawText],
-  logLevel: "warning",
 });
+await precompile(root, "goal-shell", ["cli/goal-shell", "tui/start", "tui/setup", "tui/app"], common);
+await precompile(root, "mcp", ["integrations/mcp/shell-server"], common);
 
 // The grammars lie beside the bundle, so that they go wherever it is copied. See src/proof/code/syntax.ts.
 for (const grammar of ["", "-javascript", "-typescript", "-tsx", "-python", "-go", "-rust"]) {

@@ -10,7 +10,9 @@ import { PLUGIN_FILES, writePlugin } from "./plugin";
 export function prepareLaunch(env: NodeJS.ProcessEnv): Launch {
   const runtime = makeRuntimeDir();
   const activeFlag = join(runtime.dir, "active");
-  const options = { hookScript: bundled("hook.js"), mcpScript: bundled("mcp.js"), socket: runtime.socket, activeFlag };
+  // The copies of the bundle that `goalctl install` and the editor extension make have no precompiled entries.
+  const mcpScript = [bundled("mcp.cjs")].find(existsSync) ?? bundled("mcp.js");
+  const options = { hookScript: bundled("hook.js"), mcpScript, socket: runtime.socket, activeFlag };
   const plugin = join(runtime.dir, "plugin");
   return {
     ...writePlugin(plugin, options, env),

@@ -1,3 +1,5 @@
 import { goalShell } from "../goal-shell";
 
-process.exitCode = await goalShell(process.argv.slice(2));
+void goalShell(process.argv.slice(2)).then((exitCode) => {
+  process.exitCode = exitCode;
+});
