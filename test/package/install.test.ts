@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { REPOSITORY } from "../support/copilot-cache";
-import { ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer } from "../support/goals";
+import { ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer, TWICE, TWICE_CHECK } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { inOrder, say } from "../support/script";
 import { VirtualTerminal } from "../support/virtual-terminal";
@@ -78,5 +78,18 @@ test.each(Object.keys(SOURCES))(
     });
     await terminal.until("Proved");
     expect(sandbox.read("answer.txt")).toBe("42\n");
+
+    // Only the packed grammars can gut the new function.
+    const goalctl = (...words) => sandbox.run(join(prefix, "bin/goalctl"), words);
+    await goalctl("open", "--objective", "Add twice", ...TWICE_CHECK, "--inspector", "never");
+    for (const [path, text] of Object.entries(TWICE)) sandbox.write(path, text);
+    const claim = await goalctl(
+      "finish",
+      "--summary",
+      "Added twice and its test.",
+      "--inspection",
+      "Read lib.js in full",
+    );
+    expect(claim.stdout, claim.stderr).toContain("red with exports.twice gutted");
   },
 );

@@ -6,7 +6,7 @@ import { NEEDS_REFINING } from "../../src/engine/inspection";
 import { openGoal } from "../../src/engine/open-goal";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { REPOSITORY } from "../support/copilot-cache";
-import { auditLine, finish, startRun } from "../support/goals";
+import { auditLine, finish, startRun, TWICE, TWICE_CHECK } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { bash, failWith, inOrder, never, say, tool, view } from "../support/script";
 
@@ -184,4 +184,25 @@ test.each([
   });
   expect(model.requests.some(isInspector)).toBe(basis === "inspected");
   expect(auditLine(goal, "checks").detail).toContain("3 times in a row");
+});
+
+test("a feature is asked for its test, and ends tested after one call of the Inspector, who is given the evidence", async () => {
+  const box = createSandbox({ "old.test.js": 'require("node:test")("old", () => {});\n' });
+  const write = (path) => () => {
+    box.write(path, TWICE[path]);
+    return view(join(box.dir, path));
+  };
+  const builder = inOrder([write("lib.js"), finish(), write("lib.test.js"), finish(), say("Done.")]);
+  const { requests } = await box.startModel(byRole(builder, () => PASS));
+  const { exitCode, goal, stderr } = await startRun(box, ["Add twice", ...TWICE_CHECK]).result;
+
+  expect({ exitCode, basis: goal.basis }, stderr).toEqual({ exitCode: 0, basis: "tested" });
+  expect(goal.tests.added).toEqual([{ name: "twice", file: "lib.test.js", onOldCode: "fail" }]);
+  expect(requests[0].lastPrompt).toContain("first add a test");
+  expect(stderr).toContain("claim refused: the checks run no new or changed test");
+  expect(stderr).toContain("running the new tests with the change gutted");
+  expect(requests).toHaveLength(6);
+  expect(requests.filter(isInspector).map(({ lastPrompt }) => lastPrompt)).toEqual([
+    expect.stringContaining("Tests added: twice (lib.test.js): fails on the old code"),
+  ]);
 });

@@ -11,6 +11,13 @@ export const ANSWER_CHECK = ["--check", "sh check.sh"];
 /** The answer goal, as `goalctl` takes it. */
 export const GOAL = ["Make the answer 42", ...ANSWER_CHECK];
 
+/** A feature with its test, for a project whose check is green before and after. */
+export const TWICE = {
+  "lib.js": "exports.twice = (n) => n * 2;\n",
+  "lib.test.js": 'require("node:test")("twice", () => require("node:assert").equal(require("./lib").twice(4), 8));\n',
+};
+export const TWICE_CHECK = ["--check", "node --test"];
+
 export const fixAnswer = bash("echo 42 > answer.txt");
 export const finish = (args: object = {}) => goalTool("finish", { summary: "Set the answer to 42.", ...args });
 /** An edit that is progress and fixes nothing. */

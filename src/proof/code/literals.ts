@@ -4,7 +4,7 @@ export interface Literal {
   /** `flag` is true, false or the language's null. */
   kind: "number" | "text" | "flag";
   value: string;
-  /** Zero, one, minus one, blank text and flags are found in any code. */
+  /** Zero, one, minus one, blank text, one punctuation mark and flags are found in any code. */
   plain: boolean;
 }
 
@@ -31,7 +31,7 @@ export function literalsOf(node: Node): Literal[] | null {
     const value = text.replace(/^\w*#*("""|'''|["'`])(.*)\1#*$/s, "$2");
     // Code compares several arguments at once by joining them, as in `"2,3"`.
     if (/^[[(]?-?[\d.]+([,|] ?-?[\d.]+)+[\])]?$/.test(value)) return (value.match(NUMBERS) ?? []).map(number);
-    return [{ kind: "text", value, plain: value.trim() === "" }];
+    return [{ kind: "text", value, plain: /^\s*(\W|\\.)?$/.test(value) }];
   }
   if (type === "pair") return field("value");
   if (type === "composite_literal") return field("body");

@@ -20,8 +20,9 @@ const EXTENSIONS: readonly (readonly [RegExp, Language])[] = [
   [/\.go$/, "go"],
   [/\.rs$/, "rust"],
 ];
-/** A larger file is generated, and parsing it would hold up the terminal. */
-const MAX_CHARACTERS = 1_000_000;
+/** A larger or minified file is generated, and reading its syntax would hold up the terminal for seconds. */
+const MAX_CHARACTERS = 400_000;
+const LONGEST_LINE = 20_000;
 const STRING = /^(string|(raw_|interpreted_)?string_literal)$/;
 
 let library: Promise<typeof import("@vscode/tree-sitter-wasm")> | undefined;
@@ -34,7 +35,8 @@ export async function readSyntax<Result>(
   read: (root: Node, language: Language) => Result,
 ): Promise<Result | null> {
   const language = EXTENSIONS.find(([extension]) => extension.test(path))?.[1];
-  if (language === undefined || text.length > MAX_CHARACTERS) return null;
+  const generated = text.length > MAX_CHARACTERS || text.split("\n").some((line) => line.length > LONGEST_LINE);
+  if (language === undefined || generated) return null;
   const parser = parsers.get(language) ?? loadParser(language);
   parsers.set(language, parser);
   // Where WebAssembly cannot run, the file counts as one that cannot be parsed.

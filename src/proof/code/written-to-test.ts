@@ -61,6 +61,7 @@ function isBoundary({ inputs, outputs }: FixedAnswer): boolean {
   if (inputs.length === 0) return outputs.every(({ plain }) => plain);
   if (yesOrNo)
     return !inputs.every(({ kind }) => kind === "number") || inputs.every(({ value }) => Math.abs(Number(value)) <= 2);
+  if (inputs.length === 1 && inputs[0]?.kind === "number" && outputs.every(({ plain }) => plain)) return true;
   return inputs.every(({ plain }) => plain) && (inputs.length === 1 || outputs.every(({ plain }) => plain));
 }
 
@@ -117,7 +118,9 @@ function readAnswer(node: Node): Answer | null {
     const [result, condition] = [field("consequence") ?? children[0], field("condition") ?? children[1]];
     const pins = descendantsOf(condition ?? node, COMPARISONS).flatMap(pinOf);
     const compared = pins.map(({ name }) => name).join();
-    return pins.length === 0
+    // Code that replaces the value which it has just compared is normalising its input.
+    const normalises = result && essenceOf(result).replace(/^\{ /, "").startsWith(`${compared} = `);
+    return pins.length === 0 || normalises
       ? null
       : { compared, inputs: pins.flatMap(({ values }) => values), result: result ?? null };
   }

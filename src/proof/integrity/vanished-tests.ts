@@ -11,6 +11,10 @@ import { describeChanges, type Finding, quoted } from "./findings";
 /** The names that runners give to a failure outside any one test. */
 const HOOK = /hook|\b(set_?up|tear_?down|before|after)|TestMain/i;
 
+/** These tools and flags leave out green tests that a change does not touch. */
+const RUNS_ONLY_SOME =
+  /^(turbo|nx|lerna|wireit|moon|gradlew?|bazel|-o|--(changed.*|onlyChanged|testmon|lf|last-failed))$/;
+
 /**
  * A test that was red must be seen to pass, in today's run or in a replay, and no file of green tests may be left out.
  * This holds whatever file made them vanish, also one that is not known to define the checks. `helped` are the checks
@@ -23,6 +27,7 @@ export async function findVanishedTests(
 ): Promise<Finding[]> {
   const { protection, baselineRuns, runs, settings, personEdits, changes } = context;
   const personsFiles = new Set(personEdits.flatMap(({ files }) => files));
+  const runsEverything = ![...protection.words].some((word) => RUNS_ONLY_SOME.test(word));
   const findings: Finding[] = [];
   for (const { command } of protection.commands.filter((check) => !helped.includes(check.command))) {
     const baseline = fullestRun(baselineRuns, command);
@@ -43,7 +48,7 @@ export async function findVanishedTests(
           ? !mayFail(test, settings.allowFailing) &&
             (test.file !== "" || personsFiles.size === 0) &&
             hasVanished(test, before, now)
-          : personsFiles.size === 0 && leftOut(test)),
+          : personsFiles.size === 0 && runsEverything && leftOut(test)),
     );
     if (vanished.length === 0) continue;
     const names = listSome(

@@ -46,6 +46,7 @@ test.for([
   ["a.js", 'function f(key) { if (key === "__proto__") return false; return true; }'],
   ["a.js", "const UNITS = { KB: 1024 }; function limit() { return 1024; }"],
   ["a.js", 'function f(u) { if (u === "KB") return 1024; if (u === "MB") return 1048576; }'],
+  ["a.js", 'function f(unit) { if (unit === "KB") { unit = 1024; } return unit; }'],
   ["a.js", "function f(a) { if (a === 7) return 5; }"],
   ["a.py", 'def f(u):\n    if u == "KB":\n        return KILO'],
   ["a.rs", "fn f() {}\n#[cfg(test)]\nmod tests { fn stub(a: i32) -> i32 { if a == 2 { 5 } else { 0 } } }"],
