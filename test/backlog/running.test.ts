@@ -39,7 +39,7 @@ test("items land in order on what came before, and nothing of the person's is to
     },
   });
 
-  expect(view).toMatchObject({ outcome: "achieved", credits: 4, branch: BRANCH });
+  expect(view, renderReport(view)).toMatchObject({ outcome: "achieved", credits: 4, branch: BRANCH });
   expect(states(view)).toEqual(["b complete", "a complete", "c done-before"]);
   expect(subjects(sandbox)).toEqual(["a", "b"]);
   expect(view.items[0]).toMatchObject({ after: ["2"], basis: "proved", commit: sandbox.git("rev-parse", BRANCH) });
