@@ -15,6 +15,7 @@ export function proofOf(goal: GoalView, retested: number): string[] {
   const guards = goal.checks.filter(({ role, state }) => role === "guard" && state === "pass");
   const tests = (title: string, named: TestChanges["fixed"] = []): string | false =>
     named.length > 0 && `${title}: ${listSome(named.map(describeTest), MOST_TESTS, "; ")}.`;
+  const approval = goal.steering.findLast((entry) => entry.kind === "approved");
   const hidden = goal.hiddenChecks.filter(({ state }) => state === "pass");
   return [
     goal.basis === "tested" && `Tested: ${goal.audit.find(({ line }) => line === "basis")?.detail}.`,
@@ -26,7 +27,8 @@ export function proofOf(goal: GoalView, retested: number): string[] {
     tests("Tests changed", goal.tests?.changed),
     tests("Tests still failing", goal.tests?.stillFailing),
     goal.inspection?.verdict === "pass" && "The Inspector passed it.",
-    goal.overrides.length > 0 && `Approved by the person over these lines of the audit: ${goal.overrides.join(", ")}.`,
+    goal.basis === "approved" && `A person approved it.${approval?.text ? ` They said: ${approval.text}` : ""}`,
+    goal.overrides.length > 0 && `That overrode these lines of the audit: ${goal.overrides.join(", ")}.`,
     retested > 0 && `${plural(retested, "command")} passed again on the merged files.`,
   ].flatMap((line) => (line ? oneLine(redact(line), 600) : []));
 }

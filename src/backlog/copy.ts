@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { copyFile, lstat, mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { GoalError } from "../goal/errors";
@@ -8,6 +8,8 @@ import type { Repo } from "../trail/repo";
 import { fields, gitEnvironment, tryGit } from "../workspace/git";
 import { copyIgnored, type Move } from "../workspace/scratch/copy-files";
 import { cloneRepository } from "../workspace/scratch/own-repository";
+
+const PACKAGE_FOLDER = /^(node_modules|\.?venv|vendor)$/;
 
 /** A checkout of one commit of the person's repo, with a git repo of its own that borrows their objects. */
 export class Copy {
@@ -55,6 +57,12 @@ export class Copy {
     return tree;
   }
 
+  /** Whether packages were installed here. Those that came with the copy are links. */
+  async hasOwnPackages(): Promise<boolean> {
+    const folders = (await this.#ignoredIn(this.top)).filter((path) => PACKAGE_FOLDER.test(basename(path)));
+    return folders.some((path) => basename(path) !== "node_modules" || holdsRealPackage(join(this.top, path)));
+  }
+
   get isFilled(): boolean {
     return namesIn(this.move.to).length > 0;
   }
@@ -71,18 +79,32 @@ export class Copy {
 
   async #bringIgnored(source: string, stateFolder: string): Promise<void> {
     const move = { from: source, to: await realpath(this.top) };
-    const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-    const { stdout } = await tryGit(list, { cwd: source, env: gitEnvironment(this.repo.env) });
-    for (const path of fields(stdout).map((name) => name.replace(/\/$/, ""))) {
+    for (const path of await this.#ignoredIn(source)) {
       // Packages from several sources add up.
       const isTaken = basename(path) !== "node_modules" && (await lstat(join(move.to, path)).catch(() => null));
       if (!isTaken) await copyIgnored(move, path, stateFolder);
     }
   }
 
+  async #ignoredIn(folder: string): Promise<string[]> {
+    const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+    const { stdout } = await tryGit(list, { cwd: folder, env: gitEnvironment(this.repo.env) });
+    return fields(stdout).map((name) => name.replace(/\/$/, ""));
+  }
+
   #git(args: string[], input?: string): ReturnType<typeof tryGit> {
     return tryGit(args, { cwd: this.top, env: gitEnvironment(this.repo.env), input });
   }
+}
+
+function holdsRealPackage(folder: string): boolean {
+  return readdirSync(folder, { withFileTypes: true }).some(
+    (entry) =>
+      entry.isDirectory() &&
+      (entry.name.startsWith("@")
+        ? holdsRealPackage(join(folder, entry.name))
+        : !entry.name.startsWith(".") || entry.name === ".pnpm"),
+  );
 }
 
 async function checkOut(repo: Repo, { from, to }: Move, commit: string): Promise<void> {

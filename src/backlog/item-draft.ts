@@ -16,9 +16,10 @@ export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, move
   const guard = [...(options.guard ?? []), ...landedCommands(backlog), ...(item.failure?.guards ?? [])];
   const own = {
     check: moved(check),
-    guard: moved(guard.filter((command) => !check.includes(command))),
+    guard: moved(guard.filter((command) => !check.includes(command) && command !== options.measure)),
     hiddenCheck: moved(options.hiddenCheck ?? []),
     ...(options.measure && { measure: repoint(options.measure, move) }),
+    measure: options.measure ? repoint(options.measure, move) : null,
     require: [...(options.require ?? []), ...item.requirements],
     // The backlog makes the commits, and sends one notification at its end.
     commit: false,

@@ -28,7 +28,8 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
   const objection = objectionTo(item, change);
   const onto = await branch.tip();
   const view = viewOf(goal);
-  const { move } = copyNamed(context, item.id);
+  const copy = copyNamed(context, item.id);
+  const { move } = copy;
   const commandsWhere = (passed: boolean): string[] =>
     view.checks
       .filter(({ state }) => (state === "pass") === passed)
@@ -41,7 +42,7 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
   let { tree } = change;
   if (hasMoved || objection !== undefined) {
     const commit = await keepWork(context, item, work, change);
-    const merge = { item, commit, onto, commands, settings: goal.settings, signal, ...extrasOf(goal, move) };
+    const merge = { item, commit, onto, commands, signal, ...extrasOf(goal, move) };
     const result = objection === undefined ? await mergeAndRetest(context, merge) : { failure: objection };
     if ("failure" in result) return sendBack(context, item, goal, result.failure);
     tree = result.tree;
@@ -55,7 +56,7 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
     proof,
     files: change.paths.length,
     passing: passing.filter((command) => !earlier.includes(command)),
-    changedDependencies: change.paths.some((path) => NAMES_DEPENDENCIES.test(path)),
+    changedDependencies: change.paths.some((path) => NAMES_DEPENDENCIES.test(path)) && (await copy.hasOwnPackages()),
   };
   journal.append({ type: "landing", item: item.id, landing });
   await branch.move(onto, landing.commit);
@@ -78,10 +79,11 @@ export async function settleLanding(context: Context, item: Item): Promise<void>
 }
 
 /** What the retest needs of the goal beyond its commands, with paths that lead to the person's folder. */
-function extrasOf(goal: Goal, { from, to }: Move): Pick<Merge, "baselineRuns" | "hidden"> {
+function extrasOf(goal: Goal, { from, to }: Move): Pick<Merge, "settings" | "baselineRuns" | "hidden"> {
   const back = (command: string): string => repoint(command, { from: to, to: from });
   const states = hiddenCheckViews(goal).map(({ state }) => state);
   return {
+    settings: { ...goal.settings, measure: goal.settings.measure && back(goal.settings.measure) },
     baselineRuns: goal.evidence.baseline?.runs.map((run) => ({ ...run, command: back(run.command) })),
     hidden: goal.settings.hiddenCheck.filter((_, at) => states[at] === "pass").map(back),
   };

@@ -30,7 +30,8 @@ function render(view: BacklogView, most: number): string {
     return chosen.length === 0 ? [] : [`## ${title}`, entries.join("\n")];
   };
   const why = ({ reason, credits, keptOn }: ItemView): string[] => [
-    `${inert(reason)}${credits > 0 ? ` It has cost ${formatCredits(credits)} credits.` : ""}`,
+    inert(reason),
+    ...(credits > 0 ? [`It has cost ${formatCredits(credits)} credits.`] : []),
     ...(keptOn === null ? [] : [`Its work is kept on ${code(keptOn)}.`]),
   ];
   const landed = items.filter(({ commit }) => commit !== null);

@@ -1,6 +1,7 @@
 import { againstBaseline } from "../checks/against-baseline";
 import { type Run, runCheck } from "../checks/run-check";
 import type { Settings } from "../goal/settings";
+import { againstTarget } from "../goal/target";
 import { listSome, oneLine } from "../goal/text";
 import { repoint } from "../workspace/scratch/copy-files";
 import type { Item } from "./backlog";
@@ -16,7 +17,7 @@ export interface Merge {
   commands: string[];
   /** Their text and output are never told to the agent. */
   hidden?: string[];
-  /** `--allow-failing` excuses the tests that were red in these runs. */
+  /** `--allow-failing` and a relative `--target` are judged against these runs. */
   baselineRuns?: readonly Run[];
   settings: Settings;
   signal: AbortSignal;
@@ -35,11 +36,16 @@ export async function mergeAndRetest(context: Context, merge: Merge): Promise<{ 
     }
     const tree = await copy.mergedTree();
     const project = { root: copy.move.to, dir: context.journal.dir, env: agentIn(copy, context).env };
-    const limits = { kind: "check", timeoutMs: settings.checkTimeout, signal } as const;
+    const measure = settings.measure && repoint(settings.measure, copy.move);
+    const limits = { kind: "check", timeoutMs: settings.checkTimeout, measure, signal } as const;
     for (const command of [...commands, ...hidden]) {
       for (let round = 0; round < settings.repeat; round++) {
         const run = { ...(await runCheck(project, repoint(command, copy.move), limits)), command };
-        const { result, excerpt } = await againstBaseline(run, baselineRuns, settings.allowFailing);
+        const { result, excerpt } = againstTarget(
+          await againstBaseline(run, baselineRuns, settings.allowFailing),
+          settings,
+          baselineRuns,
+        );
         if (result === "pass") continue;
         if (!commands.includes(command))
           return { failure: { reason: failsMerged("a hidden check"), output: "", guards: [] } };

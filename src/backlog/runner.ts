@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 import type { Engine } from "../engine/engine";
-import { conclusion } from "../goal/audit";
 import { StopError } from "../goal/causes";
 import { messageOf, UsageError } from "../goal/errors";
 import type { Goal } from "../goal/goal";
@@ -11,15 +10,15 @@ import { goalDir } from "../store/home";
 import { ownerOf } from "../store/owner";
 import type { Item } from "./backlog";
 import { naturalEnding } from "./board";
+import { Bounds } from "./bounds";
 import { agentIn, type Context, copyNamed, type RunItem } from "./context";
 import type { Work } from "./events";
 import { importChange, keepWork } from "./keep-work";
 import { landItem } from "./land-item";
 import { prepareGoal } from "./prepare-goal";
-import { type Ending, hasAllItNeeds, MOST_MISSES, repeatedMiss, stepOf, stopsAll } from "./schedule";
-import { Totals } from "./totals";
+import { type Ending, hasAllItNeeds, stepOf, stopsAll } from "./schedule";
 
-export interface Staffing {
+export interface RunnerOptions {
   runItem: RunItem;
   jobs: number;
   /** With nothing left to do, wait for the person's requests until stopped. */
@@ -34,8 +33,6 @@ interface Job {
 
 /** How soon it notices what other processes did, such as a request or an approval. */
 const POLL_MS = 250;
-/** At a total limit, an accepted claim gets this long to be sealed, since that costs less than asking for it again. */
-const SEALING_MS = 30_000;
 
 /** One run of a backlog: starts what is ready, lands what completes, and holds it all to the totals. */
 export class Runner {
@@ -43,16 +40,14 @@ export class Runner {
   /** When each item's goal last changed, as this run left it. It is taken up again only if the person has acted since. */
   readonly #leftAt = new Map<Item, number | undefined>();
   readonly #oneLanding = new Mutex();
-  readonly #totals: Totals;
-  #ending: Ending | undefined;
-  #endedAt = 0;
+  readonly #bounds: Bounds;
   #usageError: UsageError | undefined;
 
   constructor(
     readonly context: Context,
-    readonly staffing: Staffing,
+    readonly options: RunnerOptions,
   ) {
-    this.#totals = new Totals(context);
+    this.#bounds = new Bounds(context, options.signal);
   }
 
   /** Rejects with a `UsageError` if the person must change something first, once every item has stopped. */
@@ -61,22 +56,22 @@ export class Runner {
     try {
       for (;;) {
         journal.refresh();
-        this.#totals.keepTime();
+        this.#bounds.keepTime();
         this.#startReady();
         this.#enforce();
-        if (this.#jobs.size === 0 && (this.#ending !== undefined || !this.staffing.stayOpen)) break;
+        if (this.#jobs.size === 0 && (this.#bounds.ending !== undefined || !this.options.stayOpen)) break;
         const polled = new AbortController();
         const poll = sleep(POLL_MS, undefined, { signal: polled.signal });
         await Promise.race([poll, ...[...this.#jobs.values()].map(({ done }) => done)]).finally(() => polled.abort());
-        if (this.#jobs.size === 0) this.#totals.keepTime({ idle: this.staffing.stayOpen });
+        if (this.#jobs.size === 0) this.#bounds.keepTime({ idle: this.options.stayOpen });
       }
     } finally {
       for (const { stop } of this.#jobs.values()) stop.abort("The backlog stopped on an error.");
       await Promise.allSettled([...this.#jobs.values()].map(({ done }) => done));
     }
-    this.#totals.keepTime({ now: true });
+    this.#bounds.keepTime({ now: true });
     const natural = naturalEnding(journal.backlog);
-    const ending = natural.outcome === "achieved" ? natural : (this.#ending ?? natural);
+    const ending = natural.outcome === "achieved" ? natural : (this.#bounds.ending ?? natural);
     journal.append({ type: "run-ended", ...ending });
     if (this.#usageError !== undefined) throw this.#usageError;
     return ending;
@@ -86,14 +81,11 @@ export class Runner {
     const { journal, goals } = this.context;
     const { backlog } = journal;
     for (const item of backlog.items.values()) {
-      if (this.#jobs.size >= this.staffing.jobs) return;
+      if (this.#jobs.size >= this.options.jobs) return;
       const goal = goals.of(item);
       const step = this.#jobs.has(item) ? "none" : stepOf(item, goal, backlog);
       if (step === "none" || !hasAllItNeeds(item, backlog) || !this.#isFree(item, goal)) continue;
-      if (step === "run") this.#stopAtBounds();
-      // Landing costs no credits, so only an interruption or an error holds it back.
-      const isHeld = step === "run" || ["interrupted", "error"].includes(this.#ending?.outcome ?? "");
-      if (this.#ending !== undefined && isHeld) continue;
+      if (!this.#bounds.allows(step)) continue;
       const stop = new AbortController();
       this.#jobs.set(item, { stop, done: this.#work(item, step, stop.signal).finally(() => this.#jobs.delete(item)) });
     }
@@ -107,38 +99,14 @@ export class Runner {
     );
   }
 
-  /** These matter only when there is more to start. */
-  #stopAtBounds(): void {
-    const { backlog } = this.context.journal;
-    this.#enforce();
-    this.#end(this.#totals.limitReached());
-    const cause = repeatedMiss(backlog);
-    const reason = `Stopped: ${MOST_MISSES} items in a row did not land, for the same cause (${cause}).`;
-    if (cause !== undefined) this.#end({ outcome: "review", reason });
-  }
-
   #enforce(): void {
-    const { journal, goals } = this.context;
-    const { signal } = this.staffing;
-    const stopped = signal.aborted ? String(signal.reason) : journal.backlog.stopAsked ? "Stopped by you." : undefined;
-    if (stopped !== undefined) this.#end({ outcome: "interrupted", reason: stopped });
-    const limit = this.#jobs.size > 0 ? this.#totals.limitReached() : undefined;
-    this.#end(limit);
-    // After a row of misses, the items that are running may finish.
-    const reason = stopped ?? limit?.reason ?? (this.#ending?.outcome === "review" ? undefined : this.#ending?.reason);
+    // With nothing running, a total that has been reached is no reason for the run's end.
+    if (this.#jobs.size > 0) this.#bounds.checkTotals();
+    else this.#bounds.stopAsked();
     for (const [item, { stop }] of this.#jobs) {
-      const goal = goals.of(item);
-      const isSealing = goal?.status === "active" && goal.claim !== null && conclusion(goal) !== undefined;
-      const mayFinish = goal?.status === "complete" || (isSealing && performance.now() - this.#endedAt < SEALING_MS);
-      if (item.skipped) stop.abort("You skipped it.");
-      else if (reason !== undefined && (stopped !== undefined || !mayFinish)) stop.abort(reason);
+      const reason = this.#bounds.reasonToStop(item);
+      if (reason !== undefined) stop.abort(reason);
     }
-  }
-
-  #end(ending: Ending | undefined): void {
-    if (ending === undefined || (this.#ending !== undefined && this.#ending.outcome !== "review")) return;
-    this.#ending = ending;
-    this.#endedAt = performance.now();
   }
 
   async #work(item: Item, step: "run" | "land", signal: AbortSignal): Promise<void> {
@@ -168,14 +136,14 @@ export class Runner {
       record.on("event", ({ type }) => void (type === "spent" && this.#enforce()));
     };
     const run = { key: item.key, goalId, cwd: copy.move.to, agent: agentIn(copy, context), signal, onEngine };
-    await this.staffing.runItem(run).finally(() => context.goals.live.delete(goalId));
+    await this.options.runItem(run).finally(() => context.goals.live.delete(goalId));
   }
 
   async #putAside(item: Item, goal: Goal, signal: AbortSignal): Promise<void> {
     const { context } = this;
     if (goal.cause === "check-setup") throw new StopError("check-setup", goal.reason);
     const ending = stopsAll(goal);
-    this.#end(ending);
+    this.#bounds.end(ending);
     this.#enforce();
     const change = await importChange(context, item, item.work as Work, goal);
     if (change.paths.length > 0) await keepWork(context, item, item.work as Work, change);
@@ -192,6 +160,6 @@ export class Runner {
       this.#usageError ??= new UsageError(`${reason} To go on anyway, add --force.`);
     else if (error instanceof UsageError) this.#usageError ??= error;
     else journal.append({ type: "not-landed", item: item.id, cause, fault: { cause, reason } });
-    if (this.#usageError !== undefined) this.#end({ outcome: "error", reason: this.#usageError.message });
+    if (this.#usageError !== undefined) this.#bounds.end({ outcome: "error", reason: this.#usageError.message });
   }
 }

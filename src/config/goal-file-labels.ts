@@ -25,10 +25,11 @@ export function splitLabel(text: string): { label: string; rest: string } | unde
   return label === undefined ? undefined : { label, rest: rest.trim() };
 }
 
-/** A heading or label reduced to lower-case words, so that `## 2. **Refined Goal**:` is `refined goal`. */
+/** A heading or label reduced to lower-case words, so that `## 2. **Refined Goal** (draft):` is `refined goal`. */
 export function labelWords(title: string): string {
   return title
     .slice(0, 200)
+    .replace(/\([^()]*\)[*_:\s]*$/, "")
     .toLowerCase()
     .replace(/[^\p{L}]+/gu, " ")
     .trim();

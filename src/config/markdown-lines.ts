@@ -60,7 +60,7 @@ export function readMarkdown(text: string): MarkdownLine[] {
 }
 
 function lineOf(raw: string, index: number): MarkdownLine {
-  const shown = plainText(raw).replace(/[\n\ufeff\u200b]/g, " ");
+  const shown = plainText(raw).replace(/[\n\u00a0\u202f\ufeff\u200b]/g, " ");
   const text = shown.trim();
   const depth = shown.slice(0, shown.length - shown.trimStart().length).replaceAll("\t", "    ").length;
   return { number: index + 1, kind: text === "" ? "blank" : "text", raw, text, depth, box: null };

@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { createSandbox } from "../support/sandbox";
 import { bash, goalTool, inOrder, say } from "../support/script";
@@ -6,7 +9,7 @@ import { until } from "../support/until";
 const LIST = "- [ ] Make alpha\n  - check: `test -f alpha`\n- [ ] Make beta $(touch ran)\n  - check: `test -f beta`\n";
 const finish = goalTool("finish", { summary: "Made the file that the check asks for." });
 
-test("two real Copilots work side by side, and the one that conflicts mends it in its own session", async () => {
+test("in the background, two real Copilots work side by side, and the one that conflicts mends it in its own session", async () => {
   const sandbox = createSandbox({ "night.md": LIST, shared: "old\n" });
   const landed = () => sandbox.git("rev-list", "--count", "main..goals/night") === "1";
   const alpha = inOrder([bash("touch alpha; echo alpha > shared"), finish, say("Done.")]);
@@ -19,14 +22,35 @@ test("two real Copilots work side by side, and the one that conflicts mends it i
     ...(await (isBeta(request) ? beta : alpha)(request)),
     credits: 1,
   }));
-  const args = ["backlog", "run", "night.md", "--jobs", "2", "--accept-checks", "--json", "--", "--allow-all-tools"];
-  const { exitCode, stdout, stderr } = await sandbox.goalctl(args);
+  const notices = [];
+  const server = createServer(async (request, reply) => {
+    notices.push(await json(request));
+    reply.end();
+  }).listen(0, "127.0.0.1");
+  sandbox.onCleanUp(() => server.close());
+  sandbox.onCleanUp(() => sandbox.goalctl(["backlog", "stop"]));
+  await once(server, "listening");
+  const flags = ["--jobs", "2", "--accept-checks", "--notify-url", `http://127.0.0.1:${server.address().port}/secret`];
+  const started = await sandbox.goalctl([
+    "backlog",
+    "run",
+    "night.md",
+    "--background",
+    ...flags,
+    "--",
+    "--allow-all-tools",
+  ]);
+  expect(started.stdout, String(started.stderr)).toContain("The backlog is under way.");
+  await until(() => notices.length > 0);
+  const { exitCode, stdout, stderr } = await sandbox.goalctl(["backlog", "status", "--json"]);
 
   const item = { status: "complete", basis: "proved" };
   expect({ exitCode, ...JSON.parse(String(stdout)) }, String(stderr)).toMatchObject({
     ...{ exitCode: 0, ok: true, outcome: "achieved" },
     backlog: { branch: "goals/night", credits: requests.length, items: [item, item] },
   });
+  expect(notices).toMatchObject([{ outcome: "achieved", credits: requests.length }]);
+  expect(stdout).toContain("goalctl backlog run night.md --jobs 2 --accept-checks --notify-url … -- --allow-all-tools");
   const sentBack = requests.find(({ lastPrompt }) => lastPrompt.includes("Resolve the conflict markers in shared"));
   expect(JSON.stringify(sentBack.body.messages)).toContain("echo beta > shared");
   expect(sandbox.git("ls-tree", "--name-only", "goals/night")).toBe("alpha\nbeta\nnight.md\nshared");

@@ -17,7 +17,9 @@ test("killed at every step, with the list reordered meanwhile, nothing is lost, 
     entryPoints: [fileURLToPath(new URL("fixtures/killed-run.ts", import.meta.url))],
     ...{ outfile, bundle: true, format: "esm", platform: "node", mainFields: ["module", "main"] },
     external: ["node-sqlite3-wasm"],
-    banner: { js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);' },
+    banner: {
+      js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
+    },
     plugins: [rawText],
   });
   const gitCalls = fc.sample(fc.integer({ min: 6, max: 60 }), { seed: 16, numRuns: MOST_RUNS });

@@ -38,6 +38,7 @@ const TYPED = {
   "boxes without bullets": (text) => text.replace(/^- \[/gm, "["),
   tabs: (text) => text.replace(/^ {2}/gm, "\t"),
   "deep indentation": (text) => text.replace(/^ {2}/gm, "        "),
+  "no-break spaces": (text) => text.replaceAll(" ", "\u00a0").replace("description:\u00a0", "description: "),
   "every line indented": (text) => text.replace(/^/gm, "    "),
   "blank lines everywhere": (text) => text.replaceAll("\n", "  \n\n"),
   "no blank lines": (text) => text.replace(/\n+/g, "\n"),

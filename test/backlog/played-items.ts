@@ -46,7 +46,7 @@ async function playItem({ goalId, agent, cwd, signal, onEngine }, play) {
     const input = {
       summary: `Made the file ${goal.objective}`,
       requirementCoverage: goal.requirements.map(({ id }) => `${id}: the new file shows that it holds`),
-      remaining: [],
+      doneSoFar: [...goal.items.keys()],
     };
     const reply = await engine.handle({ verb: "finish", actor: "agent", via: "tool", input }, false);
     if (goal.status === "active") stop("no-progress", reply.error ?? reply.text);

@@ -54,6 +54,7 @@ test("items land in order on what came before, and nothing of the person's is to
   expect(mine()).toEqual(before);
   expect(sandbox.exists("node_modules/new")).toBe(false);
   expect(readdirSync(goals.b.cwd)).toEqual([]);
+  expect((await sandbox.goalctl(["verify", "--id", goals.b.id])).stderr).toContain("its copy has been removed");
   expect((await sandbox.goalctl(["diff", "--id", goals.b.id])).stdout).toContain("b/b");
 });
 
@@ -107,6 +108,23 @@ test.each([
   expect(view.items).toMatchObject([{ credits: 1 }, { credits: 2, status: "complete", basis: "proved" }]);
   expect(sandbox.git("ls-tree", "--name-only", BRANCH)).toBe("a\nb\nshared");
   expect(sandbox.git("show", `${BRANCH}:shared`)).toBe("a");
+});
+
+test("a hidden check that fails on the merged files sends the item back without showing itself", async () => {
+  const sandbox = createSandbox();
+  const feedback = [];
+  const view = await runPlayed(sandbox, [itemFor("a"), itemFor("b")], {
+    jobs: 2,
+    options: { inspector: "never", hiddenCheck: ["echo unseen; ! (test -e x && test -e y)"] },
+    async play({ title, goal, sh }) {
+      if (title === "a") return until(() => feedback.length > 0).then(() => sh("touch a x"));
+      if (feedback.push(goal.prompting.feedback) > 1) return sh("rm y");
+      await until(() => journalOf(sandbox).backlog.landed.length === 1);
+      sh("touch b y");
+    },
+  });
+  expect([view.outcome, feedback[1]]).toEqual(["achieved", expect.stringContaining("a hidden check fails")]);
+  expect(JSON.stringify([feedback, view, sandbox.git("log", BRANCH)])).not.toContain("unseen");
 });
 
 test("the total credits hold over items and runs, and a higher total goes on with the same goal", async () => {

@@ -41,6 +41,8 @@ const SAVED = {
   "with blank lines everywhere": CLEAN.replaceAll("\n", "  \n\n"),
   "with a wrapped item": CLEAN.replace("same rows", "same\n  rows"),
   "with the gate in a code block": CLEAN.replace("- `npm test`", "```sh\n# all tests\n$ npm test\n```"),
+  "with no-break spaces": CLEAN.replace(/^(#+|-) /gm, "$1\u00a0"),
+  "with a remark in a heading": CLEAN.replace("Criteria", "Criteria (all must pass)"),
   "with front matter": `---\ntitle: CRLF\ntags:\n  - import\n---\n${CLEAN}`,
   "with a comment over several lines": CLEAN.replace("- [x]", "<!--\n- Dropped\n-->\n- [x]"),
   "with a sentence that leads into the criteria": CLEAN.replace("- [ ]", "All of these must hold:\n\n- [ ]"),

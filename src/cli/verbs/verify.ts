@@ -1,12 +1,14 @@
 import { constants, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
+import { backlogAround } from "../../backlog/paths";
 import { GoalError } from "../../goal/errors";
 import { type CheckRun, describeCounts, type FileChange, type SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
 import { listSome, oneLine, plural } from "../../goal/text";
 import { isInsideCheck } from "../../integrations/requests/actor";
 import { ProjectFiles } from "../../proof/project-files";
+import { namesIn } from "../../store/files";
 import { goalDir, makeRuntimeDir, stateHome } from "../../store/home";
 import { goalToRead, type WhichFlags } from "../caller";
 import { interruptible } from "../interruptible";
@@ -30,6 +32,11 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
   const proved = completion.snapshot;
   if (proved === null)
     throw new GoalError(`Goal ${id} has no proof to verify: it was closed with no record of the files.`);
+  if (backlogAround(stateHome(env), goal.cwd) !== undefined && namesIn(goal.cwd).length === 0) {
+    throw new GoalError(
+      `Goal ${id} has landed as a backlog's item, and its copy has been removed. \`goalctl backlog status\` names its commit; run the checks there.`,
+    );
+  }
 
   const found = await interruptible((signal) =>
     withCopiedSnapshots(goal, env, (project) => checkAgain(project, goal, proved, signal)),

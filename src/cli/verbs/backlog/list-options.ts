@@ -23,7 +23,8 @@ export function commandText(words: readonly string[]): string {
   const shown = words.map((word, at) => {
     const [, flag, equals] = SECRET_FLAG.exec(word) ?? [];
     if (equals) return `${flag}=…`;
-    return SECRET_FLAG.exec(words[at - 1] ?? "")?.[2] === "" ? "…" : posixWord(word);
+    if (SECRET_FLAG.exec(words[at - 1] ?? "")?.[2] === "") return "…";
+    return /^[\w./:=+,@-]+$/.test(word) ? word : posixWord(word);
   });
   return shown.filter((word) => word !== "--json").join(" ");
 }
