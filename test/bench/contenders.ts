@@ -6,13 +6,14 @@ import { readScreen } from "../../src/agent/copilot/screen-state";
 import { openGoal } from "../../src/engine/open-goal";
 import { stopFor } from "../../src/goal/causes";
 import { ALLOW_ALL, ANSWER_PROJECT } from "../support/goals";
+import { endKeptShellsAfterTest } from "../support/kept-shells";
 import { createSandbox, GOAL_SHELL, type Sandbox } from "../support/sandbox";
 import { VirtualTerminal } from "../support/virtual-terminal";
 import { writerOf } from "../support/writer";
 import { HeldModel } from "./held-model";
 
-/** `shell` has no goal, and so only its hint row; `goal` has the side pane. */
-export type Way = "bare" | "tmux" | "shell" | "goal";
+/** `shell` has no goal, and so only its hint row; `goal` has the side pane; `kept` is `shell` with --keep-running. */
+export type Way = "bare" | "tmux" | "shell" | "kept" | "goal";
 
 const [COLS, ROWS] = [100, 30];
 /** Copilot gets the same size in each. */
@@ -20,6 +21,7 @@ export const SIZES = {
   bare: { cols: COLS, rows: ROWS },
   tmux: { cols: COLS, rows: ROWS },
   shell: { cols: COLS, rows: ROWS + 1 },
+  kept: { cols: COLS, rows: ROWS + 1 },
   goal: { cols: COLS + 40, rows: ROWS },
 };
 
@@ -40,6 +42,7 @@ export class Contender {
     const { sandbox, model } = contender;
     await sandbox.startModel(model.respond);
     writeFileSync(join(sandbox.copilotHome, "settings.json"), JSON.stringify({ showTipsOnStartup: false }));
+    endKeptShellsAfterTest(sandbox);
     sandbox.onCleanUp(() => contender.terminal?.close());
     return contender;
   }
@@ -106,6 +109,7 @@ export class Contender {
 
 export function commandLine(way: Way, sandbox: Sandbox, copilot: string[], args: string[] = []) {
   if (way === "bare") return [...copilot, ...args];
+  if (way === "kept") return [process.execPath, GOAL_SHELL, "--keep-running", ...args];
   if (way !== "tmux") return [process.execPath, GOAL_SHELL, ...args];
   const server = ["-u", "-S", join(sandbox.root, `${randomUUID().slice(0, 8)}.sock`), "-f", "/dev/null"];
   sandbox.onCleanUp(() => spawnSync("tmux", [...server, "kill-server"]));

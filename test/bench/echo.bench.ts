@@ -12,14 +12,15 @@ const PRINT_50_MB =
   "yes 'ok 1234 - an ordinary line of a test run, with its name and its time (12 ms)' | head -c 50000000";
 
 measure("key to echo, against bare", async (report) => {
-  const contenders = await each(["bare", "tmux", "shell", "goal"], Contender.idle);
-  const { bare, tmux, shell, goal } = await typeInto(contenders, rounds(400));
+  const contenders = await each(["bare", "tmux", "shell", "kept", "goal"], Contender.idle);
+  const { bare, tmux, shell, kept, goal } = await typeInto(contenders, rounds(400));
   for (const [name, of, atMost] of [
-    ["p50", undefined, 1.05],
-    ["p95", p95, 1.15],
+    ["p50", undefined, 1.03],
+    ["p95", p95, 1.1],
   ] as const) {
     report(ratio(`${name}, no goal`, shell, bare, { of, atMost }));
     report(ratio(`${name}, beside the pane`, goal, bare, { of, atMost }));
+    report(ratio(`${name}, attached to a kept shell`, kept, bare, { of, atMost: 1.15 }));
     report(ratio(`${name}, tmux`, tmux, bare, { of }));
   }
 });

@@ -31,6 +31,11 @@ export function rounds(usual: number) {
   return Math.max(2, Math.round(usual * Number(process.env.BENCH_ROUNDS ?? 1)));
 }
 
+/** SOAK_PASSES=40 sets the length of each soak. */
+export function soakPasses(usual: number) {
+  return Number(process.env.SOAK_PASSES ?? rounds(usual));
+}
+
 /** Gives each contender a turn in every round, in a new order, so that a change in the machine's load hits all alike. */
 export async function interleave<Name extends string>(
   count: number,

@@ -23,6 +23,24 @@ export function bytesRead(pid: number) {
 /** The descendant whose command line ends with `script`. */
 export function descendant(pid: number, script: string): number | undefined {
   if (read(pid, "cmdline").endsWith(`${script}\0`)) return pid;
-  const children = threads(pid).flatMap((thread) => read(pid, `${thread}/children`).match(/\d+/g) ?? []);
-  return children.map((child) => descendant(Number(child), script)).find(Boolean);
+  return childrenOf(pid)
+    .map((child) => descendant(child, script))
+    .find(Boolean);
+}
+
+/** Every process whose environment holds this text. */
+export function processesOf(text: string) {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && read(Number(pid), "environ").includes(text);
+    } catch {
+      return false;
+    }
+  });
+}
+
+export function childrenOf(pid: number) {
+  return threads(pid)
+    .flatMap((thread) => read(pid, `${thread}/children`).match(/\d+/g) ?? [])
+    .map(Number);
 }

@@ -5,10 +5,10 @@ import { ALLOW_ALL, ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer } from "../s
 import { createSandbox } from "../support/sandbox";
 import { bash, failWith, never, say } from "../support/script";
 import { until } from "../support/until";
-import { amount, measure, median, ratio, rounds } from "./measure";
-import { memory } from "./processes";
+import { amount, measure, median, ratio, soakPasses } from "./measure";
+import { memory, processesOf } from "./processes";
 
-const PASSES = rounds(500);
+const PASSES = soakPasses(500);
 /** By the pass that it strikes in. Our own kills come early, so that one process runs long enough to show a leak. */
 const FAULTS: Record<string, (pass: number) => boolean> = {
   "our kill": (pass) => pass % 13 === 0 && pass < PASSES / 5,
@@ -16,16 +16,6 @@ const FAULTS: Record<string, (pass: number) => boolean> = {
   outage: (pass) => pass % 59 === 0,
 };
 const COMPACT_EVERY = 30;
-
-/** Every process whose environment names this sandbox. */
-const processesOf = (sandbox) =>
-  readdirSync("/proc").filter((pid) => {
-    try {
-      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, "utf8").includes(sandbox.goalHome);
-    } catch {
-      return false;
-    }
-  });
 
 measure(
   `${PASSES} passes with outages, compactions and kills`,
@@ -107,7 +97,7 @@ measure(
     report(amount(`credits lost, of ${seen.billed}`, Math.abs(seen.billed - goal.credits), "", 0));
     // Each pass has one prompt, and each fault cuts a pass off and calls for one more.
     report(amount("prompts sent twice or lost", Math.abs(seen.prompts - goal.passes - struck.size), "", 0));
-    report(amount("processes left", processesOf(sandbox).length, "", 0));
+    report(amount("processes left", processesOf(sandbox.goalHome).length, "", 0));
     const quarter = Math.floor(heap.length / 4);
     const [early, late] = [heap.slice(quarter, quarter * 2), heap.slice(-quarter)];
     report(ratio("own memory, last quarter against second", late, early, { atMost: 1.15, of: median, unit: "MB" }));

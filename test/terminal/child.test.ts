@@ -38,11 +38,11 @@ test("none of the output is lost when the child exits before it has been read", 
 
 test("none is lost when node-pty gives up on a pty that has not been read to its end", async () => {
   // Over a megabyte pauses the reading, and the rest stays in the pty until node-pty destroys the stream.
-  const child = shell("head -c 1049600 /dev/zero | tr '\\0' x; echo the end");
+  const child = shell("head -c 1057000 /dev/zero | tr '\\0' x; echo the end");
   await child.exited;
   const reader = vi.fn();
   child.read(reader);
-  expect(reader.mock.calls.join("").slice(1_049_600)).toBe("the end\r\n");
+  expect(reader.mock.calls.join("").slice(1_057_000)).toBe("the end\r\n");
 });
 
 test("input arrives whole and in order when it is more than the pty takes at once", async () => {

@@ -1,3 +1,4 @@
+import { betterPassWords } from "../../goal/attempts";
 import { usageText } from "../../goal/status-text";
 import { oneLine, plainText } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
@@ -16,6 +17,7 @@ export async function exitSummary(goal: GoalView, env: NodeJS.ProcessEnv): Promi
     `Goal      ${oneLine(goal.objective, 200)}`,
     `Outcome   ${oneLine(goal.reason)}`,
     `Used      ${usageText(goal)}`,
+    goal.betterPass !== null && betterPassWords(goal.betterPass),
     NEXT_STEPS[goal.status] ?? "Start goal-shell here, or `goalctl run`, to go on with it.",
     trail?.text,
   ];
