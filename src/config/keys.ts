@@ -47,8 +47,11 @@ export const keysSchema = z.strictObject({
   ...(Object.fromEntries(ALL_ACTIONS.map((name) => [name, keyList])) as Record<AnyAction, typeof keyList>),
 });
 
-/** These actions were added after the first release. */
-const LATER_ACTIONS: readonly Action[] = ["detach"];
+/** The first release had these actions. Giving one's default key to another action has always been an error. */
+const FIRST_ACTIONS =
+  `goal pause close audit runChecks queue history interview budget togglePanes commandLine help wider
+  narrower scrollUp scrollDown back select up down pageUp pageDown top bottom nextTab previousTab approve reject diff
+  logs add strike moveUp moveDown`.split(/\s+/);
 const MODIFIERS = ["ctrl", "alt", "shift"];
 const NAMED_KEY =
   /^(enter|escape|tab|backspace|delete|insert|space|up|down|left|right|home|end|pageup|pagedown|f([1-9]|1[0-2]))$/;
@@ -81,9 +84,9 @@ export function resolveBindings(overrides: KeyOverrides = {}): Bindings {
       `keys.prefix is "${prefix}", which Copilot needs for typing; expected a key such as ctrl+], alt+g or f2.`,
     );
   }
-  const views = bindGroup(DEFAULT_BINDINGS.views, overrides, prefix);
+  const views = bindGroup(freeDefaults(DEFAULT_BINDINGS.views, overrides), overrides, prefix);
   if (views.back.length === 0) throw new UsageError("keys.back is empty, so no view could be left; give it a key.");
-  const actions = bindGroup(prefixedDefaults(overrides), overrides, prefix);
+  const actions = bindGroup(freeDefaults(DEFAULT_BINDINGS.actions, overrides), overrides, prefix);
   return { prefix, actions, views, forms: bindForms(overrides, prefix, views.back) };
 }
 
@@ -92,11 +95,17 @@ export function actionFor<Name extends string>(group: Record<Name, string[]>, ke
   return (Object.keys(group) as Name[]).find((name) => group[name].includes(keyName));
 }
 
-/** A config that gave a key to another action before `LATER_ACTIONS` had it by default must stay valid. */
-function prefixedDefaults(overrides: KeyOverrides): Bindings["actions"] {
-  const chosen = ACTIONS.flatMap((name) => parseKeys(name, overrides[name] ?? []));
-  const defaults = { ...DEFAULT_BINDINGS.actions };
-  for (const name of LATER_ACTIONS) defaults[name] = defaults[name].filter((key) => !chosen.includes(key));
+/** A later action gives up a default key that the person has chosen for another, so an older config stays valid. */
+function freeDefaults<Name extends AnyAction>(
+  all: Record<Name, string[]>,
+  overrides: KeyOverrides,
+): Record<Name, string[]> {
+  const names = Object.keys(all) as Name[];
+  const chosen = names.flatMap((name) => parseKeys(name, overrides[name] ?? []));
+  const defaults = { ...all };
+  for (const name of names) {
+    if (!FIRST_ACTIONS.includes(name)) defaults[name] = all[name].filter((key) => !chosen.includes(key));
+  }
   return defaults;
 }
 

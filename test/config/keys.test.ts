@@ -40,3 +40,8 @@ test.each([
 ])("%j is refused", (overrides, message) => {
   expect(() => resolveBindings(overrides)).toThrow(message);
 });
+
+test("a config from the first release keeps keys that later actions have by default", () => {
+  const { views } = resolveBindings({ approve: "Y", reject: "r" });
+  expect(views).toMatchObject({ approve: ["Y"], approveWithNote: [], reject: ["r"], restore: [] });
+});

@@ -16,6 +16,8 @@ const projectOver = (world: World) => ({
   snapshot: async () => snapshotOf(world),
   changes: async () => [],
   unmaskedDiff: async () => "",
+  withFilesOf: async (snapshot) => snapshot,
+  applyChanges: async (_from, to) => ({ applied: Boolean(Object.assign(world, JSON.parse(to))) }),
   diff: async () => "",
   describe: async (baseline, snapshot) => ({
     snapshot,

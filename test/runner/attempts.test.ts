@@ -10,7 +10,7 @@ test("a stall starts a new session on the fallback model, from the best files, w
     { args: ["--guard", "test ! -e broken", "--attempts", "2", "--fallback-model", "other-model"] },
   );
   expect([outcome, goal.basis, sandbox.exists("broken")]).toEqual(["achieved", "proved", false]);
-  expect(requests.map(({ model }) => model === "other-model")).toEqual([...Array(5).fill(false), true, true, true]);
+  expect(requests.map(({ body }) => body.model === "other-model")).toEqual([...Array(5).fill(false), true, true, true]);
   expect(requests[5].lastPrompt).toMatch(/Attempt 1 stalled.*It had changed broken\..*I am out of ideas/);
   expect(JSON.stringify(requests[5])).not.toContain("echo x > broken");
   expect(goal.attempts).toMatchObject([
