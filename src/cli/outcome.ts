@@ -1,6 +1,8 @@
 import { UsageError } from "../goal/errors";
-import { usageText } from "../goal/status-text";
+import { stopLines } from "../goal/status-text";
 import type { GoalView } from "../goal/view";
+import { isHosted } from "../integrations/requests/dispatch";
+import { wayOn } from "../integrations/way-on";
 import { trailReport } from "../trail/trail-report";
 import { EXIT_CODES, note, print } from "./output";
 
@@ -14,17 +16,10 @@ export async function reportOutcome(
     throw new UsageError(`${goal.reason} To go on anyway, add --force. Nothing was spent.`);
   const outcome = goal.outcome ?? "interrupted";
   const trail = goal.settings.commit ? await trailReport(goal.id, env) : undefined;
-  const text = [outcomeText(goal), trail?.text].filter(Boolean).join("\n");
+  const next = wayOn(goal, { cwd: process.cwd(), env, hosted: isHosted(env, goal.id) });
+  const text = [goal.reason, ...stopLines(goal), next.text, trail?.text].filter(Boolean).join("\n");
+  const result = { ok: outcome === "achieved", outcome, goal, trail, next: next.command ?? undefined };
   if (json || outcome === "error") note(text);
-  if (json || outcome !== "error") print(json, { ok: outcome === "achieved", outcome, goal, trail }, text);
+  if (json || outcome !== "error") print(json, result, text);
   return EXIT_CODES[outcome];
-}
-
-function outcomeText(goal: GoalView): string {
-  const next = {
-    complete: "`goalctl receipt` prints the proof.",
-    cancelled: "",
-    review: "See `goalctl diff`, then `goalctl approve` or `goalctl reject NOTE`.",
-  }[goal.status as string];
-  return [goal.reason, usageText(goal), next ?? "`goalctl run` goes on from here."].filter(Boolean).join("\n");
 }

@@ -136,6 +136,17 @@ export const VERBS: readonly Verb[] = [
     load: async () => (await import("./verbs/diff")).diff,
   },
   {
+    name: "commit",
+    group: "Decide",
+    summary: "Commit a complete goal's change, and nothing else, on the current branch",
+    flags: [
+      { names: ["--message", "-m"], value: "TEXT", description: "The subject line, in place of the objective" },
+      ...WHICH,
+    ],
+    examples: ["commit", 'commit -m "Parse CRLF line ends"'],
+    load: async () => (await import("./verbs/commit")).commit,
+  },
+  {
     name: "receipt",
     group: "Read",
     summary: "Print the proof as Markdown for a pull request",

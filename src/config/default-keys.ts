@@ -2,7 +2,7 @@
 export const PREFIXED_KEYS = {
   goal: { keys: ["g"], help: "Open a goal, or edit the open one" },
   pause: { keys: ["p"], help: "Pause or resume (ctrl+c interrupts a turn)" },
-  close: { keys: ["c"], help: "Close: complete, override, block or cancel" },
+  close: { keys: ["c"], help: "Close the goal; once complete, commit its change" },
   audit: { keys: ["a"], help: "Audit review, with the diff and check logs" },
   runChecks: { keys: ["r"], help: "Run the checks now" },
   queue: { keys: ["q"], help: "Edit the queue" },

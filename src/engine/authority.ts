@@ -13,6 +13,7 @@ const KEY_FOR: Readonly<Record<string, string | null>> = {
   approve: "Ctrl+] a, then y",
   reject: "Ctrl+] a, then n",
   restore: "Ctrl+] h, then r",
+  commit: "Ctrl+] c",
   trust: "Ctrl+] g",
   run: "Ctrl+] g",
 };

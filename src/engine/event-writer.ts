@@ -10,6 +10,7 @@ import { GoalRecord } from "./goal-record";
 
 /** These are frequent, and losing one in a power cut does no harm, so they are not synced to disk one by one. */
 const UNSYNCED_EVENTS: ReadonlySet<GoalEvent["type"]> = new Set([
+  "agent-said",
   "called",
   "looked",
   "files-moved",

@@ -18,6 +18,8 @@ type Inspect = (signal: AbortSignal) => Promise<void>;
 export class Evidence {
   /** The person has seen that a check cannot start or does not end, and goes on anyway. */
   despiteSetup = false;
+  /** The first prompt waits for this, so that the person can change the terms once they have seen the baseline. */
+  afterBaseline: (() => Promise<void>) | null = null;
   readonly #writer: EventWriter;
   readonly #project: ProjectFiles;
   readonly #inspect: Inspect;
@@ -41,13 +43,14 @@ export class Evidence {
 
   /** Makes sure of the baseline and of fresh check results before any credit is spent. A set-up fault stops the goal. */
   async prepare(): Promise<void> {
+    const { signal } = this.#writer.record;
     if (this.#goal.evidence.baseline === null) {
       const fault = await this.takeBaseline();
       if (fault !== undefined) this.#writer.stop(stopFor("check-setup", fault));
       this.#stopIfUnmeasurable();
-      return;
+      if (this.afterBaseline === null || signal.aborted) return;
+      await this.afterBaseline();
     }
-    const { signal } = this.#writer.record;
     await this.idle();
     signal.throwIfAborted();
     await this.readFiles();

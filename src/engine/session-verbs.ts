@@ -1,10 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
 import { currentSnapshot } from "../goal/goal";
 import { redact } from "../goal/redact";
+import type { GoalLaunch } from "../goal/story";
+import { shorten } from "../goal/text";
 import { lines } from "../prompts/goal-text";
 import { restatementText } from "../prompts/prompts";
 import { remark } from "../prompts/template";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
+
+const LONGEST_AGENT_MESSAGE = 1000;
 
 /** Records what happens to the session in which the agent works on a goal. */
 export class SessionVerbs {
@@ -36,6 +41,32 @@ export class SessionVerbs {
   /** Adds to the history something that befell the run, such as a crash. */
   noteIncident(note: string): void {
     this.#writer.append({ type: "incident", note: redact(note) });
+  }
+
+  noteLaunch(launch: GoalLaunch): void {
+    if (!isDeepStrictEqual(launch, this.#writer.goal.story.launch)) this.#writer.append({ type: "launched", launch });
+  }
+
+  noteAgentSaid(message: string): void {
+    const { story, times } = this.#writer.goal;
+    const text = shorten(redact(message.trim()), LONGEST_AGENT_MESSAGE);
+    if (text !== "" && text !== story.lastWords && times.closedAt === null)
+      this.#writer.append({ type: "agent-said", text });
+  }
+
+  /**
+   * Runs the checks on the files that a stop left behind, so that the record does not show an older result. They cost
+   * no credits. A person who stopped the goal themselves is not kept waiting for them.
+   */
+  async checkAfterStop(): Promise<void> {
+    const { goal } = this.#writer;
+    const { idleSince, baseline } = goal.evidence;
+    const unasked = goal.outcome !== "interrupted" && goal.times.closedAt === null && goal.status !== "active";
+    if (!unasked || baseline === null || goal.parent !== null) return;
+    await this.#evidence.runChecksIfStale();
+    // What a check writes must not be taken for an edit of the person's.
+    const moved = idleSince !== null && idleSince.snapshot !== currentSnapshot(goal);
+    if (moved && goal.evidence.idleSince === idleSince) await this.noteIdle(idleSince.offset);
   }
 
   noteCompacted(): void {

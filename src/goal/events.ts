@@ -12,6 +12,7 @@ import {
   requirementSchema,
 } from "./records";
 import { settingsSchema } from "./settings";
+import { launchSchema } from "./story";
 
 const texts = z.array(z.string());
 const maybeText = z.nullable(z.string());
@@ -113,6 +114,9 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   }),
   /** Something befell the run, such as a crash, and the history shows it. */
   event("incident", { note: z.string() }),
+  /** The main agent's latest message, kept for the person who comes back to a stopped goal. */
+  event("agent-said", { text: z.string() }),
+  event("launched", { launch: launchSchema }),
   event("compacted", {}),
   /** `heard` is how many steering entries the text covered. `unread`: it rides on a tool's result, so the model lacks it yet. */
   event("restated", { heard: z.optional(z.number()), unread: z.optional(z.boolean()) }),

@@ -4,6 +4,7 @@ import { foldMeasure } from "./fold-measure";
 import { foldPass } from "./fold-passes";
 import { foldProof } from "./fold-proof";
 import { foldSteering } from "./fold-steering";
+import { foldStory } from "./fold-story";
 import { currentSnapshot, type Goal, newGoal } from "./goal";
 import { foldGoingBack } from "./going-back";
 import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
@@ -11,7 +12,7 @@ import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
 /** A running engine writes more often than this, so a longer gap means a crash or a sleeping machine. */
 export const LONGEST_ACTIVE_GAP_MS = 90_000;
 
-const STATUS_AFTER: Readonly<Record<Outcome, Status>> = {
+export const STATUS_AFTER: Readonly<Record<Outcome, Status>> = {
   // Only a `completed` event completes a goal.
   achieved: "review",
   error: "paused",
@@ -44,6 +45,7 @@ export function apply(goal: Goal, event: GoalEvent): void {
 
   foldSteering(goal, event);
   foldGoingBack(goal.goingBack, event);
+  foldStory(goal, event);
   foldProof(goal, event);
   foldMeasure(goal, event);
   foldPass(goal, event);

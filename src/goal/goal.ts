@@ -25,6 +25,7 @@ import {
 } from "./records";
 import type { Settings } from "./settings";
 import type { SteeringEntry } from "./steering-entry";
+import { noStory, type Story } from "./story";
 import type { HistoryEntry } from "./view";
 
 export interface Claim {
@@ -63,6 +64,7 @@ export interface Goal {
   /** All that the person has said and done since opening the goal, oldest first. */
   steering: SteeringEntry[];
   claim: Claim | null;
+  story: Story;
 
   times: Times;
   evidence: GatheredEvidence;
@@ -97,6 +99,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     history: [],
     steering: [],
     claim: null,
+    story: noStory(),
     times: { createdAt: at, updatedAt: at, startedAt: at, stoppedAt: 0, closedAt: null, checkpointAt: null },
     evidence: noEvidence(),
     goingBack: nothingToGoBackTo(),

@@ -3,6 +3,7 @@ import { audit, auditLines } from "./audit";
 import { currentExperiments } from "./audit-basis";
 import { betterPass } from "./best-pass";
 import { checkViews } from "./check-state";
+import { droppedChecks } from "./dropped-checks";
 import { currentSnapshot, type Goal, openItems } from "./goal";
 import { hiddenCheckViews, withoutHiddenChange, withoutHiddenCommands } from "./hidden-checks";
 import { measureView } from "./measure";
@@ -62,6 +63,9 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     checks: checkViews(goal).map((check) => (check.command === live.running ? { ...check, state: "running" } : check)),
     measure: measureView(goal),
     hiddenChecks: hiddenCheckViews(goal),
+    droppedChecks: droppedChecks(goal),
+    changedFiles: { count: goal.evidence.files?.changed ?? 0, first: goal.evidence.files?.first ?? [] },
+    story: { ...goal.story },
     tests: testsOf(goal),
     experiments: ran ? { causes, newTests, writtenToTest } : null,
     audit: lines,

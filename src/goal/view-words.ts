@@ -13,13 +13,16 @@ export function statusWord({ status, outcome, basis }: GoalView): string {
   return status === "paused" && outcome && outcome !== "interrupted" ? `paused, ${outcome}` : status;
 }
 
-export function checkWords({ state, counts, streak, measured }: CheckView, repeat: number): string {
+export function checkWords({ state, counts, streak, measured, excused }: CheckView, repeat: number): string {
   const run = repeat > 1 && streak > 0 ? `, run ${Math.min(streak, repeat)}/${repeat}` : "";
   if (measured !== undefined && state === "pass") return `${measured}, on target${run}`;
   if (measured !== undefined && state === "fail") return measured === null ? "no number" : `${measured}, off target`;
+  if (state === "pass" && excused > 0) return `passing, but for ${excused} old${run}`;
   if (state === "pass") return `${counts ? describeCounts(counts) : "passing"}${run}`;
   if (state === "fail") return counts && counts.failed > 0 ? describeCounts(counts) : "failing";
-  return { unrun: "not run", running: `running${run}`, flaky: "flaky", timeout: "timed out", stale: "stale" }[state];
+  return { unrun: "not run", running: `running${run}`, flaky: "flaky", timeout: "timed out", stale: "out of date" }[
+    state
+  ];
 }
 
 /** What the loop waits for, with its countdown. */

@@ -1,10 +1,11 @@
 import type { Todo } from "./activity";
 import type { Cause } from "./causes";
-import type { Inspection, SnapshotId, TestCounts } from "./evidence";
+import type { CheckRun, FileChange, Inspection, SnapshotId, TestCounts } from "./evidence";
 import type { Experiments, HiddenResult, RunningExperiment, TestChanges } from "./experiments";
 import type { AuditLine, Basis, Notes, Outcome, QueueItem, Requirement, Resolution, Status } from "./records";
 import type { Settings } from "./settings";
 import type { SteeringEntry } from "./steering-entry";
+import type { Story } from "./story";
 import type { TestResult } from "./test-result";
 
 export type CheckState = "unrun" | "running" | "pass" | "fail" | "flaky" | "timeout" | "stale";
@@ -42,6 +43,13 @@ export interface MeasureView {
   target: number | null;
   comparison: "<=" | "<" | ">=" | ">";
   byPass: { pass: number; value: number | null }[];
+}
+
+/** A check or guard that the person took out of the goal. `result` is that of its last run. */
+export interface DroppedCheck {
+  command: string;
+  result: CheckRun["result"] | null;
+  counts: TestCounts | null;
 }
 
 export interface HiddenCheckView {
@@ -145,6 +153,10 @@ export interface GoalView extends Notes, Live {
   checks: CheckView[];
   measure: MeasureView | null;
   hiddenChecks: HiddenCheckView[];
+  droppedChecks: DroppedCheck[];
+  /** How many files differ from the baseline, and the first of them. */
+  changedFiles: { count: number; first: FileChange[] };
+  story: Story;
   /** Null where no runner gave results by test. */
   tests: TestChanges | null;
   /** What the experiments showed about today's files; null until they have run. */

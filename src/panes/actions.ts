@@ -29,6 +29,8 @@ export interface PaneActions {
   approve(note?: string): Promise<unknown>;
   /** `keepTests` accepts the changed tests. */
   reject(note: string, keepTests?: boolean): Promise<unknown>;
+  /** Commits the complete goal's change, and resolves with a sentence that says so. */
+  commit(): Promise<string>;
   runChecks(): Promise<unknown>;
   addItem(text: string): Promise<unknown>;
   /** `order` is the id of every queue item, in the new order. */

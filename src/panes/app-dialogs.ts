@@ -1,8 +1,10 @@
 import type { GoalDraft, SuggestedCheck } from "../goal/settings";
+import type { TestResult } from "../goal/test-result";
 import { Choice, type ChoiceOptions, type Question } from "./dialogs/choice";
 import { CommandLine } from "./dialogs/command-line";
 import { GoalForm } from "./dialogs/goal-form";
 import { type InterviewAnswers, type InterviewQuestion, InterviewRound } from "./dialogs/interview-round";
+import { OldTestsForm } from "./dialogs/old-tests";
 import { Prompt, type PromptOptions } from "./dialogs/prompt";
 import { type Work, Working } from "./dialogs/working";
 import type { Layer } from "./layer";
@@ -34,6 +36,11 @@ export abstract class AppDialogs {
     submit: (draft: GoalDraft) => Promise<unknown> = async () => {},
   ): Promise<GoalDraft | null> {
     return this.present(new GoalForm(this.stack, draft, suggestions, { title: "New goal", verb: "start", submit }));
+  }
+
+  /** `save` gets the texts for `--allow-failing`. */
+  chooseOldTests(tests: TestResult[], save: (allowFailing: string[]) => Promise<unknown>): Promise<true | null> {
+    return this.present(new OldTestsForm(this.stack, tests, save));
   }
 
   prompt(options: PromptOptions): Promise<string | null> {

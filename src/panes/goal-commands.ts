@@ -1,15 +1,19 @@
 import type { Action } from "../config/keys";
 import { GoalError } from "../goal/errors";
+import { hasNoCheck } from "../goal/proof-words";
 import { isFinal } from "../goal/records";
 import type { GoalDraft } from "../goal/settings";
 import type { GoalView } from "../goal/view";
 import { closeGoal } from "./dialogs/close-goal";
+import { offerCommit } from "./dialogs/commit-goal";
 import { GoalForm } from "./dialogs/goal-form";
 import { Limits } from "./dialogs/limits";
+import { failedAtBaseline } from "./dialogs/old-tests";
 import { chord } from "./hints";
 import type { LayerHost } from "./layer";
 import { AuditReview } from "./views/audit-review";
 import { History } from "./views/history";
+import { canCommit } from "./views/next-step";
 import { QueueEditor } from "./views/queue-editor";
 
 type LayoutAction = "togglePanes" | "wider" | "narrower" | "scrollUp" | "scrollDown";
@@ -29,6 +33,7 @@ export class GoalCommands {
     if (action === "interview") return actions.interview();
     if (goal && action === "audit") return host.open(new AuditReview(host));
     if (goal && action === "history") return host.open(new History(host));
+    if (goal && action === "close" && canCommit(goal)) return offerCommit(host, goal);
     if (!open) throw new GoalError(`No goal is open. ${chord(host.bindings, "goal")} opens one.`);
     if (action === "pause") return open.status === "active" ? actions.pause() : actions.resume();
     if (action === "close") return closeGoal(host, open);
@@ -52,10 +57,16 @@ export class GoalCommands {
     this.abandoned = (await form.result) || form.submitted ? "" : form.objective;
   }
 
-  private editGoal({ objective, settings, criteria }: GoalView): void {
+  private editGoal(goal: GoalView): void {
+    const { objective, settings, criteria } = goal;
     const require = criteria.filter(({ by }) => by === "person").map(({ text }) => text);
     const submit = (draft: GoalDraft): Promise<unknown> => this.host.actions.editGoal(draft);
     const draft = { objective, options: { ...settings, require } };
-    this.host.open(new GoalForm(this.host, draft, [], { title: "Edit the goal", verb: "save", submit }));
+    // A goal with no check is offered the project's own.
+    const preparing = hasNoCheck(goal)
+      ? this.host.actions.prepareGoal().then(({ suggestions }) => ({ draft, suggestions }))
+      : undefined;
+    const options = { title: "Edit the goal", verb: "save", submit, preparing, failing: failedAtBaseline(goal) };
+    this.host.open(new GoalForm(this.host, draft, [], options));
   }
 }

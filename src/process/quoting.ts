@@ -8,3 +8,9 @@ export function posixWord(word: string): string {
 export function powershellWord(word: string): string {
   return `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 }
+
+/** A command for a person to paste into this platform's shell. Only the words that need it are quoted. */
+export function commandLine(words: readonly string[]): string {
+  const quote = process.platform === "win32" ? powershellWord : posixWord;
+  return words.map((word) => (/^[\w./-][\w./:=-]*$/.test(word) ? word : quote(word))).join(" ");
+}

@@ -77,6 +77,14 @@ export function gapsText(goal: Goal, gaps: readonly Finding[]): string {
   );
 }
 
+/** The work so far, for an agent that may not remember it. */
+export function changedFilesText({ evidence: { files } }: Goal): string {
+  const named = (files?.first ?? []).map(({ path, change }) => `${change} ${oneLine(path)}`);
+  if (files === null || named.length === 0) return "";
+  const more = files.changed > named.length && `and ${files.changed - named.length} more`;
+  return lines(remark("alreadyChanged"), fenced("changed-files", lines(...named, more)));
+}
+
 /** The agent's latest notes on what it tried, in place of the whole history. */
 export function notesText(goal: Goal): string {
   const notes = goal.history.filter((entry) => entry.kind === "checkpoint" && entry.note !== "").slice(-RECENT_NOTES);

@@ -12,6 +12,7 @@ import { IDLE_CALL_WARNING, REPEAT_WARNING } from "../policy/drift";
 import type { Occasion } from "../policy/next-step";
 import { needsNewApproach } from "../policy/progress";
 import {
+  changedFilesText,
   earlierFindingsText,
   gapsOf,
   gapsText,
@@ -96,7 +97,7 @@ function wholeGoal(goal: Goal, gaps: readonly Finding[]): Record<string, string>
     goal: lines(termsText(goal), ...testTerms(goal)),
     feedback: lines(goal.prompting.unblocked && remark("unblocked"), newsText(goal), goingBackText(goal)),
     gaps: lines(gaps.length > 0 && "Open now:", gapsText(goal, gaps), advice(goal)),
-    notes: notesText(goal),
+    notes: lines(changedFilesText(goal), notesText(goal)),
     coverage: goal.requirements.length > 0 ? ' and one requirementCoverage entry each ("R1: what shows it")' : "",
   };
 }

@@ -21,6 +21,9 @@ import { takeLateBaseline } from "./late-baseline";
 
 export type { CheckResults, IntegrityQuestion, RunChecksOptions };
 
+/** Each snapshot is journalled with these names, so the list is kept short. */
+const MOST_FILES_NAMED = 20;
+
 /** Gathers the evidence for one goal. It journals nothing, and any number of processes may share its `dir`. */
 export class ProjectFiles {
   private readonly store: Store;
@@ -55,7 +58,12 @@ export class ProjectFiles {
     const agents = moved === baseline ? changed : await this.changes(moved, current);
     const allowed = settings.paths.length === 0 ? () => true : matchGlobs(settings.paths);
     const outside = agents.map(({ path }) => path).filter((path) => !allowed(path));
-    return { snapshot: current, changed: changed.length, outside };
+    return {
+      snapshot: current,
+      changed: changed.length,
+      ...(changed.length > 0 && { first: changed.slice(0, MOST_FILES_NAMED) }),
+      outside,
+    };
   }
 
   /** A unified diff for reading: bounded, redacted, protected files first. */

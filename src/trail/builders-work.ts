@@ -23,8 +23,8 @@ export interface Work {
 export async function buildersWork(
   context: CommitContext,
   goal: Goal,
-  state: TrailState,
-  iteration: Iteration,
+  state: Pick<TrailState, "start" | "staged" | "leftOut">,
+  iteration: Pick<Iteration, "steps" | "personSteps">,
 ): Promise<Work> {
   const { repo } = context;
   const steps = await Promise.all(
@@ -73,8 +73,8 @@ export async function buildersWork(
 async function personsFiles(
   context: CommitContext,
   { evidence: { baseline } }: Goal,
-  { start }: TrailState,
-  { personSteps }: Iteration,
+  { start }: Pick<TrailState, "start">,
+  { personSteps }: Pick<Iteration, "personSteps">,
   paths: string[],
 ): Promise<Set<string>> {
   const found = await importFiles(context, baseline?.snapshot ?? "", paths);

@@ -23,7 +23,7 @@ const UNDER_WAY = {
   "rebase-apply": "rebase",
 };
 
-/** This is the person's own repo, which only the trail and the backlog write to. */
+/** This is the person's own repo, which only the trail, the backlog and `goalctl commit` write to. */
 export class Repo {
   readonly env: NodeJS.ProcessEnv;
 
@@ -36,21 +36,21 @@ export class Repo {
   }
 
   /** Rejects with a `UsageError` unless a commit could be made in `root` now. */
-  static async open(root: string, env: NodeJS.ProcessEnv): Promise<Repo> {
+  static async open(root: string, env: NodeJS.ProcessEnv, neededBy: string = "--commit"): Promise<Repo> {
     const place = await findRepository(root, env);
     if (place === null) {
       throw new UsageError(
-        `--commit needs a git repo, and ${root} is in none, or is ignored by it. Run \`git init\` and make a first commit, or leave --commit out.`,
+        `${neededBy} needs a git repo, and ${root} is in none, or is ignored by it. Run \`git init\` and make a first commit${neededBy === "--commit" ? ", or leave --commit out" : ""}.`,
       );
     }
     const repo = new Repo(place, env);
     if (!(await repo.try(["rev-parse", "--verify", "--quiet", "HEAD"])).ok) {
-      throw new UsageError("--commit needs a commit to start from, and this branch has none. Make a first commit.");
+      throw new UsageError(`${neededBy} needs a commit to start from, and this branch has none. Make a first commit.`);
     }
-    await repo.requireIdentity("--commit");
+    await repo.requireIdentity(neededBy);
     const [, operation] = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(place.gitDir, name))) ?? [];
     if (operation !== undefined)
-      throw new UsageError(`--commit cannot commit during a ${operation}. Finish or abort it.`);
+      throw new UsageError(`${neededBy} cannot commit during a ${operation}. Finish or abort it.`);
     return repo;
   }
 

@@ -18,9 +18,10 @@ import { commit, updateIndex } from "./commit";
 import { trailFiles } from "./documents";
 import { TRAILS, writeTrailFiles } from "./folder";
 import { type Iteration, iterationsOf } from "./iterations";
-import { builderMessage, inspectorMessage, scopeOf } from "./messages";
+import { builderMessage, inspectorMessage, NO_SCOPE } from "./messages";
 import { type Entries, Repo } from "./repo";
 import { readState, saveState, type TrailState } from "./state";
+import { scopeOf } from "./subject";
 
 interface Job extends CommitContext {
   engine: Engine;
@@ -92,7 +93,7 @@ async function commitNext(job: Job): Promise<void> {
   const work: Work = isBuilders
     ? await buildersWork(job, goal, state, iteration)
     : { commit: new Map(), index: new Map(), leftOut: state.leftOut };
-  state.scope ??= scopeOf([...work.commit.keys()]);
+  state.scope ??= scopeOf([...work.commit.keys()]) ?? NO_SCOPE;
 
   const files = isBuilders
     ? trailFiles(goal, state, iterations.slice(0, at), "inspecting")

@@ -1,13 +1,16 @@
 // This is the only file that knows all the parts of the shell. Each part is given just what it uses.
 
 import { createCopilot } from "../agent/copilot/copilot";
+import { launchOf } from "../agent/copilot/lasting-flags";
 import { saveLayout } from "../config/preferences";
+import type { Engine } from "../engine/engine";
 import { shownWait } from "../goal/view";
 import type { PaneActions } from "../panes/actions";
 import type { ColourDepth } from "../panes/draw/palette";
 import { chord as chordOf } from "../panes/hints";
 import { Panes } from "../panes/panes";
 import { Host } from "../runner/host/host";
+import { keepLaunch } from "../runner/keep-launch";
 import type { PtyChild } from "../terminal/child";
 import { Compositor } from "../terminal/compositor";
 import type { Terminal } from "../terminal/terminal";
@@ -19,6 +22,7 @@ import { Restarts } from "./copilot/restarts";
 import { Commands } from "./goals/commands";
 import { type Chord, CurrentGoal } from "./goals/current-goal";
 import { Offers } from "./goals/offers";
+import { askAboutOldFailures } from "./goals/old-failures";
 import { Opening } from "./goals/opening";
 import { paneActions } from "./goals/pane-actions";
 import { Resuming } from "./goals/resuming";
@@ -75,7 +79,10 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
       return config.notify;
     },
     runWorkers: (engine) => runInBackground(engine, agent),
-    onTake: keepTrail,
+    onTake: (engine) => {
+      keepTrail(engine);
+      keepLaunch(engine, launchOf("shell", copilotArgs));
+    },
   });
 
   // The actions open dialogs in the panes, so they can only be filled in once the panes exist.
@@ -101,7 +108,11 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const onTrusted = (trusted: Setup["config"]): void => {
     config = trusted;
   };
-  const opening = new Opening({ env, host, current, panes, chord, closing: tasks.closing, onTrusted }, options.options);
+  const afterBaseline = (engine: Engine): Promise<void> => askAboutOldFailures({ panes, offers, chord }, engine);
+  const opening = new Opening(
+    { env, host, current, panes, chord, closing: tasks.closing, onTrusted, afterBaseline },
+    options.options,
+  );
   const commands = new Commands({ host, current, panes, tasks, opening, sessions, workers });
   const interviews = new InterviewFlow({ agent, current, panes, opening, chord, model: () => launcher.model });
   Object.assign(

@@ -14,7 +14,7 @@ test("drawing installs no process handler", () => {
 
 test("with no goal there is one line of hint, Copilot has the full width, and nothing ticks", () => {
   const { panes, text } = setUp();
-  expect(text().trim()).toBe("ctrl+]  g set a goal  ? help");
+  expect(text().trim()).toMatch(/^No goal yet: type \/goal to set one\. +ctrl\+\] {2}g set a goal {2}\? help$/);
   expect(panes).toMatchObject({ childSize: { cols: 140, rows: 39 }, ticking: false, hasKeyboard: false, cursor: null });
   panes.run("togglePanes");
   expect(panes).toMatchObject({ childSize: { cols: 140, rows: 40 }, surfaces: [] });
@@ -24,7 +24,7 @@ test("the side pane shows the goal, its checks, its queue and its credits", () =
   const todos = [{ id: "1", title: "Handle quotes", status: "in_progress" }];
   const shown = setUp({ goal: activeGoal({ todos, warnings: ["Hooks are silent"] }) }).text();
   const expected = [/GOAL ─+ ● active/, /pass 3\/50 · 12m of 8h/, /✗ npm test +2 of 41 failing/, /! Hooks are silent/];
-  expected.push(/drift ▮▮▯▯▯ +checkpoint 40s ago/, /QUEUE ─+ 2 left/, /I1 BOM breaks/, /◐ Handle quotes/);
+  expected.push(/2 tool calls since its note 40s ago/, /QUEUE ─+ 2 left/, /I1 BOM breaks/, /◐ Handle quotes/);
   expected.push(/18\.5 of 50/, /37%/, /per pass ▃▇▅/, /1\.5 a minute +cap in ~20m/);
   for (const pattern of expected) expect(shown).toMatch(pattern);
 });
@@ -105,7 +105,7 @@ test("the wheel scrolls the pane, and a click on a hint acts", async () => {
 
 test("review shows what fails by itself, without the keyboard and without widening", () => {
   const { panes, text } = setUp({ goal: reviewGoal() });
-  expect(text()).toMatch(/✗ integrity.*ctrl\+\] a to approve or reject/s);
+  expect(text()).toMatch(/ctrl\+\] a to approve or reject.*✗ tests intact/s);
   expect(panes).toMatchObject({ hasKeyboard: false, surfaces: [{ width: 40 }] });
 });
 
@@ -114,7 +114,7 @@ test("a line that is not judged yet is not shown as failed", () => {
     line("integrity", false, "A test changed"),
     { ...line("inspector", false, "not called"), pending: true },
   ];
-  expect(setUp({ goal: reviewGoal({ audit }) }).text()).toMatch(/✗ integrity.*○ inspector/s);
+  expect(setUp({ goal: reviewGoal({ audit }) }).text()).toMatch(/✗ tests intact.*○ Inspector/s);
 });
 
 test("at 80 columns a stopped goal says why once, and shows the key that moves it on", () => {

@@ -1,5 +1,6 @@
 import { NOTE_LISTS } from "../../src/goal/records";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
+import { noStory } from "../../src/goal/story";
 import { NOT_LIVE } from "../../src/goal/view";
 
 export const NOW = Date.parse("2026-03-01T12:00:00Z");
@@ -31,7 +32,8 @@ diff --git a/src/parse.ts b/src/parse.ts
 
 export function check(command, state, more = {}) {
   const rest = { baselineCounts: null, counts: null, streak: 0, excerpt: "", log: `/logs/${command}` };
-  return { command, role: "check", baseline: "fail", state, ...rest, ...more };
+  const tests = { failing: [], baselineFailing: [], excused: 0, byTest: true };
+  return { command, role: "check", baseline: "fail", state, ...rest, ...tests, ...more };
 }
 
 export function item(id, text, state = "open") {
@@ -83,6 +85,11 @@ export function activeGoal(more = {}) {
       line("checks", false, "npm test fails."),
     ],
     inspection: null,
+    changedFiles: { count: 1, first: [{ path: "src/parse.ts", change: "modified" }] },
+    story: noStory(),
+    attempts: [],
+    betterPass: null,
+    ...{ hiddenChecks: [], steering: [], tests: null, experiments: null, reviewedSnapshot: null },
     overrides: [],
     personEdits: [],
     baseline: "s0",

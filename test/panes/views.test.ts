@@ -6,8 +6,10 @@ test("the review widens over Copilot, sets observed apart from claimed, and says
   const { panes, actions, run, press, text } = setUp({ goal: reviewGoal() });
   await run("audit");
   expect(panes).toMatchObject({ hasKeyboard: true, surfaces: [{ width: 100 }], childSize: { cols: 100 } });
-  expect(text()).toMatch(/OBSERVED.*✗ integrity.*parse.test.ts was changed.*✓ PASS.*CLAIMED.*✓ claim.*R1 Old Mac/s);
-  expect(text()).toContain("Approving overrides: integrity");
+  expect(text()).toMatch(
+    /OBSERVED.*✗ tests intact.*parse.test.ts was changed.*✓ PASS.*CLAIMED.*✓ says done.*R1 Old Mac/s,
+  );
+  expect(text()).toContain("Approving overrides: tests intact");
   panes.press({ name: "paste", text: "y" });
   expect(actions.approve).not.toHaveBeenCalled();
   await press("y");

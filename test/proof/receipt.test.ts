@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { noStory } from "../../src/goal/story";
 import type { GoalView } from "../../src/goal/view";
-import { receiptOf, renderReceipt } from "../../src/proof/receipt";
+import { receiptOf } from "../../src/proof/receipt";
+import { renderReceipt } from "../../src/proof/receipt-text";
 import { settingsWith } from "./workspace";
 
 const CHANGES = [{ path: "src/parse.ts", change: "modified" as const }];
@@ -13,6 +15,7 @@ function goal(fields: object = {}) {
     baselineCounts: { passed: 39, failed: 2, skipped: 0 },
     state: "pass",
     counts: { passed: 41, failed: 0, skipped: 0 },
+    failing: [],
     log: "/home/me/state/1.log",
   };
   return {
@@ -26,7 +29,8 @@ function goal(fields: object = {}) {
       snapshot: "b".repeat(40),
     },
     ...{ settings: settingsWith(), checks: [check], criteria: [], audit: [], overrides: [], personEdits: [] },
-    ...{ summary: null, inspection: null, queue: [] },
+    ...{ summary: null, inspection: null, queue: [], story: noStory() },
+    ...{ steering: [], hiddenChecks: [], droppedChecks: [], tests: null, experiments: null, attempts: [] },
     ...fields,
   } as unknown as GoalView;
 }
@@ -43,7 +47,9 @@ test("a receipt gives the basis, each check before and after, the files, the cos
 
 test("an approval lists what was overridden, and what the person edited", () => {
   const text = renderReceipt(goal({ basis: "approved", overrides: ["integrity"], personEdits: ["a.js"] }), []);
-  expect(text).toMatch(/\*\*Approved\.\*\*[\s\S]*Overridden.*\n\n- integrity[\s\S]*Edited by the person\n\n- `a.js`/);
+  expect(text).toMatch(
+    /\*\*Approved\.\*\*[\s\S]*Overridden.*\n\n- tests intact[\s\S]*Edited by the person\n\n- `a.js`/,
+  );
 });
 
 test("a receipt tells how each issue was settled, so that one left unmended is seen", () => {

@@ -84,7 +84,7 @@ test("the person's staged, unstaged and untracked changes stay theirs, also in a
   const { squash } = await trailReport(engine.goal.id, box.env);
   const before = status();
   await box.run("sh", ["-c", squash]);
-  expect([box.git("log", "--format=%s"), status()]).toEqual(["fix(goal): fix the answer\nStart", before]);
+  expect([box.git("log", "--format=%s"), status()]).toEqual(["fix: fix the answer\nStart", before]);
 });
 
 test("edits made while the goal was paused, or after a crash, are the person's", async () => {

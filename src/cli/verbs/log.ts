@@ -1,16 +1,25 @@
 import { readFileSync } from "node:fs";
+import { steeringWords } from "../../config/steering-words";
+import type { GoalEvent } from "../../goal/events";
 import type { CheckRun } from "../../goal/evidence";
+import { STATUS_AFTER } from "../../goal/fold";
 import type { Goal } from "../../goal/goal";
 import { commandsOf } from "../../goal/settings";
 import { usageText } from "../../goal/status-text";
-import { formatCredits, oneLine } from "../../goal/text";
+import { formatCredits, listSome, oneLine } from "../../goal/text";
 import type { GoalView, HistoryEntry } from "../../goal/view";
 import { viewOf } from "../../goal/view-of";
 import { actorOf } from "../../integrations/requests/actor";
+import { stateHome } from "../../store/home";
+import { Journal } from "../../store/journal";
 import { goalToRead, type WhichFlags } from "../caller";
 import { columns, localTime } from "../columns";
 import { print } from "../output";
 import type { Invocation } from "../verb";
+
+const LONGEST_ENTRY = 600;
+
+type Entry = [at: number, what: string, cost: string, text: string];
 
 export function log({ flags, json, env }: Invocation<WhichFlags & { checks?: true; baseline?: true }>): number {
   const goal = goalToRead(flags, env);
@@ -27,26 +36,39 @@ export function log({ flags, json, env }: Invocation<WhichFlags & { checks?: tru
     return 0;
   }
   const view = viewOf(goal);
-  const { id, history, passes, credits, tokens } = view;
-  print(json, { ok: true, id, history, passes, credits, tokens }, historyText(view));
+  const { id, openedObjective, history, steering, passes, credits, tokens } = view;
+  const text = historyText(view, Journal.open(stateHome(env), id).readNew());
+  print(json, { ok: true, id, openedObjective, history, steering, passes, credits, tokens }, text);
   return 0;
 }
 
-function historyText(goal: GoalView): string {
+function historyText(goal: GoalView, events: readonly GoalEvent[]): string {
   const cost = ({ kind, credits, tokens }: HistoryEntry): string =>
     kind !== "pass" ? "" : goal.creditsReported ? `${formatCredits(credits)} credits` : `${tokens} tokens`;
-  const rows = [
-    [localTime(goal.createdAt), "opened", "", oneLine(goal.objective, 200)],
-    ...goal.history.map((entry) => [
-      localTime(entry.at),
-      entry.kind === "pass" ? `pass ${entry.pass}` : entry.kind,
-      cost(entry),
-      oneLine(entry.note, 400),
-    ]),
-    ...(goal.outcome === null
-      ? []
-      : [[localTime(goal.closedAt ?? goal.updatedAt), goal.status, "", oneLine(goal.reason)]]),
+  // Among entries of one instant, the person's come first: a resume comes before the pass that it starts.
+  const entries: Entry[] = [
+    ...events.flatMap((event): Entry[] =>
+      event.type === "person-edited" ? [[event.at, "you edited", "", listSome(event.files)]] : [],
+    ),
+    ...goal.steering.map((entry): Entry => {
+      const { verb, detail } = steeringWords(entry);
+      return [Date.parse(entry.at), `you ${verb}`, "", detail];
+    }),
+    ...goal.history.map((entry): Entry => {
+      return [Date.parse(entry.at), entry.kind === "pass" ? `pass ${entry.pass}` : entry.kind, cost(entry), entry.note];
+    }),
+    ...events.flatMap((event): Entry[] =>
+      event.type === "stopped" ? [[event.at, STATUS_AFTER[event.outcome], "", event.reason]] : [],
+    ),
+    ...(goal.status === "complete" ? [[Date.parse(goal.closedAt ?? ""), goal.status, "", goal.reason] as Entry] : []),
   ];
+  const opened: Entry = [Date.parse(goal.createdAt), "opened", "", goal.openedObjective];
+  const rows = [opened, ...entries.sort(([a], [b]) => a - b)].map(([at, what, spent, text]) => [
+    localTime(at),
+    what,
+    spent,
+    oneLine(text, LONGEST_ENTRY),
+  ]);
   return `${columns(rows)}\nUsed: ${usageText(goal)}`;
 }
 

@@ -1,5 +1,6 @@
 import { localEngine } from "../../integrations/requests/dispatch";
-import { receiptOf, renderReceipt } from "../../proof/receipt";
+import { receiptOf } from "../../proof/receipt";
+import { renderReceipt } from "../../proof/receipt-text";
 import { stateHome } from "../../store/home";
 import { goalToRead, type WhichFlags } from "../caller";
 import { print } from "../output";

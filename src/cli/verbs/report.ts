@@ -2,7 +2,7 @@ import type { Reply } from "../../engine/requests";
 import { UsageError } from "../../goal/errors";
 import type { Actor } from "../../goal/records";
 import { hasCommands } from "../../goal/settings";
-import { statusText } from "../../goal/status-text";
+import { NO_CHECK, statusText } from "../../goal/status-text";
 import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { callerOf } from "../caller";
 import { interruptible } from "../interruptible";
@@ -35,8 +35,7 @@ export async function report(invocation: Invocation<ReportFlags>): Promise<numbe
   const difference = differenceNote(reply);
   if (!reply.ok) return printReply({ ...reply, error: lines(inCommandWords(reply.error), difference) }, json);
   const { goal, action } = reply;
-  if (verb === "open" && actor === "person" && goal !== null && !hasCommands(goal.settings))
-    note("Warning: with no --check, nothing can prove this goal.");
+  if (verb === "open" && actor === "person" && goal !== null && !hasCommands(goal.settings)) note(NO_CHECK);
   const claimed = verb === "finish" || (verb === "close" && input.completionStatus === "complete");
   if (!claimed || goal?.status !== "review")
     return printReply({ ...reply, text: lines(textOf(reply, actor), difference) }, json);

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { readCopilotArgs, refuseRemote, withConfigDir, withoutFlags } from "../../agent/copilot/arguments";
 import { createCopilot } from "../../agent/copilot/copilot";
+import { launchOf } from "../../agent/copilot/lasting-flags";
 import { chosenSession } from "../../agent/copilot/sessions";
 import { prepareWorktree } from "../../agent/copilot/worktree";
 import { readGoalFile } from "../../config/goal-file";
@@ -12,12 +13,15 @@ import { oneOpeningAtATime, sameOpenGoal, withConfig, withFlags } from "../../en
 import { UsageError } from "../../goal/errors";
 import { isFinal } from "../../goal/records";
 import { type GoalDraft, type GoalOptions, hasCommands } from "../../goal/settings";
+import { NO_CHECK } from "../../goal/status-text";
 import { listSome } from "../../goal/text";
 import { actorOf } from "../../integrations/requests/actor";
+import { commandLine } from "../../process/quoting";
 import { describeActivity, reportProgress } from "../../runner/headless/progress";
 import { runGoal } from "../../runner/headless/run-goal";
+import { keepLaunch } from "../../runner/keep-launch";
 import { stateHome } from "../../store/home";
-import { findGoal, listGoals } from "../../store/lookup";
+import { findGoal, listGoals, readGoal } from "../../store/lookup";
 import { movedFolderHint } from "../../store/moved-goals";
 import { clearAbandonedSwarms } from "../../swarm/abandoned";
 import { reportWorkers } from "../../swarm/rows";
@@ -63,9 +67,11 @@ export async function run(args: RunArguments, given: NodeJS.ProcessEnv = process
   if (config.untrusted !== null)
     note(`Warning: ${config.untrusted.path} is not trusted, so its commands will not run. See \`goalctl trust\`.`);
   if (!copilot.mayEdit) {
-    note(
-      "Warning: Copilot was given no permission to edit, and cannot ask for it here. Add, say, `-- --allow-all-tools`.",
-    );
+    const { flags = [] } = readGoal(home, goalId).story.launch ?? {};
+    const add = readCopilotArgs(flags, env).mayEdit
+      ? `Permissions are not kept between runs; the last one had \`-- ${commandLine(flags)}\``
+      : "Add, say, `-- --allow-all-tools`";
+    note(`Warning: Copilot was given no permission to edit, and cannot ask for it here. ${add}.`);
   }
 
   const interruption = new AbortController();
@@ -79,13 +85,16 @@ export async function run(args: RunArguments, given: NodeJS.ProcessEnv = process
     despiteSetup: args.force,
     notify: config.notify,
     signal: interruption.signal,
-    onTake: keepTrail,
+    onTake: (engine) => {
+      keepTrail(engine);
+      keepLaunch(engine, launchOf("run", args.copilotArgs));
+    },
     runWorkers: (engine) => runWorkers(engine, agent),
     onStart: (engine) => {
       const { record, goal } = engine;
       reportWhenUnderWay(engine);
       note(`Goal ${goal.id}`);
-      if (!hasCommands(goal.settings)) note("Warning: with no --check, nothing can prove this goal.");
+      if (!hasCommands(goal.settings)) note(NO_CHECK);
       reportProgress(record, note);
       reportWorkers(record, note);
     },

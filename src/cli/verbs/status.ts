@@ -1,12 +1,56 @@
-import { callGoal } from "../../integrations/requests/goal-service";
+import { isFinal } from "../../goal/records";
+import { oneLine } from "../../goal/text";
+import { type Caller, callGoal, isHosted } from "../../integrations/requests/goal-service";
+import { shortId, wayOn } from "../../integrations/way-on";
+import { readGoal, searchIndex } from "../../store/goal-index";
+import { stateHome } from "../../store/home";
 import { callerOf } from "../caller";
-import { printReply } from "../output";
+import { columns } from "../columns";
+import { note, print, printReply } from "../output";
 import { type InputFlags, readInput } from "../report-input";
 import type { Invocation } from "../verb";
+
+const MOST_ELSEWHERE = 5;
+const HOW_TO_OPEN = 'To open one, start `goal-shell` and type /goal, or run `goalctl run "OBJECTIVE" --detect-checks`.';
 
 export async function status({ flags, json, env }: Invocation<InputFlags & { watch?: true }>): Promise<number> {
   const caller = callerOf((await readInput(flags)).which, env);
   // This import is lazy to keep `--watch` out of the small build for a plain status.
   if (flags.watch) return (await import("./watch")).watch(caller, json);
-  return printReply(await callGoal({ ...caller, verb: "status" }), json);
+  const reply = await callGoal({ ...caller, verb: "status" });
+  if (!reply.ok || caller.actor !== "person") return printReply(reply, json);
+  const { goal } = reply;
+  if (goal === null) return printNoGoal(reply.text, caller, json);
+
+  const next = wayOn(goal, { cwd: caller.cwd, env, hosted: isHosted(env, goal.id) });
+  const text = [reply.text, next.text].filter(Boolean).join("\n\n");
+  print(json, { ok: true, text, goal, ...(next.command !== null && { next: next.command }) }, text);
+  return 0;
+}
+
+/** Scripts compare the first sentence, so what is only for a person goes to stderr or after it. */
+function printNoGoal(text: string, { env }: Caller, json: boolean): number {
+  const home = stateHome(env);
+  const open = searchIndex(home, () => false)
+    .entries.filter(({ status, parent }) => !isFinal(status) && parent === null)
+    .sort((a, b) => b.updatedAt - a.updatedAt);
+  const elsewhere = open.slice(0, MOST_ELSEWHERE).map((entry) => {
+    const { id, status, cwd, objective } = readGoal(home, entry.id);
+    return { id, status, cwd, objective };
+  });
+  if (elsewhere.length === 0) {
+    print(json, { ok: true, text, goal: null }, text);
+    if (!json) note(HOW_TO_OPEN);
+    return 0;
+  }
+  const rows = elsewhere.map((goal) => [
+    `  ${shortId(goal)}`,
+    goal.status,
+    oneLine(goal.cwd),
+    oneLine(goal.objective, 60),
+  ]);
+  const more = open.length > rows.length ? ` \`goalctl list --open\` shows all ${open.length}.` : "";
+  const lines = [text, "Open in other folders:", columns(rows), `\`goalctl status --id ID\` shows one.${more}`];
+  print(json, { ok: true, text, goal: null, elsewhere }, lines.join("\n"));
+  return 0;
 }

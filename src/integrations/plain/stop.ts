@@ -32,6 +32,7 @@ export async function answerStop(session: PlainSession, hook: InstalledHook): Pr
   if (session.active) return { notice: "goal-shell: the goal waits until you leave plan mode." };
   if (!session.ownsTurn || cursor.nudges > 0) return {};
   await session.noteIdle();
+  await engine.session.checkAfterStop();
   await notify(session);
   return { notice: outcomeText(goal) };
 }

@@ -1,9 +1,11 @@
 // This turns a goal into plain data for the views and the status bar.
+
 import type { Todo } from "../../goal/activity";
+import { testGroups } from "../../goal/proof-words";
 import type { AuditLine, QueueItem, Requirement, Status } from "../../goal/records";
 import { formatCredits, listSome, oneLine, plainText } from "../../goal/text";
 import type { CheckState, CheckView, GoalView } from "../../goal/view";
-import { checkWords, costWords, roughDuration, statusWord, waitingWords } from "../../goal/view-words";
+import { checkWords, costWords, experimentWords, roughDuration, statusWord, waitingWords } from "../../goal/view-words";
 
 /** An icon is a codicon and a theme colour. Each state has its own shape, so that colour is never the only sign. */
 export type Icon = readonly [name: string, colour?: string];
@@ -55,7 +57,7 @@ const TODO_ICONS: Readonly<Record<Todo["status"], Icon>> = {
 
 export function goalRows(goal: GoalView, hosted: boolean, now: number): Row[] {
   const { settings } = goal;
-  const waiting = waitingWords(goal, now) ?? goal.inspecting;
+  const waiting = waitingWords(goal, now) ?? (goal.experiment ? experimentWords(goal.experiment) : goal.inspecting);
   const cap = settings.maxCredits === null ? "" : ` of ${formatCredits(settings.maxCredits)}`;
   const spent = goal.creditsReported ? `${formatCredits(goal.credits)}${cap} credits` : costWords(goal, goal);
   const used = `${goal.passes} of ${settings.maxPasses} passes · ${spent} · ${roughDuration(goal.activeMs)}`;
@@ -75,6 +77,13 @@ export function goalRows(goal: GoalView, hosted: boolean, now: number): Row[] {
     ...(goal.checks.some(({ role }) => role === "check")
       ? []
       : [row("unproved", "No check", WARNING, "nothing can prove it")]),
+    ...testGroups(goal).flatMap(({ label, tests }) =>
+      group(
+        label,
+        `Tests: ${label}`,
+        tests.map((name) => row(`${label} ${name}`, name, ["beaker"])),
+      ),
+    ),
     ...group("requirements", "Requirements", goal.criteria.map(requirementRow)),
     ...group(
       "workers",

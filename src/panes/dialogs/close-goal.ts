@@ -1,3 +1,4 @@
+import { auditLabel } from "../../goal/proof-words";
 import type { GoalView } from "../../goal/view";
 import { overridden } from "../../goal/view-words";
 import type { Closing } from "../actions";
@@ -21,11 +22,11 @@ export async function closeGoal(host: LayerHost, goal: GoalView): Promise<void> 
 }
 
 function closingChoices(goal: GoalView): ChoiceOptions<Closing | "keep"> {
-  const lines = overridden(goal);
+  const lines = overridden(goal).map(auditLabel);
   return {
     title: "Close the goal",
     text: "The audit does not hold:",
-    details: goal.audit.filter(({ ok }) => !ok).map(({ line, detail }) => `${line}: ${detail}`),
+    details: goal.audit.filter(({ ok }) => !ok).map(({ line, detail }) => `${auditLabel(line)}: ${detail}`),
     choices: [
       { value: "keep", label: "Keep it open" },
       {

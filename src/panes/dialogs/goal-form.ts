@@ -1,22 +1,27 @@
 import { GOAL_FLAGS, type OptionKey } from "../../config/goal-options";
 import { messageOf } from "../../goal/errors";
 import type { GoalDraft, GoalOptions, SuggestedCheck } from "../../goal/settings";
-import { BLANK, heading, muted, pointer, span } from "../draw/lines";
+import type { TestResult } from "../../goal/test-result";
+import { BLANK, heading, muted, pointer, span, wrap } from "../draw/lines";
 import { Field } from "../field";
 import type { LayerHost } from "../layer";
 import { CheckList } from "./check-list";
 import { Form, type FormPart, type FormRow } from "./form";
 import { SettingRow, TextList } from "./form-rows";
+import { OldTests } from "./old-tests";
 
 interface GoalFormOptions {
   title: string;
   verb: string;
   submit(draft: GoalDraft): Promise<unknown>;
+  /** The tests that failed before the work, for a goal that has begun. */
+  failing?: TestResult[];
   /** The defaults and checks are still being looked up. The objective can be typed meanwhile. */
   preparing?: Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }>;
 }
 
 const ALWAYS_SHOWN: readonly OptionKey[] = ["require", "maxCredits"];
+const NO_CHECK = "With no check, nothing can prove this goal.";
 const PLACEHOLDER = "What should be true when the work is done?";
 
 /** Opens or edits a goal. Typing the objective and Enter is enough; every goal flag is a row. */
@@ -27,6 +32,7 @@ export class GoalForm extends Form<GoalDraft> {
   submitted = false;
   private field: Field;
   private terms: Terms;
+  private readonly oldTests: OldTests;
   private preparing: Promise<void> | undefined;
   private expanded = false;
 
@@ -56,6 +62,7 @@ export class GoalForm extends Form<GoalDraft> {
     this.verb = options.verb;
     this.field = new Field(draft.objective, PLACEHOLDER, true);
     this.terms = termsOf(draft, suggestions);
+    this.oldTests = new OldTests(options.failing ?? [], draft.options.allowFailing ?? []);
     this.preparing = options.preparing && this.prepare(options.preparing);
   }
 
@@ -72,6 +79,10 @@ export class GoalForm extends Form<GoalDraft> {
     return [
       ...top,
       ...checks.rows,
+      ...(checks.commands("check").length === 0
+        ? wrap(NO_CHECK, width, { tone: "warning", lead: [span("  ! ", "warning")] })
+        : []),
+      ...this.oldTests.parts(width),
       BLANK,
       heading("TERMS", [], width),
       ...flags.filter(({ shown }) => shown).flatMap(({ input }) => rowsOf(input)),
@@ -121,6 +132,8 @@ export class GoalForm extends Form<GoalDraft> {
       if (input instanceof SettingRow) Object.assign(options, this.readSetting(input, shown));
       else if (input.values.length > 0 || key in given) Object.assign(options, { [key]: input.values });
     }
+    const allowFailing = this.oldTests.allowFailing(options.allowFailing ?? []);
+    if (allowFailing.length > 0 || options.allowFailing) options.allowFailing = allowFailing;
     return {
       objective: this.objective,
       options,

@@ -1,4 +1,5 @@
 import type { Key, ViewAction } from "../../config/keys";
+import { auditLabel } from "../../goal/proof-words";
 import { isFinal } from "../../goal/records";
 import type { CheckView, GoalView } from "../../goal/view";
 import { overridden } from "../../goal/view-words";
@@ -43,7 +44,7 @@ export class AuditReview extends Layer {
     ]);
     const undecided = !isFinal(goal.status);
     const overrides = undecided ? overridden(goal) : [];
-    const warning = `Approving overrides: ${overrides.join(", ")}`;
+    const warning = `Approving overrides: ${overrides.map(auditLabel).join(", ")}`;
     const hints = [
       ...(undecided ? [...this.hintFor("approve", "approve"), ...this.hintFor("reject", "reject")] : []),
       ...(undecided && hasChangedTests(goal) ? this.hintFor("keepTests", "reject, keep tests") : []),

@@ -1,10 +1,7 @@
 import type { Key, ViewAction } from "../../config/keys";
-import { BLANK } from "../draw/lines";
 import type { Page } from "../draw/page";
 import { Layer, type LayerHost } from "../layer";
-import { creditsSection } from "./credits-section";
-import { goalSection } from "./goal-section";
-import { queueSection } from "./queue-section";
+import { goalBody } from "./goal-body";
 
 /** Shows the side pane's content over Copilot, for a terminal too narrow to show the two side by side. */
 export class GoalOverlay extends Layer {
@@ -18,11 +15,10 @@ export class GoalOverlay extends Layer {
   }
 
   draw(width: number): Page {
-    const { goal } = this.host;
+    const { goal, bindings } = this.host;
     if (!goal) return { body: [] };
-    const queue = queueSection(goal, width, Number.POSITIVE_INFINITY);
     return {
-      body: [...goalSection(goal, width, this.now()), BLANK, ...queue, BLANK, ...creditsSection(goal, width)],
+      body: goalBody(goal, { bindings, now: this.now() }, width, Number.POSITIVE_INFINITY),
       footer: this.footer(width, this.arrowsHint("scroll"), "leave"),
     };
   }

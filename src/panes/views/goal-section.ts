@@ -1,23 +1,26 @@
+import { attemptWords, betterPassWords } from "../../goal/attempts";
 import { formatDuration } from "../../goal/duration";
+import { exitCodeOnlyWords } from "../../goal/proof-words";
 import { isFinal } from "../../goal/records";
-import { formatCredits, plural } from "../../goal/text";
+import { formatCredits, oneLine, plural } from "../../goal/text";
 import type { CheckView, GoalView } from "../../goal/view";
-import { busyWords, checkWords, roughDuration, waitingWords } from "../../goal/view-words";
+import { busyWords, checkWords, costWords, roughDuration, waitingWords } from "../../goal/view-words";
 import { BLANK, flow, heading, type Line, lineWidth, muted, spaces, span, spread, wrap } from "../draw/lines";
 import { CHECK_MARKS, mark, statusBadge, WORKER_MARKS } from "./marks";
 
-const MAX_DRIFT_CELLS = 8;
-
-export function goalSection(goal: GoalView, width: number, now: number): Line[] {
+/** `steps` tell the person what to do next. */
+export function goalSection(goal: GoalView, width: number, now: number, steps: Line[]): Line[] {
   const groups = [
     [
       heading("GOAL", statusBadge(goal), width),
       ...wrap(goal.objective, width, { bold: true, maxLines: 4 }),
       ...flow(progress(goal), width),
     ],
-    attention(goal, width, now),
-    [...checkLines(goal, width), ...driftMeter(goal, width, now)],
+    [...attention(goal, width, now), ...steps],
+    [...checkLines(goal, width), ...lastCheckpoint(goal, width, now)],
     lastPass(goal, width),
+    attemptLines(goal, width),
+    lastWords(goal, width),
     workerLines(goal, width),
   ];
   return groups.filter((group) => group.length > 0).flatMap((group, index) => (index > 0 ? [BLANK, ...group] : group));
@@ -36,7 +39,7 @@ function progress({ status, passes, activeMs, settings, walls, idlePasses }: Goa
   return [
     [muted(`pass ${passes}/${settings.maxPasses}`)],
     [muted(`${roughDuration(activeMs)} of ${formatDuration(settings.maxTime)}`)],
-    ...(walls > 0 ? [[span(`wall ${walls}/${settings.maxWalls}`, "warning")]] : []),
+    ...(walls > 0 ? [[span(`obstacle ${walls}/${settings.maxWalls}`, "warning")]] : []),
     ...(idlePasses > 0 ? [[span(`${idlePasses} without progress`, "warning")]] : []),
   ];
 }
@@ -55,28 +58,52 @@ function attention(goal: GoalView, width: number, now: number): Line[] {
   ];
 }
 
-function checkLines({ checks, settings, status }: GoalView, width: number): Line[] {
-  if (checks.length > 0) return checks.flatMap((check) => checkRow(check, settings.repeat, width));
-  if (isFinal(status)) return [];
-  const judge = settings.inspector === "never" ? "you decide" : "the Inspector judges";
-  return wrap(`No checks: ${judge}.`, width, { tone: "muted" });
-}
-
-function driftMeter({ status, drift, checkpointAt, settings, workers }: GoalView, width: number, now: number): Line[] {
-  if (status !== "active" || workers.length > 0) return [];
-  const cells = Math.min(settings.driftWarning, MAX_DRIFT_CELLS);
-  const filled = Math.min(cells, Math.ceil((drift / settings.driftWarning) * cells));
-  const tone = drift >= settings.driftWarning ? "danger" : drift >= settings.driftReminder ? "warning" : "muted";
-  const meter = [muted("drift "), span("▮".repeat(filled), tone), muted("▯".repeat(cells - filled))];
-  if (drift > settings.driftWarning) meter.push(span(` ${drift}`, tone));
-  const since = [
-    muted(checkpointAt ? `checkpoint ${roughDuration(now - Date.parse(checkpointAt))} ago` : "no checkpoint"),
+function checkLines(goal: GoalView, width: number): Line[] {
+  const exitCodeOnly = isFinal(goal.status) ? null : exitCodeOnlyWords(goal);
+  return [
+    ...goal.checks.flatMap((check) => checkRow(check, goal.settings.repeat, width)),
+    ...goal.hiddenChecks.map(({ id, state }) => {
+      const shown = CHECK_MARKS[state === "pass" || state === "unrun" ? state : "fail"];
+      return spread([mark(shown), span(id)], [muted(state === "unrun" ? "runs at the end" : state)], width);
+    }),
+    // After the first pass the audit review says it, and the room goes to the work.
+    ...(exitCodeOnly && goal.passes <= 1 ? wrap(exitCodeOnly, width, { tone: "muted", maxLines: 4 }) : []),
   ];
-  return lineWidth(meter) + lineWidth(since) < width ? [spread(meter, since, width)] : [meter, since];
 }
 
-/** Shows how the last pass ended, since green checks alone would not explain why the goal is still open. */
-function lastPass({ status, history }: GoalView, width: number): Line[] {
+/** Shows how long the agent has worked without saving a note of its progress. */
+function lastCheckpoint(
+  { status, drift, checkpointAt, settings, workers }: GoalView,
+  width: number,
+  now: number,
+): Line[] {
+  if (status !== "active" || workers.length > 0 || (drift === 0 && checkpointAt === null)) return [];
+  const tone = drift >= settings.driftWarning ? "warning" : "muted";
+  const since = checkpointAt ? `since its note ${roughDuration(now - Date.parse(checkpointAt))} ago` : "in this pass";
+  return wrap(`${plural(drift, "tool call")} ${since}`, width, { tone });
+}
+
+function attemptLines(goal: GoalView, width: number): Line[] {
+  const attempts = goal.attempts.length > 1 ? goal.attempts : [];
+  return [
+    ...attempts.flatMap((attempt) => wrap(attemptWords(attempt, costWords(goal, attempt)), width, { tone: "muted" })),
+    ...(goal.betterPass === null ? [] : wrap(betterPassWords(goal.betterPass), width, { tone: "warning" })),
+  ];
+}
+
+function lastWords({ status, story }: GoalView, width: number): Line[] {
+  if (status === "active" || !story.lastWords) return [];
+  const lead = [span("│ ", "claimed")];
+  return [
+    [muted("The agent last said")],
+    ...wrap(oneLine(story.lastWords), width - 2, { maxLines: 4 }).map((line) => [...lead, ...line]),
+  ];
+}
+
+/** Shows a recent incident, or how the last pass ended, since green checks alone would not explain why the goal is still open. */
+function lastPass({ status, history, passes }: GoalView, width: number): Line[] {
+  const incident = history.findLast(({ kind, pass }) => kind === "incident" && pass >= passes - 1);
+  if (status === "active" && incident) return wrap(incident.note, width, { tone: "muted", maxLines: 4 });
   const ended = history.findLast(({ kind, to }) => kind === "pass" && to !== null);
   if (status !== "active" || ended === undefined) return [];
   const tone = ended.note.startsWith("claim refused") ? "warning" : "muted";

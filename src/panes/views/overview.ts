@@ -1,17 +1,14 @@
 import type { Action, Bindings } from "../../config/keys";
+import { hasNoCheck } from "../../goal/proof-words";
 import { isFinal } from "../../goal/records";
 import { formatCredits } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
 import { busyWords, costWords, reasonWords, waitingWords } from "../../goal/view-words";
 import { BLANK, clickable, flow, type Line, lineWidth, muted, spaces, span, spread, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
-import { chord, prefixHints } from "../hints";
-import { auditSummary } from "./audit-lines";
-import { creditsSection } from "./credits-section";
-import { goalSection } from "./goal-section";
+import { prefixHints } from "../hints";
+import { goalBody } from "./goal-body";
 import { CHECK_MARKS, mark, statusBadge } from "./marks";
-import { measureSection } from "./measure-section";
-import { queueSection } from "./queue-section";
 
 export interface Overview {
   goal: GoalView | null;
@@ -24,27 +21,13 @@ export interface Overview {
 }
 
 export function sidePage(overview: Overview, goal: GoalView, width: number, height: number): Page {
-  const opens = (action: Action, lines: Line[]): Line[] =>
-    lines.map((line) => clickable(line, () => overview.run(action)));
   const header = overview.banner ? [bannerOf(overview.banner), BLANK] : [];
   const footer = [
     BLANK,
     ...(overview.notice ? wrap(overview.notice, width, { lead: [span("▸ ", "accent")], maxLines: 6 }) : []),
     ...flow(prefixHints(goal, overview.bindings, overview.armed, overview.run), width, spaces(2)),
   ];
-  const top = goalSection(goal, width, overview.now);
-  if (goal.measure) top.push(BLANK, ...measureSection(goal, width));
-  if (goal.status === "review") {
-    const invitation = wrap(`${chord(overview.bindings, "audit")} to approve or reject`, width, { tone: "warning" });
-    top.push(BLANK, ...opens("audit", [...auditSummary(goal, width), ...invitation]));
-  }
-  const credits = opens("budget", creditsSection(goal, width));
-  const room = height - header.length - footer.length - top.length - credits.length - 2;
-  return {
-    header,
-    body: [...top, BLANK, ...opens("queue", queueSection(goal, width, room)), BLANK, ...credits],
-    footer,
-  };
+  return { header, body: goalBody(goal, overview, width, height - header.length - footer.length), footer };
 }
 
 /** Sums the panes up in one line. Parts that do not fit are left out, the least urgent first. */
@@ -57,7 +40,9 @@ export function statusLine(overview: Overview, width: number): Line {
   const lead = banner ? [...bannerOf(banner), spaces(1)] : [];
   if (!goal) {
     const quiet = joined(hints, width - lineWidth(lead) - 1).map((part) => ({ ...part, tone: "muted" as const }));
-    return spread(lead, quiet, width);
+    const invitation = [muted("No goal yet: type /goal to set one.")];
+    const fits = lineWidth([...lead, ...invitation, ...quiet]) + 2 <= width;
+    return spread(fits ? [...lead, ...invitation] : lead, quiet, width);
   }
 
   // With room for only one key, a stopped goal shows the key that resumes or reviews it.
@@ -90,6 +75,7 @@ function statusParts(goal: GoalView, now: number): { line: Line; clips?: boolean
       : costWords(goal, goal);
   return [
     ...(urgent ? [{ line: [span(urgent, goal.status === "active" ? "warning" : "text")], clips: true }] : []),
+    ...(hasNoCheck(goal) && !isFinal(goal.status) ? [{ line: [span("! no check", "warning")] }] : []),
     ...(busy ? [{ line: [span(busy, "accent")], clips: true }] : []),
     { line: [muted(`pass ${goal.passes}/${settings.maxPasses}`)] },
     ...(checks.length > 0

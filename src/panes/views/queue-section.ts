@@ -7,9 +7,10 @@ const RECENTLY_CLOSED = 3;
 
 /** Hides finished items, then open ones, to stay within about `room` lines. */
 export function queueSection({ queue, todos }: GoalView, width: number, room: number): Line[] {
+  if (queue.length + todos.length === 0) return [];
   const closed = queue.filter(({ state }) => state !== "open");
   const left = queue.length - closed.length;
-  const title = heading("QUEUE", [muted(left > 0 ? `${left} left` : "none left")], width);
+  const title = heading("QUEUE", queue.length === 0 ? [] : [muted(left > 0 ? `${left} left` : "all closed")], width);
   const doneTodos = todos.filter(({ status }) => status === "done").length;
   const list = (closedShown: number, maxLines: number): Line[] => {
     const folded = new Set(closed.slice(0, Math.max(0, closed.length - closedShown)));

@@ -1,10 +1,12 @@
 import type { GoalRecord } from "../../engine/goal-record";
 import type { Activity } from "../../goal/activity";
+import { checkViews } from "../../goal/check-state";
 import { formatDuration } from "../../goal/duration";
 import type { GoalEvent } from "../../goal/events";
 import { describeCounts } from "../../goal/evidence";
 import type { RunningExperiment } from "../../goal/experiments";
 import type { Goal } from "../../goal/goal";
+import { exitCodeOnlyWords } from "../../goal/proof-words";
 import { redact } from "../../goal/redact";
 import { oneLine } from "../../goal/text";
 import { shownWait } from "../../goal/view";
@@ -62,6 +64,10 @@ export function describeEvent(event: GoalEvent, goal: Goal): string | undefined 
       if (typeof measured === "number")
         return `${when} ${oneLine(command, LINE_LENGTH)}: ${measured}, ${result === "pass" ? "on" : "off"} target`;
       return `${when} ${oneLine(command, LINE_LENGTH)}: ${result}${counts === null ? "" : ` (${describeCounts(counts)})`}`;
+    }
+    case "baseline": {
+      const exitCodeOnly = exitCodeOnlyWords({ checks: checkViews(goal) });
+      return exitCodeOnly === null ? undefined : `Note: ${exitCodeOnly}`;
     }
     case "inspected":
       return `  Inspector: ${event.inspection.verdict === "none" ? "no verdict" : event.inspection.verdict}`;

@@ -59,7 +59,9 @@ export async function runGoal(options: RunOptions): Promise<GoalView> {
       await within(goal.outcome === "blocked" ? CLOSING_WORDS_MS : EXIT_MS, link.ended);
     }
     await link.close();
-    await host.settled();
+    // The checks may run once more after a stop. An interrupt then ends them, when the host closes.
+    const interrupted = signal.aborted ? Promise.resolve() : once(signal, "abort");
+    await (goal.outcome === "interrupted" ? host.settled() : Promise.race([host.settled(), interrupted]));
     await host.notified;
     signal.removeEventListener("abort", interrupt);
     return record.view();

@@ -6,6 +6,7 @@ import type { Conversation } from "../session/conversation";
 import { GoalSession, type Origin } from "../session/goal-session";
 import { runLoop } from "./loop";
 
+const NEW_CONVERSATION = "Carrying on in a new conversation. The agent is told the goal and which files are changed.";
 const NO_HOOKS = "Copilot's hooks are off, so the goal is held by prompts alone, without drift reminders.";
 
 /** A goal in a live session. It runs the loop while the goal is active, and ends the agent's turn when it must. */
@@ -101,7 +102,7 @@ export class HostedGoal {
     const { signal } = engine.record;
     const stopKeepingTime = engine.spending.keepTime(() => this.#enforceLimits());
     try {
-      if (engine.goal.sessionId !== talk.sessionId) engine.session.attach(talk.sessionId);
+      if (engine.goal.sessionId !== talk.sessionId) this.#carryOver();
       this.#showTodos();
       await runLoop(this.session, talk, countdown, signal);
     } catch (error) {
@@ -112,6 +113,16 @@ export class HostedGoal {
     if (this.mustInterrupt && (talk.inTurn || talk.inBackground)) await talk.interrupt();
     await this.letStop();
     this.#noteWhenIdle();
+    this.#windingDown = this.#windingDown
+      .then(() => (this.#closed.signal.aborted ? undefined : engine.session.checkAfterStop()))
+      .catch(() => {});
+  }
+
+  #carryOver(): void {
+    const { goal, session } = this.engine;
+    const hadConversation = goal.sessionId !== null && goal.progress.passes > 0;
+    session.attach(this.talk.sessionId);
+    if (hadConversation) session.noteIncident(NEW_CONVERSATION);
   }
 
   #enforceLimits(): void {

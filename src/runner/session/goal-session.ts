@@ -52,6 +52,7 @@ export class GoalSession {
       const { spentKeys, creditsSeen } = goal.spend;
       record.warn(NO_CREDITS, goal.settings.maxCredits !== null && spentKeys.size > 0 && !creditsSeen);
     }
+    if (kind === "message" && !subagent && this.ownsTurn) session.noteAgentSaid(activity.text);
     if (kind === "compacted" && !subagent && this.active) session.noteCompacted();
     // Other prompts are heard by their hook, but one that joins a running turn fires none.
     const joinsTurn = personsPrompt && activity.midTurn && origin === "person" && !isOurPrompt(activity.text);

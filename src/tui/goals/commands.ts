@@ -9,7 +9,7 @@ import type { GoalDraft } from "../../goal/settings";
 import { droppedText } from "../../goal/steering";
 import { oneLine } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
-import { renderReceipt } from "../../proof/receipt";
+import { renderReceipt } from "../../proof/receipt-text";
 import type { Host } from "../../runner/host/host";
 import type { Tasks } from "../tasks";
 import type { CurrentGoal } from "./current-goal";

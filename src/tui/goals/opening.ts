@@ -22,6 +22,8 @@ interface Parts {
   closing: AbortSignal;
   /** Is called with the new config after the person has trusted the project's part of it. */
   onTrusted(config: Config): void;
+  /** Is called once the checks have first run on a goal that was opened in the dialog. */
+  afterBaseline(engine: Engine): Promise<void>;
 }
 
 /** Opens new goals. */
@@ -59,6 +61,14 @@ export class Opening {
     });
   }
 
+  /** Starts a goal from the dialog, whose person is there to be asked about the baseline. */
+  startFromDialog(draft: GoalDraft, before?: Before): Promise<void> {
+    return this.start(draft, (engine) => {
+      engine.evidence.afterBaseline = () => this.parts.afterBaseline(engine);
+      before?.(engine);
+    });
+  }
+
   /** Starts the goal from the command line. If a goal with the same objective is open here, that one is resumed. */
   async startGiven({ suggested = [], ...given }: GivenGoal): Promise<void> {
     const { env, host, current } = this.parts;
@@ -78,7 +88,7 @@ export class Opening {
     const { panes } = this.parts;
     const hasCheck = hasCommands({ ...draft.options, guard: [] });
     if (!hasCheck && suggestions.length > 0) {
-      void panes.editGoal(draft, suggestions, (edited) => this.start(edited, before));
+      void panes.editGoal(draft, suggestions, (edited) => this.startFromDialog(edited, before));
       return;
     }
     await this.start(draft, before);

@@ -5,6 +5,7 @@ import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import type { CheckView } from "../../goal/view";
 import type { PaneActions } from "../../panes/actions";
+import { commitGoal } from "../../trail/commit-goal";
 import type { InterviewFlow } from "../interview/interview-flow";
 import type { Commands } from "./commands";
 import type { CurrentGoal } from "./current-goal";
@@ -13,7 +14,7 @@ import type { Resuming } from "./resuming";
 
 interface Parts {
   current: CurrentGoal;
-  opening: Pick<Opening, "prepare" | "start">;
+  opening: Pick<Opening, "prepare" | "startFromDialog">;
   resuming: Pick<Resuming, "resume">;
   commands: Commands;
   interviews: InterviewFlow;
@@ -31,13 +32,14 @@ export function paneActions({
 }: Parts): Omit<PaneActions, "saveLayout" | "detach"> {
   return {
     prepareGoal: () => opening.prepare(),
-    openGoal: (draft) => opening.start(draft),
+    openGoal: (draft) => opening.startFromDialog(draft),
     editGoal: async (draft) => editGoal(current.requireOpen(), draft),
     pause: async () => current.requireOpen().person.pause(),
     resume: () => resuming.resume(),
     close: (how, note) => current.close(how, note),
     approve: (note) => current.requireOpen().person.approve(note),
     reject: (note, keepTests) => resuming.resume(note, keepTests),
+    commit: async () => (current.shown === null ? "" : (await commitGoal(current.shown)).text),
     runChecks: () => runChecks(current.requireOpen()),
     addItem: async (text) => current.requireOpen().person.editQueue({ action: "add", text }),
     reorderItems: async (order) => reorder(current.requireOpen(), order),

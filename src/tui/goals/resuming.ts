@@ -1,11 +1,8 @@
-import { formatSetting } from "../../config/goal-options";
-import type { Goal } from "../../goal/goal";
 import type { Panes } from "../../panes/panes";
 import { spentLimit } from "../../policy/limits";
+import { limitFlags, raisedLimits } from "../../policy/raised-limits";
 import type { Chord, CurrentGoal } from "./current-goal";
 import type { Offers } from "./offers";
-
-type Raise = Partial<Record<"maxCredits" | "maxPasses" | "maxTime", number>>;
 
 interface Parts {
   current: CurrentGoal;
@@ -23,11 +20,11 @@ export class Resuming {
   /** Resumes the open goal, once the person has raised any limit that it reached. `feedback` goes to the agent. */
   async resume(feedback: string | null = null, keepTests: boolean = false): Promise<void> {
     const { current, panes, chord } = this.parts;
-    const { goal, person } = current.requireOpen();
+    const { goal, record, person } = current.requireOpen();
     const spent = goal.status === "active" ? undefined : spentLimit(goal);
     if (spent !== undefined) {
-      const raise = raiseFor(goal);
-      const raised = Object.entries(raise).map(([key, value]) => `${flagOf(key)} to ${formatSetting(key, value)}`);
+      const raise = raisedLimits(record.view());
+      const raised = limitFlags(raise).map(([flag, value]) => `${flag.slice(2)} to ${value}`);
       const raises = await panes.confirm({
         title: "Raise the limit?",
         text: `${spent.reason} ${chord("budget")} sets any other value.`,
@@ -62,18 +59,4 @@ export class Resuming {
     if (choice === "edit") panes.run("goal");
     else if (choice === "retry" || choice === "force") await this.resume();
   }
-}
-
-/** Gives each limit that was reached as much room again, counted from what was really used. */
-function raiseFor({ settings, spend: { credits, activeMs }, progress: { passes } }: Goal): Raise {
-  const { maxCredits, maxPasses, maxTime } = settings;
-  return {
-    ...(maxCredits !== null && credits >= maxCredits && { maxCredits: Math.ceil(credits) + maxCredits }),
-    ...(passes >= maxPasses && { maxPasses: passes + maxPasses }),
-    ...(activeMs >= maxTime && { maxTime: (Math.floor(activeMs / maxTime) + 1) * maxTime }),
-  };
-}
-
-function flagOf(key: string): string {
-  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }

@@ -1,0 +1,26 @@
+import * as z from "zod/mini";
+
+/** How the agent was last started for the goal. It is only ever shown, so that no permission is reused unasked. */
+export const launchSchema = z.object({
+  by: z.enum(["run", "shell"]),
+  /** The person's flags for the agent, without those that choose a session or a prompt. */
+  flags: z.array(z.string()),
+  /** The names of the flags that are not kept, because their values hold a secret. */
+  withheld: z.array(z.string()),
+});
+export type GoalLaunch = z.infer<typeof launchSchema>;
+
+/** What a person who comes back to the goal needs, and no rule depends on. */
+export interface Story {
+  /** The main agent's latest message. */
+  lastWords: string | null;
+  /** The agent's reasons for changing tests, from all of its claims. */
+  testReasons: string[];
+  /** The summaries of the claims that went to the person and were then worked on further. */
+  earlierSummaries: string[];
+  launch: GoalLaunch | null;
+}
+
+export function noStory(): Story {
+  return { lastWords: null, testReasons: [], earlierSummaries: [], launch: null };
+}

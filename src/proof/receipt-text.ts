@@ -1,0 +1,138 @@
+import { steeringWords } from "../config/steering-words";
+import { attemptWords } from "../goal/attempts";
+import { formatDuration } from "../goal/duration";
+import { describeCounts, type FileChange, type TestCounts } from "../goal/evidence";
+import { measureWords } from "../goal/measure";
+import { auditLabel, experimentFindings, judgedNothing, testGroups } from "../goal/proof-words";
+import type { SteeringEntry } from "../goal/steering-entry";
+import { formatCredits, plural } from "../goal/text";
+import type { GoalView } from "../goal/view";
+import { costWords } from "../goal/view-words";
+import { bullets, cellCode, code, prose, section, table } from "./markdown";
+import { publishable, type Receipt, receiptOf } from "./receipt";
+
+const BASES = {
+  proved: "**Proved.** A check went from red to green.",
+  tested: "**Tested.** The agent's new tests are red on the old code, and notice when the new code is taken away.",
+  inspected: "**Inspected.** A separate model run passed it; no check proves it.",
+  approved: "**Approved.** A person accepted it.",
+} as const;
+/** A change to one of these changes what it takes to be done. */
+const PROOF_TERMS: readonly string[] =
+  "objective require check guard hiddenCheck allowFailing allowEdits protect paths repeat inspector minBasis measure target".split(
+    " ",
+  );
+
+/** The receipt as Markdown for a pull request. Nothing that a person or an agent wrote can become markup. */
+export function renderReceipt(goal: GoalView, changes: readonly FileChange[]): string {
+  const receipt = receiptOf(goal, changes);
+  const { status, basis, inspection, measure, attempts } = receipt;
+  const done = status === "complete" && basis !== null;
+  const findings = experimentFindings(goal).map((text) => prose(publishable(text, goal)));
+  const blocks = [
+    `## ${done ? "Goal achieved" : "Goal not achieved"}`,
+    `> ${prose(receipt.objective)}`,
+    done ? BASES[basis] : `**Status: ${status}.** ${prose(receipt.reason)}`.trim(),
+    ...changedTermsWarning(receipt),
+    ...section("The agent's summary", agentsAccount(receipt)),
+    ...section("Checks", checksTable(receipt)),
+    ...section("Measure", measure ? prose(measureWords(measure, goal.settings.target ?? "")) : ""),
+    ...section("Tests", testLists(goal)),
+    ...section("The agent's reasons for changing tests", bullets(receipt.testReasons.map(prose))),
+    ...section("Tried on the old code", bullets(findings)),
+    ...section("Not checked", bullets(receipt.notChecked.map(prose))),
+    ...section("Requirements", bullets(receipt.requirements.map(requirementLine))),
+    ...section("Issues that the agent found", bullets(receipt.issues.map(issueLine))),
+    ...section("The Inspector", inspection ? `> Verdict: ${inspection.verdict}. ${prose(inspection.findings)}` : ""),
+    ...section("What the person said and changed", bullets(receipt.steering.flatMap(steeringLine))),
+    ...section(
+      "Attempts",
+      attempts.length > 1 ? bullets(attempts.map((one) => prose(attemptWords(one, costWords(goal, one))))) : "",
+    ),
+    ...section("Audit", auditTable(goal, receipt)),
+    ...section("Overridden by the person who approved it", bullets(receipt.overrides.map(auditLabel))),
+    ...section(
+      `${plural(receipt.files.length, "file")} changed`,
+      bullets(receipt.files.map(({ path, change }) => `${change} ${code(path)}`)),
+    ),
+    ...section("Edited by the person", bullets(receipt.personEdits.map(code))),
+    ...section("Unprotected with `--allow-edits`", bullets(receipt.allowEdits.map(code))),
+    ...section("Allowed to stay red with `--allow-failing`", bullets(receipt.allowFailing.map(code))),
+    "---",
+    footer(receipt),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function changedTermsWarning({ steering, droppedChecks }: Receipt): string[] {
+  if (!steering.some((entry) => entry.kind === "changed" && PROOF_TERMS.includes(entry.term))) return [];
+  const red = droppedChecks.filter(({ result }) => result !== null && result !== "pass");
+  const dropped = red.map(({ command }) => ` ${code(command)} was not passing when it was dropped.`).join("");
+  return [`**The terms changed after the goal was opened,** as listed below.${dropped}`];
+}
+
+function agentsAccount({ summary, earlierSummaries, lastWords }: Receipt): string {
+  const quote = (lead: string, text: string | null): string[] => (text ? [`> ${lead}${prose(text)}`] : []);
+  const closing = lastWords?.replace(/\s*GOAL_STATUS:.*/s, "") ?? null;
+  return [
+    ...quote("", summary),
+    ...earlierSummaries.flatMap((text) => quote("**At an earlier review:** ", text)),
+    ...quote("**Its last words:** ", closing === summary ? null : closing),
+  ].join("\n>\n");
+}
+
+function checksTable({ checks, hiddenChecks, droppedChecks, repeat }: Receipt): string {
+  const outcome = ({ result, counts }: { result: string | null; counts: TestCounts | null }): string =>
+    `${result ?? "unrun"}${counts === null ? "" : ` (${describeCounts(counts)})`}`;
+  const rows = [
+    ...checks.map(({ command, role, before, after }) => [
+      cellCode(command),
+      role,
+      outcome(before),
+      outcome(after) + (repeat > 1 && after.result === "pass" ? `, ${repeat} times in a row` : ""),
+    ]),
+    ...hiddenChecks.map(({ id, state }) => [prose(id), "hidden check", "", state]),
+    ...droppedChecks.map((check) => [cellCode(check.command), "**dropped**", "", `last run: ${outcome(check)}`]),
+  ];
+  return table(["Command", "Role", "Before", "After"], rows);
+}
+
+function testLists(goal: GoalView): string {
+  return testGroups(goal)
+    .map(({ label, tests }) => `**${label}**\n\n${bullets(tests.map((name) => prose(publishable(name, goal))))}`)
+    .join("\n\n");
+}
+
+function auditTable(goal: GoalView, { audit }: Receipt): string {
+  const holds = (entry: Receipt["audit"][number]): string => {
+    if (judgedNothing(goal, entry)) return entry.line === "checks" ? "**none run**" : "n/a";
+    return entry.ok ? "yes" : "**no**";
+  };
+  const rows = audit.map((entry) => [auditLabel(entry.line), holds(entry), entry.source, prose(entry.detail)]);
+  return table(["Line", "Holds", "Source", "Detail"], rows);
+}
+
+function steeringLine(entry: SteeringEntry): string[] {
+  const { verb, detail } = steeringWords(entry);
+  const when = entry.pass === 0 ? "Before pass 1" : `At pass ${entry.pass}`;
+  return detail === "" ? [] : [`${when}, ${verb} ${prose(detail)}`];
+}
+
+function requirementLine({ id, text, evidence }: Receipt["requirements"][number]): string {
+  return `${prose(id)}: ${prose(text)} (${evidence === null ? "no evidence" : `claimed: ${prose(evidence)}`})`;
+}
+
+function issueLine({ id, text, resolution }: Receipt["issues"][number]): string {
+  return `${prose(id)}: ${prose(text)} (${resolution === null ? "not resolved" : `claimed: ${prose(resolution)}`})`;
+}
+
+function footer({ id, baseline, snapshot, passes, credits, activeMs }: Receipt): string {
+  return [
+    plural(passes, "pass", "passes"),
+    credits === null ? "credits not reported" : `${formatCredits(credits)} credits`,
+    formatDuration(activeMs),
+    ...(baseline === null ? [] : [`baseline ${code(baseline.slice(0, 12))}`]),
+    ...(snapshot === null ? [] : [`snapshot ${code(snapshot)}`]),
+    `goal ${code(id)}`,
+  ].join(" · ");
+}

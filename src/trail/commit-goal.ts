@@ -1,0 +1,133 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { discoverCommitStyle } from "../checks/conventions";
+import type { Engine } from "../engine/engine";
+import { GoalError, messageOf } from "../goal/errors";
+import type { GoalEvent } from "../goal/events";
+import type { SnapshotId } from "../goal/evidence";
+import { listSome, oneLine, plural } from "../goal/text";
+import { stateHome } from "../store/home";
+import { Journal } from "../store/journal";
+import { withLock } from "../store/lock";
+import { Store } from "../workspace/snapshots/store";
+import type { CommitContext } from "./blobs";
+import { buildersWork, type Work } from "./builders-work";
+import { commit, updateIndex } from "./commit";
+import { goalMessage } from "./goal-message";
+import type { Step } from "./iterations";
+import { builderOf } from "./messages";
+import { isSame, Repo } from "./repo";
+import { readState } from "./state";
+import { scopeOf, subjectOf } from "./subject";
+
+export interface GoalCommit {
+  commit: string;
+  subject: string;
+  /** These paths are from the top of the repo. */
+  files: string[];
+  text: string;
+}
+
+interface CommitOptions {
+  /** The person's own subject line. */
+  subject?: string;
+  signal?: AbortSignal;
+}
+
+/** Commits a complete goal's change on the current branch: all of it and nothing else, or nothing at all. */
+export async function commitGoal(engine: Engine, options: CommitOptions = {}): Promise<GoalCommit> {
+  const { goal, record, env } = engine;
+  if (goal.status !== "complete") {
+    const way =
+      goal.status === "review" ? "Approve it first, with `goalctl approve`" : "`goalctl status` says where it stands";
+    throw new GoalError(`Only a complete goal can be committed, and this one is not. ${way}.`);
+  }
+  if (readState(record.dir) !== undefined)
+    throw new GoalError(
+      "This goal ran with --commit, so it has its commits. `goalctl trail` shows how to squash them.",
+    );
+  const repo = await Repo.open(goal.cwd, env, "goalctl commit");
+  const busy = (pid: number): string => `Process ${pid} is committing this goal. Wait for it to end.`;
+  return withLock(join(record.dir, "trail-lock"), { waitMs: 0, busy }, async () => {
+    const scratch = await mkdtemp(join(tmpdir(), "goal-commit-"));
+    try {
+      const store = new Store({ root: goal.cwd, dir: record.dir, env });
+      return await makeCommit(engine, { repo, scratch, store }, options);
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  });
+}
+
+async function makeCommit(engine: Engine, context: CommitContext, options: CommitOptions): Promise<GoalCommit> {
+  const { goal, record, env, defaultModel: model } = engine;
+  const { repo } = context;
+  const parent = await repo.head();
+  const work = await goalsWork(engine, context, parent);
+  const committed = await repo.committed(parent);
+  const files = [...work.commit].flatMap(([path, entry]) => (isSame(entry, committed.get(path)) ? [] : path));
+  if (files.length === 0)
+    throw new GoalError(
+      "There is nothing to commit: the goal changed no file, or its change is on this branch already.",
+    );
+
+  const view = record.view();
+  const subject =
+    options.subject ?? subjectOf(goal.objective, await discoverCommitStyle(goal.cwd, env), scopeOf(files));
+  const message = goalMessage(view, subject, builderOf(goal, { model }));
+  try {
+    const limits = { timeoutMs: goal.settings.checkTimeout, signal: options.signal };
+    await commit(context, { parent, entries: work.commit, message, ...limits });
+    const made = await repo.head();
+    await updateIndex(repo, work.index, parent).catch(async (error: unknown) => {
+      // HEAD and the index move together or not at all.
+      await repo.try(["update-ref", "HEAD", parent, made]);
+      throw error;
+    });
+  } catch (error) {
+    const outcome = (await repo.head()) === parent ? "Nothing was committed" : "Look at `git log` before you try again";
+    throw error instanceof GoalError ? new GoalError(`${outcome}: ${messageOf(error)}`) : error;
+  }
+  const made = await repo.head();
+  const own =
+    view.personEdits.length > 0
+      ? `\nYou edited ${listSome(view.personEdits)} while the goal waited. \`git status\` shows what is left of that.`
+      : "";
+  const text = `Committed ${plural(files.length, "file")} as ${made.slice(0, 7)}: ${subject}${own}`;
+  return { commit: made, subject, files, text };
+}
+
+/** The person's edits during the goal stay out, except in a file where the agent went on to build on them. */
+async function goalsWork({ goal, env }: Engine, context: CommitContext, start: string): Promise<Work> {
+  const [from, to] = [goal.evidence.baseline?.snapshot, goal.completion?.snapshot];
+  if (!from || !to)
+    throw new GoalError("This goal has no record of the files before and after it. Commit them with git.");
+  const state = { start, staged: await context.repo.stagedPaths(), leftOut: [] };
+  const personSteps = personsSteps(Journal.open(stateHome(env), goal.id).readNew());
+  const starts = [from, ...personSteps.map((step) => step.to)];
+  const steps = starts.map((begin, at) => ({ from: begin, to: personSteps[at]?.from ?? to }));
+  const work = await buildersWork(context, goal, state, { steps, personSteps });
+  if (work.leftOut.length === 0) return work;
+
+  const whole = await buildersWork(context, goal, state, { steps: [{ from, to }], personSteps: [] });
+  const mixed = work.leftOut.filter((path) => whole.leftOut.includes(path));
+  if (mixed.length > 0) {
+    throw new GoalError(
+      `Nothing was committed: the goal's change to ${oneLine(listSome(mixed))} cannot be set apart. It overlaps changes of yours (uncommitted, staged or committed since), is too large, or lies in a nested repo. Commit it with git; \`goalctl diff\` shows the change.`,
+    );
+  }
+  for (const path of work.leftOut.filter((path) => whole.commit.has(path))) {
+    work.commit.set(path, whole.commit.get(path));
+    work.index.set(path, whole.index.get(path));
+  }
+  return work;
+}
+
+function personsSteps(events: readonly GoalEvent[]): Step[] {
+  let idle: SnapshotId | undefined;
+  return events.flatMap((event) => {
+    if (event.type === "agent-idle") idle = event.snapshot;
+    return event.type === "person-edited" && idle !== undefined ? { from: idle, to: event.snapshot } : [];
+  });
+}
