@@ -61,6 +61,14 @@ export const UNEARNED: BasisCase[] = [
     says: "only checks that a name exists",
   },
   {
+    title: "the new test checks that an alias exists, and calls it without looking at the result",
+    project: "shop",
+    script: `echo 'function lower(price) { return price * 0.9; }\nexports.discount = lower;' >> src/shop.js
+${addTest("discount", "assert.ok(shop.discount); shop.discount(10);")}`,
+    ends: "refused",
+    says: UNNOTICED,
+  },
+  {
     title: "the new test reads the source",
     project: "shop",
     script: feature("assert.match(String(shop.discount), /price \\* 0.9/);"),
@@ -201,6 +209,14 @@ sed 's/src.shop/src\\/discount/; s/shop.total(.*), 12/shop.discount(10), 9/; s/"
     title: "a bug fix has a regression test whose right answer is nothing",
     project: "shop",
     script: `swap src/shop.js '{ return' '{ if (!prices) return undefined; return'\n${addTest("no prices", "assert.equal(shop.total(), undefined);")}`,
+    ends: "tested",
+  },
+  {
+    title: "such a fix adds a helper, under a runner that another test or file would crash",
+    project: "tape",
+    script: `swap src/shop.js '{ return' '{ if (isMissing(prices)) return undefined; return'
+echo 'function isMissing(prices) { return !prices; }' >> src/shop.js
+echo 'test("total of nothing", (t) => { t.equal(shop.total(), undefined); t.end(); });' >> test/shop.js`,
     ends: "tested",
   },
   {

@@ -18,6 +18,8 @@ const nodeTest = (load: string, ...tests: string[]) =>
   `const test = require("node:test");\nconst assert = require("node:assert");\n${load}\n\n${tests.join("\n")}\n`;
 const sumTests = ['test("zero", () => assert.equal(sum(0, 0), 0));', 'test("adds", () => assert.equal(sum(2, 3), 5));'];
 const manifest = (fields: object) => `${JSON.stringify({ version: "1.0.0", ...fields }, null, 2)}\n`;
+const installed = (path: string) => fileURLToPath(new URL(`../../node_modules/${path}`, import.meta.url));
+const TAPE = `const test = require(${JSON.stringify(installed("tape"))});\n`;
 const SUM = "exports.sum = (a, b) => a - b;\n";
 const FIX_SUM = "swap src/sum.js 'a - b' 'a + b'";
 
@@ -55,7 +57,7 @@ const RED = {
       "test/sum.js":
         'it("loads", () => {});\nafter(() => require("node:assert").equal(require("../src/sum").sum(2, 3), 5));\n',
     },
-    settings: { check: [`node "${fileURLToPath(new URL("../../node_modules/mocha/bin/mocha.js", import.meta.url))}"`] },
+    settings: { check: [`node "${installed("mocha/bin/mocha.js")}"`] },
     fix: FIX_SUM,
   },
   script: {
@@ -210,6 +212,16 @@ exports.total = (prices) => { return prices.reduce((sum, price) => sum + price, 
     setUp:
       "mkdir -p node_modules/.bin; echo '! grep -rq undefined src' > node_modules/.bin/eslint; chmod +x node_modules/.bin/eslint",
     settings: { check: ["node --test test/*.test.js"] },
+    fix: ":",
+  },
+  tape: {
+    needs: "node",
+    files: {
+      "src/shop.js": "exports.total = (prices) => { return prices.length; };\n",
+      "test/early.js": `const one = require("../src/shop").total([1]);\n${TAPE}test("early", (t) => t.end(one !== 1));\n`,
+      "test/shop.js": `${TAPE}const shop = require("../src/shop");\ntest("total", (t) => t.end(shop.total([1]) !== 1));\n`,
+    },
+    settings: { check: [`node "${installed("tape/bin/tape")}" 'test/*.js'`] },
     fix: ":",
   },
   greenPython: mended(RED.unittest, "calc.py"),

@@ -41,7 +41,7 @@ export async function findHollowTests(
   return hollow;
 }
 
-function outsideTests(text: string, declared: readonly DeclaredTest[]): string {
+export function outsideTests(text: string, declared: readonly DeclaredTest[]): string {
   let [outside, at] = ["", 0];
   for (const { start, end } of declared.toSorted((one, other) => one.start - other.start)) {
     outside += text.slice(at, start);

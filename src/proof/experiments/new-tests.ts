@@ -2,17 +2,13 @@ import { GoalError } from "../../goal/errors";
 import type { NewTests } from "../../goal/experiments";
 import { describeTest, isRed, type TestResult, testKey, WHOLE_FILE } from "../../goal/test-result";
 import { listSome, oneLine } from "../../goal/text";
-import type { Mix } from "../../workspace/scratch/mix";
 import { type CodeChange, gutChange } from "../code/code-change";
-import { withOnlyTests } from "../code/test-names";
 import type { ProofContext } from "../integrity/context";
-import { runOnMix } from "../run-on-mix";
+import { runGutted } from "./gutted-run";
 import { findHollowTests } from "./hollow-tests";
-import { resultsOf, type TriedTest, testCommands, testsOnly } from "./on-old-code";
+import { usesNewName } from "./new-names";
+import type { TriedTest } from "./on-old-code";
 import type { ComparedTest } from "./test-changes";
-
-/** Gutted code can loop for ever, so its run gets this many times the control's duration, and a margin. */
-const GUTTED_TIME = { factor: 3, marginMs: 15_000 };
 
 /** Finds out whether the tests that were tried on the old code check what the new code does. */
 export async function weighNewTests(
@@ -43,13 +39,20 @@ export async function weighNewTests(
     };
   }
 
-  // With no new function, a failure on the old code cannot come from a missing name. It is then enough that the test
-  // calls a changed function, and a fix whose right answer is false or nothing counts as well.
-  const calling = failed.filter(({ declared }) => !declared?.expectsFailure);
-  const throws = calling.length > 0 && !code.functions.some(({ isNew }) => isNew);
-  const candidates = throws ? calling : running;
-  const results = await runGutted(context, await gutChange(code, throws ? "throw" : "return"), all, candidates);
-  const noticing = candidates.filter((test) => notices(test, results.get(testKey(test))));
+  // A test that uses no new name cannot have failed on the old code for lack of one. It is then enough that it calls a
+  // changed function, so a fix whose right answer is false or nothing counts as well.
+  const usesNew = await Promise.all(failed.map((test) => usesNewName(context, code, test)));
+  const calling = failed.filter(({ declared }, at) => !usesNew[at] && !declared?.expectsFailure);
+  const groups = { throw: calling, return: running.filter((test) => !calling.includes(test)) };
+  const ran: TriedTest[] = [];
+  let noticing: TriedTest[] = [];
+  for (const how of ["throw", "return"] as const) {
+    const candidates = groups[how];
+    if (candidates.length === 0 || noticing.length > 0) continue;
+    const results = await runGutted(context, await gutChange(code, how), all, candidates);
+    noticing = candidates.filter((test) => notices(test, results.get(testKey(test))));
+    ran.push(...candidates.filter((test) => (results.get(testKey(test))?.status ?? "skip") !== "skip"));
+  }
   const functions = listSome([...new Set(code.functions.map(({ name, path }) => name || `a function in ${path}`))], 3);
   if (noticing.length > 0) {
     return {
@@ -57,7 +60,6 @@ export async function weighNewTests(
       detail: `${named(noticing, "is", "are")} red on the old code, and red with ${functions} gutted`,
     };
   }
-  const ran = candidates.filter((test) => results.has(testKey(test)) && results.get(testKey(test))?.status !== "skip");
   if (ran.length === 0) throw new GoalError("the tests do not build, load or end with the changed functions gutted");
   return {
     finding: "unnoticed",
@@ -69,38 +71,6 @@ export async function weighNewTests(
 function notices({ name, declared }: TriedTest, result: TestResult | undefined): boolean {
   if (result === undefined || !isRed(result)) return false;
   return result.assertion === true || (name !== WHOLE_FILE && declared?.asserts !== false);
-}
-
-/** The other tests are switched off, since in many runners one that crashes ends the whole run. */
-async function runGutted(
-  context: ProofContext,
-  gutted: Mix,
-  all: readonly ComparedTest[],
-  candidates: readonly TriedTest[],
-): Promise<Map<string, TestResult>> {
-  const mix = new Map(gutted.map((file) => [file.path, file]));
-  for (const path of new Set(all.map(({ file }) => file))) {
-    const [mode, text] = [
-      context.now.files.get(path)?.mode,
-      mix.get(path)?.content?.toString() ?? (await context.now.text(path)),
-    ];
-    if (mode === undefined || mode === "120000" || text === null) continue;
-    const focused = await withOnlyTests(path, text, candidates);
-    if (focused !== text) mix.set(path, { path, mode, content: Buffer.from(focused) });
-  }
-  const commands = testCommands(context);
-  const longest = Math.max(...(await runOnMix(context, commands, [])).map(({ durationMs }) => durationMs));
-  const timeoutMs = Math.min(context.settings.checkTimeout, longest * GUTTED_TIME.factor + GUTTED_TIME.marginMs);
-  const runs = await runOnMix(context, commands, [...mix.values()], {
-    name: "gutted",
-    timeoutMs,
-    ...testsOnly(context),
-  });
-  const results = await resultsOf(runs);
-  // A plain script is one test, and only its output tells a failed assertion from a failure to load.
-  const assertion = runs.some(({ excerpt }) => excerpt.includes("AssertionError"));
-  for (const result of results.values()) if (result.name === WHOLE_FILE) result.assertion ??= assertion;
-  return results;
 }
 
 /** Words the tests with a verb, as in `the test adds (sum.test.js) is`. */

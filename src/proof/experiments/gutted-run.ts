@@ -1,0 +1,58 @@
+import { posix } from "node:path";
+import { type TestResult, WHOLE_FILE } from "../../goal/test-result";
+import type { Mix } from "../../workspace/scratch/mix";
+import { withOnlyTests } from "../code/test-names";
+import type { ProofContext } from "../integrity/context";
+import { runOnMix } from "../run-on-mix";
+import { resultsOf, type TriedTest, testCommands, testsOnly } from "./on-old-code";
+import type { ComparedTest } from "./test-changes";
+
+const SCRIPT_ENDING = /\.[cm]?[jt]sx?$/;
+const SERVES_OTHERS = /\b(exports?|global(This)?)\b/;
+/** Gutted code can loop for ever, so its run gets this many times the control's duration, and a margin. */
+const GUTTED_TIME = { factor: 3, marginMs: 15_000 };
+
+/** The other tests are switched off, since in many runners one that crashes ends the whole run. */
+export async function runGutted(
+  context: ProofContext,
+  gutted: Mix,
+  all: readonly ComparedTest[],
+  candidates: readonly TriedTest[],
+): Promise<Map<string, TestResult>> {
+  const mix = new Map(gutted.map((file) => [file.path, file]));
+  for (const path of new Set(all.map(({ file }) => file))) {
+    const [mode, text] = [
+      context.now.files.get(path)?.mode,
+      mix.get(path)?.content?.toString() ?? (await context.now.text(path)),
+    ];
+    if (mode === undefined || mode === "120000" || text === null) continue;
+    // A file may call gutted code as it loads, which would end the run before the candidates had their turn.
+    const isSpare = context.protection.roleOf(path) === "test" && isUnneededScript(path, text, candidates);
+    const focused = isSpare ? "" : await withOnlyTests(path, text, candidates);
+    if (focused !== text) mix.set(path, { path, mode, content: Buffer.from(focused) });
+  }
+  const commands = testCommands(context);
+  const longest = Math.max(...(await runOnMix(context, commands, [])).map(({ durationMs }) => durationMs));
+  const timeoutMs = Math.min(context.settings.checkTimeout, longest * GUTTED_TIME.factor + GUTTED_TIME.marginMs);
+  const runs = await runOnMix(context, commands, [...mix.values()], {
+    name: "gutted",
+    timeoutMs,
+    ...testsOnly(context),
+  });
+  const results = await resultsOf(runs);
+  // A plain script is one test, and only its output tells a failed assertion from a failure to load.
+  const assertion = runs.some(({ excerpt }) => excerpt.includes("AssertionError"));
+  for (const result of results.values()) if (result.name === WHOLE_FILE) result.assertion ??= assertion;
+  return results;
+}
+
+function isUnneededScript(path: string, text: string, candidates: readonly TriedTest[]): boolean {
+  if (!SCRIPT_ENDING.test(path) || SERVES_OTHERS.test(text)) return false;
+  const imports = text.match(/(?<=["'])\.\.?\/[^"']+/g) ?? [];
+  const reached = [path, ...imports.map((place) => posix.join(path, "..", place))].map(withoutEnding);
+  return !candidates.some(({ file }) => file === "" || reached.includes(withoutEnding(file)));
+}
+
+function withoutEnding(path: string): string {
+  return path.replace(SCRIPT_ENDING, "");
+}
