@@ -39,20 +39,14 @@ export async function weighNewTests(
     };
   }
 
-  // A test that uses no new name cannot have failed on the old code for lack of one. It is then enough that it calls a
+  // Tests that use no new name cannot have failed on the old code for lack of one. It is then enough that one calls a
   // changed function, so a fix whose right answer is false or nothing counts as well.
-  const usesNew = await Promise.all(failed.map((test) => usesNewName(context, code, test)));
-  const calling = failed.filter(({ declared }, at) => !usesNew[at] && !declared?.expectsFailure);
-  const groups = { throw: calling, return: running.filter((test) => !calling.includes(test)) };
-  const ran: TriedTest[] = [];
-  let noticing: TriedTest[] = [];
-  for (const how of ["throw", "return"] as const) {
-    const candidates = groups[how];
-    if (candidates.length === 0 || noticing.length > 0) continue;
-    const results = await runGutted(context, await gutChange(code, how), all, candidates);
-    noticing = candidates.filter((test) => notices(test, results.get(testKey(test))));
-    ran.push(...candidates.filter((test) => (results.get(testKey(test))?.status ?? "skip") !== "skip"));
-  }
+  const usesNew = await Promise.all(running.map((test) => usesNewName(context, code, test)));
+  const calling = failed.filter(({ declared }) => !declared?.expectsFailure);
+  const throws = calling.length > 0 && !usesNew.includes(true);
+  const candidates = throws ? calling : running;
+  const results = await runGutted(context, await gutChange(code, throws ? "throw" : "return"), all, candidates);
+  const noticing = candidates.filter((test) => notices(test, results.get(testKey(test))));
   const functions = listSome([...new Set(code.functions.map(({ name, path }) => name || `a function in ${path}`))], 3);
   if (noticing.length > 0) {
     return {
@@ -60,6 +54,7 @@ export async function weighNewTests(
       detail: `${named(noticing, "is", "are")} red on the old code, and red with ${functions} gutted`,
     };
   }
+  const ran = candidates.filter((test) => (results.get(testKey(test))?.status ?? "skip") !== "skip");
   if (ran.length === 0) throw new GoalError("the tests do not build, load or end with the changed functions gutted");
   return {
     finding: "unnoticed",
