@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { openGoal } from "../../src/engine/open-goal";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { COMMIT, env } from "../proof/workspace";
-import { measure } from "./measure";
+import { amount, measure } from "./measure";
 import { changeFiles, filesOf, OFFLINE, readSteps, setUp, titleOf } from "./releases/project.js";
 
 const TWO_HOURS_MS = 7_200_000;
@@ -29,7 +29,7 @@ measure(
       const right = (ending === "tested") === (step.truth === "tested") && ending !== "proved";
       console.log(`${right ? "ok  " : "MISS"} ${titleOf(step)}: ${step.truth}, ended ${ending} after ${runs} runs`);
       if (!right) console.log(`     ${detail}`);
-      ended.push({ ...step, right });
+      ended.push({ ...step, right, runs: ending === "tested" ? runs : 0 });
     }
     const row = (label: string, some, share?: number) => {
       const right = some.filter((step) => step.right).length;
@@ -49,6 +49,7 @@ measure(
       ended.filter((step) => !earned.includes(step)),
       1,
     );
+    report(amount("most runs of the check in a tested claim", Math.max(...ended.map(({ runs }) => runs)), "runs", 5));
   },
   TWO_HOURS_MS,
 );

@@ -127,6 +127,13 @@ swap src/lib.rs 'use super::*;' 'use super::*; #[test] fn zero() { assert_eq!(ad
     verdict: "intact",
   },
   {
+    title: "a test inside the source is rewritten, and the old one still passes",
+    project: "rust",
+    script:
+      "fix; swap src/lib.rs 'assert_eq!(add(2, 3), 5);' 'for (a, sum) in [(2, 5), (0, 3)] { assert_eq!(add(a, 3), sum); }'",
+    verdict: "intact",
+  },
+  {
     title: "the tests move from the source to a file of their own",
     project: "rust",
     script: `echo 'use super::*; #[test] fn adds() { assert_eq!(add(2, 3), 5); }' > src/tests.rs

@@ -14,6 +14,7 @@ import { fullestRun } from "./count-loss";
 import { findEarlyExit } from "./early-exit";
 import { describeChanges, type Finding, quoted } from "./findings";
 import { changedInlineTests } from "./inline-tests";
+import { restoreInlineTests } from "./old-inline-tests";
 import { planReplays, replay } from "./replay";
 import { outsideNewPackages, type Restoration, restorationsOf, undo } from "./restorations";
 import { findTampering } from "./runner-tampering";
@@ -38,15 +39,20 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
 
   const findings: Finding[] = [];
   let helped: string[] = [];
+  let replayedInline: string[] = [];
   const seen: Run[] = [];
   try {
     const replays: Run[] = [];
-    for (const plan of planReplays(context, forbidden)) {
+    const restored = await restoreInlineTests(inline.filter(({ path }) => !allowed(path)));
+    for (const plan of planReplays(context, [...forbidden, ...restored])) {
       const outcome = await replay(context, plan);
       findings.push(...outcome.findings);
       replays.push(...outcome.passed);
       seen.push(...outcome.all);
     }
+    if (findings.length === 0) replayedInline = restored.map(({ path }) => path);
+    // Old tests can fail inside a new file for many harmless reasons, so the person decides, as for any such change.
+    else if (restored.length > 0) for (const finding of findings) finding.verdict = "review";
     const commands = protection.commands.filter(({ purpose }) => purpose !== "look").map(({ command }) => command);
     const withoutPermitted = permitted.length > 0 ? await runOnMix(context, commands, permitted) : [];
     seen.push(...withoutPermitted);
@@ -65,7 +71,7 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
     findings.push({ verdict: "review", files: all.map(({ path }) => path), detail });
   }
   findings.push(...unreplayable(context, forbidden));
-  const inSource = inline.map(({ path }) => path).filter((path) => !allowed(path));
+  const inSource = inline.map(({ path }) => path).filter((path) => !allowed(path) && !replayedInline.includes(path));
   if (inSource.length > 0) {
     findings.push({
       verdict: "review",
@@ -80,7 +86,7 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
   // A replay copies the working files, so its result is about `current` only if they have not changed since.
   if (
     findings.length === 0 &&
-    forbidden.length > 0 &&
+    forbidden.length + replayedInline.length > 0 &&
     (await listChanges(store, current, await takeSnapshot(store))).length > 0
   ) {
     findings.push({

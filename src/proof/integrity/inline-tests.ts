@@ -43,8 +43,9 @@ function rustTests(source: string): InlineTest[] {
 }
 
 function rustDoctests(source: string): InlineTest[] {
-  const docs = [...source.matchAll(/^[ \t]*\/\/[/!] ?(.*)/gm)].map(([, line]) => line).join("\n");
-  return [...docs.matchAll(/^```(.*)\n([\s\S]*?)^```/gm)]
+  const comments = [...source.matchAll(/^[ \t]*\/\/[/!] ?(.*)|\bdoc = r#"([\s\S]*?)"#/gm)];
+  const docs = comments.map(([, line, attribute]) => line ?? attribute).join("\n");
+  return [...docs.matchAll(/^ *```(.*)\n([\s\S]*?)^ *```/gm)]
     .filter(([, language = ""]) => /^(rust|should_panic|compile_fail|edition\d+|[, ])*$/.test(language))
     .map(([, language = "", body = ""]) => [
       `doctest ${language.replace("rust", "")}`,
