@@ -1,5 +1,6 @@
 import { formatDuration } from "../goal/duration";
 import { formatCredits, oneLine } from "../goal/text";
+import { code, prose } from "../proof/markdown";
 import type { BacklogView, ItemView } from "./board";
 
 /** GitHub takes 65,536 characters in a pull request's description. */
@@ -23,14 +24,14 @@ function render(view: BacklogView, most: number): string {
   const { items, branch, reason, command, outcome } = view;
   const section = (title: string, chosen: ItemView[], describe: (item: ItemView) => string[]): string[] => {
     const entries = chosen.slice(0, most).map((item) => {
-      const head = `- **${inert(`${item.key}. ${oneLine(item.title, 200)}`)}**`;
+      const head = `- **${prose(`${item.key}: ${oneLine(item.title, 200)}`)}**`;
       return [head, ...describe(item).map((line) => `  - ${line}`)].join("\n");
     });
     if (chosen.length > most) entries.push(`- And ${chosen.length - most} more: see \`goalctl backlog status\`.`);
     return chosen.length === 0 ? [] : [`## ${title}`, entries.join("\n")];
   };
   const why = ({ reason, credits, keptOn }: ItemView): string[] => [
-    inert(reason),
+    prose(oneLine(reason, 600)),
     ...(credits > 0 ? [`It has cost ${formatCredits(credits)} credits.`] : []),
     ...(keptOn === null ? [] : [`Its work is kept on ${code(keptOn)}.`]),
   ];
@@ -42,12 +43,12 @@ function render(view: BacklogView, most: number): string {
   const ticked = items.filter(({ status }) => status === "done-before").length;
   const paragraphs = [
     `# Backlog ${code(branch)}`,
-    inert(reason),
+    prose(reason),
     ...section("Landed", landed, ({ commit, basis, credits, proof }) => [
       `${commit?.slice(0, 8)}, **${basis}**, ${formatCredits(credits)} credits`,
-      ...proof.map(inert),
+      ...proof.map(prose),
     ]),
-    ...section("Needs you", needsPerson, (item) => [...why(item), inert(item.next ?? "")]),
+    ...section("Needs you", needsPerson, (item) => [...why(item), prose(item.next ?? "")]),
     ...section("Not done yet", notRun, why),
     ...(ticked > 0 ? [`Marked as done in the list, and so not run: ${ticked}.`] : []),
     ...(outcome === "achieved" || outcome === null ? [] : [`To go on with the backlog: ${code(command)}`]),
@@ -55,18 +56,4 @@ function render(view: BacklogView, most: number): string {
     `${costText(view)}.`,
   ];
   return `${paragraphs.join("\n\n")}\n`;
-}
-
-/** Text from a list or a model stays text: no markup, link, mention or issue reference. Code spans are kept. */
-function inert(text: string): string {
-  return oneLine(text, 600).replace(/`([^`]+)`|[\\`*_[\]<>|~&]|[@#](?=\w)/g, (match, span?: string) => {
-    if (span !== undefined) return match;
-    return /[@#]/.test(match) ? `${match}&#8203;` : `\\${match}`;
-  });
-}
-
-function code(text: string): string {
-  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  const gap = fence.length > 1 ? " " : "";
-  return `${fence}${gap}${oneLine(text)}${gap}${fence}`;
 }

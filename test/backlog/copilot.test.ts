@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { backlogsOf } from "../../src/backlog/journal";
+import { askToStop } from "../../src/backlog/requests";
 import { createSandbox } from "../support/sandbox";
 import { bash, goalTool, inOrder, say } from "../support/script";
 import { until } from "../support/until";
@@ -28,7 +30,12 @@ test("in the background, two real Copilots work side by side, and the one that c
     reply.end();
   }).listen(0, "127.0.0.1");
   sandbox.onCleanUp(() => server.close());
-  sandbox.onCleanUp(() => sandbox.goalctl(["backlog", "stop"]));
+  sandbox.onCleanUp(async () => {
+    for (const journal of backlogsOf(sandbox.goalHome, sandbox.dir)) {
+      askToStop(journal);
+      await until(() => !journal.isRunning);
+    }
+  });
   await once(server, "listening");
   const flags = ["--jobs", "2", "--accept-checks", "--notify-url", `http://127.0.0.1:${server.address().port}/secret`];
   const started = await sandbox.goalctl([

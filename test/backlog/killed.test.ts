@@ -6,11 +6,13 @@ import { expect, test } from "vitest";
 import { rawText } from "../../scripts/raw-text.js";
 import { listGoals } from "../../src/store/lookup";
 import { createSandbox } from "../support/sandbox";
+import { skipIfQuick } from "../support/tier";
 import { BRANCH, itemFor } from "./played-items";
 
 const MOST_RUNS = 80;
 
 test("killed at every step, with the list reordered meanwhile, nothing is lost, paid for twice or landed twice", async () => {
+  skipIfQuick();
   const sandbox = createSandbox({ shared: "old\n" });
   const outfile = join(sandbox.root, "killed-run.mjs");
   await build({

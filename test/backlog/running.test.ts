@@ -72,7 +72,7 @@ test("an item that does not land is kept and holds up only what needs it; approv
   expect(sandbox.git("diff", "--name-only", "main", first.items[2].keptOn)).toBe("c");
   const report = renderReport(first);
   expect(report).toContain(`\`goalctl approve --id ${first.items[0].goalId.slice(0, 8)}\` lands it`);
-  expect(report).toContain("@&#8203;someone has the \\<password\\>");
+  expect(report).toContain("`@someone` has the \\<password\\>");
 
   const approved = await sandbox.goalctl(["approve", "--id", first.items[0].goalId]);
   expect(approved.stdout).toContain("Item 1 landed on goals/night");
