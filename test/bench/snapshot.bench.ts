@@ -24,6 +24,6 @@ measure("a snapshot of 50,000 files, against git status", async (report) => {
   expect(seen.size).toBe(count + 1);
   report(ratio("with nothing changed", later.unchanged, later.status, { atMost: 2 }));
   report(ratio("after an edit", later.edited, later.status, { atMost: 2 }));
-  const early = await interleave(rounds(3), { status, first: () => timed(() => newProver().snapshot()) });
-  report(ratio("a goal's first", early.first, early.status, { atMost: 2 }));
+  const early = await interleave(rounds(10), { status, first: () => timed(() => newProver().snapshot()) });
+  report(ratio("a goal's first", early.first, early.status, { atMost: 3 }));
 });

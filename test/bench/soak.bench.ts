@@ -101,6 +101,8 @@ measure(
     const quarter = Math.floor(heap.length / 4);
     const [early, late] = [heap.slice(quarter, quarter * 2), heap.slice(-quarter)];
     report(ratio("own memory, last quarter against second", late, early, { atMost: 1.15, of: median, unit: "MB" }));
+    const highest = (values) => Math.max(...values);
+    report(ratio("its peak, likewise", [highest(late)], [highest(early)], { atMost: 1.15, of: median, unit: "MB" }));
   },
   3_000_000,
 );

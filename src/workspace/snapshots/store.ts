@@ -66,6 +66,12 @@ export class Store {
     return repository;
   }
 
+  /** Whether the store can read the objects of the project's repo. */
+  async borrowsObjects(): Promise<boolean> {
+    await this.ready();
+    return (await readFile(join(this.path, "objects/info/alternates"), "utf8")) !== "";
+  }
+
   /** Runs `work` with a temporary index file that no other call or process uses. */
   async withIndex<T>(work: (index: string) => Promise<T>): Promise<T> {
     await this.ready();

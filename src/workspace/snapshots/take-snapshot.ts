@@ -11,6 +11,7 @@ import { readCheckWritten } from "./check-written";
 import { recordIgnoredConfig } from "./ignored-config";
 import { stateInside } from "./own-files";
 import { trackedFiles } from "./repository";
+import { copyRepositoryIndex } from "./repository-index";
 import type { Store } from "./store";
 
 /** A larger file is hashed, but not copied. */
@@ -34,28 +35,37 @@ export interface Exceptions {
 export async function takeSnapshot(store: Store, exceptions: Exceptions = {}): Promise<SnapshotId> {
   recoverFolder(store.project.root, store.project.env);
   try {
-    return await store.withIndex((index) => hashFiles(store, index, exceptions));
+    return await store.withIndex((index) => hashFiles(store, index, exceptions, true));
   } catch {
     // A crash may have damaged the index, or a file may have vanished while git read it, so this tries once more.
     const readable = await store.tryGit(["ls-files", "--unmerged"], { index: join(store.path, "index") });
     if (!readable.ok) await rm(join(store.path, "index"), { force: true });
-    return store.withIndex((index) => hashFiles(store, index, exceptions));
+    return store.withIndex((index) => hashFiles(store, index, exceptions, false));
   }
 }
 
-async function hashFiles(store: Store, index: string, { forget = [], include = [] }: Exceptions): Promise<SnapshotId> {
+async function hashFiles(
+  store: Store,
+  index: string,
+  { forget = [], include = [] }: Exceptions,
+  mayCopyIndex: boolean,
+): Promise<SnapshotId> {
   const shared = join(store.path, "index");
   const first = !existsSync(shared);
-  if (!first) await borrowIndex(shared, index);
-  if (forget.length > 0) {
-    await store.git(["update-index", "--force-remove", "-z", "--stdin"], { index, input: nulTerminated(forget) });
-  }
   const leftOut = await readLeftOut(store);
+  const distrusted = first && mayCopyIndex ? await copyRepositoryIndex(store, index, leftOut) : undefined;
+  const empty = first && distrusted === undefined;
+  if (!first) await borrowIndex(shared, index);
+  else if (empty) await rm(index, { force: true });
+  const removed = [...forget, ...(distrusted ?? [])];
+  if (removed.length > 0) {
+    await store.git(["update-index", "--force-remove", "-z", "--stdin"], { index, input: nulTerminated(removed) });
+  }
   const [modified, added, tracked] = await Promise.all([
-    first ? [] : store.git(["diff-files", "--name-only", "-z"], { index }).then(fields),
+    empty ? [] : store.git(["diff-files", "--name-only", "-z"], { index }).then(fields),
     listNew(store, index, leftOut),
     // A tracked file counts even where an ignore rule matches it.
-    first ? trackedFiles(store.project.root, store.project.env) : [],
+    empty ? trackedFiles(store.project.root, store.project.env) : (distrusted ?? []),
   ]);
   const kept = [...tracked, ...include];
   await update(store, index, [...modified, ...added, ...kept.filter((path) => !leftOut(path))]);
@@ -63,9 +73,8 @@ async function hashFiles(store: Store, index: string, { forget = [], include = [
   const last = lastTaken.get(store);
   if (!first && last !== undefined && last.checksum === (await checksumOf(index))) return last.snapshot;
 
-  const snapshot = await store.writeTree(index);
+  const [snapshot] = await Promise.all([store.writeTree(index), first && recordIgnoredConfig(store, index)]);
   lastTaken.set(store, { snapshot, checksum: await checksumOf(index) });
-  if (first) await recordIgnoredConfig(store, index);
   // The shared index is only a cache, so the last writer may win.
   await rename(index, shared);
   return snapshot;
