@@ -32,9 +32,6 @@ async function answerPrompt(
 /** The answer is held back until the loop has judged the turn, so that a refusal can carry the next prompt. */
 async function answerStop(hosted: HostedGoal, stamp: number): Promise<HookAnswer> {
   const { talk } = hosted;
-  const { evidence } = hosted.engine;
-  // The agent's edits are hashed while its last words are still on their way to the transcript.
-  if (hosted.active && !evidence.busy) evidence.between(() => evidence.readFiles()).catch(() => {});
   await talk.watch.reachHook(stamp);
   talk.state.turnOpen = false;
   const answer = talk.holdStop();
