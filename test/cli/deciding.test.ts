@@ -11,14 +11,16 @@ test("resuming a goal that nobody hosts says how to go on", async () => {
   });
 });
 
-test("set takes a name and a value, goal flags, or the objective, and warns that a late check cannot prove", async () => {
+test("set takes a name and a value, goal flags, or the objective, and says where a late check gets its baseline", async () => {
   const { person, open, goal } = project();
   await open("--guard", "true");
   expect((await person("set", "max-time", "90m")).stdout).toBe("Changed.\nmaxTime: 1h30m\n");
   await person("set", "guard", "none");
   await person("set", "objective", "Answer", "everything");
   const { stdout } = await person("set", "--check", "sh check.sh", "--check", "test -f late", "--max-credits", "2.5");
-  expect(stdout.match(/.*cannot prove/g)).toEqual(["`test -f late` must pass, but cannot prove"]);
+  expect(stdout.match(/.*starts with a baseline/g)).toEqual([
+    "`test -f late` is new, so its next run starts with a baseline",
+  ]);
   expect(await goal()).toMatchObject({
     objective: "Answer everything",
     settings: { maxTime: 5_400_000, guard: [], check: ["sh check.sh", "test -f late"], maxCredits: 2.5 },

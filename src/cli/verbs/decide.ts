@@ -69,15 +69,17 @@ function changeOf({ operands: [name, ...words], flags, options }: Invocation<Dec
 
 function describe({ objective, options }: Change, goal: GoalView): string[] {
   const now: GoalOptions = { ...goal.settings, require: goal.requirements };
-  const unproving = goal.checks.filter(
+  // Detection is done by now, so what it changed is the lists of commands.
+  const { detectChecks, ...others } = options;
+  const changed = Object.keys(detectChecks ? { ...others, check: [], guard: [] } : options) as (keyof GoalOptions)[];
+  const late = goal.checks.filter(
     ({ command, baseline }) => options.check?.includes(command) && baseline === "unknown",
   );
   return [
     ...(objective === undefined ? [] : [`objective: ${oneLine(goal.objective, 600)}`]),
-    ...(Object.keys(options) as (keyof GoalOptions)[]).map((key) => `${key}: ${formatSetting(key, now[key])}`),
-    ...(goal.baseline === null ? [] : unproving).map(
-      ({ command }) =>
-        `\`${oneLine(command, 200)}\` must pass, but cannot prove the goal: it was not run at the baseline.`,
+    ...changed.map((key) => `${key}: ${formatSetting(key, now[key])}`),
+    ...(goal.baseline === null ? [] : late).map(
+      ({ command }) => `\`${oneLine(command, 200)}\` is new, so its next run starts with a baseline on the old files.`,
     ),
     ...(goal.outcome === "exhausted" ? ["The goal is still paused: `goalctl resume` or `goalctl run` goes on."] : []),
   ];
