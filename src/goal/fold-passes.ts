@@ -4,8 +4,23 @@ import { currentSnapshot, type Goal } from "./goal";
 /** While the agent shows no other progress, the files are read after this many calls. */
 export const IDLE_CALLS_PER_READ = 10;
 
+/** What may be journalled between a stop and the moment when the agent is seen to be idle. */
+const BEFORE_IDLE: readonly GoalEvent["type"][] = [
+  "snapshot",
+  "files-moved",
+  "spent",
+  "agent-said",
+  "called",
+  "looked",
+];
+
 /** The part of the fold that counts: passes, progress, walls, tool calls and spend. */
 export function foldPass(goal: Goal, event: GoalEvent): void {
+  if (goal.progress.passCutOff && !BEFORE_IDLE.includes(event.type)) {
+    // The agent may have edited since the last snapshot, and those edits belong to the pass too.
+    if (event.type === "agent-idle" && goal.progress.pass !== null) goal.progress.pass.to = event.snapshot;
+    goal.progress.passCutOff = false;
+  }
   switch (event.type) {
     case "pass-started":
       startPass(goal, event.at);
@@ -68,6 +83,7 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
     case "completed":
       if (goal.progress.passState === "open" && goal.progress.pass !== null) {
         Object.assign(goal.progress.pass, { note: event.reason, to: currentSnapshot(goal) });
+        goal.progress.passCutOff = true;
       }
       goal.progress.passState = "none";
       break;

@@ -56,6 +56,8 @@ export interface Progress {
   passState: "none" | "open" | "refused";
   /** The latest pass's entry in the goal's history. */
   pass: HistoryEntry | null;
+  /** A stop cut that pass off, and the files that it left have not been read yet. */
+  passCutOff: boolean;
   seenSnapshots: Set<SnapshotId>;
   filesRead: Set<string>;
   readThisPass: boolean;
@@ -139,6 +141,7 @@ export function noProgress(): Progress {
     passes: 0,
     passState: "none",
     pass: null,
+    passCutOff: false,
     seenSnapshots: new Set(),
     filesRead: new Set(),
     readThisPass: false,

@@ -42,8 +42,8 @@ export function judgedNothing(goal: GoalView, { line, ok }: Pick<AuditLine, "lin
 }
 
 /** Guards prove nothing, so a goal with only those has no check either. */
-export function hasNoCheck({ settings }: GoalView): boolean {
-  return !hasCommands({ ...settings, guard: [] });
+export function hasNoCheck({ settings, checks }: GoalView): boolean {
+  return !checks.some(({ role }) => role === "check") && !hasCommands({ ...settings, guard: [] });
 }
 
 /** The tests by what the work did to them, leaving out the empty groups. */

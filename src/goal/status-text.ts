@@ -92,7 +92,7 @@ function workRows(goal: GoalView, reader: Actor): Row[] {
     ["Measure", goal.measure ? measureWords(goal.measure, goal.settings.target ?? "") : ""],
     ["Failing tests", list([...new Set(red)])],
     ["Files changed", goal.baseline !== null && (stopped || changedFiles.count > 0) ? files : ""],
-    ["Better before", reader === "person" && goal.betterPass !== null ? betterPassWords(goal.betterPass) : ""],
+    ["Earlier files", reader === "person" && goal.betterPass !== null ? betterPassWords(goal.betterPass) : ""],
     ["The agent last said", stopped ? oneLine(story.lastWords ?? "", LONGEST_LAST_WORDS) : ""],
   ];
 }

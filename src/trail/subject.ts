@@ -44,7 +44,7 @@ export function subjectOf(objective: string, style: Style, folder: string | null
 export function firstSentence(text: string, { capitalised }: Style): string {
   const [first = ""] = redact(text.trim())
     .replace(OWN_PREFIX, "")
-    .split(/\n|(?<=[a-z)`]{3}[.!?])\s/, 1);
+    .split(/\n|(?<=[A-Za-z)`]{3}[.!?])\s/, 1);
   // Git gives `fixup!` at the start of a title a meaning, and drops a title that starts with `#`.
   const words =
     withoutTriggers(oneLine(first, 200)).replace(/^(?:[^\p{L}\p{N}`]|(?:fixup|squash|amend)!)+|[.:\s]+$/gu, "") ||

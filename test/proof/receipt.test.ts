@@ -79,3 +79,21 @@ test("the JSON receipt holds no secret and no local path", () => {
   expect(receipt).toMatchObject({ summary: "Set password=[REDACTED]", credits: null, files: CHANGES });
   expect(JSON.stringify(receipt)).not.toContain("/home/me");
 });
+
+test("a receipt names the tests, how each new one did on the old code, and what could not be tried", () => {
+  const named = (name) => ({ name, file: "a.test.js" });
+  const added = [
+    { ...named("new"), onOldCode: "fail" },
+    { ...named("extra"), onOldCode: "pass" },
+  ];
+  const tests = { fixed: [named("was red")], added, changed: [], stillFailing: [] };
+  const experiments = {
+    causes: [],
+    newTests: { finding: "unchecked", detail: "the copy did not build" },
+    writtenToTest: [],
+  };
+  const text = renderReceipt(goal({ tests, experiments }), []);
+  expect(text).toContain("**Fixed**\n\n- was red (a.test.js)\n\n**Added, fails on the old code**\n\n- new (a.test.js)");
+  expect(text).toContain("**Added, passes on the old code too**\n\n- extra (a.test.js)");
+  expect(text).toContain("### Not checked\n\n- The copy did not build.");
+});

@@ -31,9 +31,8 @@ export async function status({ flags, json, env }: Invocation<InputFlags & { wat
 /** Scripts compare the first sentence, so what is only for a person goes to stderr or after it. */
 function printNoGoal(text: string, { env }: Caller, json: boolean): number {
   const home = stateHome(env);
-  const open = searchIndex(home, () => false)
-    .entries.filter(({ status, parent }) => !isFinal(status) && parent === null)
-    .sort((a, b) => b.updatedAt - a.updatedAt);
+  const { entries } = searchIndex(home, ({ status, parent }) => !isFinal(status) && parent === null);
+  const open = entries.sort((a, b) => b.updatedAt - a.updatedAt);
   const elsewhere = open.slice(0, MOST_ELSEWHERE).map((entry) => {
     const { id, status, cwd, objective } = readGoal(home, entry.id);
     return { id, status, cwd, objective };
