@@ -43,9 +43,9 @@ export function apply(goal: Goal, event: GoalEvent): void {
   if (goal.status === "active") goal.spend.activeMs += awakeMs <= LONGEST_ACTIVE_GAP_MS ? awakeMs : workedMs;
   goal.times.updatedAt += gap;
 
+  foldStory(goal, event);
   foldSteering(goal, event);
   foldGoingBack(goal.goingBack, event);
-  foldStory(goal, event);
   foldProof(goal, event);
   foldMeasure(goal, event);
   foldPass(goal, event);

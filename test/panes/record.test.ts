@@ -32,7 +32,7 @@ test("long lists shrink so that the credits stay in view, and an empty queue is 
 test("a stopped goal gives the agent's last words and the key that goes on", () => {
   const story = { ...noStory(), lastWords: "Half way." };
   const { text } = setUp({ goal: activeGoal({ status: "paused", outcome: "exhausted", credits: 50, story }) });
-  expect(flat(text())).toMatch(/ctrl\+\] p to raise the limit and go on.*The agent last said Half way\./);
+  expect(flat(text())).toMatch(/ctrl\+\] p to raise it and go on.*The agent last said Half way\./);
 });
 
 test("a goal with no check says so at any width, and its key offers the project's checks", async () => {

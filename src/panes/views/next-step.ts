@@ -29,6 +29,6 @@ function wayOf(goal: GoalView): [Action, string] | null {
   if (canCommit(goal)) return ["close", "commit the change"];
   if (status === "review") return ["audit", "approve or reject"];
   if (status !== "paused" && status !== "blocked") return null;
-  if (Object.keys(raisedLimits(goal)).length > 0) return ["pause", "raise the limit and go on"];
+  if (Object.keys(raisedLimits(goal)).length > 0) return ["pause", "raise it and go on"];
   return ["pause", cause === "agent-blocked" ? "go on, or type your answer to Copilot" : "go on"];
 }

@@ -50,11 +50,12 @@ export function testLines(goal: GoalView, width: number, most: number): Line[] {
 }
 
 export function filesSection(
-  { changedFiles: { count, first }, baseline }: GoalView,
+  { changedFiles: { count, first }, baseline, status }: GoalView,
   width: number,
   most: number,
 ): Line[] {
-  if (baseline === null) return [];
+  // The files are not read after every edit, so an active goal never says that none changed.
+  if (baseline === null || (status === "active" && count === 0)) return [];
   const row = ({ path, change }: FileChange): Line[] => [[mark(FILE_MARKS[change]), span(endOf(path, width - 2))]];
   return [
     heading("FILES", [muted(count === 0 ? "none changed" : `${count} changed`)], width),

@@ -6,6 +6,7 @@ import type { Conversation } from "../session/conversation";
 import { GoalSession, type Origin } from "../session/goal-session";
 import { runLoop } from "./loop";
 
+const FILES_EVERY_MS = 15_000;
 const NEW_CONVERSATION = "Carrying on in a new conversation. The agent is told the goal and which files are changed.";
 const NO_HOOKS = "Copilot's hooks are off, so the goal is held by prompts alone, without drift reminders.";
 
@@ -15,6 +16,7 @@ export class HostedGoal {
   readonly session: GoalSession;
   readonly talk: Conversation;
   #looping: Promise<void> | null = null;
+  #filesReadAt = 0;
   #windingDown: Promise<void> = Promise.resolve();
   readonly #closed = new AbortController();
 
@@ -88,6 +90,7 @@ export class HostedGoal {
   async countCall(finished: FinishedCall): Promise<string[]> {
     const notes = await this.session.countCall({ ...finished, inBackground: this.talk.inBackground });
     if (this.session.cutShort !== null && this.active) await this.talk.interrupt();
+    else this.#showFilesIfDue();
     return notes;
   }
 
@@ -154,6 +157,15 @@ export class HostedGoal {
         if (!this.active && engine.goal.evidence.idleSince === null) await engine.session.noteIdle(talk.watch.offset);
       })
       .catch(() => {});
+  }
+
+  /** Lets the pane name the changed files during a long turn. The agent does not wait for it. */
+  #showFilesIfDue(): void {
+    const { clock, evidence, goal } = this.engine;
+    const since = Math.max(this.#filesReadAt, Date.parse(goal.progress.pass?.at ?? "") || 0);
+    if (!this.active || !this.talk.link.hasPerson || evidence.busy || clock.now() - since < FILES_EVERY_MS) return;
+    this.#filesReadAt = clock.now();
+    evidence.between(() => evidence.readFiles()).catch(() => {});
   }
 
   #showTodos(): void {

@@ -9,6 +9,8 @@ export interface PendingCall {
 export interface SessionState {
   /** It is true from a prompt until the main agent's closing message, an abort or an error. */
   turnOpen: boolean;
+  /** The last turn was aborted. Copilot may still log the reply that was on its way, which opens no turn. */
+  aborted: boolean;
   /** The main agent's latest message in this turn. */
   lastMessage: string;
   /** The summary with which autopilot's own tool ended this turn. */
@@ -28,6 +30,7 @@ export interface SessionState {
 export function newSessionState(): SessionState {
   return {
     turnOpen: false,
+    aborted: false,
     lastMessage: "",
     taskSummary: null,
     failure: null,
@@ -85,10 +88,10 @@ function followBackground(
 function followTurn(state: SessionState, activity: Activity): void {
   switch (activity.kind) {
     case "prompt":
-      Object.assign(state, { turnOpen: true, lastMessage: "", taskSummary: null, failure: null });
+      Object.assign(state, { turnOpen: true, aborted: false, lastMessage: "", taskSummary: null, failure: null });
       break;
     case "message":
-      state.turnOpen = !activity.final;
+      state.turnOpen = !activity.final && !state.aborted;
       state.lastMessage = activity.text;
       // After a rate limit, Copilot may switch to another model and carry the turn on.
       state.failure = null;
@@ -104,6 +107,9 @@ function followTurn(state: SessionState, activity: Activity): void {
       state.failure = failureOf(activity);
       break;
     case "abort":
+      state.aborted = true;
+      endEverything(state);
+      break;
     case "rewound":
     case "shutdown":
       endEverything(state);
