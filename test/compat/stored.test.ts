@@ -14,7 +14,8 @@ import { STORIES } from "./stories";
 
 const RELEASES = new URL("fixtures/stored/", import.meta.url);
 /** Sentences may be reworded, and an open goal's time runs on. */
-const FREE_TO_CHANGE = ["text", "reason", "detail", "markdown", "activeMs"];
+// What a goal waits for depends on the time at which it is read.
+const FREE_TO_CHANGE = ["waiting", "text", "reason", "detail", "markdown", "activeMs"];
 const withoutWording = (answer) =>
   JSON.parse(JSON.stringify(answer, (key, value) => (FREE_TO_CHANGE.includes(key) ? undefined : value)));
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { failureCause } from "../../src/agent/copilot/failures";
+import { readFailure } from "../../src/agent/copilot/failures";
 import { describeCall } from "../../src/agent/copilot/tool-calls";
 import { isWait } from "../../src/policy/drift";
 import { fixAndFinish, runScripted } from "./scripted-agent";
@@ -13,7 +13,7 @@ async function callsUntilEnded(most, call) {
     while (calls < most && turn.running()) notes.push(await call(turn, ++calls));
     return "Stopping.";
   });
-  return { calls, notes, ...run };
+  return { ...run, calls, notes };
 }
 
 test("sixty different calls that make no progress end the pass, after one warning", async () => {
@@ -61,7 +61,7 @@ test.each([
   ["prompt is too long: 210000 tokens > 200000 maximum", "context"],
   ["The model is not supported.", "other"],
 ])("a 400 that says %s has the cause %s", (message, cause) => {
-  expect(failureCause({ message, status: 400 })).toBe(cause);
+  expect(readFailure({ message, status: 400 }, 0).cause).toBe(cause);
 });
 
 test("a full context moves the goal to a new session, which is given the whole goal", async () => {

@@ -12,6 +12,7 @@ import {
 } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { inOrder, say } from "../support/script";
+import { skipIfQuick } from "../support/tier";
 
 test("--continue and --resume NAME put a headless goal in that earlier session", async () => {
   const sandbox = createSandbox(ANSWER_PROJECT);
@@ -38,6 +39,8 @@ test.each([
   ["--resume", "no session to pick"],
   ["--worktree=a..b", "not a valid git branch name"],
 ])("%s that cannot be honoured is wrong usage, and opens no goal", async (flag, message) => {
+  // Copilot itself makes a worktree.
+  if (flag.startsWith("--worktree")) skipIfQuick();
   const sandbox = createSandbox(ANSWER_PROJECT);
   const { exitCode, error } = await startRun(sandbox, GOAL, [flag]).result;
   expect({ exitCode, error }).toEqual({ exitCode: 2, error: expect.stringContaining(message) });

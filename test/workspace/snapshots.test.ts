@@ -141,6 +141,7 @@ test("--paths reports the agent's edits outside it, and not the person's", async
   expect(await project.describe(start, snapshot, settingsWith({ paths: ["./src/", "*.md"] }), [edit])).toEqual({
     snapshot,
     changed: 4,
+    first: ["c", "d", "docs/b.md", "src/a"].map((path) => ({ path, change: "modified" })),
     outside: ["d"],
   });
 });
