@@ -17,7 +17,7 @@ import { type Goodbye, receive, send, type ToTerminal } from "./messages";
 import type { ShellAddress } from "./records";
 
 /** A shell that dies cannot undo its changes to the terminal, so this undoes all that Copilot is known to make. */
-const RESET_TERMINAL = `\x1b[=0;1u\x1b[>4;0m\x1b[?1004l\x1b[?2031l\x1b[0 q\x1b]110\x07\x1b]111\x07${MOUSE_AND_PASTE_OFF}${RESET_DRAWING}\x1b[?1049l`;
+const RESET_TERMINAL = `\x1b[=0;1u\x1b[>4;0m\x1b[?1004l\x1b[?2031l\x1b[0 q\x1b]110\x07\x1b]111\x07\x1b[23;0t${MOUSE_AND_PASTE_OFF}${RESET_DRAWING}\x1b[?1049l`;
 /** After a signal, the shell gets this long to restore the terminal. */
 const DETACH_MS = 2000;
 const STILL_RUNNING = "The shell is still running. `goalctl attach` brings it back.";
