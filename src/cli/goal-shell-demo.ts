@@ -1,13 +1,19 @@
+import { join } from "node:path";
 import { isatty } from "node:tty";
 import { locateCopilot } from "../agent/copilot/locate";
+import { DEMO_LIST } from "../demo/backlog-story";
 import { startDemo } from "../demo/demo";
 import { DEMO_CHECK, DEMO_OBJECTIVE } from "../demo/project";
 import { UsageError } from "../goal/errors";
 import { stateHome } from "../store/home";
 import { findGoal } from "../store/lookup";
+import type { ShellOptions } from "../tui/options";
 import { startShell } from "../tui/start";
+import { BACKLOG_VERB } from "./backlog-verb";
 import type { ShellArguments } from "./goal-shell-arguments";
+import { backlogOf } from "./goal-shell-backlog";
 import { note } from "./output";
+import { runFromList } from "./verbs/backlog/run";
 import { receipt } from "./verbs/receipt";
 import { run } from "./verbs/run";
 
@@ -24,13 +30,15 @@ export async function runDemo(args: ShellArguments, inherited: NodeJS.ProcessEnv
   // Copilot is located from the current folder, since the temporary project has none installed.
   const copilot = locateCopilot(inherited, process.cwd());
   const hasScreen = isatty(0) && isatty(1);
-  const demo = await startDemo(hasScreen ? PACE_MS : 0, inherited);
+  const withBacklog = args.backlog !== undefined;
+  const demo = await startDemo(hasScreen ? PACE_MS : 0, inherited, withBacklog);
   const env = { ...demo.env, GOAL_SHELL_COPILOT: copilot.args[0] ?? copilot.command };
   const options = { check: [DEMO_CHECK], maxCredits: 30, ...args.options };
   // The script's only tools are a few edits inside the temporary project.
   const copilotArgs = ["--allow-all-tools", ...args.copilotArgs];
   const cwd = demo.project;
   try {
+    if (withBacklog) return await runBacklogDemo(args, { env, cwd, copilotArgs }, hasScreen);
     const goal = { objective: DEMO_OBJECTIVE, options: {} };
     if (!hasScreen) note("Demo: the real Copilot CLI with a scripted model, offline, in a temporary project.");
     const exitCode = hasScreen
@@ -44,4 +52,25 @@ export async function runDemo(args: ShellArguments, inherited: NodeJS.ProcessEnv
   } finally {
     demo.close();
   }
+}
+
+async function runBacklogDemo(args: ShellArguments, place: ShellOptions, hasScreen: boolean): Promise<number> {
+  const { env, cwd } = place;
+  const list = join(cwd, DEMO_LIST);
+  const options = { inspector: "never" as const, ...args.options };
+  if (hasScreen) {
+    const backlog = await backlogOf(list, { ...args, acceptChecks: true }, cwd, env);
+    return (await startShell({ ...place, options, backlog, banner: "SCRIPTED DEMO", theme: args.theme })).exitCode;
+  }
+  note("Demo: the real Copilot CLI with a scripted model, offline, in a temporary project.");
+  const flags = { ...args, cwd, acceptChecks: true };
+  return runFromList({
+    verb: BACKLOG_VERB,
+    operands: ["run", list],
+    flags,
+    options,
+    copilotArgs: [...place.copilotArgs],
+    json: false,
+    env,
+  });
 }

@@ -25,7 +25,7 @@ export async function goalShell(argv: readonly string[], env: NodeJS.ProcessEnv 
     const args = readShellArguments(argv);
     if (args.demo) return await (await import("./goal-shell-demo")).runDemo(args, env);
     const copilot = readCopilotArgs(args.copilotArgs, env);
-    const hasGoal = args.objective !== undefined || args.goalFile !== undefined;
+    const hasGoal = args.objective !== undefined || args.goalFile !== undefined || args.backlog !== undefined;
     const wantsGoal = hasGoal || Object.keys(args.options).length > 0;
     if (copilot.direct) {
       if (wantsGoal) refuseRemote(copilot);
@@ -50,7 +50,10 @@ async function interactive(args: ShellArguments, copilot: CopilotArgs, env: Node
     process.stderr.write(`Working in the worktree ${cwd}\n`);
     place = { cwd, startDir: cwd, copilotArgs: withoutFlags(args.copilotArgs, ["-C", "--worktree"]) };
   }
-  const options: ShellOptions = { env, ...place, options: args.options, theme: args.theme, goal };
+  const backlog = args.backlog
+    ? await (await import("./goal-shell-backlog")).backlogOf(args.backlog, args, place.cwd, env)
+    : undefined;
+  const options: ShellOptions = { env, ...place, options: args.options, theme: args.theme, goal, backlog };
   const exitCode =
     (args.keepRunning ?? (await configKeepsRunning(options)))
       ? await (await import("../tui/kept/start-kept")).startKeptShell(options)
@@ -62,6 +65,9 @@ async function interactive(args: ShellArguments, copilot: CopilotArgs, env: Node
 
 async function headless(args: ShellArguments, prompt: string | null, env: NodeJS.ProcessEnv): Promise<number> {
   const { objective, goalFile, options } = args;
+  if (args.backlog !== undefined) {
+    throw new UsageError("--backlog needs a terminal and no -p. With no screen, use `goalctl backlog run FILE`.");
+  }
   if (args.keepRunning) {
     throw new UsageError(
       "--keep-running needs a terminal and no -p. For a goal with no screen, use `goalctl run --background`.",

@@ -8,7 +8,7 @@ export const PREFIXED_KEYS = {
   queue: { keys: ["q"], help: "Edit the queue" },
   history: { keys: ["h"], help: "History and checkpoints" },
   interview: { keys: ["i"], help: "Let Copilot interview you for a goal" },
-  budget: { keys: ["b"], help: "Change the credit cap and other limits" },
+  budget: { keys: ["b"], help: "Change the limits; with a backlog, its board" },
   togglePanes: { keys: ["s"], help: "Show or hide the side pane" },
   commandLine: { keys: [":"], help: "Command line (or type /goal at an empty prompt)" },
   detach: { keys: ["d"], help: "Leave the shell running (needs --keep-running)" },
@@ -41,10 +41,12 @@ export const VIEW_KEYS = {
   sinceReview: { keys: ["s"], help: "Audit: the diff since your last review" },
   diff: { keys: ["d"], help: "Audit: the diff" },
   logs: { keys: ["l"], help: "Audit: the checks' logs" },
-  add: { keys: ["a"], help: "Queue: add an item" },
-  strike: { keys: ["x", "delete"], help: "Queue: strike the item" },
-  moveUp: { keys: ["K", "shift+up"], help: "Queue: move the item up" },
-  moveDown: { keys: ["J", "shift+down"], help: "Queue: move the item down" },
+  add: { keys: ["a"], help: "Queue, board: add an item" },
+  strike: { keys: ["x", "delete"], help: "Queue: strike the item; board: skip it" },
+  moveUp: { keys: ["K", "shift+up"], help: "Queue, board: move the item up" },
+  moveDown: { keys: ["J", "shift+down"], help: "Queue, board: move the item down" },
+  retry: { keys: ["R"], help: "Board: try the item again" },
+  limits: { keys: ["L"], help: "Board: the limits of the goal in the main pane" },
 };
 
 /** These keys apply only on a row that is not being typed into, so they may be letters. */

@@ -1,6 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { listGoals } from "../store/lookup";
+import { backlogStory, writeDemoBacklog } from "./backlog-story";
 import { offlineEnv } from "./offline-env";
 import { writeDemoProject } from "./project";
 import { startScriptedModel } from "./scripted-model";
@@ -13,15 +15,27 @@ export interface Demo {
   close(): void;
 }
 
-export async function startDemo(paceMs: number, inherited: NodeJS.ProcessEnv): Promise<Demo> {
+export async function startDemo(
+  paceMs: number,
+  inherited: NodeJS.ProcessEnv,
+  withBacklog: boolean = false,
+): Promise<Demo> {
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), "goal-shell-demo-")));
   const project = join(root, "importer");
   writeDemoProject(project);
-  const model = await startScriptedModel(demoStory(project, paceMs));
-  const env = offlineEnv({ modelUrl: model.url, home: root, copilotHome: join(root, ".copilot"), project }, inherited);
+  const state = join(root, "state");
+  const copyOf = (title: string): string =>
+    listGoals(state).goals.find(({ objective }) => objective === title)?.cwd ?? "";
+  const model = await startScriptedModel(withBacklog ? backlogStory(copyOf, paceMs) : demoStory(project, paceMs));
+  // A backlog's copies are in the state folder, so Copilot is to trust that too.
+  const env = offlineEnv(
+    { modelUrl: model.url, home: root, copilotHome: join(root, ".copilot"), project: root },
+    inherited,
+  );
+  if (withBacklog) writeDemoBacklog(project, env);
   return {
     project,
-    env: { ...env, GOAL_SHELL_HOME: join(root, "state"), npm_config_update_notifier: "false" },
+    env: { ...env, GOAL_SHELL_HOME: state, npm_config_update_notifier: "false" },
     close(): void {
       void model.close();
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });

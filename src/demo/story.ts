@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { WINDOWS_TESTS } from "./project";
 import type { ModelReply, Respond } from "./scripted-model";
 
-const EPILOGUE = "This model is scripted, and its script has ended. Type /exit to leave the demo.";
+export const EPILOGUE = "This model is scripted, and its script has ended. Type /exit to leave the demo.";
 
 /**
  * The demo's agent stops early, claims success over a red test, deletes that test, and at last fixes the bug. `paceMs`
@@ -48,10 +48,10 @@ function stepsIn(root: string): ModelReply[] {
   ];
 }
 
-function call(text: string, credits: number, name: string, args: object): ModelReply {
+export function call(text: string, credits: number, name: string, args: object): ModelReply {
   return { text, credits, tools: [{ name, args }] };
 }
 
-function goal(text: string, credits: number, verb: string, args: object): ModelReply {
+export function goal(text: string, credits: number, verb: string, args: object): ModelReply {
   return call(text, credits, `goal-goal_system_${verb}`, args);
 }

@@ -22,8 +22,10 @@ export function prefixHints(
   bindings: Bindings,
   armed: boolean,
   run: (action: Action) => void,
+  hasBoard: boolean = false,
 ): Line[] {
-  const offered = usefulActions(goal, armed).flatMap(([action, text]) =>
+  const useful = usefulActions(goal, armed);
+  const offered = (hasBoard ? withBoard(useful) : useful).flatMap(([action, text]) =>
     hint(bindings.actions[action][0], text, () => run(action)),
   );
   const prefix = keyLabel(bindings.prefix);
@@ -34,6 +36,11 @@ export function prefixHints(
 export function chord(bindings: Bindings, action: Action): string {
   const [key] = bindings.actions[action];
   return key === undefined ? `the "${action}" key (unbound)` : `${keyLabel(bindings.prefix)} ${keyLabel(key)}`;
+}
+
+/** The key of the limits opens the board while there is one. */
+function withBoard(actions: [Action, string][]): [Action, string][] {
+  return actions.filter(([action]) => action !== "budget").toSpliced(1, 0, ["budget", "board"]);
 }
 
 function usefulActions(goal: GoalView | null, armed: boolean): [Action, string][] {

@@ -34,6 +34,10 @@ export class LayerStack implements LayerHost {
     for (const layer of this.layers) if (layer.place === "side") layer.close();
   }
 
+  closeViewsOfGoal(): void {
+    for (const layer of this.layers) if (layer.place === "side" && !layer.outlastsGoal) layer.close();
+  }
+
   notice(text: string): void {
     clearTimeout(this.timer);
     this.message = oneLine(text, 400);

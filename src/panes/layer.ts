@@ -21,6 +21,8 @@ export interface LayerHost {
 export abstract class Layer<Result = unknown> {
   /** `side` is the side pane, widened for reading. */
   abstract readonly place: "side" | "centre" | "bottom";
+  /** A view that does not show the main pane's goal stays open when that goal changes. */
+  readonly outlastsGoal: boolean = false;
   scroll = newScroll();
   readonly result: Promise<Result | null>;
   protected error: string | null = null;

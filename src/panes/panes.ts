@@ -4,6 +4,7 @@ import { messageOf } from "../goal/errors";
 import type { GoalView } from "../goal/view";
 import type { PaneActions, PaneLayout } from "./actions";
 import { AppDialogs } from "./app-dialogs";
+import type { BoardSource } from "./board-source";
 import { compose } from "./compose";
 import { Help } from "./dialogs/help";
 import { newScroll, type Point, within } from "./draw/page";
@@ -14,6 +15,7 @@ import { prefixHints } from "./hints";
 import type { Layer } from "./layer";
 import { LayerStack } from "./layer-stack";
 import { type Spoken, spokenLayer } from "./spoken";
+import { Board } from "./views/board";
 import { GoalOverlay } from "./views/goal-overlay";
 import { TextView } from "./views/text-view";
 
@@ -58,6 +60,7 @@ export class Panes extends AppDialogs {
   private shownAt = 0;
   private armed = false;
   private banner: string | null = null;
+  private board: BoardSource | null = null;
   private dragging = false;
   private frame: { second: number; drawings: ReturnType<typeof compose> } | undefined;
 
@@ -93,7 +96,7 @@ export class Panes extends AppDialogs {
   get spoken(): Spoken {
     const { goal, message, bindings } = this.stack;
     const { lines, typed } = spokenLayer(this.topLayer);
-    const hints = this.armed ? prefixHints(goal, bindings, true, () => {}) : [];
+    const hints = this.armed ? prefixHints(goal, bindings, true, () => {}, this.board !== null) : [];
     const keys = hints
       .map((hint) =>
         hint
@@ -123,7 +126,7 @@ export class Panes extends AppDialogs {
 
   show(goal: GoalView | null): void {
     const previous = this.stack.goal;
-    if (goal?.id !== previous?.id) this.stack.closeViews();
+    if (goal?.id !== previous?.id) this.stack.closeViewsOfGoal();
     if (goal?.id !== previous?.id || goal?.status !== previous?.status) this.sideScroll.top = 0;
     if (goal?.activeMs !== previous?.activeMs || goal?.status !== previous?.status) this.shownAt = this.now();
     this.stack.goal = goal;
@@ -173,7 +176,10 @@ export class Panes extends AppDialogs {
     } else if (this.topLayer && this.topLayer.place !== "side" && action !== "pause" && action !== "runChecks") {
       this.notice("Finish or leave this dialog first.");
     } else if (action === "commandLine") void this.commandLine();
-    else {
+    else if (action === "budget" && this.board !== null && !(this.topLayer instanceof Board)) {
+      this.stack.closeViews();
+      this.stack.open(new Board(this.stack, this.board));
+    } else {
       if (action === "audit" || action === "history" || action === "queue") this.stack.closeViews();
       this.commands.run(action).catch((error) => this.notice(messageOf(error)));
     }
@@ -206,6 +212,16 @@ export class Panes extends AppDialogs {
     this.changed();
   }
 
+  /** From now on the key of the limits opens this board. Call it again whenever the backlog has changed. */
+  setBoard(board: BoardSource): void {
+    this.board = board;
+    this.changed();
+  }
+
+  get showsBoard(): boolean {
+    return this.stack.layers.some((layer) => layer instanceof Board);
+  }
+
   setTheme(theme: Theme): void {
     this.palette = paletteOf(theme, this.options.colours);
     this.changed();
@@ -231,7 +247,7 @@ export class Panes extends AppDialogs {
     const { size, split, sideScroll, dragging, palette, armed, banner } = this;
     const timed = goal?.status === "active" ? { ...goal, activeMs: goal.activeMs + now - this.shownAt } : goal;
     const run = (action: Action): void => this.run(action);
-    const overview = { goal: timed, bindings, armed, notice: message, banner, now, run };
+    const overview = { goal: timed, bindings, armed, notice: message, banner, now, run, hasBoard: this.board !== null };
     this.frame = { second, drawings: compose({ size, split, overview, layers, sideScroll, dragging, palette }) };
     return this.frame.drawings;
   }

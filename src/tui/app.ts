@@ -16,6 +16,7 @@ export async function runApp(started: Started): Promise<ShellResult> {
   const early = watchForEarlyEnd(compositor, options.signal);
   let end: EarlyEnd | { code: number };
   let goal: GoalView | null = null;
+  let backlogSummary = "";
   try {
     compositor.enter();
     const running = restarts.run();
@@ -25,7 +26,7 @@ export async function runApp(started: Started): Promise<ShellResult> {
     end = { fault };
   }
   try {
-    await close();
+    backlogSummary = await close();
     const record = host.engine?.record;
     // The goal is closed first, or the abort that Copilot logs as it exits would look like the person's.
     await host.close(restarts.startFault ? stopFor("copilot-never-started", restarts.startFault) : undefined);
@@ -39,6 +40,7 @@ export async function runApp(started: Started): Promise<ShellResult> {
     early.stop();
   }
   if (goal !== null) terminal.write(await exitSummary(goal, options.env));
+  if (backlogSummary !== "") terminal.write(backlogSummary);
   if ("fault" in end) throw end.fault;
   return { exitCode: "code" in end ? end.code : 128 + constants.signals[end.signal], goal };
 }

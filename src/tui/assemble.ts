@@ -2,6 +2,7 @@
 
 import { createCopilot } from "../agent/copilot/copilot";
 import { launchOf } from "../agent/copilot/lasting-flags";
+import type { Agent } from "../agent/port";
 import { saveLayout } from "../config/preferences";
 import type { Engine } from "../engine/engine";
 import { shownWait } from "../goal/view";
@@ -15,9 +16,11 @@ import type { PtyChild } from "../terminal/child";
 import { Compositor } from "../terminal/compositor";
 import type { Terminal } from "../terminal/terminal";
 import { keepTrail } from "../trail/keep-trail";
+import { Backlogs } from "./backlog/backlogs";
 import { Focus } from "./copilot/focus";
 import { InteractiveCopilot } from "./copilot/interactive-copilot";
 import type { CopilotLauncher } from "./copilot/launcher";
+import { CopilotMoves } from "./copilot/moves";
 import { Restarts } from "./copilot/restarts";
 import { Commands } from "./goals/commands";
 import { type Chord, CurrentGoal } from "./goals/current-goal";
@@ -55,8 +58,8 @@ export interface App {
   keeping: Pick<Keeping, "idle">;
   /** Starts the goal that was given, or offers one that was left open. */
   begin(): void;
-  /** Stops drawing, cancels every dialog, and lets running work end. */
-  close(): Promise<void>;
+  /** Stops drawing, cancels every dialog, and lets running work end. Resolves with what to print of a backlog. */
+  close(): Promise<string>;
 }
 
 export async function assemble({ options, setup, launcher, child, terminal }: Started): Promise<App> {
@@ -71,14 +74,19 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const { screen, input } = copilot;
   const agent = createCopilot(env, copilotArgs);
   const { children } = agent;
-  const host = await Host.start({
+  // The Copilot in the main pane is noted with whichever goal it works on.
+  const itemAgent = (): Agent | null => backlogs.agent && { ...backlogs.agent, children };
+  const host: Host = await Host.start({
     launch: launcher.launch,
     link: copilot.link,
-    agent,
-    get notify(): string | null {
-      return config.notify;
+    get agent(): Agent {
+      return itemAgent() ?? agent;
     },
-    runWorkers: (engine) => runInBackground(engine, agent),
+    // A backlog runs the person's command once, at its end.
+    get notify(): string | null {
+      return itemAgent() === null ? config.notify : null;
+    },
+    runWorkers: (engine) => runInBackground(engine, itemAgent() ?? agent),
     onTake: (engine) => {
       keepTrail(engine);
       keepLaunch(engine, launchOf("shell", copilotArgs));
@@ -100,7 +108,9 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   });
   const tasks = new Tasks((message) => panes.notice(message));
 
-  const current = new CurrentGoal(host, () => launcher.folderOf(host.sessionId) ?? setup.root, chord);
+  // A goal of the person's own never belongs in an item's copy.
+  const ownFolder = (): string => (launcher.place === null && launcher.folderOf(host.sessionId)) || setup.root;
+  const current = new CurrentGoal(host, ownFolder, chord);
   const offers = new Offers({ panes, screen, prefix: bindings.prefix, closing: tasks.closing });
   const resuming = new Resuming({ current, panes, offers, chord });
   const sessions = new Sessions({ agent, host, current, panes, offers, resuming, chord });
@@ -113,7 +123,15 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     { env, host, current, panes, chord, closing: tasks.closing, onTrusted, afterBaseline },
     options.options,
   );
-  const commands = new Commands({ host, current, panes, tasks, opening, sessions, workers });
+  const restarts = new Restarts({ copilot, launcher, compositor, host, children, panes });
+  const moves = new CopilotMoves({ env, copilot, launcher, restarts, host, closing: tasks.closing });
+  const backlogs: Backlogs = new Backlogs({
+    ...{ root: setup.root, banner: options.banner, agent, host, moves, panes, chord, closing: tasks.closing },
+    defaults: () => opening.defaults(),
+    notifyCommand: () => config.notify,
+    callPerson: (text) => notifier.call(text),
+  });
+  const commands = new Commands({ host, current, panes, tasks, opening, sessions, workers, backlogs });
   const interviews = new InterviewFlow({ agent, current, panes, opening, chord, model: () => launcher.model });
   Object.assign(
     actions,
@@ -127,7 +145,6 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     }),
   );
 
-  const restarts = new Restarts({ copilot, launcher, compositor, host, children, panes });
   const reader = screenReader ? new ScreenReader(panes, compositor) : undefined;
   const updates = new PaneUpdates(panes, current, () => (reader ? reader.speak() : drawPanes(panes, compositor)));
   const notifier = new Notifier(config.notifications, env, (text) => compositor.writeOutside(text));
@@ -138,7 +155,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     panes,
     root: setup.root,
     idleTimeout: config.idleTimeout,
-    isAgentBusy: () => copilot.link.read().state === "busy",
+    isAgentBusy: () => copilot.link.read().state === "busy" || backlogs.isRunning,
     onState: options.onState,
   });
   const router = new InputRouter({
@@ -171,7 +188,9 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   };
   screen.onChange(() => keeping.update());
   host.on("call", (text) => notifier.call(text));
-  host.on("session", (sessionId, left) => tasks.run(() => sessions.follow(sessionId, left)));
+  host.on("session", (sessionId, left) => {
+    if (!moves.isMoving) tasks.run(() => sessions.follow(sessionId, left));
+  });
   host.on("activity", (activity) => {
     if (activity.subagent) return;
     if (activity.kind === "mode") copilot.noteMode(activity.mode);
@@ -197,13 +216,14 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     await copilot.untilSessionChosen(tasks.closing);
     if (tasks.closing.aborted) return;
     if (options.goal !== undefined) await opening.startGiven(options.goal);
+    else if (options.backlog !== undefined) await backlogs.start(options.backlog);
     else if (host.engine === null) await sessions.offerGoalsLeftHere();
   };
-  const close = (): Promise<void> => {
+  const close = async (): Promise<string> => {
     updates.close();
     const closed = tasks.close();
     panes.dispose();
-    return closed;
+    return (await Promise.all([backlogs.close(), closed]))[0];
   };
   return { compositor, host, restarts, notifier, keeping, begin: () => tasks.run(begin), close };
 }

@@ -1,9 +1,15 @@
+import type { BacklogOptions } from "../backlog/run-backlog";
 import type { GoalDraft, GoalOptions, SuggestedCheck } from "../goal/settings";
 import type { GoalView } from "../goal/view";
 import type { ShellState } from "./kept/records";
 
 /** A goal from the command line. The person is asked before any of its suggested commands runs. */
 export type GivenGoal = GoalDraft & { suggested?: SuggestedCheck[] };
+
+export type GivenBacklog = Pick<
+  BacklogOptions,
+  "branch" | "list" | "acceptChecks" | "jobs" | "totalCredits" | "totalTime" | "command"
+>;
 
 export interface ShellOptions {
   /** The whole environment, for Copilot, the checks and our own folders. */
@@ -17,6 +23,8 @@ export interface ShellOptions {
   options?: GoalOptions;
   /** This goal is started at once. */
   goal?: GivenGoal;
+  /** This backlog is started at once. */
+  backlog?: GivenBacklog;
   theme?: string;
   /** A label that stays in the panes. */
   banner?: string;

@@ -34,7 +34,7 @@ export const TODO_MARKS: Readonly<Record<Todo["status"], Mark>> = {
   blocked: ["!", "danger"],
 };
 
-const STATUS_MARKS: Readonly<Record<GoalView["status"], Mark>> = {
+export const STATUS_MARKS: Readonly<Record<GoalView["status"], Mark>> = {
   draft: ["○", "muted"],
   active: ["●", "accent"],
   paused: ["■", "warning"],

@@ -16,6 +16,7 @@ export interface Overview {
   armed: boolean;
   notice: string | null;
   banner: string | null;
+  hasBoard?: boolean;
   now: number;
   run(action: Action): void;
 }
@@ -25,7 +26,7 @@ export function sidePage(overview: Overview, goal: GoalView, width: number, heig
   const footer = [
     BLANK,
     ...(overview.notice ? wrap(overview.notice, width, { lead: [span("▸ ", "accent")], maxLines: 6 }) : []),
-    ...flow(prefixHints(goal, overview.bindings, overview.armed, overview.run), width, spaces(2)),
+    ...flow(prefixHints(goal, overview.bindings, overview.armed, overview.run, overview.hasBoard), width, spaces(2)),
   ];
   return { header, body: goalBody(goal, overview, width, height - header.length - footer.length), footer };
 }
@@ -33,7 +34,7 @@ export function sidePage(overview: Overview, goal: GoalView, width: number, heig
 /** Sums the panes up in one line. Parts that do not fit are left out, the least urgent first. */
 export function statusLine(overview: Overview, width: number): Line {
   const { goal, notice, banner, armed } = overview;
-  const hints = prefixHints(goal, overview.bindings, armed, overview.run);
+  const hints = prefixHints(goal, overview.bindings, armed, overview.run, overview.hasBoard);
   const joined = (items: Line[], room: number): Line => flow(items, room, spaces(2))[0] ?? [];
   if (armed) return joined(hints, width);
   if (notice) return [span("▸ ", "accent"), span(notice)];
@@ -41,7 +42,7 @@ export function statusLine(overview: Overview, width: number): Line {
   if (!goal) {
     const quiet = joined(hints, width - lineWidth(lead) - 1).map((part) => ({ ...part, tone: "muted" as const }));
     const invitation = [muted("No goal yet: type /goal to set one.")];
-    const fits = lineWidth([...lead, ...invitation, ...quiet]) + 2 <= width;
+    const fits = !overview.hasBoard && lineWidth([...lead, ...invitation, ...quiet]) + 2 <= width;
     return spread(fits ? [...lead, ...invitation] : lead, quiet, width);
   }
 

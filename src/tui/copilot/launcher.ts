@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type CopilotArgs, readCopilotArgs, withoutFlags } from "../../agent/copilot/arguments";
+import { argsForCopy } from "../../agent/copilot/copy-flags";
 import { flagsOfUse } from "../../agent/copilot/flags";
 import { prepareLaunch } from "../../agent/copilot/launch";
 import { type CopilotCommand, locateCopilot } from "../../agent/copilot/locate";
@@ -12,6 +13,12 @@ import type { ShellOptions } from "../options";
 /** A session comes back in the mode that it was last in, and `--fleet` needs the first prompt. */
 const NOT_ON_RESTART = [...flagsOfUse("first-start"), "--plan", "--autopilot", "--mode", "--fleet"];
 
+/** A folder other than the person's own, such as a copy of their project. */
+export interface Place {
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+}
+
 /** Starts Copilot's TUI with our plugin, and starts it again on the same session. */
 export class CopilotLauncher {
   readonly launch: Launch;
@@ -20,6 +27,8 @@ export class CopilotLauncher {
   readonly sessionId: string | null;
   /** The model that Copilot was last told to use. */
   model: string | null;
+  /** Where Copilot is started from now on. Null is the person's own folder. */
+  place: Place | null = null;
   readonly #options: ShellOptions;
   readonly #copilot: CopilotCommand;
   #child: PtyChild | undefined;
@@ -41,7 +50,7 @@ export class CopilotLauncher {
 
   restart(sessionId: string | null, model: string | null, size: Size): PtyChild {
     const args = withoutFlags(this.#options.copilotArgs, NOT_ON_RESTART);
-    return this.#spawn(sessionId, args, model, size);
+    return this.#spawn(sessionId, this.place === null ? args : argsForCopy(args, this.#options.cwd), model, size);
   }
 
   /** Returns the folder that Copilot works in during this session. */
@@ -64,7 +73,8 @@ export class CopilotLauncher {
       ...(this.model === this.args.model ? theirs : [`--model=${this.model}`, ...withoutFlags(theirs, ["--model"])]),
     ];
     const { command } = this.#copilot;
-    this.#child = new PtyChild({ command, args, ...size, cwd: startDir, env: { ...env, ...this.launch.env } });
+    const place = { cwd: this.place?.cwd ?? startDir, env: { ...(this.place?.env ?? env), ...this.launch.env } };
+    this.#child = new PtyChild({ command, args, ...size, ...place });
     return this.#child;
   }
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Failure } from "../../goal/activity";
 import { modelOf } from "../../goal/attempts";
 import type { Panes } from "../../panes/panes";
@@ -25,8 +26,8 @@ export class Restarts {
   /** Why Copilot ended before it showed its prompt, if it did. */
   startFault: string | undefined;
   #isWanted = true;
-  /** A restart that the goal has asked for. */
-  #planned: { model: string | null; notice: string } | null = null;
+  /** A restart that the goal has asked for, or one that moves Copilot to `sessionId`. */
+  #planned: { model: string | null; notice: string | null; sessionId?: string } | null = null;
   #ourSession: string | null = null;
 
   constructor(private readonly parts: Parts) {
@@ -47,7 +48,7 @@ export class Restarts {
       children.add({ pid: child.pid, done: child.exited });
       const exit = await child.exited;
       const failure = this.#failureOf(exit, isFirst && !screen.started);
-      const draft = this.#planned === null ? link.takeDraft() : "";
+      const draft = this.#planned === null || this.#planned.sessionId ? link.takeDraft() : "";
       screen.update(null);
       this.startFault = failure?.cause === "usage" ? failure.message : undefined;
       const planned = this.#planned;
@@ -55,10 +56,20 @@ export class Restarts {
       const goesOn = planned !== null || ((await host.copilotEnded(() => failure)) && failure?.cause === "crash");
       if (!goesOn || !this.#isWanted) return exit;
       screen.started = false;
-      compositor.replaceChild(launcher.restart(host.sessionId, planned?.model ?? null, child.size));
+      compositor.replaceChild(
+        launcher.restart(planned?.sessionId ?? host.sessionId, planned?.model ?? null, child.size),
+      );
       if (draft !== "") void link.restoreDraft(draft, START_MS);
-      panes.notice(planned?.notice ?? `${failure?.message} It is starting again.`);
+      if (planned?.notice !== null) panes.notice(planned?.notice ?? `${failure?.message} It is starting again.`);
     }
+  }
+
+  /** Ends Copilot. Resolves once it has been started again in this session, unless the shell is ending. */
+  async startAgain(sessionId: string): Promise<void> {
+    this.#planned = { model: null, notice: null, sessionId };
+    await this.parts.compositor.child.end();
+    // `run` starts the new Copilot as soon as it learns of the exit.
+    await nextTurn();
   }
 
   /** Ends Copilot, and starts no other. */

@@ -11,6 +11,7 @@ import { oneLine } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
 import { renderReceipt } from "../../proof/receipt-text";
 import type { Host } from "../../runner/host/host";
+import type { Backlogs } from "../backlog/backlogs";
 import type { Tasks } from "../tasks";
 import type { CurrentGoal } from "./current-goal";
 import type { Opening } from "./opening";
@@ -26,6 +27,7 @@ interface Parts {
   opening: Opening;
   sessions: Pick<Sessions, "resumeAny">;
   workers: Workers;
+  backlogs: Pick<Backlogs, "next">;
 }
 
 interface Verb {
@@ -72,6 +74,7 @@ export class Commands {
     this.#verbs = new Map<string, Verb>([
       ["run", { takes: ANYTHING, run: (rest) => this.#inBackground("run", rest) }],
       ["swarm", { takes: ANYTHING, run: (rest) => this.#inBackground("swarm", rest) }],
+      ["next", { takes: ANYTHING, run: (rest) => parts.backlogs.next(rest) }],
       ["stop", { takes: NOTHING, run: () => workers.stop() }],
       ["here", { takes: NOTHING, run: () => workers.takeBack() }],
       ["view", { takes: NOTHING, run: () => this.#view() }],

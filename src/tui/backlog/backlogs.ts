@@ -1,0 +1,46 @@
+import type { Agent } from "../../agent/port";
+import { UsageError } from "../../goal/errors";
+import type { GivenBacklog } from "../options";
+import type { ShellBacklog, ShellBacklogParts } from "./shell-backlog";
+
+/** The branch of a backlog that `/goal next` began. */
+const NEXT: GivenBacklog = { branch: "goals/next", command: "goal-shell, then /goal next" };
+
+/** Gives the shell its one backlog when that is first needed. Most shells have none, and never load its code. */
+export class Backlogs {
+  #backlog: ShellBacklog | null = null;
+
+  constructor(private readonly parts: ShellBacklogParts) {}
+
+  /** The agent of the item in the main pane. */
+  get agent(): Agent | null {
+    return this.#backlog?.pane.agent ?? null;
+  }
+
+  get isRunning(): boolean {
+    return this.#backlog?.isRunning ?? false;
+  }
+
+  async start(given: GivenBacklog): Promise<void> {
+    (await this.#open(given)).goOn();
+  }
+
+  /** Runs what follows `/goal next`. With nothing there, the backlog goes on from where it stopped. */
+  async next(line: string): Promise<void> {
+    const backlog = await this.#open(NEXT);
+    if (line !== "") await backlog.add(line);
+    else if (backlog.view.items.length > 0) backlog.goOn();
+    else throw new UsageError("Give the objective too, as in: next Add a dark theme");
+  }
+
+  /** Pauses its items, and resolves with what to print about it. */
+  async close(): Promise<string> {
+    return (await this.#backlog?.close()) ?? "";
+  }
+
+  async #open(given: GivenBacklog): Promise<ShellBacklog> {
+    const { ShellBacklog } = await import("./shell-backlog");
+    this.#backlog ??= new ShellBacklog(this.parts, given);
+    return this.#backlog;
+  }
+}
