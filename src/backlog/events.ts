@@ -32,7 +32,7 @@ const failureSchema = z.object({ reason: text, output: text, guards: texts });
 export type Failure = z.infer<typeof failureSchema>;
 
 /** All that the report and later items need of a landed item, so that its goal can be pruned. */
-const landingSchema = z.object({
+export const landingSchema = z.object({
   commit: text,
   basis: basisSchema,
   reason: text,

@@ -16,6 +16,8 @@ export const BACKLOG_VERB: Verb = {
     { names: ["--accept-checks"], description: "Run the commands that the list gives as checks" },
     { names: ["--dry-run"], description: "Show the list as it is understood, and start nothing" },
     { names: ["--background"], description: "Return once it is under way" },
+    { names: ["--results"], value: "DIR", description: "For export and import: the folder of finished items" },
+    { names: ["--item"], value: "KEY", description: "The item to export, or to import the needs of" },
     FORCE,
     CWD,
   ],

@@ -9,7 +9,6 @@ import { stateHome } from "../store/home";
 import { findGoal } from "../store/lookup";
 import type { ShellOptions } from "../tui/options";
 import { startShell } from "../tui/start";
-import { BACKLOG_VERB } from "./backlog-verb";
 import type { ShellArguments } from "./goal-shell-arguments";
 import { backlogOf } from "./goal-shell-backlog";
 import { note } from "./output";
@@ -65,7 +64,7 @@ async function runBacklogDemo(args: ShellArguments, place: ShellOptions, hasScre
   note("Demo: the real Copilot CLI with a scripted model, offline, in a temporary project.");
   const flags = { ...args, cwd, acceptChecks: true };
   return runFromList({
-    verb: BACKLOG_VERB,
+    verb: "backlog",
     operands: ["run", list],
     flags,
     options,

@@ -59,6 +59,8 @@ export const VERBS: readonly Verb[] = [
     operands: "[objective...]",
     flags: [
       { ...GOAL_FILE, repeatable: true },
+      { names: ["--backlog"], value: "FILE", description: "A job for each item of this list, and a pull request" },
+      { names: ["--accept-checks"], description: "With --backlog: run the commands that the list gives as checks" },
       { names: ["--triage"], description: "Triage flaky tests into one issue, in place of a goal" },
       { names: ["--schedule"], value: "WHEN", description: "hourly, nightly, weekly or a cron line; else on demand" },
       { names: ["--install"], value: "SOURCE", description: "A tarball or git URL to install goal-shell from" },

@@ -1,6 +1,9 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { readCopilotArgs } from "../../agent/copilot/arguments";
+import { readList } from "../../backlog/lists/read-list";
+import { withoutChecks } from "../../backlog/open-backlog";
+import { defaultBranch } from "../../backlog/paths";
 import { readGoalFile } from "../../config/goal-file";
 import { loadConfig } from "../../config/load";
 import { rootOf, termsOf } from "../../engine/open-goal";
@@ -8,6 +11,11 @@ import { GoalError, messageOf, UsageError } from "../../goal/errors";
 import { redact } from "../../goal/redact";
 import { DEFAULT_SETTINGS, type GoalOptions, hasCommands } from "../../goal/settings";
 import { actorOf } from "../../integrations/requests/actor";
+import {
+  type BacklogRequest,
+  planBacklogWorkflow,
+  renderBacklogWorkflow,
+} from "../../integrations/workflow/backlog-workflow";
 import { parseInstallSource, pathInRepository } from "../../integrations/workflow/install-source";
 import { planWorkflow, type WorkflowRequest } from "../../integrations/workflow/plan-workflow";
 import { renderWorkflow, type Workflow } from "../../integrations/workflow/render-workflow";
@@ -19,6 +27,8 @@ import type { Invocation } from "../verb";
 
 type WorkflowFlags = Pick<WorkflowRequest, "triage" | "name" | "schedule" | "auth" | "runners" | "label"> & {
   goalFile?: string[];
+  backlog?: string;
+  acceptChecks?: true;
   setup?: string[];
   install?: string;
   id?: string;
@@ -41,17 +51,36 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   if (options.hiddenCheck?.length && actorOf(env) === "agent") {
     throw new GoalError("This goal has a hidden check, so only the user can write a workflow for it.");
   }
-  const plan = planWorkflow({
+  const backlog = await backlogOf(flags, cwd, top);
+  const request = {
     ...{ ...flags, goals, options, copilotArgs },
     source: flags.install === undefined ? null : parseInstallSource(flags.install, process.cwd(), top),
     folder: pathInRepository(cwd, top, "--cwd") || ".",
     setUp: flags.setup ?? [],
-  });
-  const text = renderWorkflow(plan);
+  };
+  const plan = backlog ? planBacklogWorkflow(request, backlog) : planWorkflow(request);
+  const text = backlog ? renderBacklogWorkflow(plan, backlog) : renderWorkflow(plan);
   const path = flags.write ? write(join(top, ".github", "workflows", `${plan.name}.yml`), text, flags.force) : null;
-  for (const line of advice(plan, options)) note(line);
+  for (const line of advice(
+    plan,
+    backlog?.acceptChecks ? { check: backlog.items.flatMap(({ checks }) => checks), ...options } : options,
+  ))
+    note(line);
   print(json, { ok: true, path, workflow: text }, path === null ? text.trimEnd() : `Wrote ${relative(".", path)}.`);
   return 0;
+}
+
+async function backlogOf(flags: WorkflowFlags, cwd: string, top: string): Promise<BacklogRequest | undefined> {
+  const { backlog: path, acceptChecks = false } = flags;
+  if (path === undefined && acceptChecks) throw new UsageError("--accept-checks is only for --backlog.");
+  if (path === undefined) return undefined;
+  if (path === "-" || flags.id !== undefined)
+    throw new UsageError("--backlog needs a list that is a file in the repo, and takes no --id.");
+  const list = await readList(path);
+  pathInRepository(realPath(path), top, "--backlog");
+  for (const warning of (acceptChecks ? list : withoutChecks(list)).warnings) note(`Warning: ${warning}`);
+  const file = relative(cwd, realPath(path)).replaceAll("\\", "/");
+  return { file, items: list.items, branch: defaultBranch(path, cwd), acceptChecks };
 }
 
 /** Returns the goals that the command names, or else the folder's own goal. */
@@ -68,7 +97,7 @@ function goalsOf(
   for (const objective of operands) termsOf({ objective, options: {} }, DEFAULT_SETTINGS);
   const goals = [...operands.map((objective) => ({ objective })), ...files];
   if (goals.length > 0 && flags.id !== undefined) throw new UsageError("Give objectives or --id, not both.");
-  if (goals.length > 0 || flags.triage) return { goals, options: {} };
+  if (goals.length > 0 || flags.triage || flags.backlog !== undefined) return { goals, options: {} };
   try {
     const { objective, settings, requirements, briefing } = goalToRead({ id: flags.id, cwd }, env);
     const chosen = Object.entries(settings).filter(

@@ -27,25 +27,37 @@ export interface Workflow {
 }
 
 export function renderWorkflow(workflow: Workflow): string {
-  const { name, cron, auth, folder, minutes, triage } = workflow;
+  const { folder, minutes, triage } = workflow;
   const shared = {
     minutes,
-    permissions: `contents: read\n${auth === "github-token" ? "copilot-requests: write" : ""}`,
+    permissions: renderSignIn(workflow).permissions,
     folder: scalar(folder, "The folder"),
     prepare: renderPreparation(workflow),
     run: renderRun(workflow),
   };
-  const top = fillYaml(head, {
-    name: scalar(name, "--name"),
-    group: scalar(`goal-shell-${name}`, "--name"),
-    schedule: cron === null ? "" : `schedule:\n  - cron: ${scalar(cron, "--schedule")}`,
-  });
+  const top = renderHead(workflow);
   if (triage === null) return top + fillYaml(goalJobs, { ...shared, ...renderMatrix(workflow) });
   const texts = { command: scalar(triage.command, "--check"), label: scalar(triage.label, "--label") };
   return top + fillYaml(triageJobs, { ...shared, ...triage, ...texts });
 }
 
-function renderPreparation({ source, setUp }: Workflow): string {
+export function renderHead({ name, cron }: Workflow): string {
+  return fillYaml(head, {
+    name: scalar(name, "--name"),
+    group: scalar(`goal-shell-${name}`, "--name"),
+    schedule: cron === null ? "" : `schedule:\n  - cron: ${scalar(cron, "--schedule")}`,
+  });
+}
+
+/** What a job that runs Copilot needs to sign in. */
+export function renderSignIn({ auth }: Workflow): { permissions: string; token: string } {
+  const secret = `COPILOT_GITHUB_TOKEN: ${expression("secrets.COPILOT_GITHUB_TOKEN")}`;
+  return auth === "secret"
+    ? { permissions: "contents: read", token: secret }
+    : { permissions: "contents: read\ncopilot-requests: write", token: `GITHUB_TOKEN: ${expression("github.token")}` };
+}
+
+export function renderPreparation({ source, setUp }: Workflow): string {
   return fillYaml(prepareSteps, {
     source: source === null ? expression("vars.GOAL_SHELL_SOURCE") : scalar(source, "--install"),
     copilotVersion: scalar(devDependencies["@github/copilot"], "Copilot's version"),
@@ -53,11 +65,11 @@ function renderPreparation({ source, setUp }: Workflow): string {
   });
 }
 
-function renderRun({ auth, goals, triage }: Workflow): string {
-  const secret = `COPILOT_GITHUB_TOKEN: ${expression("secrets.COPILOT_GITHUB_TOKEN")}`;
+function renderRun(workflow: Workflow): string {
+  const { goals, triage } = workflow;
   return fillYaml(runSteps, {
     condition: triage === null ? "" : "if: steps.tests.outputs.failed != '0'",
-    token: auth === "secret" ? secret : `GITHUB_TOKEN: ${expression("github.token")}`,
+    token: renderSignIn(workflow).token,
     number: goals.length > 1 ? expression("matrix.goal") : 1,
     goals: jsonBlock(goals),
   });

@@ -14,6 +14,8 @@ const SHELLS = { bash: ["bash", "--noprofile", "--norc", "-eo", "pipefail"], "no
 export class Runner {
   readonly artifacts: string;
   readonly hub: string;
+  /** The repository that jobs check out, and push to. */
+  origin = ".";
   readonly #bin: string;
 
   constructor(
@@ -44,7 +46,7 @@ export class Runner {
       ["PATH", "ENV", "OUTPUT", "STEP_SUMMARY"].map((key) => [`GITHUB_${key}`, join(temp, key)]),
     );
     const steps = Object.fromEntries(job.steps.map(({ id }) => [id, { outcome: "skipped", outputs: {} }]));
-    const github = { token: "stand-in", repository: "owner/repo" };
+    const github = { token: "stand-in", repository: "owner/repo", ref_name: "main", run_id: 7, run_attempt: 1 };
     const context = {
       steps,
       matrix,
@@ -88,7 +90,14 @@ export class Runner {
         GITHUB_RUN_ID: "7",
       };
       const PATH = [this.#bin, this.sandbox.env.PATH].join(delimiter);
-      const env = { ...base, PATH, ...pairs(files.GITHUB_ENV), ...expand(job.env), ...expand(step.env) };
+      const env = {
+        ...base,
+        PATH,
+        ...pairs(files.GITHUB_ENV),
+        ...expand(this.workflow.env),
+        ...expand(job.env),
+        ...expand(step.env),
+      };
       const result = await this.sandbox.run(shell, [...args, join(temp, "script")], { cwd, env });
       log += `${result.stdout}\n${result.stderr}\n`;
       steps[step.id] = { outcome: result.failed ? "failure" : "success", outputs: pairs(files.GITHUB_OUTPUT) };
@@ -97,11 +106,13 @@ export class Runner {
     return { ok, log, cwd, summary: read(files.GITHUB_STEP_SUMMARY) };
   }
 
-  #use(action: string, { name, path }, cwd: string) {
-    if (action === "actions/checkout") this.sandbox.git("clone", "--quiet", ".", cwd);
+  #use(action: string, { name, path, pattern }, cwd: string) {
+    if (action === "actions/checkout") this.sandbox.git("clone", "--quiet", this.origin, cwd);
     if (action === "actions/upload-artifact") cpSync(path, join(this.artifacts, name), { recursive: true });
     if (action !== "actions/download-artifact") return;
     const all = readdirSync(this.artifacts);
+    for (const each of pattern ? all : []) cpSync(join(this.artifacts, each), path, { recursive: true });
+    if (pattern) return;
     cpSync(join(this.artifacts, name ?? (all.length === 1 ? all[0] : "")), join(cwd, path), { recursive: true });
   }
 }

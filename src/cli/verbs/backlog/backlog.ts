@@ -21,6 +21,7 @@ export async function backlog(invocation: Invocation<BacklogFlags>): Promise<num
   const { operands, json, env } = invocation;
   const [action = "", key] = operands;
   if (action === "run") return (await import("./run")).runFromList(invocation);
+  if (action === "export" || action === "import") return (await import("./exchange")).exchange(invocation);
   checkUsage(invocation);
   if (action !== "status" && action !== "report") refuseIfPersonOnly("run", actorOf(env));
   const journal = findBacklog(invocation);

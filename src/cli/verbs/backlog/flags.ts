@@ -1,4 +1,4 @@
-export const BACKLOG_ACTIONS = ["run", "status", "report", "stop", "retry", "skip"] as const;
+export const BACKLOG_ACTIONS = ["run", "status", "report", "stop", "retry", "skip", "export", "import"] as const;
 
 export interface BacklogFlags {
   branch?: string;
@@ -9,5 +9,7 @@ export interface BacklogFlags {
   dryRun?: boolean;
   background?: boolean;
   force?: boolean;
+  item?: string;
+  results?: string;
   cwd?: string;
 }

@@ -1,0 +1,128 @@
+// Carries finished items from one machine to another, as a JSON file and a git bundle each.
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { GoalError, UsageError } from "../goal/errors";
+import { DEFAULT_SETTINGS } from "../goal/settings";
+import { oneLine, plural } from "../goal/text";
+import type { Item } from "./backlog";
+import type { ItemView } from "./board";
+import type { Context } from "./context";
+import { landingSchema } from "./events";
+import { hashOf } from "./hash";
+import { landedCommands } from "./item-draft";
+import { readBoard } from "./requests";
+import { mergeAndRetest } from "./retest";
+import { hasAllItNeeds, isWanted } from "./schedule";
+
+const resultSchema = z.object({
+  landing: z.nullable(landingSchema),
+  reason: z.string(),
+  credits: z.number(),
+  ms: z.number(),
+});
+type Result = z.infer<typeof resultSchema>;
+
+/** Writes how the item ended, with its commit or its kept work. Resolves with whether it is done. */
+export async function exportItem({ journal, branch, goals }: Context, key: string, folder: string): Promise<boolean> {
+  const item = itemOf(journal.backlog.items, key);
+  const { reason, credits } = readBoard(journal, goals).items.find((each) => each.key === key) as ItemView;
+  const result: Result = { landing: item.landed ? item.landing : null, reason, credits, ms: journal.backlog.activeMs };
+  const ref = item.landed ? branch.name : item.kept?.branch;
+  await mkdir(folder, { recursive: true });
+  if (ref !== undefined) {
+    const range = `${journal.backlog.base}..refs/heads/${ref}`;
+    await branch.repo.git(["bundle", "create", "--quiet", fileOf(folder, item, "bundle"), range]);
+  }
+  await writeFile(fileOf(folder, item, "json"), JSON.stringify(result));
+  return !isWanted(item);
+}
+
+/**
+ * Lands the exported items in the order of their needs, each after a merge and a retest. With `forKey` it lands only
+ * what that item needs, and sets all others aside, so that the next run works on it alone.
+ */
+export async function importItems(
+  context: Context,
+  folder: string,
+  signal: AbortSignal,
+  forKey?: string,
+): Promise<void> {
+  const { journal } = context;
+  const { items } = journal.backlog;
+  const own = forKey === undefined ? undefined : itemOf(items, forKey);
+  const left = own === undefined ? new Set(items.values()) : neededBy(own, items);
+  const isReady = (item: Item): boolean => isWanted(item) && hasAllItNeeds(item, journal.backlog);
+  for (let item = [...left].find(isReady); item !== undefined; item = [...left].find(isReady)) {
+    left.delete(item);
+    const result = await readResult(fileOf(folder, item, "json"));
+    const reason = result === undefined ? "Its job left no result." : await land(context, item, result, folder, signal);
+    if (own === undefined) journal.append({ type: "time-passed", ms: result?.ms ?? 0 });
+    if (reason === undefined) continue;
+    const failure = { reason, output: "", guards: [] };
+    journal.append({ type: "sent-back", item: item.id, failure, credits: result?.credits ?? 0 });
+    journal.append({ type: "not-landed", item: item.id, cause: "error", fault: { cause: "error", reason } });
+  }
+  for (const item of own === undefined ? [] : items.values())
+    if (item !== own && isWanted(item)) journal.append({ type: "skipped", item: item.id });
+}
+
+/** Resolves with the reason if the item cannot land. */
+async function land(
+  context: Context,
+  item: Item,
+  { landing, reason, credits }: Result,
+  folder: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { journal, branch, options } = context;
+  if (landing === null) return reason;
+  if (!/^[\da-f]{40,64}$/.test(landing.commit)) return "Its result names no commit.";
+  await branch.repo.git(["bundle", "unbundle", fileOf(folder, item, "bundle")]);
+  const onto = await branch.tip();
+  const earlier = landedCommands(journal.backlog);
+  const commands = [...new Set([...(options.check ?? []), ...item.checks, ...landing.passing, ...earlier])];
+  const settings = { ...DEFAULT_SETTINGS, ...options };
+  const merge = { item, commit: landing.commit, onto, commands, hidden: settings.hiddenCheck, settings, signal };
+  const merged = await mergeAndRetest(context, merge);
+  if ("failure" in merged) return merged.failure.reason;
+  const message = await branch.repo.line(["show", "--no-patch", "--format=%B", landing.commit]);
+  const commit = await branch.commit(merged.tree, onto, `${message.trimEnd()}\n`);
+  const proof = [...landing.proof, `${plural(commands.length, "command")} passed again on the merged files.`];
+  journal.append({
+    type: "landing",
+    item: item.id,
+    landing: { ...landing, commit, proof, changedDependencies: false },
+  });
+  await branch.move(onto, commit);
+  journal.append({ type: "landed", item: item.id, credits });
+  return undefined;
+}
+
+async function readResult(path: string): Promise<Result | undefined> {
+  if (!existsSync(path)) return undefined;
+  try {
+    return resultSchema.parse(JSON.parse(await readFile(path, "utf8")));
+  } catch {
+    throw new GoalError(`${path} is damaged, or from another version of goal-shell. Run its item again.`);
+  }
+}
+
+function neededBy(item: Item, items: Map<string, Item>): Set<Item> {
+  const needed = new Set([item]);
+  for (const { after } of needed) for (const id of after) needed.add(items.get(id) ?? item);
+  needed.delete(item);
+  return needed;
+}
+
+function itemOf(items: Map<string, Item>, key: string): Item {
+  const item = [...items.values()].find((each) => each.key === key);
+  if (item !== undefined) return item;
+  throw new UsageError(`The list has no item "${oneLine(key, 60)}". If it has changed, write the workflow again.`);
+}
+
+/** A key may hold any character, so the file is named by its hash. */
+function fileOf(folder: string, { key }: Item, ending: string): string {
+  return join(folder, `item-${hashOf(key).slice(0, 16)}.${ending}`);
+}

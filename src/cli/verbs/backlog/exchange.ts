@@ -1,0 +1,54 @@
+import { resolve } from "node:path";
+import { createCopilot } from "../../../agent/copilot/copilot";
+import { naturalEnding } from "../../../backlog/board";
+import { Branch } from "../../../backlog/branch";
+import { exportItem, importItems } from "../../../backlog/exchange";
+import { ItemGoals } from "../../../backlog/item-goals";
+import { BacklogJournal } from "../../../backlog/journal";
+import { readList } from "../../../backlog/lists/read-list";
+import { openBranch, takeList, withoutChecks } from "../../../backlog/open-backlog";
+import { backlogId, defaultBranch } from "../../../backlog/paths";
+import { readBoard } from "../../../backlog/requests";
+import { refuseIfPersonOnly } from "../../../engine/authority";
+import { rootOf } from "../../../engine/open-goal";
+import { UsageError } from "../../../goal/errors";
+import { actorOf } from "../../../integrations/requests/actor";
+import { stateHome } from "../../../store/home";
+import { interruptible } from "../../interruptible";
+import { EXIT_CODES, print } from "../../output";
+import type { Invocation } from "../../verb";
+import { boardText } from "./board-text";
+import type { BacklogFlags } from "./flags";
+
+/** `goalctl backlog import` and `export`, which the jobs of a workflow use. Resolves with the exit code. */
+export async function exchange({ operands, flags, options, json, env }: Invocation<BacklogFlags>): Promise<number> {
+  const [action, file] = operands;
+  const { results, item } = flags;
+  if (file === undefined || results === undefined || (action === "export" && item === undefined))
+    throw new UsageError(`Use it as in \`goalctl backlog ${action} night.md --item 2 --results DIR\`.`);
+  refuseIfPersonOnly("run", actorOf(env));
+  const root = rootOf(resolve(flags.cwd ?? "."));
+  const path = resolve(flags.cwd ?? ".", file);
+  const branch = await Branch.open(root, flags.branch ?? defaultBranch(path, root), env);
+  const journal = new BacklogJournal(stateHome(env), backlogId(root, branch.name));
+  if (journal.isRunning) throw new UsageError("This backlog is running. Stop it with `goalctl backlog stop` first.");
+  const goals = new ItemGoals(journal.home);
+  const context = { journal, branch, goals, agent: createCopilot(env), options, despiteSetup: false };
+
+  let ok = true;
+  if (action === "export") ok = await exportItem(context, item as string, resolve(results));
+  else {
+    const list = await readList(path);
+    await openBranch(journal, branch, root);
+    takeList(journal, flags.acceptChecks ? list : withoutChecks(list));
+    const command = "run the workflow again";
+    journal.append({ type: "run-started", command, options: "", totalCredits: null, totalTime: null });
+    await interruptible((signal) => importItems(context, resolve(results), signal, item));
+    const ending = naturalEnding(journal.backlog);
+    journal.append({ type: "run-ended", ...ending });
+    ok = item !== undefined || ending.outcome === "achieved";
+  }
+  const backlog = readBoard(journal, goals);
+  print(json, { ok, outcome: backlog.outcome, backlog }, boardText(backlog));
+  return ok ? 0 : EXIT_CODES.review;
+}

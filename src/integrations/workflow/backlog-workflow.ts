@@ -1,0 +1,70 @@
+import backlogJobs from "../../../config/workflows/backlog.yml.tmpl?raw";
+import itemJob from "../../../config/workflows/backlog-item.yml.tmpl?raw";
+import type { ListItem } from "../../backlog/lists/list";
+import { UsageError } from "../../goal/errors";
+import { oneLine } from "../../goal/text";
+import { planWorkflow, type WorkflowRequest } from "./plan-workflow";
+import { renderHead, renderPreparation, renderSignIn, type Workflow } from "./render-workflow";
+import { fillYaml, jsonBlock, scalar } from "./yaml-text";
+
+export interface BacklogRequest {
+  /** The list's path from the goals' folder. */
+  file: string;
+  items: ListItem[];
+  branch: string;
+  acceptChecks: boolean;
+}
+
+/** Each job takes about 3 kB, and GitHub refuses a workflow file of more than 500 kB. */
+const MOST_ITEMS = 100;
+
+/** Plans a workflow whose one list of arguments serves every `goalctl backlog` command in it. */
+export function planBacklogWorkflow(request: WorkflowRequest, { file, acceptChecks }: BacklogRequest): Workflow {
+  const { goals, triage, runners, options } = request;
+  if (goals.length > 0 || triage || runners !== undefined)
+    throw new UsageError(
+      "--backlog takes its goals from the list. Give no objective, goal file, --triage or --runners.",
+    );
+  if (options.allowFailing?.length || options.measure) {
+    throw new UsageError(
+      "The job that lands a backlog has no earlier run to compare with, so it takes neither --allow-failing nor --measure.",
+    );
+  }
+  const plan = planWorkflow({ ...request, name: request.name ?? "backlog", goals: [{ objective: `./${file}` }] });
+  return {
+    ...plan,
+    goals: plan.goals.map((words) => (acceptChecks ? words.toSpliced(1, 0, "--accept-checks") : words)),
+  };
+}
+
+export function renderBacklogWorkflow(workflow: Workflow, { items, branch }: BacklogRequest): string {
+  const jobs = jobsOf(items);
+  const shared = { prepare: renderPreparation(workflow), minutes: workflow.minutes };
+  const rendered = [...jobs].map(([{ key, title, after }, id]) => {
+    const needs = [...jobs].filter(([other]) => after.includes(other.key)).map(([, other]) => other);
+    return fillYaml(itemJob, {
+      ...{ ...shared, ...renderSignIn(workflow), id, key: scalar(key, "An item's key") },
+      // The name is only shown, so the start of an expression is broken up and not refused.
+      name: scalar(oneLine(`${key}. ${title}`, 80).replaceAll("${{", "$ {{"), "An item's title"),
+      needs: needs.length === 0 ? "" : `needs: [${needs.join(", ")}]`,
+    });
+  });
+  const body = fillYaml(backlogJobs, {
+    ...shared,
+    folder: scalar(workflow.folder, "The folder"),
+    branch: scalar(branch, "--branch").replace(/"$/, () => `-\${{ github.run_id }}-\${{ github.run_attempt }}"`),
+    arguments: jsonBlock(workflow.goals[0]),
+    items: rendered.join("\n"),
+    all: [...jobs.values()].join(", "),
+  });
+  return renderHead(workflow) + body;
+}
+
+/** Gives each open item its job's id. */
+function jobsOf(items: ListItem[]): Map<ListItem, string> {
+  const open = items.filter(({ mark }) => mark === "open");
+  if (open.length === 0) throw new UsageError("The list has no open item, so a workflow would have nothing to do.");
+  if (open.length > MOST_ITEMS)
+    throw new UsageError(`The list has ${open.length} open items; a workflow takes ${MOST_ITEMS}. Split the list.`);
+  return new Map(open.map((item, at) => [item, `item-${at + 1}`]));
+}

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execaSync } from "execa";
+import { expect, test } from "vitest";
+import { createSandbox } from "../../support/sandbox";
+import { bash, goalTool, inOrder, say } from "../../support/script";
+import { parseYaml, Runner } from "./runner";
+
+const LIST = `- [ ] Make alpha \${{ github.token }}
+  - check: \`test -f alpha && test ! -f gamma\`
+- [ ] Make beta
+  - after: 1
+  - check: \`test -f alpha -a -f beta\`
+- [ ] Make gamma
+  - check: \`test -f gamma\`
+- [x] Make delta
+`;
+const ARGS = ["workflow", "--backlog", "night.md", "--accept-checks", "--install", "github:me/goal-shell#v1"];
+const hasActionlint = !execaSync("actionlint", ["--version"], { reject: false }).failed;
+
+test("a job for each item, then one that pushes what passes together and opens the pull request", async () => {
+  const box = createSandbox({ "night.md": LIST });
+  const { stdout, stderr } = await box.goalctl([...ARGS, "--", "--allow-all-tools"]);
+  const workflow = parseYaml(stdout);
+  expect(Object.keys(workflow?.jobs ?? {}), stderr).toEqual(["item-1", "item-2", "item-3", "land"]);
+  expect(workflow.jobs["item-2"].needs).toEqual(["item-1"]);
+  const finish = goalTool("finish", { summary: "Made the file that the check asks for." });
+  const scripts = Object.fromEntries(
+    ["alpha", "beta", "gamma"].map((name) => [name, inOrder([bash(`touch ${name}`), finish, say("Done.")])]),
+  );
+  await box.startModel(async (request) => ({
+    ...(await scripts[/<objective>Make (\w+)/.exec(JSON.stringify(request.body.messages))[1]](request)),
+    credits: 1,
+  }));
+  const runner = new Runner(box, workflow);
+  runner.origin = join(box.root, "origin.git");
+  box.git("clone", "--quiet", "--bare", ".", runner.origin);
+
+  const first = await Promise.all([runner.job("item-1"), runner.job("item-3")]);
+  for (const { ok, log } of [...first, await runner.job("item-2")]) expect(ok, log).toBe(true);
+  const { ok, log, summary } = await runner.job("land");
+  expect(ok, log).toBe(false);
+  expect(summary, log).toMatch(
+    /2 of 3 items landed[\s\S]*Needs you[\s\S]*Make gamma[\s\S]*passed alone[\s\S]*9 credits/,
+  );
+  expect(box.git("-C", runner.origin, "diff", "--name-only", "main", "goals/night-7-1")).toBe("alpha\nbeta");
+  const { pulls } = JSON.parse(readFileSync(runner.hub, "utf8"));
+  expect(pulls).toEqual([{ head: "goals/night-7-1", base: "main", body: summary }]);
+});
+
+test.runIf(hasActionlint)("actionlint accepts a backlog's workflow", async () => {
+  const { stdout } = await createSandbox({ "night.md": LIST }).goalctl([...ARGS, "--setup", "npm ci"]);
+  expect(stdout).toContain("item-3:");
+  expect(execaSync("actionlint", ["-"], { input: stdout, reject: false })).toMatchObject({ stdout: "", exitCode: 0 });
+});
