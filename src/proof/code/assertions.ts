@@ -8,12 +8,14 @@ const EXPECTS_FAILURE =
 
 /** A name, or a path of names such as `shop . discount`. */
 const NAME = String.raw`(?<root>\w+|require \( "[^"]*" \))( \. \w+)*`;
+/** After `ok(x` a string is a message. After `equal(x` it is the expected value. */
+const MESSAGE = String.raw`(?<=\b(assert|ok|assertTrue|assertIsNotNone) \( [\w .]+)"[^"]*"`;
 const ASKS_FOR_NAME = new RegExp(
   String.raw`^(assert|expect|\w+( \. \w+)+) (\( )?(${[
     'typeof [^(]*"function".*',
     String.raw`(hasattr|callable|inspect \. is\w+|Object \. hasOwn) \(.*`,
     String.raw`"\w+" in (dir \( )?(?<holder>\w+)[ )]*`,
-    String.raw`${NAME}( is not None| instanceof Function| ("[^"]*" )?\)( \. (toBeDefined|toBeTruthy) \( \)| \. toBeInstanceOf \( Function \))?)?`,
+    String.raw`${NAME}( is not None| instanceof Function| (${MESSAGE} )?\)( \. (toBeDefined|toBeTruthy) \( \)| \. toBeInstanceOf \( Function \))?)?`,
   ].join("|")})$`,
 );
 const PREPARES = /^(import|from) |^\w+ \. (end|plan) \(|^(const|let|var) [^=]*= (await )?(require|import) \([^(]*$/;

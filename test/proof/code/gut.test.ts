@@ -127,6 +127,8 @@ test.for([
     true,
   ],
   ["a.py", "def test_a():\n    import shop\n    assert hasattr(shop, 'f')\n    assert shop.LIMIT is not None", true],
+  ["a.js", 'test("a", () => { assert.ok(shop.UNIT, "is there"); })', true],
+  ["a.js", 'test("a", () => { assert.equal(shop.UNIT, "kg"); })', false],
   ["a.js", 'test("a", () => { assert.equal(shop.LIMIT, 5); })', false],
   ["a.js", 'test("a", () => { assert.equal(typeof make(), "function"); })', false],
   ["a.js", 'test("a", () => { const result = f(); assert.ok(result.valid); })', false],
