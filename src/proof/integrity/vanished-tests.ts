@@ -52,7 +52,9 @@ export async function findVanishedTests(
     );
     if (vanished.length === 0) continue;
     const names = listSome(
-      vanished.map((test) => oneLine(describeTest(test), 120)),
+      [...vanished.filter(isRed), ...vanished.filter((test) => !isRed(test))].map((test) =>
+        oneLine(describeTest(test), 120),
+      ),
       3,
     );
     const cause = changes.length > 0 ? `${describeChanges(changes)}, and ` : "";
