@@ -1,5 +1,5 @@
-import { constants, existsSync } from "node:fs";
-import { copyFile, lstat, mkdir, readdir, utimes } from "node:fs/promises";
+import { constants, copyFileSync, existsSync, lstatSync, type Stats, utimesSync } from "node:fs";
+import { copyFile, lstat, mkdir, readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { encodeNames } from "../file-names";
 import { isInside, link, type Move, relink } from "./links";
@@ -10,16 +10,27 @@ export { type Move, repoint } from "./links";
 const CACHE = /^(__pycache__|\.(pytest|mypy|ruff)_cache|\.cache|\.vite(st|-temp)?|\.tox|\.nox|\.gradle|\.turbo|\.git)$/;
 /** A build would write through a link into the real tree, so these are rebuilt when too large to copy. */
 const BUILD_OUTPUT = /^(target|build|dist|out|coverage|\.next|\.nuxt)$/;
+const SMALL_FILE_BYTES = 64 * 1024;
 const COPY_BUDGET = { files: 20_000, bytes: 512 * 1024 * 1024 };
 
 /** Copies one link, or one file with its modification time. A file that has just been deleted is skipped. */
 export async function copyEntry(move: Move, path: string): Promise<void> {
   const [source, target] = [join(move.from, path), join(move.to, path)];
-  const stats = await lstat(encodeNames(source)).catch(() => null);
+  const stats = statsIfThere(encodeNames(source));
   if (stats?.isSymbolicLink()) return relink(move, source, target);
   if (!stats?.isFile()) return;
-  await copyFile(encodeNames(source), encodeNames(target), constants.COPYFILE_FICLONE);
-  await utimes(encodeNames(target), stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  // For a small file, handing each call to another thread costs more than the call does.
+  const copy = stats.size <= SMALL_FILE_BYTES ? copyFileSync : copyFile;
+  await copy(encodeNames(source), encodeNames(target), constants.COPYFILE_FICLONE);
+  utimesSync(encodeNames(target), stats.atimeMs / 1000, stats.mtimeMs / 1000);
+}
+
+function statsIfThere(path: Buffer): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Adds something that snapshots leave out. Dependencies are linked, caches are skipped, and the rest is copied. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, realpath, symlink } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { GoalError } from "../../goal/errors";
 import { diskPath } from "../file-names";
 import { fields } from "../git";
@@ -31,6 +32,8 @@ export async function copyProject(store: Store, tree: Tree, destination: string,
   for (let at = 0; at < paths.length; at += FILES_AT_ONCE) {
     signal?.throwIfAborted();
     await Promise.all(paths.slice(at, at + FILES_AT_ONCE).map((path) => copyEntry(move, path)));
+    // Small files are copied without a pause, so this lets keys and hooks be answered.
+    await setImmediate();
   }
   if (repository !== null && !cloned) await commitEverything(store, move.to);
 
