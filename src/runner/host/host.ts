@@ -1,5 +1,4 @@
 import { EventEmitter } from "node:events";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
 import type { AgentLink } from "../../agent/link";
 import type { Agent, HookAnswer, Launch } from "../../agent/port";
 import type { Engine } from "../../engine/engine";
@@ -12,7 +11,6 @@ import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import type { Countdown } from "../../policy/next-step";
 import { systemClock } from "../../process/clock";
-import { keepAwake } from "../../process/keep-awake";
 import { stateHome } from "../../store/home";
 import { callPerson, onNeedForPerson } from "../call-person";
 import { HostedGoal } from "../loop/hosted-goal";
@@ -20,6 +18,7 @@ import { watchForLongWaits } from "../loop/long-wait";
 import { Conversation } from "../session/conversation";
 import type { Origin } from "../session/goal-session";
 import { endEverything } from "../session/session-state";
+import { ActiveState } from "./active-state";
 import { answerHook } from "./hook-answers";
 import { type Ownership, ownGoal } from "./ownership";
 import { answerRequest } from "./request-answers";
@@ -57,21 +56,21 @@ export class Host extends EventEmitter<HostEvents> {
   /** Resolves when every notification so far has been sent or has failed. */
   notified: Promise<unknown> = Promise.resolve();
   readonly #options: HostOptions;
+  readonly #activeState: ActiveState;
   #owned: Ownership | null = null;
   #talk: Conversation | null = null;
   #hosted: HostedGoal | null = null;
   #workers: Promise<void> | null = null;
   #countdown: Countdown | null = null;
   #restarts = 0;
-  #flagged = false;
   #toolsStarted = false;
-  #letSleep: (() => void) | null = null;
   #stopServing: () => void = () => {};
   #stopWatching: () => void = () => {};
 
   private constructor(options: HostOptions) {
     super();
     this.#options = options;
+    this.#activeState = new ActiveState(options.launch, options.agent.env);
   }
 
   static async start(options: HostOptions): Promise<Host> {
@@ -79,7 +78,7 @@ export class Host extends EventEmitter<HostEvents> {
     host.#stopServing = await serveLaunch(
       options.launch,
       (path, body) => host.#route(path, body),
-      () => host.#raiseFlag(),
+      () => host.#activeState.restoreFlag(),
     );
     return host;
   }
@@ -216,13 +215,6 @@ export class Host extends EventEmitter<HostEvents> {
     if (isNews) this.engine?.session.noteIncident(`Copilot crashed, and its commands were ended. ${crash.message}`);
   }
 
-  #raiseFlag(): void {
-    const { launch } = this.#options;
-    if (!this.#flagged || existsSync(launch.activeFlag)) return;
-    launch.restore();
-    writeFileSync(launch.activeFlag, "");
-  }
-
   #onChange(): void {
     const { engine } = this;
     const delegated = this.#delegated;
@@ -231,23 +223,13 @@ export class Host extends EventEmitter<HostEvents> {
       if (delegated) this.#leaveToWorkers(engine);
       else this.#hosted ??= new HostedGoal(engine, this.#talk);
     }
-    this.#keepAwake(engine?.goal.status === "active");
-    if (active !== this.#flagged) {
-      this.#flagged = active;
-      if (active) this.#raiseFlag();
-      else rmSync(this.#options.launch.activeFlag, { force: true });
-    }
+    this.#activeState.set(engine?.goal.status === "active", active);
     if (active && this.#hosted !== null) {
       const countdown = this.#countdown;
       this.#countdown = null;
       this.#hosted.start(countdown);
     }
     this.emit("change");
-  }
-
-  #keepAwake(wanted: boolean): void {
-    if (!wanted) this.#letSleep?.();
-    this.#letSleep = wanted ? (this.#letSleep ?? keepAwake(this.#options.agent.env)) : null;
   }
 
   get #delegated(): boolean {
