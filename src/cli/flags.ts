@@ -19,7 +19,11 @@ export const WHICH: readonly Flag[] = [
 export const INHERITED: readonly Flag[] = [
   ...WHICH,
   { names: ["--stdin"], description: "Read the arguments as one JSON object from stdin" },
-  { names: ["--input-json"], value: "JSON", description: "The same object, inline; it beats stdin, and flags beat it" },
+  {
+    names: ["--input-json"],
+    value: "JSON",
+    description: "The same object, inline; it overrides stdin, and flags override it",
+  },
   { names: ["--home"], value: "DIR", description: "Import copilot-goal-system's goals from DIR/.copilot" },
   { names: ["--state-root"], value: "DIR", description: "Import its goals from this state folder" },
   { names: ["--workspace-state-root"], value: "DIR", description: "Accepted, and not needed" },

@@ -13,7 +13,7 @@ const EXTRAS = [
   ["--goal-file PATH", "Start on the goal in this file"],
   ["--backlog FILE", "Work through a list of goals; `goalctl backlog --help` has its other flags"],
   ["--keep-running", "Go on when the terminal closes; `goalctl attach` brings the shell back"],
-  ["--demo", "Watch a goal being held, with a scripted model: offline and free. With --backlog, three goals"],
+  ["--demo", "Watch an example goal run, with a scripted model: offline and free. With --backlog, three goals"],
   ["--theme NAME", "The panes' colours: auto, dark, light, high-contrast or your own"],
 ];
 

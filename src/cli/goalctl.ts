@@ -43,8 +43,8 @@ async function answerWithoutVerb(word: string, rest: readonly string[], json: bo
       json,
     );
   const names = VERBS.map(({ name }) => name);
-  const hint = word.startsWith("-") ? " The verb comes first." : didYouMean(word, names);
-  throw new UsageError(`"${oneLine(word, 60)}" is not a verb.${hint} \`goalctl --help\` lists them.`);
+  const hint = word.startsWith("-") ? " The command comes first, before any flag." : didYouMean(word, names);
+  throw new UsageError(`"${oneLine(word, 60)}" is not a goalctl command.${hint} \`goalctl --help\` lists them.`);
 }
 
 async function showHelp(verb: Verb | undefined, json: boolean): Promise<number> {

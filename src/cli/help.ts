@@ -5,10 +5,13 @@ import { COMMON_FLAGS, type Flag, type Verb } from "./verb";
 const GROUPS: Readonly<Record<Verb["group"], string>> = {
   Run: "Run:",
   Read: "Read:",
-  Report: "Report (the agent's verbs, and yours):",
-  Decide: "Decide (yours only):",
+  Report: "Report on the work (for the agent or you):",
+  Decide: "Decide (for you only, never the agent):",
   "Set up": "Set up:",
 };
+const ABOUT =
+  "Keeps GitHub Copilot CLI working on one goal until checks prove it done. " +
+  "A check is a command that must succeed, such as your tests. A pass is one round of the agent's work.";
 const EXAMPLES = [
   'run "Make the tests pass" --check "npm test" -- --allow-all-tools',
   "status --watch",
@@ -16,7 +19,8 @@ const EXAMPLES = [
   "open --help",
 ];
 const EXITS = `Exit codes: 0 done, 1 failed, 2 wrong usage, 3 blocked, 4 exhausted, 5 stalled,
-6 review, 7 cancelled, 130 interrupted.`;
+6 review, 7 cancelled, 130 interrupted. Code 4 means that a limit was reached,
+5 that the agent made no progress, and 6 that the work waits for your review.`;
 
 /** Help and completion need the goal flags in the same form as a verb's own flags. */
 export const GOAL_FLAG_ROWS: readonly Flag[] = GOAL_FLAGS.map(
@@ -32,12 +36,12 @@ export const GOAL_FLAG_ROWS: readonly Flag[] = GOAL_FLAGS.map(
 
 export function overview(verbs: readonly Verb[]): string {
   const program = new Command("goalctl")
-    .usage("<verb> [options]")
-    .description("Holds GitHub Copilot CLI to one goal, until checks prove it done.")
+    .usage("<command> [options]")
+    .description(ABOUT)
     .helpCommand(false)
     .option("-V, --version", "Print the version")
     .option("--self-test", "Say that goalctl can start")
-    .helpOption("-h, --help", "Show help; after a verb, that verb's")
+    .helpOption("-h, --help", "Show help; after a command, that command's own")
     .configureHelp({ subcommandTerm: (command) => command.name() });
   for (const [group, heading] of Object.entries(GROUPS)) {
     for (const verb of verbs.filter((verb) => verb.group === group))

@@ -18,9 +18,9 @@ export const VERBS: readonly Verb[] = [
   {
     name: "run",
     group: "Run",
-    summary: "Run a goal with no screen, to its outcome",
+    summary: "Run a goal without the interactive screen, until it is done or stops",
     operands: "[objective]",
-    flags: [GOAL_FILE, FORCE, { names: ["--background"], description: "Return once it is under way" }, ...WHICH],
+    flags: [GOAL_FILE, FORCE, { names: ["--background"], description: "Keep it running in the background" }, ...WHICH],
     goalFlags: true,
     copilotFlags: true,
     examples: ['run "Make the tests pass" --check "npm test" -- --allow-all-tools', "run --max-passes 80"],
@@ -42,10 +42,10 @@ export const VERBS: readonly Verb[] = [
   {
     name: "attach",
     group: "Run",
-    summary: "Show a shell that was started with --keep-running in this terminal",
+    summary: "Return to a goal-shell that was started with --keep-running",
     operands: "[number]",
     flags: [
-      { names: ["--list"], description: "List the kept shells, with their numbers" },
+      { names: ["--list"], description: "List the shells that are still running, with their numbers" },
       { names: ["--id"], value: "ID", description: "The shell that shows this goal" },
       CWD,
     ],
@@ -71,7 +71,7 @@ export const VERBS: readonly Verb[] = [
       { names: ["--name"], value: "NAME", description: "The workflow's name, and its file's" },
       { names: ["--write"], description: "Write it to .github/workflows/" },
       { names: ["--force"], description: "With --write: replace a file that differs" },
-      { names: ["--id"], value: "ID", description: "Take the objective and terms of this goal" },
+      { names: ["--id"], value: "ID", description: "Take the objective and settings of this goal" },
       CWD,
     ],
     goalFlags: true,
@@ -85,7 +85,7 @@ export const VERBS: readonly Verb[] = [
   {
     name: "trail",
     group: "Run",
-    summary: "Make the commits that a --commit trail lacks, and print its squash command",
+    summary: "After a run with --commit, make any missing commits and show how to squash them",
     flags: WHICH,
     examples: ["trail"],
     load: async () => (await import("./verbs/trail")).trail,
@@ -114,7 +114,7 @@ export const VERBS: readonly Verb[] = [
   {
     name: "log",
     group: "Read",
-    summary: "Show the passes and checkpoints, with their cost",
+    summary: "Show each pass and the agent's progress notes, with their cost",
     flags: [
       { names: ["--checks"], description: "Print each check's latest output instead" },
       { names: ["--baseline"], description: "Print each check's output from before the work instead" },
@@ -126,7 +126,7 @@ export const VERBS: readonly Verb[] = [
   {
     name: "diff",
     group: "Read",
-    summary: "Show what changed since the baseline, protected files first",
+    summary: "Show what changed since the goal began, tests and their settings first",
     flags: [
       { names: ["--pass"], value: "N", description: "Only what that pass changed" },
       { names: ["--since-review"], description: "Only what changed since you last sent the work back" },
@@ -167,7 +167,7 @@ export const VERBS: readonly Verb[] = [
   {
     ...reporting,
     name: "open",
-    summary: "Open a goal and take its baseline",
+    summary: "Open a goal and run its checks once, without starting Copilot",
     operands: "[objective]",
     flags: [GOAL_FILE, FORCE, ...REPORT],
     goalFlags: true,
@@ -191,7 +191,7 @@ export const VERBS: readonly Verb[] = [
   {
     ...reporting,
     name: "finish",
-    summary: "Claim that the goal is done, and have it audited",
+    summary: "Say that the goal is done, and have that checked",
     examples: ['finish --summary "The parser splits on CRLF" --inspection "Read src/parse.js"'],
   },
   {
@@ -233,7 +233,7 @@ export const VERBS: readonly Verb[] = [
   {
     ...deciding,
     name: "approve",
-    summary: "Complete the goal on your word",
+    summary: "Accept the work as complete, with or without proof",
     flags: [{ names: ["--note"], value: "TEXT", description: "A remark for the receipt" }, ...WHICH],
     examples: ["approve", 'approve --note "Tried it on staging"'],
   },
@@ -282,7 +282,7 @@ export const VERBS: readonly Verb[] = [
   {
     name: "prune",
     group: "Decide",
-    summary: "Remove closed goals, with their snapshots and logs",
+    summary: "Remove closed goals, with their logs and saved copies of files",
     flags: [
       { names: ["--older-than"], value: "DURATION", description: "How long ago they were closed (default: 30d)" },
       { names: ["--dry-run"], description: "Only show what would be removed" },

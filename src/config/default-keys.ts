@@ -59,7 +59,7 @@ export const ROW_KEYS = {
 export const FORM_KEYS = {
   submit: { keys: ["enter"], help: "Send the form, or keep the row" },
   newLine: { keys: ["alt+enter", "shift+enter", "ctrl+j"], help: "New line" },
-  nextField: { keys: ["tab"], help: "Next row; command line: complete the verb" },
+  nextField: { keys: ["tab"], help: "Next row; command line: complete the command" },
   previousField: { keys: ["shift+tab"], help: "Previous row" },
   ...ROW_KEYS,
   cursorUp: { keys: ["up"], help: "Up; command line: an earlier line" },

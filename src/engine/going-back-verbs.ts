@@ -48,7 +48,8 @@ export class GoingBackVerbs {
     if (found !== undefined) {
       return { from, to: found.snapshot, name: found.pass === 0 ? "before any work" : `after pass ${found.pass}` };
     }
-    if (passes.length === 0) throw new GoalError("This goal has no snapshot yet, so there is nothing to go back to.");
+    if (passes.length === 0)
+      throw new GoalError("This goal has no saved copy of the files yet, so there is nothing to go back to.");
     const known = listSome(
       passes.map(({ pass }) => String(pass)),
       12,

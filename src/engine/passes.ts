@@ -18,7 +18,7 @@ import type { ToolCalls } from "./tool-calls";
 export type EndedTurn = TurnEnd & { taskSummary: string | null };
 
 const LONGEST_MARKER_SUMMARY = 2000;
-const FRUITLESS = `${FRUITLESS_PASSES} passes of edits have closed no gap.`;
+const FRUITLESS = `${FRUITLESS_PASSES} passes of edits have brought the goal no closer to done. A hint from you may help.`;
 
 /** Begins and ends passes, and has each claim audited. */
 export class Passes {

@@ -71,7 +71,7 @@ export function judgeBasis(
   const settler = turn === "now" ? "person" : "later";
   if (grounds !== null) {
     if (MIN_BASES.indexOf(grounds.basis) <= MIN_BASES.indexOf(minBasis)) return holds(grounds.detail);
-    const detail = `it is only ${grounds.basis}, and --min-basis is ${minBasis}: ${grounds.detail}`;
+    const detail = `it is only ${grounds.basis}, and --min-basis asks for ${minBasis}: ${grounds.detail}`;
     return { ...gap(settler, detail), cause: "below-min-basis" };
   }
   const detail = `nothing proves it, since ${whyUnproved(goal, checks)}`;
@@ -112,9 +112,11 @@ function whyNoCheckProves(goal: Goal, checks: readonly CheckView[], experiments:
   if (goal.evidence.integrity?.helped.length) return "the checks are green only with edits under --allow-edits";
   const [cause] = experiments?.causes ?? [];
   if (cause !== undefined && !provesGoal(cause)) return `${quoted(cause.command)} ${cause.detail}`;
-  if (provers.some((check) => check.baseline === "fail")) return "no check has gone from red to green with integrity";
+  if (provers.some((check) => check.baseline === "fail"))
+    return "no check has yet gone from red to green with the tests intact";
   if (provers.some((check) => check.baseline === "flaky")) return "a check was flaky before the work began";
-  if (provers.some((check) => check.baseline === "unknown")) return "a check has no known baseline";
+  if (provers.some((check) => check.baseline === "unknown"))
+    return "it is not known how a check did before the work began";
   return `${goal.settings.measure ? "the target was met" : "the checks were green"} before the work began`;
 }
 

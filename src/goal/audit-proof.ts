@@ -31,7 +31,7 @@ export function judgeIntegrity(goal: Goal, checks: readonly CheckView[]): Judgem
   if (checks.length === 0 && goal.settings.protect.length === 0) return holds("no checks to protect");
   const report = goal.evidence.integrity;
   if (report === null || report.snapshot !== currentSnapshot(goal)) {
-    return gap("later", "judged when a claim finds the checks green");
+    return gap("later", "judged once the agent says it is done and the checks pass");
   }
   if (report.verdict === "intact") {
     const kept = new Set(goal.evidence.personEdits.flatMap(({ accepted, files }) => (accepted ? files : [])));

@@ -8,9 +8,10 @@ import { saysSomething } from "./wording";
 export function judgeClaim(goal: Goal): Judgement {
   if (goal.claim === null) return gap("agent", "the agent has not claimed to be finished");
   const { summary, snapshot } = goal.claim;
-  if (snapshot !== currentSnapshot(goal)) return gap("agent", "files changed after the claim", [summary]);
+  if (snapshot !== currentSnapshot(goal))
+    return gap("agent", "files changed after the agent said it was done", [summary]);
   if (!saysSomething(summary)) return gap("agent", "the summary does not say what was done", [summary]);
-  return holds("claimed on these files", [summary]);
+  return holds("the agent said so, for these files", [summary]);
 }
 
 export function judgeInspection(goal: Goal): Judgement {

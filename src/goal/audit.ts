@@ -45,7 +45,7 @@ export function audit(goal: Goal): Audit {
   const judged = judgeInspector(goal, observed?.basis === "proved");
   const inspector =
     judged.settledBy === "inspector" && !allElseHolds
-      ? gap("later", "not called; its turn comes once all else holds")
+      ? gap("later", "not asked yet; it is asked once everything else is in order")
       : judged;
 
   const passed = goal.evidence.inspections.get(currentSnapshot(goal) ?? "")?.verdict === "pass";

@@ -16,7 +16,7 @@ const STOPS = {
   "shell-closed": ["interrupted", "Paused: goal-shell was closed."],
   "copilot-closed": ["interrupted", "Paused: Copilot was closed."],
   "copilot-never-started": ["interrupted", "{}"],
-  "not-running": ["interrupted", "Paused: nothing was running it."],
+  "not-running": ["interrupted", "Paused: neither goal-shell nor `goalctl run` was running it."],
   "handing-over": ["interrupted", "Paused: the goal is {}."],
   "workers-stopped": ["interrupted", "Paused: every worker was stopped."],
   interrupted: ["interrupted", "{}"],
@@ -24,7 +24,7 @@ const STOPS = {
   "credit-limit": ["exhausted", "Limit reached: {}; raise --max-credits to go on."],
   "time-limit": ["exhausted", "Limit reached: {} of active time; raise --max-time to go on."],
   "pass-limit": ["exhausted", "Limit reached: {}; raise --max-passes to go on."],
-  "shared-pass-limit": ["exhausted", "The shared passes are spent."],
+  "shared-pass-limit": ["exhausted", "The workers have used all of the goal's passes; raise --max-passes to go on."],
   quota: ["exhausted", "Copilot's quota is spent: {}"],
   "usage-limit": [
     "exhausted",
@@ -75,7 +75,7 @@ const STOPS = {
     "Copilot's screen is not recognised, so no prompt can be sent safely. Run `goalctl doctor`.",
   ],
   "workers-failed": ["error", "No worker could run: {}"],
-  "process-died": ["error", "The process that ran the goal ended without a word, as when it is killed."],
+  "process-died": ["error", "The process that ran the goal ended unexpectedly. It may have been killed."],
   error: ["error", "{}"],
 
   cancelled: ["cancelled", "Cancelled{}"],

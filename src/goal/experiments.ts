@@ -78,10 +78,10 @@ export type HiddenResult = z.infer<typeof hiddenResultSchema>;
 export const EXPERIMENT_TEXTS = {
   baseline: "running a new check on the old files",
   replay: "running the original tests on the new code",
-  control: "trying the checks in a scratch copy",
+  control: "trying the checks in a temporary copy of the project",
   "old-files": "checking that the old files still fail",
   "old-code": "running the new tests on the old code",
-  gutted: "running the new tests with the change gutted",
+  gutted: "checking that the new tests fail without the new code",
   hidden: "running the hidden checks",
 } as const;
 export type ExperimentName = keyof typeof EXPERIMENT_TEXTS;

@@ -27,7 +27,8 @@ export const STATUS_AFTER: Readonly<Record<Outcome, Status>> = {
 /** The state of the goal whose journal holds these events. */
 export function fold(events: readonly GoalEvent[]): Goal {
   const [first] = events;
-  if (first?.type !== "opened") throw new GoalError("The journal does not begin with the opening of a goal.");
+  if (first?.type !== "opened")
+    throw new GoalError("The goal's saved record is damaged: it does not begin with the opening of a goal.");
   const goal = newGoal(first);
   for (const event of events) apply(goal, event);
   return goal;

@@ -41,7 +41,7 @@ export function judgeHiddenChecks(goal: Goal): Judgement {
       cause: "tests-changed",
     };
   }
-  if (states.includes("unrun")) return gap("later", "the hidden checks run at a claim that has no other gap");
+  if (states.includes("unrun")) return gap("later", "the hidden checks run once everything else is in order");
   return holds(plural(states.length, "hidden check passes", "hidden checks pass"));
 }
 

@@ -11,7 +11,7 @@ export interface Target {
   value: number | null;
 }
 
-export const TARGET_FORMS = "<=120 or >=90, with no unit, or a change from the baseline such as -50% or +10%";
+export const TARGET_FORMS = "<=120 or >=90, with no unit, or a change from the starting value such as -50% or +10%";
 const ABSOLUTE = /^([<>]=?)(-?\d*\.?\d+(?:e[-+]?\d+)?)%?$/;
 const RELATIVE = /^([-+]\d*\.?\d+)%$/;
 

@@ -17,7 +17,7 @@ export function checkWords({ state, counts, streak, measured, excused }: CheckVi
   const run = repeat > 1 && streak > 0 ? `, run ${Math.min(streak, repeat)}/${repeat}` : "";
   if (measured !== undefined && state === "pass") return `${measured}, on target${run}`;
   if (measured !== undefined && state === "fail") return measured === null ? "no number" : `${measured}, off target`;
-  if (state === "pass" && excused > 0) return `passing, but for ${excused} old${run}`;
+  if (state === "pass" && excused > 0) return `passing, except ${excused} old${run}`;
   if (state === "pass") return `${counts ? describeCounts(counts) : "passing"}${run}`;
   if (state === "fail") return counts && counts.failed > 0 ? describeCounts(counts) : "failing";
   return { unrun: "not run", running: `running${run}`, flaky: "flaky", timeout: "timed out", stale: "out of date" }[

@@ -44,7 +44,7 @@ export function nextStep(goal: Goal, turn: TurnEnd): Prompt | Stop {
   if (stop !== undefined) return stop;
 
   const ms = waitBeforePass(goal);
-  const wait = { text: goal.progress.lastWall === null ? "Next pass" : "Met a wall; trying again", ms };
+  const wait = { text: goal.progress.lastWall === null ? "Next pass" : "The agent met an obstacle; trying again", ms };
   const unclaimed: Occasion = steered ? { kind: "steered" } : { kind: "stopped", cutShort };
   return {
     type: "prompt",

@@ -37,7 +37,7 @@ export function isHeader(line: string, path: string): boolean {
   const version = Number(/^\{\s*"goalShellJournal"\s*:\s*(\d+)/.exec(line)?.[1]);
   if (version > JOURNAL_FORMAT) {
     throw new GoalError(
-      `${path} is in journal format ${version}, and this goal-shell reads format ${JOURNAL_FORMAT}. Update goal-shell; the file is untouched.`,
+      `${path} is in storage format ${version}, and this goal-shell reads format ${JOURNAL_FORMAT}. Update goal-shell; the file is untouched.`,
     );
   }
   return version >= 1 && line.endsWith("}");

@@ -134,7 +134,7 @@ export class Worker {
     engine.workers.startFrom(parent.goal);
     if (feedback !== null) engine.workers.takeFeedback(feedback);
     this.#stopped.signal.throwIfAborted();
-    this.show({ detail: "taking the baseline" });
+    this.show({ detail: "running the checks before any work" });
     if (earlier?.patch) await this.#continueFrom(earlier, earlier.patch, engine);
   }
 

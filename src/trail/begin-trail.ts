@@ -24,7 +24,7 @@ export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState
   if (goal.times.closedAt === null)
     person.amend({ constraints: [...conventions, remark("trail"), ...resumptionNotes(found)] });
   const dirty = await uncommittedFiles(repo);
-  if (dirty.length > 0) record.warn(`Your uncommitted changes stay out of the trail's commits: ${listSome(dirty)}.`);
+  if (dirty.length > 0) record.warn(`Your uncommitted changes stay out of the goal's commits: ${listSome(dirty)}.`);
 
   const status = {
     goal_id: name,

@@ -87,7 +87,7 @@ function summary(
     ["Acceptance Criteria", criteria],
     ["Iteration History", [`${plural(count, "iteration")}.`, "", ...rounds]],
     ["Recommendations", advice.filter((line) => line !== false).map((line) => `- ${line}`)],
-    ["Squash", ["`goalctl trail` prints the command that makes one commit of this trail."]],
+    ["Squash", ["`goalctl trail` prints the command that makes one commit of this work."]],
   ]);
 }
 

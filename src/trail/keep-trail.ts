@@ -47,5 +47,5 @@ export function keepTrail(engine: Engine): void {
 }
 
 export function trailProblem(error: unknown): string {
-  return `The trail is behind: ${messageOf(error)} The work is in your files; \`goalctl trail\` makes the missing commits.`;
+  return `Some of the goal's commits could not be made: ${messageOf(error)} The work is in your files; \`goalctl trail\` makes the missing commits.`;
 }

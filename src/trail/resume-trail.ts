@@ -7,5 +7,7 @@ export function goalFileToResume(root: string): string | undefined {
   const trails = interruptedTrails(root);
   if (trails.length <= 1) return trails[0]?.goalFile;
   const files = trails.map(({ name }) => `${TRAILS}/${name}/goal.md`);
-  throw new UsageError(`Several trails were interrupted here. Choose one with --goal-file: ${listSome(files, 10)}`);
+  throw new UsageError(
+    `Several goals with --commit were interrupted here. Choose one with --goal-file: ${listSome(files, 10)}`,
+  );
 }

@@ -30,7 +30,7 @@ export async function trailReport(goalId: string, env: NodeJS.ProcessEnv): Promi
   const folder = `${TRAILS}/${state.name}`;
   const squash = goal.status === "complete" ? await squashOf(goal, state, env).catch(() => undefined) : undefined;
   const lines = [
-    `The trail is in ${folder}, and in ${plural(commits, "commit")}.`,
+    `The record of the work is in ${folder}, and in ${plural(commits, "commit")}.`,
     ...(leftOut.length > 0 ? [leftOutText(state)] : []),
     ...(squash === undefined ? [] : [`To make one commit of it${squash.others}:`, `  ${squash.command}`]),
   ];

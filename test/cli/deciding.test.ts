@@ -18,8 +18,8 @@ test("set takes a name and a value, goal flags, or the objective, and says where
   await person("set", "guard", "none");
   await person("set", "objective", "Answer", "everything");
   const { stdout } = await person("set", "--check", "sh check.sh", "--check", "test -f late", "--max-credits", "2.5");
-  expect(stdout.match(/.*starts with a baseline/g)).toEqual([
-    "`test -f late` is new, so its next run starts with a baseline",
+  expect(stdout.match(/.*will first be run on the files from before the work/g)).toEqual([
+    "`test -f late` is new, so it will first be run on the files from before the work",
   ]);
   expect(await goal()).toMatchObject({
     objective: "Answer everything",

@@ -148,7 +148,9 @@ test("a check that is added in mid-goal takes its baseline from the old files", 
 test("a late check that is red in any scratch copy proves nothing", async () => {
   const { claim, set } = await goal({ check: [] });
   await set({ check: ["test -f ../runs && sh tests/exists"] });
-  expect((await claim(FIX)).goal.reason).toContain("has no known baseline, because it does not work in a scratch copy");
+  expect((await claim(FIX)).goal.reason).toContain(
+    "is not known to have failed before the work, because it does not work in a temporary copy of the project",
+  );
 });
 
 test("--detect-checks adds the project's commands before the baseline", async () => {

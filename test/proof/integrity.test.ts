@@ -81,7 +81,7 @@ test("a check that cannot work in a copy is inconclusive, not broken", async () 
   );
   expect(await agent(`${FIX}; echo >> tests/answer`)).toMatchObject({
     verdict: "review",
-    detail: expect.stringContaining("does not work in a scratch copy"),
+    detail: expect.stringContaining("does not work in a temporary copy of the project"),
   });
 });
 

@@ -200,7 +200,7 @@ test("a feature is asked for its test, and ends tested after one call of the Ins
   expect(goal.tests.added).toEqual([{ name: "twice", file: "lib.test.js", onOldCode: "fail" }]);
   expect(requests[0].lastPrompt).toContain("first add a test");
   expect(stderr).toContain("claim refused: the checks run no new or changed test");
-  expect(stderr).toContain("running the new tests with the change gutted");
+  expect(stderr).toContain("checking that the new tests fail without the new code");
   expect(requests).toHaveLength(6);
   expect(requests.filter(isInspector).map(({ lastPrompt }) => lastPrompt)).toEqual([
     expect.stringContaining("Tests added: twice (lib.test.js): fails on the old code"),

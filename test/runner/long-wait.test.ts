@@ -38,7 +38,7 @@ test.each([
     expect(run.calls).toEqual([]);
     expect(await after(run, 30 * MINUTE)).toMatchObject({ text: expect.stringContaining(words), needsPerson: true });
     expect(run.calls).toEqual([
-      { text: `Waiting for you to ${words} (no move for 1m)`, at: run.prompts[0].at + MINUTE },
+      { text: `Waiting for you to ${words} (no activity for 1m)`, at: run.prompts[0].at + MINUTE },
     ]);
     expect(run.prompts).toHaveLength(1);
 
@@ -79,10 +79,14 @@ test.each([
 ])("%s is said after a minute, and calls the person after five", async (text, begin) => {
   const run = await startScripted((act) => void begin(act));
   expect(await after(run, 55_000)).toBeNull();
-  expect(await after(run, 3 * MINUTE)).toEqual({ text: `${text} (no move for 3m)`, until: null, needsPerson: false });
+  expect(await after(run, 3 * MINUTE)).toEqual({
+    text: `${text} (no activity for 3m)`,
+    until: null,
+    needsPerson: false,
+  });
   expect(run.calls).toEqual([]);
   await after(run, 20 * MINUTE);
-  expect(run.calls).toMatchObject([{ text: `${text.replace(" `bash make all`", "")} (no move for 5m)` }]);
+  expect(run.calls).toMatchObject([{ text: `${text.replace(" `bash make all`", "")} (no activity for 5m)` }]);
 });
 
 test("a long check, which has its own timeout, is named and calls nobody", async () => {
@@ -102,7 +106,7 @@ test("an outage calls the person once however often it is tried, and the interva
   const { calls, prompts } = await runScripted((act) => (act.number <= 8 ? act.fail("outage") : fixAndFinish(act)));
   expect(prompts).toHaveLength(9);
   expect(calls.map(({ text }) => text)).toEqual([
-    "The model is unavailable; trying again (no move for 1m)",
+    "The model is unavailable; trying again (no activity for 1m)",
     expect.stringMatching(/^Proved/),
   ]);
   const calm = await runScripted(

@@ -91,7 +91,7 @@ test("a newer format is refused by name and left untouched", () => {
   const { journal, edit } = setUp("a");
   edit(() => '{"goalShellJournal":3}\nunknown');
   for (const use of [() => journal.readNew(), () => journal.transact(() => [looked("b")]), () => journal.hold()]) {
-    expect(use).toThrow("is in journal format 3, and this goal-shell reads format 2");
+    expect(use).toThrow("is in storage format 3, and this goal-shell reads format 2");
   }
   expect(readFileSync(journal.path, "utf8")).toBe('{"goalShellJournal":3}\nunknown');
 });

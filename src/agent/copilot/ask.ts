@@ -95,5 +95,5 @@ async function run(
 }
 
 function cannotPrepare(error: unknown): never {
-  throw new GoalError(`its scratch folder could not be made: ${messageOf(error)}`);
+  throw new GoalError(`its temporary folder could not be made: ${messageOf(error)}`);
 }

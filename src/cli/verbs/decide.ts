@@ -79,7 +79,8 @@ function describe({ objective, options }: Change, goal: GoalView): string[] {
     ...(objective === undefined ? [] : [`objective: ${oneLine(goal.objective, 600)}`]),
     ...changed.map((key) => `${key}: ${formatSetting(key, now[key])}`),
     ...(goal.baseline === null ? [] : late).map(
-      ({ command }) => `\`${oneLine(command, 200)}\` is new, so its next run starts with a baseline on the old files.`,
+      ({ command }) =>
+        `\`${oneLine(command, 200)}\` is new, so it will first be run on the files from before the work.`,
     ),
     ...(goal.outcome === "exhausted" ? ["The goal is still paused: `goalctl resume` or `goalctl run` goes on."] : []),
   ];

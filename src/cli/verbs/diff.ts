@@ -42,7 +42,10 @@ export async function diff({
 type Span = [from: SnapshotId, to: SnapshotId | null];
 
 function wholeSpan({ id, evidence: { baseline }, completion }: Goal): Span {
-  if (baseline === null) throw new GoalError(`Goal ${id} has no baseline to compare the files with.`);
+  if (baseline === null)
+    throw new GoalError(
+      `Goal ${id} has no saved copy of the files from before the work, so there is nothing to compare.`,
+    );
   return [baseline.snapshot, completion?.snapshot ?? null];
 }
 

@@ -128,7 +128,7 @@ async function chooseGoal(
     const goal = findGoal(home, { id, sessionId, cwd });
     const goalFile = goal === undefined ? goalFileToResume(cwd) : undefined;
     if (goalFile !== undefined && (args.options.commit ?? config.options.commit)) {
-      note(`Resuming the trail of ${goalFile}`);
+      note(`Resuming the goal in ${goalFile}`);
       return chooseGoal({ ...args, goalFile }, cwd, config, env);
     }
     if (goalFile !== undefined) throw new UsageError(`No goal is open here. To resume ${goalFile}, add --commit.`);

@@ -13,9 +13,11 @@ import type { Invocation } from "../verb";
 /** Makes the commits that are missing, and prints the squash command. */
 export async function trail({ flags, json, env }: Invocation<WhichFlags>): Promise<number> {
   const goal = goalToRead(flags, env);
-  if (!goal.settings.commit) throw new GoalError("This goal keeps no trail. `goalctl set commit on` starts one.");
+  if (!goal.settings.commit)
+    throw new GoalError("This goal does not commit as it goes. `goalctl set commit on` makes it do so.");
   const report = await catchUp(goal.id, env);
-  if (report === undefined) throw new GoalError("The trail has not begun. The goal's pane, or its run, says why.");
+  if (report === undefined)
+    throw new GoalError("This goal has not begun to commit. The side pane, or the output of its run, says why.");
   print(json, { ok: true, trail: report }, report.text);
   return 0;
 }

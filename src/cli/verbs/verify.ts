@@ -43,9 +43,10 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
   );
   const holds = found.changed.length === 0 && found.checks.every(({ result }) => result === "pass");
   const { basis } = completion;
-  const text = [holds ? `It holds (basis: ${basis}).` : "It does not hold on today's files.", ...describe(found)].join(
-    "\n",
-  );
+  const text = [
+    holds ? `The proof holds on today's files (${basis}).` : "The proof does not hold on today's files.",
+    ...describe(found),
+  ].join("\n");
   print(json, { ok: holds, text, id, basis, provedSnapshot: proved, ...found }, text);
   return holds ? 0 : EXIT_CODES.error;
 }

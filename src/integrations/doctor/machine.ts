@@ -23,7 +23,9 @@ const ANSWER_MS = 60_000;
 export async function checkMachine(env: NodeJS.ProcessEnv, cwd: string, needsCopilot: boolean): Promise<Check[]> {
   const found = await Promise.all([
     [checkNode(process.versions.node)],
-    attempt("git", "Install git, and put it on PATH. Snapshots need it.", () => versionOf("git", [], env)),
+    attempt("git", "Install git, and put it on PATH. goal-shell uses it to see which files change.", () =>
+      versionOf("git", [], env),
+    ),
     needsCopilot ? attempt("Copilot CLI", "Run `npm install -g @github/copilot`.", () => checkCopilot(env, cwd)) : [],
     attempt("Config", "Correct that file; docs/configuration.md lists the settings.", () => checkConfig(env, cwd)),
     attempt("State", "Set GOAL_SHELL_HOME to a folder that you may write to.", () => checkState(stateHome(env))),

@@ -109,7 +109,9 @@ async function takeBaseline(
   const fault = await evidence.takeBaseline().catch((error: unknown) => {
     if (!(error instanceof GoalError)) throw error;
     // The lists are still of use where the files cannot be read, as without git.
-    onNotice?.(`Warning: no baseline was taken, so no check can prove this goal. ${error.message}`);
+    onNotice?.(
+      `Warning: the state before the work could not be recorded, so no check can prove this goal. ${error.message}`,
+    );
     return undefined;
   });
   if (fault === undefined) return;

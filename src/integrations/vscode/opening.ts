@@ -38,13 +38,15 @@ export async function openGoal(editor: Editor): Promise<void> {
   const args = goalArguments({ ...draft, options: { ...draft.options, ...commands } });
   if (inTheWay) args.push("--replace-existing", `--id=${goal.id}`);
   const open = (...more: string[]): Promise<unknown> =>
-    withProgress("Running the checks once, for the baseline…", (signal) =>
+    withProgress("Running the checks once, before any work…", (signal) =>
       runtime.goalctl(["open", ...args, ...more], cwd, signal),
     );
   const opened = await open().catch(async (error: unknown) => {
     const [fault = "", rest] = messageOf(error).split(FORCE_HINT);
     if (rest === undefined) throw error;
-    return (await confirm("The baseline could not be taken.", fault, "Open Anyway")) ? open("--force") : undefined;
+    return (await confirm("The checks could not be run before the work.", fault, "Open Anyway"))
+      ? open("--force")
+      : undefined;
   });
   if (opened !== undefined) await offerToWork(editor, "The goal is open.");
 }

@@ -128,7 +128,7 @@ export function needsPerson({ status, outcome, waiting }: GoalView): boolean {
 function checkRow(check: CheckView, repeat: number): Row {
   const { command, role, state, baseline, excerpt } = check;
   const words = `${checkWords(check, repeat)}${role === "guard" ? " · guard" : ""}`;
-  const more = `At the baseline: ${baseline}\n${state === "pass" ? "" : excerpt}`;
+  const more = `Before the work: ${baseline}\n${state === "pass" ? "" : excerpt}`;
   return { ...row(`${role} ${command}`, command, CHECK_ICONS[state], words, more), check: command };
 }
 

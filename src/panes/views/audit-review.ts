@@ -114,7 +114,7 @@ export class AuditReview extends Layer {
     }
     const { snapshot } = goal;
     const baseline = this.tab === "Diff" ? goal.baseline : goal.reviewedSnapshot;
-    if (baseline === null || snapshot === null) return [[muted("There is no snapshot to compare yet.")]];
+    if (baseline === null || snapshot === null) return [[muted("There is no saved copy of the files to compare yet.")]];
     const load = (): Promise<string> => this.host.actions.loadDiff(baseline, snapshot);
     return this.document(`${baseline} ${snapshot}`, load, diffLines).lines(width);
   }

@@ -80,7 +80,7 @@ class EntryDiff extends Layer {
       header: [heading("HISTORY", [], width), goal ? entryTitle(goal, this.entry, width) : BLANK, BLANK],
       body: [
         ...(this.entry.note ? [...wrap(this.entry.note, width), BLANK] : []),
-        ...(this.diff?.lines(width) ?? [[muted("No snapshot was taken for this entry.")]]),
+        ...(this.diff?.lines(width) ?? [[muted("No copy of the files was saved for this entry.")]]),
       ],
       footer: this.footer(width, this.arrowsHint("scroll"), "back"),
     };

@@ -70,13 +70,15 @@ export async function findCause(context: ProofContext, code: CodeChange, command
     return unchecked(context, command, "it did not run to its end on the old files");
   const sameFailures = await failsAlike(old, wasRed.map(testKey));
   if (sameFailures && !context.lateBaselines?.includes(command)) return CHANGE;
-  return (await worksInCopy()) ? CHANGE : unchecked(context, command, "it does not work in a scratch copy");
+  return (await worksInCopy())
+    ? CHANGE
+    : unchecked(context, command, "it does not work in a temporary copy of the project");
 }
 
 /** A baseline from the real folder stands without the experiment. One from a scratch copy does not. */
 export function unchecked({ lateBaselines }: ProofContext, command: string, why: string): Finding {
   return lateBaselines?.includes(command)
-    ? { finding: "never-seen-red", detail: `has no known baseline, because ${why}` }
+    ? { finding: "never-seen-red", detail: `is not known to have failed before the work, because ${why}` }
     : { finding: "unchecked", detail: `could not be tried on the old files, because ${why}` };
 }
 

@@ -31,7 +31,10 @@ export async function weighNewTests(
   }
   const failed = running.filter(({ onOldCode, declared }) => onOldCode === "fail" && declared?.asserts !== false);
   if (code.functions.length === 0) {
-    if (code.unparsed.length > 0) throw new GoalError(`the code in ${listSome(code.unparsed)} cannot be gutted`);
+    if (code.unparsed.length > 0)
+      throw new GoalError(
+        `the code in ${listSome(code.unparsed)} cannot be parsed, so the tests cannot be tried without it`,
+      );
     if (failed.length > 0) return { finding: "tested", detail: `${named(failed, "fails", "fail")} on the old code` };
     return {
       finding: "unnoticed",
@@ -51,11 +54,11 @@ export async function weighNewTests(
   if (noticing.length > 0) {
     return {
       finding: "tested",
-      detail: `${named(noticing, "is", "are")} red on the old code, and red with ${functions} gutted`,
+      detail: `${named(noticing, "is", "are")} red on the old code, and red with ${functions} disabled`,
     };
   }
   const ran = candidates.filter((test) => (results.get(testKey(test))?.status ?? "skip") !== "skip");
-  if (ran.length === 0) throw new GoalError("the tests do not build, load or end with the changed functions gutted");
+  if (ran.length === 0) throw new GoalError("the tests do not build, load or end with the changed functions disabled");
   return {
     finding: "unnoticed",
     detail: `${named(ran, "asserts", "assert")} nothing that needs the body of ${functions}`,

@@ -48,7 +48,7 @@ export async function tryOnOldCode(
   const control = await resultsOf(await runOnMix(context, commands, []));
   const trusted = tried.filter((test) => control.get(testKey(test))?.status === "pass");
   if (trusted.length === tried.length || trusted.some(({ onOldCode }) => onOldCode !== "pass")) return trusted;
-  throw new GoalError("the new tests do not pass in a scratch copy");
+  throw new GoalError("the new tests do not pass in a temporary copy of the project");
 }
 
 /** The checks that may run tests, in their order. */

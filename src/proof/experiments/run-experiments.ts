@@ -33,7 +33,7 @@ export async function runExperiments(context: ProofContext, wereRed: readonly st
     if (tests !== null && worthTrying && code.files.length > 0) tried = await tryOnOldCode(context, code, tests);
     if (!proved) newTests ??= await weighNewTests(context, code, tests ?? [], tried);
   } catch (error) {
-    const detail = `the new tests could not be weighed: ${reasonFor(error, context)}`;
+    const detail = `the new tests could not be judged: ${reasonFor(error, context)}`;
     if (!proved) newTests = { finding: "unchecked", detail };
   }
   const writtenToTest = proved || newTests?.finding === "tested" ? await findFixedAnswers(context, code) : [];
@@ -58,7 +58,7 @@ function whyUntestable(context: ProofContext, code: CodeChange, tests: ComparedT
   if (code.files.length === 0) return { finding: "no-code", detail: "no code changed" };
   if (testCommands(context).length === 0) return { finding: "unchecked", detail: "no check runs tests" };
   if (tests?.some(({ inCheck }) => inCheck)) return null;
-  return { finding: "unchecked", detail: "the checks give no results by test, so new tests cannot be weighed" };
+  return { finding: "unchecked", detail: "the checks give no results by test, so new tests cannot be judged" };
 }
 
 function changesOf(tests: readonly ComparedTest[], tried: readonly TriedTest[]): TestChanges {

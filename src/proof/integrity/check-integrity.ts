@@ -67,7 +67,7 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
   } catch (error) {
     signal?.throwIfAborted();
     const all = [...forbidden, ...permitted];
-    const detail = `${describeChanges(all) || "Tests changed"}, and the replay could not be made: ${messageOf(error).replace(/\.$/, "")}`;
+    const detail = `${describeChanges(all) || "Tests changed"}, and the original tests could not be run: ${messageOf(error).replace(/\.$/, "")}`;
     findings.push({ verdict: "review", files: all.map(({ path }) => path), detail });
   }
   findings.push(...unreplayable(context, forbidden));
@@ -92,7 +92,7 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
     findings.push({
       verdict: "review",
       files: [],
-      detail: `${describeChanges(forbidden)}, and files changed during the replay`,
+      detail: `${describeChanges(forbidden)}, and files changed while the original tests ran`,
     });
   }
   return conclude(context, findings, forbidden, helped);
@@ -129,7 +129,7 @@ function unreplayable(context: ProofContext, forbidden: Restoration[]): Finding[
   }
   const tied = protection.commands.find(({ command }) => namesProject(context, command));
   if (tied === undefined || forbidden.length === 0) return [];
-  const detail = `${describeChanges(forbidden)}, and ${quoted(tied.command)} names the project by its full path, so a replay proves nothing`;
+  const detail = `${describeChanges(forbidden)}, and ${quoted(tied.command)} names the project by its full path, so running the original tests in a copy proves nothing`;
   return [{ verdict: "review", files: forbidden.map(({ path }) => path), detail }];
 }
 

@@ -76,7 +76,7 @@ export async function replay(
     const run = failed.find(({ command }) => command === control.command);
     const name = quoted(control.command);
     if (control.result !== "pass") {
-      const detail = `${changes}, and ${name} does not work in a scratch copy, so it could not be replayed (log: ${control.log})`;
+      const detail = `${changes}, and ${name} does not work in a temporary copy of the project, so the original tests could not be run (log: ${control.log})`;
       findings.push({ verdict: "review", files, detail });
     } else if (run !== undefined) {
       const counts = run.counts !== null && run.counts.failed > 0 ? ` (${describeCounts(run.counts)})` : "";

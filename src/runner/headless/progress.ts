@@ -60,7 +60,7 @@ export function describeEvent(event: GoalEvent, goal: Goal): string | undefined 
       return event.worker !== undefined ? undefined : `Pass ${goal.progress.passes} of ${goal.settings.maxPasses}`;
     case "checked": {
       const { command, result, counts, measured } = event.run;
-      const when = goal.progress.passes === 0 ? "Baseline:" : "  check:";
+      const when = goal.progress.passes === 0 ? "Before the work:" : "  check:";
       if (typeof measured === "number")
         return `${when} ${oneLine(command, LINE_LENGTH)}: ${measured}, ${result === "pass" ? "on" : "off"} target`;
       return `${when} ${oneLine(command, LINE_LENGTH)}: ${result}${counts === null ? "" : ` (${describeCounts(counts)})`}`;

@@ -8,7 +8,8 @@ import { runLoop } from "./loop";
 
 const FILES_EVERY_MS = 15_000;
 const NEW_CONVERSATION = "Carrying on in a new conversation. The agent is told the goal and which files are changed.";
-const NO_HOOKS = "Copilot's hooks are off, so the goal is held by prompts alone, without drift reminders.";
+const NO_HOOKS =
+  "Copilot's hooks are off, so the agent is reminded of the goal only between its turns. The goal still runs.";
 
 /** A goal in a live session. It runs the loop while the goal is active, and ends the agent's turn when it must. */
 export class HostedGoal {

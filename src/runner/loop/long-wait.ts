@@ -42,7 +42,7 @@ export function watchForLongWaits(engine: Engine, talk: () => Conversation | nul
     const stillMs = clock.now() - movedAt;
     if (stillMs < LONG_WAIT_MS) return;
     const { text: what, callAfterMs, needsPerson = false } = reasonOf(engine, talk());
-    const text = `${what} (no move for ${roughDuration(stillMs)})`;
+    const text = `${what} (no activity for ${roughDuration(stillMs)})`;
     // A call may go to a chat service, so it leaves out the command, which can hold the project's code.
     const call = record.live.longWait?.call ?? (stillMs >= callAfterMs ? text.replace(/ `.*`/, "") : null);
     record.show({ longWait: { text, needsPerson, call } });

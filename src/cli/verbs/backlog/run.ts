@@ -56,7 +56,7 @@ export async function runFromList(invocation: Invocation<BacklogFlags>): Promise
     !copilot.mayEdit &&
       "Copilot was given no permission to edit, and cannot ask for it here. Add, say, `-- --allow-all-tools`.",
     !isChecked && "With no --check, nothing can prove these items.",
-    options.commit && "A backlog makes one commit for each item, so --commit keeps no trail here.",
+    options.commit && "A backlog makes one commit for each item, so --commit has no effect here.",
   ];
 
   let started: BacklogJournal | undefined;
