@@ -41,7 +41,10 @@ export async function tryOnOldCode(
       results.get(testKey(test))?.status ?? (stoppedEarly || livesInNewCode(test, code) ? "error" : "skip");
     // A test whose own code is the same has changed if its data now makes it fail.
     const change = test.change ?? (status === "fail" && !test.fixed ? "changed" : null);
-    return change === null || status === "skip" ? [] : [{ ...test, change, onOldCode: status }];
+    // An assertion in a helper from another file shows only in how the test fails.
+    const asserted = results.get(testKey(test))?.assertion === true;
+    const declared = asserted && test.declared ? { ...test.declared, asserts: true } : test.declared;
+    return change === null || status === "skip" ? [] : [{ ...test, declared, change, onOldCode: status }];
   });
   if (tried.every(({ onOldCode }) => onOldCode === "pass")) return tried;
 
