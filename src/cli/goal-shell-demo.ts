@@ -37,7 +37,11 @@ export async function runDemo(args: ShellArguments, inherited: NodeJS.ProcessEnv
   const copilotArgs = ["--allow-all-tools", ...args.copilotArgs];
   const cwd = demo.project;
   try {
-    if (withBacklog) return await runBacklogDemo(args, { env, cwd, copilotArgs }, hasScreen);
+    if (withBacklog) {
+      const exitCode = await runBacklogDemo(args, { env, cwd, copilotArgs }, hasScreen);
+      note("\nThe demo's backlog is removed now, so the commands above will not find it.");
+      return exitCode;
+    }
     const goal = { objective: DEMO_OBJECTIVE, options: {} };
     if (!hasScreen) note("Demo: the real Copilot CLI with a scripted model, offline, in a temporary project.");
     const exitCode = hasScreen
