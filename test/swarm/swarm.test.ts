@@ -111,7 +111,8 @@ test("a check that was flaky in a copy proves nothing in the folder", async () =
 });
 
 test("work that passes only in its copy is never achieved", async () => {
-  const sandbox = createSandbox({ ...ANSWER_PROJECT, ".gitignore": "/vendor/\n", "check.sh": "test -f vendor/tool\n" });
+  const check = "test -f vendor/tool && grep -q 42 answer.txt\n";
+  const sandbox = createSandbox({ ...ANSWER_PROJECT, ".gitignore": "/vendor/\n", "check.sh": check });
   await sandbox.startModel(
     byWorker(inOrder([bash("mkdir vendor; touch vendor/tool; echo 42 > answer.txt"), finish(), say("Done.")])),
   );
