@@ -34,31 +34,63 @@ const BLOCKS = {
 const CORNERS = { "╭": [1, 1], "╮": [-1, 1], "╰": [1, -1], "╯": [-1, -1] };
 
 /** An SVG of what an `@xterm/headless` terminal shows. */
-export function terminalSvg(terminal, { light = false } = {}) {
-  const scheme = light ? SCHEMES.light : SCHEMES.dark;
-  const buffer = terminal.buffer.active;
-  const fills = [];
-  const glyphs = [];
-  for (let row = 0; row < terminal.rows; row++) {
-    for (let column = 0; column < terminal.cols; column++) {
-      const cell = buffer.getLine(buffer.baseY + row).getCell(column);
-      const [x, y] = [MARGIN + column * CELL.width, MARGIN + row * CELL.height];
-      const colours = [
-        colourOf(cell.isFgRGB(), cell.isFgPalette(), cell.getFgColor(), scheme) ?? scheme.text,
-        colourOf(cell.isBgRGB(), cell.isBgPalette(), cell.getBgColor(), scheme) ?? scheme.background,
-      ];
-      const [ink, paper] = cell.isInverse() ? colours.reverse() : colours;
-      if (paper !== scheme.background) fills.push(rect(x, y, CELL.width, CELL.height, paper));
-      if (cell.getChars().trim() !== "") glyphs.push(glyph(cell, x, y, ink));
-    }
-  }
-  const [width, height] = [terminal.cols * CELL.width + 2 * MARGIN, terminal.rows * CELL.height + 2 * MARGIN];
+export function terminalSvg(terminal, options) {
+  const rows = drawRows(terminal, options).map((row, y) => `<g transform="${placeRow(y)}">${row}</g>`);
+  return windowSvg(terminal, rows.join("\n"), options);
+}
+
+export function windowSvg({ cols, rows }, content, { light = false } = {}) {
+  const [width, height] = [cols * CELL.width + 2 * MARGIN, rows * CELL.height + 2 * MARGIN];
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONTS}" font-size="${CELL.font}">
-<rect width="${width}" height="${height}" rx="8" fill="${scheme.background}"/>
-${fills.join("")}
-${glyphs.join("")}
+<title>A terminal</title>
+<rect width="${width}" height="${height}" rx="8" fill="${SCHEMES[light ? "light" : "dark"].background}"/>
+${content}
 </svg>
 `;
+}
+
+export function placeRow(row) {
+  return `translate(${MARGIN} ${MARGIN + row * CELL.height})`;
+}
+
+/** The SVG of each row, drawn at the origin so that a recording can reuse a row that scrolls. */
+export function drawRows(terminal, { light = false } = {}) {
+  const scheme = light ? SCHEMES.light : SCHEMES.dark;
+  const buffer = terminal.buffer.active;
+  return Array.from({ length: terminal.rows }, (_, y) => {
+    const runs = runsOf(buffer.getLine(buffer.baseY + y), terminal.cols, scheme);
+    const fills = runs.filter(({ paper }) => paper !== scheme.background);
+    return [
+      ...fills.map(({ x, cells, paper }) => rect(x, 0, cells * CELL.width, CELL.height, paper)),
+      ...runs.filter(({ text }) => text.trim() !== "").map(glyphs),
+    ].join("");
+  });
+}
+
+/** Joins neighbouring cells that look alike, which keeps the file small. */
+function runsOf(line, cols, scheme) {
+  const runs = [];
+  for (let column = 0; column < cols; column++) {
+    const cell = line.getCell(column);
+    const colours = [
+      colourOf(cell.isFgRGB(), cell.isFgPalette(), cell.getFgColor(), scheme) ?? scheme.text,
+      colourOf(cell.isBgRGB(), cell.isBgPalette(), cell.getBgColor(), scheme) ?? scheme.background,
+    ];
+    const [ink, paper] = cell.isInverse() ? colours.reverse() : colours;
+    const text = cell.getChars() || " ";
+    const style = [
+      cell.isBold() ? ' font-weight="bold"' : "",
+      cell.isItalic() ? ' font-style="italic"' : "",
+      cell.isUnderline() ? ' text-decoration="underline"' : "",
+      cell.isDim() ? ' opacity="0.6"' : "",
+    ].join("");
+    const kind = /^[ -~]$/.test(text) ? "ascii" : BLOCKS[text]?.[2] === CELL.width ? text : column;
+    const look = [kind, ink, paper, style].join();
+    const last = runs.at(-1);
+    if (last?.look === look) Object.assign(last, { text: last.text + text, cells: last.cells + 1 });
+    else runs.push({ look, x: column * CELL.width, cells: 1, text, ink, paper, style });
+  }
+  return runs;
 }
 
 /** Plays a frame on a terminal of the given size; by default, one just large enough. */
@@ -76,29 +108,26 @@ export async function saveImage(svg, path, { scale = 2 } = {}) {
   writeFileSync(path, new Resvg(svg, { fitTo: { mode: "zoom", value: scale } }).render().asPng());
 }
 
-function glyph(cell, x, y, ink) {
-  const character = cell.getChars();
-  const faint = cell.isDim() ? ' opacity="0.6"' : "";
-  if (character in BLOCKS) {
-    const [left, top, width, height] = BLOCKS[character];
-    return rect(x + left, y + top, width, height, ink, faint);
+function glyphs({ x, cells, text, ink, style }) {
+  if (text[0] in BLOCKS) {
+    const [left, top, width, height] = BLOCKS[text[0]];
+    return rect(x + left, top, width * cells, height, ink, style);
   }
-  if (character in CORNERS) {
-    const [across, down] = CORNERS[character];
-    const path = `M${x + 4.5} ${y + 9.5 + down * 9.5}v${-down * 5}q0 ${-down * 4.5} ${across * 4.5} ${-down * 4.5}`;
-    return `<path d="${path}" fill="none" stroke="${ink}"${faint}/>`;
+  if (text in CORNERS) {
+    const [across, down] = CORNERS[text];
+    const path = `M${x + 4.5} ${9.5 + down * 9.5}v${-down * 5}q0 ${-down * 4.5} ${across * 4.5} ${-down * 4.5}`;
+    return `<path d="${path}" fill="none" stroke="${ink}"${style}/>`;
   }
-  const style = [
-    cell.isBold() ? ' font-weight="bold"' : "",
-    cell.isItalic() ? ' font-style="italic"' : "",
-    cell.isUnderline() ? ' text-decoration="underline"' : "",
-  ];
-  const text = character.replace(/[&<>]/g, (special) => `&#${special.charCodeAt(0)};`);
-  return `<text x="${x}" y="${y + CELL.baseline}" fill="${ink}"${style.join("")}${faint}>${text}</text>`;
+  const words = text.trim();
+  const left = x + text.indexOf(words) * CELL.width;
+  // A set length keeps the columns in line, whichever font the reader has.
+  const length = cells > 1 ? ` textLength="${words.length * CELL.width}"` : "";
+  const escaped = words.replace(/[&<>]/g, (special) => `&#${special.charCodeAt(0)};`).replaceAll("  ", "\u00a0\u00a0");
+  return `<text x="${left}" y="${CELL.baseline}" fill="${ink}"${length}${style}>${escaped}</text>`;
 }
 
 function rect(x, y, width, height, fill, more = "") {
-  return `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="${fill}" shape-rendering="crispEdges"${more}/>`;
+  return `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="${fill}"${more}/>`;
 }
 
 function colourOf(isRgb, isPalette, value, scheme) {

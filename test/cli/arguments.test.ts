@@ -30,7 +30,9 @@ test("every verb has help with an example, and only run, open and set list the g
 });
 
 test("the reference names every verb and every flag of its own verbs", () => {
-  const reference = readFileSync(join(REPOSITORY, "docs/goalctl.md"), "utf8");
+  const reference = ["commands", "config"]
+    .map((page) => readFileSync(join(REPOSITORY, `docs/reference/${page}.md`), "utf8"))
+    .join("\n");
   const elsewhere = ["install", "uninstall", "doctor", "hook", "workflow"];
   const flags = [
     ...VERBS.filter(({ name }) => !elsewhere.includes(name)).flatMap((verb) => verb.flags ?? []),

@@ -213,9 +213,9 @@ test("config/schema.json is in step with the code", () => {
   );
 });
 
-test("docs/configuration.md has every key, and each flag's default", () => {
-  const page = readFileSync(new URL("../../docs/configuration.md", import.meta.url), "utf8");
+test("docs/reference/config.md has every key, and each flag's default", () => {
+  const page = readFileSync(new URL("../../docs/reference/config.md", import.meta.url), "utf8");
   for (const key of Object.keys(configJsonSchema().properties)) expect(page).toContain(`\`${key}\``);
   for (const { key, defaultText } of GOAL_FLAGS)
-    expect(page).toMatch(new RegExp(`\\| \`${key}\` \\|.*\\| ${defaultText} \\|`));
+    expect(page).toMatch(new RegExp(`\\| \`${key}\`, .*\\| ${defaultText} \\|`));
 });

@@ -27,7 +27,7 @@ export async function checkMachine(env: NodeJS.ProcessEnv, cwd: string, needsCop
       versionOf("git", [], env),
     ),
     needsCopilot ? attempt("Copilot CLI", "Run `npm install -g @github/copilot`.", () => checkCopilot(env, cwd)) : [],
-    attempt("Config", "Correct that file; docs/configuration.md lists the settings.", () => checkConfig(env, cwd)),
+    attempt("Config", "Correct that file; docs/reference/config.md lists the settings.", () => checkConfig(env, cwd)),
     attempt("State", "Set GOAL_SHELL_HOME to a folder that you may write to.", () => checkState(stateHome(env))),
   ]);
   return found.flat();
