@@ -79,9 +79,8 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const host: Host = await Host.start({
     launch: launcher.launch,
     link: copilot.link,
-    get agent(): Agent {
-      return itemAgent() ?? agent;
-    },
+    agent,
+    itemAgent,
     // A backlog runs the person's command once, at its end.
     get notify(): string | null {
       return itemAgent() === null ? config.notify : null;

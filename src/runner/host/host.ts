@@ -26,6 +26,8 @@ import { serveLaunch } from "./serve-launch";
 
 export interface HostOptions {
   agent: Agent;
+  /** Stands in for `agent` while Copilot works on a backlog's item. */
+  itemAgent?(): Agent | null;
   launch: Launch;
   link: AgentLink;
   /** The person's command, run whenever the goal needs them. */
@@ -83,6 +85,10 @@ export class Host extends EventEmitter<HostEvents> {
     return host;
   }
 
+  get #agent(): Agent {
+    return this.#options.itemAgent?.() ?? this.#options.agent;
+  }
+
   get engine(): Engine | null {
     return this.#owned?.engine ?? null;
   }
@@ -99,7 +105,7 @@ export class Host extends EventEmitter<HostEvents> {
   /** Opens the person's goal, and starts on it as soon as there is a session. */
   async open(draft: GoalDraft, cwd: string, before?: (engine: Engine) => void): Promise<Engine> {
     const { sessionId } = this;
-    const home = stateHome(this.#options.agent.env);
+    const home = stateHome(this.#agent.env);
     const { id } = await oneOpeningAtATime(home, () => openGoal(home, { draft, cwd, by: "person", sessionId }));
     return this.take(id, null, before);
   }
@@ -110,7 +116,8 @@ export class Host extends EventEmitter<HostEvents> {
    */
   async take(id: string, countdown: Countdown | null = null, before?: (engine: Engine) => void): Promise<Engine> {
     await this.letGo(stopFor("other-goal"));
-    const { launch, agent, notify } = this.#options;
+    const { launch, notify } = this.#options;
+    const agent = this.#agent;
     this.#owned = await ownGoal(id, agent, launch.runtime.socket);
     const { engine } = this.#owned;
     const { record } = engine;
@@ -153,7 +160,7 @@ export class Host extends EventEmitter<HostEvents> {
   /** Follows Copilot into a session. A goal that was active in another is paused, never carried over unasked. */
   useSession(sessionId: string): void {
     if (sessionId === "" || sessionId === this.sessionId) return;
-    const { agent, link } = this.#options;
+    const [agent, link] = [this.#agent, this.#options.link];
     const { engine } = this;
     const left = this.#hosted?.active === true;
     if (left) engine?.person.pause("session-changed");
@@ -264,7 +271,7 @@ export class Host extends EventEmitter<HostEvents> {
   async #route(path: string, body: string): Promise<object> {
     if (path.startsWith("/hook/")) {
       const answer = await this.#answerHook(path.slice("/hook/".length), body).catch(() => ({}));
-      return this.#options.agent.hooks.format(answer);
+      return this.#agent.hooks.format(answer);
     }
     if (path === "/request") {
       const served = { engine: this.engine, hosted: this.#hosted, delegated: this.#delegated };
@@ -277,7 +284,7 @@ export class Host extends EventEmitter<HostEvents> {
   }
 
   async #answerHook(name: string, body: string): Promise<HookAnswer> {
-    const hook = this.#options.agent.hooks.parse(name, body);
+    const hook = this.#agent.hooks.parse(name, body);
     if (hook === undefined) return {};
     if (hook.name === "userPromptSubmitted" && !hook.subagent) {
       // Switching between open sessions leaves no trace, so a prompt of ours may be the first sign of it.
