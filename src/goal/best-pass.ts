@@ -28,7 +28,9 @@ export function bestPass(goal: Goal): PassFiles | undefined {
 /** The best pass of a goal that stopped short, if it is known to be better than the files that the goal stopped on. */
 export function betterPass(goal: Goal): number | null {
   const current = currentSnapshot(goal);
-  if (goal.outcome === null || goal.outcome === "achieved" || current === null) return null;
+  // Work that waits for review may have changed a test with good reason, which is for the person to judge.
+  if (goal.outcome === null || goal.outcome === "achieved" || goal.outcome === "review" || current === null)
+    return null;
   const best = bestPass(goal);
   const isKnown = Number.isFinite(standing(goal, current).failing);
   return best !== undefined && isKnown && compare(goal, best.snapshot, current) < 0 ? best.pass : null;

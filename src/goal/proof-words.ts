@@ -79,9 +79,11 @@ export function experimentFindings({ experiments }: GoalView): string[] {
   ].map(sentence);
 }
 
-/** The sentence for checks whose runner gives only an exit code, if there are any. */
+/** The sentence for checks whose runner gives only an exit code, if there are any. A measure is not meant to run tests. */
 export function exitCodeOnlyWords({ checks }: Pick<GoalView, "checks">): string | null {
-  const blind = checks.filter(({ role, byTest }) => role === "check" && byTest === false);
+  const blind = checks.filter(
+    ({ role, byTest, measured }) => role === "check" && byTest === false && measured === undefined,
+  );
   if (blind.length === 0) return null;
   const names = listSome(blind.map(({ command }) => quoted(command)));
   return `${names} ${blind.length === 1 ? "gives" : "give"} no results by test, so new, fixed or vanished tests cannot be seen by name.`;

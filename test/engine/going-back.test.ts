@@ -91,3 +91,14 @@ test("a restore is refused to the agent, on an active goal, and for files that w
   await person("resume");
   expect((await person("restore", "--pass", "0")).stderr).toContain("Pause it first");
 });
+
+test("work that waits for review of a changed test is not called worse than the baseline", async () => {
+  const { sandbox, person, open, goal } = project({
+    "check.sh": "sh test/a.test.sh\n",
+    "test/a.test.sh": "[ 1 = 1 ]\n",
+  });
+  await open();
+  sandbox.write("test/a.test.sh", "[ 2 = 2 ]\n");
+  await person("finish", ...CLAIM, "--changed-test", "test/a.test.sh: the objective changes the number");
+  expect(await goal()).toMatchObject({ outcome: "review", betterPass: null });
+});

@@ -4,6 +4,7 @@ import { parseSetting } from "../../src/config/goal-options";
 import { splitByTrust } from "../../src/config/split-by-trust";
 import { openGoal } from "../../src/engine/open-goal";
 import { compareMeasures } from "../../src/goal/measure";
+import { exitCodeOnlyWords } from "../../src/goal/proof-words";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { measureSection } from "../../src/panes/views/measure-section";
 import { passPrompt } from "../../src/prompts/prompts";
@@ -44,6 +45,7 @@ test("half the baseline is proved, and each prompt and the pane show the way the
   sh("echo 100 > size.txt");
   const { goal: view } = await finish(engine);
   expect(view).toMatchObject({ basis: "proved", measure: { baseline: 200, best: 100, latest: 100, target: 100 } });
+  expect(exitCodeOnlyWords(view)).toMatch(/^`test -s size.txt` gives no results/);
   const lines = measureSection(view, 16).map((line) => line.map(({ text }) => text).join(""));
   expect(lines.slice(1, 4)).toEqual(["██    ▁▁        ", "██ ▅▅ ██        ", "██╌██╌██╌▁▁╌╌╌╌╌"]);
 });
