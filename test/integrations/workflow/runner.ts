@@ -106,13 +106,13 @@ export class Runner {
     return { ok, log, cwd, summary: read(files.GITHUB_STEP_SUMMARY) };
   }
 
-  #use(action: string, { name, path, pattern }, cwd: string) {
+  #use(action: string, { name, path, "merge-multiple": merges }, cwd: string) {
     if (action === "actions/checkout") this.sandbox.git("clone", "--quiet", this.origin, cwd);
     if (action === "actions/upload-artifact") cpSync(path, join(this.artifacts, name), { recursive: true });
     if (action !== "actions/download-artifact") return;
     const all = readdirSync(this.artifacts);
-    for (const each of pattern ? all : []) cpSync(join(this.artifacts, each), path, { recursive: true });
-    if (pattern) return;
+    for (const each of merges ? all : []) cpSync(join(this.artifacts, each), path, { recursive: true });
+    if (merges) return;
     cpSync(join(this.artifacts, name ?? (all.length === 1 ? all[0] : "")), join(cwd, path), { recursive: true });
   }
 }
