@@ -87,7 +87,7 @@ test("a writing goal fails, gets the feedback, passes and ends inspected; the In
   expect([asked[0].body.model, built[0].body.model]).toEqual(["gpt-4o", "gpt-4.1"]);
   expect(asked[0].toolNames.toSorted()).toEqual(["glob", "rg", "view"]);
   expect(JSON.stringify(asked.map(({ body }) => body)).match(/.{80}BUILDER-WORDS/g)).toBeNull();
-  expect(JSON.stringify(asked[2].body)).not.toContain("there is no example");
+  expect(JSON.stringify(asked[2].body)).toContain("there is no example");
   expect(readdirSync(marks)).toEqual([]);
 });
 

@@ -74,7 +74,7 @@ test("a kept shell finishes its goal with no terminal, comes back cell for cell,
   await last.until(() => last.box === "half a draft");
   last.press("ctrl+u");
   expect(await last.quit()).toBe(0);
-  expect(last.text()).toContain("`goalctl receipt` prints the proof.");
+  expect(last.text()).toContain("`goalctl receipt` prints the proof, and `goalctl commit` commits the change.");
   expect(last.modes).toEqual(last.untouchedModes);
   await until(() => !isAlive(pid));
   expect({ shells: keptShells(sandbox.env), copilot: isAlive(copilotPid) }).toEqual({ shells: [], copilot: false });
