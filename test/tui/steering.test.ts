@@ -43,7 +43,8 @@ test("typed words are kept, an answer unblocks, and a queued /exit goes before t
   const last = gate(say("That should do."));
   script.push(last);
   stop.open();
-  await app.until(() => last.reached);
+  // Copilot queues a command only once its own screen knows of the turn.
+  await app.until((text) => last.reached && text.includes("Working"));
   await app.submit("/exit");
   await app.until("Queued (1)");
   await app.until(() => app.box === "");

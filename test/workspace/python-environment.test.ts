@@ -42,7 +42,8 @@ for (const [tool, { manifest, install }] of Object.entries(TOOLS)) {
       const before = list();
 
       const store = new Store({ root, dir, env: { ...env, ...variables } });
-      const context = { store, settings: settingsWith(), now: await readTree(store, await takeSnapshot(store)) };
+      const now = await readTree(store, await takeSnapshot(store));
+      const context = { store, settings: settingsWith(), now, baselineRuns: [], made: new Map() };
       const mix = [{ path: "lib/calc/__init__.py", content: Buffer.from("print('copy')"), mode: "100644" }];
       const [run] = await runOnMix(context, [`${tool} run python -c "import extra, calc"`], mix);
       expect(run).toMatchObject({ result: "pass", excerpt: expect.stringMatching(/copy$/) });
