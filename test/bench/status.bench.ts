@@ -18,6 +18,6 @@ measure("goalctl status, against node -e 0", async (report) => {
     stored: status(stored),
     hosted: status(hosted),
   });
-  report(ratio("a stored goal", times.stored, times.empty, { atMost: 2.5 }));
-  report(ratio("a goal that a shell is running", times.hosted, times.empty, { atMost: 2.5 }));
+  report(ratio("a stored goal", times.stored, times.empty, { atMost: 2 }));
+  report(ratio("a goal that a shell is running", times.hosted, times.empty, { atMost: 2 }));
 });

@@ -12,7 +12,7 @@ import { LineCutter, recordsIn } from "./transcript-lines";
 import { watchFile } from "./watch-file";
 
 // A chunk of this size is parsed between two key presses.
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 64 * 1024;
 // This many bytes cover a record's id and timestamp, which Copilot writes last.
 const TAIL_BYTES = 256;
 
