@@ -11,9 +11,9 @@ const BETWEEN_TURNS_MS = 150;
 measure("one tool step with an instant model, against bare", async (report) => {
   const contenders = await each(["bare", "tmux", "shell", "goal"], Contender.working);
   let calls = 0;
-  // Each call differs, or the repeat breaker would end the turn.
+  // Each call differs and a file changes, or goal-shell would end the turn for making no progress.
   const kinds = {
-    "shell command": () => bash(`echo step ${++calls}`),
+    "shell command": () => bash(`echo step ${++calls} | tee step.txt`),
     "file read": ({ sandbox }: Contender) => {
       sandbox.write(`${++calls}.txt`, `step ${calls}\n`);
       return view(sandbox.path(`${calls}.txt`));
