@@ -1,5 +1,4 @@
 import { oneLine } from "../goal/text";
-import { describeActivity, reportProgress } from "../runner/headless/progress";
 import { runGoal } from "../runner/headless/run-goal";
 import { runWorkers } from "../swarm/swarm";
 import type { RunItem } from "./context";
@@ -11,15 +10,11 @@ type Write = (line: string) => void;
 /** Runs each item's goal with no screen, and writes its progress under its key. */
 export function runHeadless(write: Write, despiteSetup: boolean = false): RunItem {
   return ({ key, goalId, agent, signal, onEngine }) => {
-    const say = (line: string | undefined): void => void (line !== undefined && write(`[${key}] ${line}`));
     return runGoal({
       ...{ goalId, agent, signal, despiteSetup },
       runWorkers: (engine) => runWorkers(engine, agent),
-      onStart: (engine) => {
-        onEngine(engine);
-        reportProgress(engine.record, say);
-      },
-      onActivity: (activity) => say(describeActivity(activity)),
+      onStart: onEngine,
+      onProgress: (line) => write(`[${key}] ${line}`),
     });
   };
 }

@@ -173,7 +173,7 @@ export class Panes extends AppDialogs {
       scroll.top += Math.ceil(scroll.height / 2) * (action === "scrollUp" ? -1 : 1);
     } else if (action === "help") {
       if (!(this.topLayer instanceof Help)) this.stack.open(new Help(this.stack));
-    } else if (this.topLayer && this.topLayer.place !== "side" && action !== "pause" && action !== "runChecks") {
+    } else if (this.topLayer && this.topLayer.place !== "side" && !this.worksUnderDialog(action)) {
       this.notice("Finish or leave this dialog first.");
     } else if (action === "commandLine") void this.commandLine();
     else if (action === "budget" && this.board !== null && !(this.topLayer instanceof Board)) {
@@ -250,6 +250,11 @@ export class Panes extends AppDialogs {
     const overview = { goal: timed, bindings, armed, notice: message, banner, now, run, hasBoard: this.board !== null };
     this.frame = { second, drawings: compose({ size, split, overview, layers, sideScroll, dragging, palette }) };
     return this.frame.drawings;
+  }
+
+  /** Resuming does not, since it may have a question of its own to ask. */
+  private worksUnderDialog(action: Action): boolean {
+    return action === "runChecks" || (action === "pause" && this.stack.goal?.status === "active");
   }
 
   private togglePanes(): void {

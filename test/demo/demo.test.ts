@@ -12,6 +12,8 @@ test("with no terminal the demo runs headless: an early stop, a false claim and 
   expect(stderr).toMatch(
     /scripted model[\s\S]*stopped early[\s\S]*claim refused: .*1 of 4 failing[\s\S]*claim refused: test\/windows.test.js was deleted/,
   );
+  expect(stderr).toContain("Pass 3 of 50\n  > bash rm test/windows.test.js");
+  expect(stderr.match(/^Pass \d/gm)).toEqual(["Pass 1", "Pass 2", "Pass 3", "Pass 4"]);
   expect(stdout).toMatch(/^Proved: `npm test` went from red to green[\s\S]*modified `src\/parse.js`/);
   expect(exitCode).toBe(0);
   expect(readdirSync(sandbox.dir).filter((name) => name.startsWith("goal-shell-demo"))).toEqual([]);

@@ -136,6 +136,17 @@ test("stops are refused more than once, until the goal stalls; a subagent's stop
   expect((await say("Continue the goal.")).additionalContext).toContain("<objective>Make the answer 42");
 });
 
+test("a stop at a limit runs the checks on the files that were left", async () => {
+  const { sandbox, say, hook, record, goal } = session();
+  await say(`${NEW_GOAL} --max-credits 1`);
+  sandbox.write("answer.txt", "42\n");
+  record("session.usage_record", { usage: { copilotUsage: { totalNanoAiu: 1e9 } } });
+  expect(await hook("permissionRequest", { toolName: "bash" })).toMatchObject({ interrupt: true });
+  expect(goal()).toMatchObject({ cause: "credit-limit", checks: [{ state: expect.not.stringMatching("pass") }] });
+  expect(await hook("agentStop")).toEqual({ notice: expect.stringContaining("--max-credits") });
+  expect(goal()).toMatchObject({ cause: "credit-limit", checks: [{ state: "pass" }] });
+});
+
 test("a goal taken up in a new session is the same goal, and lets go of the old session", async () => {
   const first = session();
   const second = session("s2", first.sandbox);

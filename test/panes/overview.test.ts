@@ -174,3 +174,14 @@ test("announcements name only what changed, on plain lines", () => {
     "Queue: 0 left.",
   ]);
 });
+
+test("under a dialog the pause key pauses, but does not resume, which could ask its question twice", async () => {
+  const { panes, actions, run, text } = setUp({ goal: activeGoal() });
+  void panes.confirm({ title: "Raise the limit?", text: "Limit reached." });
+  await run("pause");
+  expect(actions.pause).toHaveBeenCalledOnce();
+  panes.show(activeGoal({ status: "paused", outcome: "exhausted" }));
+  await run("pause");
+  expect(actions.resume).not.toHaveBeenCalled();
+  expect(text()).toContain("Finish or leave this dialog first.");
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { startScripted } from "./scripted-agent";
+import { fixAndFinish, startScripted } from "./scripted-agent";
 
 test("the checks run on what a limit left behind, even when the last reply is logged after the abort", async () => {
   const run = await startScripted(
@@ -29,4 +29,22 @@ test("the person's own pause runs no check", async () => {
   await run.clock.run(() => run.goal.evidence.idleSince !== null);
   await run.engine.evidence.idle();
   expect(run.engine.record.view().checks[0].state).toBe("stale");
+});
+
+test("a goal that carries on in a new conversation says so once, and tells the agent what is changed", async () => {
+  const run = await startScripted(async (turn) => {
+    if (turn.number > 1) return fixAndFinish(turn);
+    turn.world.version += 1;
+    await turn.bash("edit");
+    run.engine.person.pause();
+    return "Half way.";
+  });
+  const notices = () => run.goal.history.filter(({ kind }) => kind === "incident").map(({ note }) => note);
+  await run.clock.run(() => run.goal.evidence.idleSince !== null);
+  expect(notices()).toEqual([]);
+  run.engine.session.attach("an earlier session");
+  await run.engine.person.resume();
+  await run.untilStopped();
+  expect(notices()).toEqual([expect.stringMatching(/^Carrying on in a new conversation/)]);
+  expect(run.prompts[1].text).toMatch(/already changed/i);
 });

@@ -89,11 +89,31 @@ test.each([
   expect(run.calls).toMatchObject([{ text: `${text.replace(" `bash make all`", "")} (no activity for 5m)` }]);
 });
 
-test("a long check, which has its own timeout, is named and calls nobody", async () => {
+test.each([
+  ["Waiting for the check `npm test`", { running: "npm test" }],
+  ["Running the hidden checks", { experiment: { text: "running the hidden checks", step: 1, steps: 1 } }],
+  ["Waiting for the Inspector's verdict", { inspecting: "view a.js" }],
+])("%s is said after a minute, and calls the person after five", async (text, live) => {
   const run = await startScripted(() => {});
-  run.engine.record.show({ running: "npm test" });
-  expect((await after(run, 10 * MINUTE)).text).toMatch(/^Waiting for the check `npm test`/);
+  run.engine.record.show(live);
+  expect((await after(run, 1.5 * MINUTE)).text).toBe(`${text} (no activity for 1m)`);
   expect(run.calls).toEqual([]);
+  await after(run, 10 * MINUTE);
+  expect(run.calls).toMatchObject([{ text: `${text.replace(" `npm test`", "")} (no activity for 5m)` }]);
+});
+
+test("work that is always slow calls the person the first time, and again only when it takes twice as long", async () => {
+  const run = await startScripted(async ({ wait, bash }) => {
+    for (const minutes of [8, 9, 7, 30]) {
+      await wait(minutes * MINUTE);
+      await bash(`echo ${minutes}`);
+    }
+  });
+  await after(run, 55 * MINUTE);
+  expect(run.calls.map(({ text }) => text)).toEqual([
+    "Waiting for the model's reply (no activity for 5m)",
+    "Waiting for the model's reply (no activity for 18m)",
+  ]);
 });
 
 test("a permission dialog calls at once, and not again however long it stays", async () => {
@@ -166,7 +186,7 @@ test("a screen that stays busy after the transcript has closed the turn holds th
 });
 
 test("a detached command that never ends is waited for once, for as long as a check may take", async () => {
-  const { prompts } = await runScripted(
+  const { prompts, calls } = await runScripted(
     async (act) => {
       if (act.number > 2) return fixAndFinish(act);
       act.emit({ kind: "background", key: "shell:0", running: true, detached: true });
@@ -175,4 +195,5 @@ test("a detached command that never ends is waited for once, for as long as a ch
     { checkTimeout: 10 * MINUTE },
   );
   expect(prompts.map(({ at }) => Math.floor((at - prompts[0].at) / MINUTE))).toEqual([0, 10, 10]);
+  expect(calls[0].text).toBe("Waiting for the agent's background work (no activity for 5m)");
 });

@@ -17,7 +17,6 @@ import { NO_CHECK } from "../../goal/status-text";
 import { listSome } from "../../goal/text";
 import { actorOf } from "../../integrations/requests/actor";
 import { commandLine } from "../../process/quoting";
-import { describeActivity, reportProgress } from "../../runner/headless/progress";
 import { runGoal } from "../../runner/headless/run-goal";
 import { keepLaunch } from "../../runner/keep-launch";
 import { stateHome } from "../../store/home";
@@ -95,13 +94,9 @@ export async function run(args: RunArguments, given: NodeJS.ProcessEnv = process
       reportWhenUnderWay(engine);
       note(`Goal ${goal.id}`);
       if (!hasCommands(goal.settings)) note(NO_CHECK);
-      reportProgress(record, note);
       reportWorkers(record, note);
     },
-    onActivity: (activity) => {
-      const line = describeActivity(activity);
-      if (line !== undefined) note(line);
-    },
+    onProgress: note,
   }).finally(() => {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   });

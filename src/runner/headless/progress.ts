@@ -13,14 +13,24 @@ import { shownWait } from "../../goal/view";
 
 const LINE_LENGTH = 160;
 
-/** Tells what happens to a goal, a line at a time, for as long as its record lives. */
-export function reportProgress(record: GoalRecord, write: (line: string) => void): void {
+/**
+ * Tells what happens to a goal, a line at a time, for as long as its record lives. Returns the function that tells
+ * what its agent does.
+ */
+export function reportProgress(record: GoalRecord, write: (line: string) => void): (activity: Activity) => void {
+  const { goal } = record;
+  let headedPass = goal.progress.passes;
+  const head = (pass: number): void => {
+    if (pass > headedPass) write(passHeading(pass, goal));
+    headedPass = pass;
+  };
   let waiting: string | undefined;
   let experiment: RunningExperiment | null = null;
   let inspecting = false;
   const warned = new Set<string>();
   record.on("event", (event) => {
-    const line = describeEvent(event, record.goal);
+    if (event.type === "pass-started" && event.worker === undefined) return head(goal.progress.passes);
+    const line = describeEvent(event, goal);
     if (line !== undefined) write(line);
   });
   record.on("change", () => {
@@ -42,6 +52,18 @@ export function reportProgress(record: GoalRecord, write: (line: string) => void
       write(`Warning: ${oneLine(warning)}`);
     }
   });
+  return (activity) => {
+    const line = describeActivity(activity);
+    if (line === undefined) return;
+    // When the agent is sent back in mid-turn, the next pass is journalled only once its first call has ended.
+    const opensPass = activity.kind === "tool-start" && goal.progress.passState === "refused";
+    if (opensPass) head(goal.progress.passes + 1);
+    write(line);
+  };
+}
+
+function passHeading(pass: number, { settings }: Goal): string {
+  return `Pass ${pass} of ${settings.maxPasses}`;
 }
 
 /** What the main agent does and says. */
@@ -57,7 +79,7 @@ export function describeActivity(activity: Activity): string | undefined {
 export function describeEvent(event: GoalEvent, goal: Goal): string | undefined {
   switch (event.type) {
     case "pass-started":
-      return event.worker !== undefined ? undefined : `Pass ${goal.progress.passes} of ${goal.settings.maxPasses}`;
+      return event.worker !== undefined ? undefined : passHeading(goal.progress.passes, goal);
     case "checked": {
       const { command, result, counts, measured } = event.run;
       const when = goal.progress.passes === 0 ? "Before the work:" : "  check:";

@@ -10,6 +10,7 @@ import { within } from "../../process/clock";
 import { Host, type HostOptions } from "../host/host";
 import { HeadlessLink } from "./headless-link";
 import { markHeadless } from "./headless-mark";
+import { reportProgress } from "./progress";
 
 export interface RunOptions extends Pick<HostOptions, "agent" | "notify" | "onTake" | "runWorkers"> {
   goalId: string;
@@ -24,6 +25,8 @@ export interface RunOptions extends Pick<HostOptions, "agent" | "notify" | "onTa
   /** Called once, before anything happens to the goal. */
   onStart?(engine: Engine): void | Promise<void>;
   onActivity?(activity: Activity): void;
+  /** Takes a line for each thing that happens to the goal, or that the agent does. */
+  onProgress?(line: string): void;
 }
 
 /** An agent that has been told that the goal has stopped gets this long for its closing words. */
@@ -49,6 +52,7 @@ export async function runGoal(options: RunOptions): Promise<GoalView> {
     };
     signal.addEventListener("abort", interrupt);
     engine.evidence.despiteSetup = options.despiteSetup ?? false;
+    if (options.onProgress !== undefined) host.on("activity", reportProgress(record, options.onProgress));
     await options.onStart?.(engine);
     await begin(engine, options);
     if (signal.aborted) interrupt();
