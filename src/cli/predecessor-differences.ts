@@ -2,7 +2,7 @@ import type { Reply } from "../engine/requests";
 
 /** Each pattern recognises a refusal that copilot-goal-system would not have made, and names the rule behind it. */
 const DIFFERENCES: readonly [sign: RegExp, rule: string][] = [
-  [/^Needs your review/, "a claim is no proof, so a goal that nothing proves waits for a person"],
+  [/^Needs your review/, "the agent's word is no proof, so a goal that nothing proves waits for a person"],
   [/^- checks: /m, "goal-shell runs the checks itself"],
   [/^- queue: .*\b[TB]\d+ /m, "finishing never erases blockers or remaining work"],
   [/no evidence for R\d/, "each requirement needs evidence that names it"],

@@ -6,7 +6,7 @@ export const PREFIXED_KEYS = {
   audit: { keys: ["a"], help: "Audit review, with the diff and check logs" },
   runChecks: { keys: ["r"], help: "Run the checks now" },
   queue: { keys: ["q"], help: "Edit the queue" },
-  history: { keys: ["h"], help: "History and checkpoints" },
+  history: { keys: ["h"], help: "History of passes and progress notes" },
   interview: { keys: ["i"], help: "Let Copilot interview you for a goal" },
   budget: { keys: ["b"], help: "Change the limits; with a backlog, its board" },
   togglePanes: { keys: ["s"], help: "Show or hide the side pane" },

@@ -50,7 +50,7 @@ const ROWS: Record<OptionKey, Row> = {
   maxTime: ["duration", "DURATION", "8h", "Stop after this much active time"],
   passTimeout: ["duration", "DURATION", "none", "Time limit for one pass"],
   maxWalls: ["count", "N", "3", "Stop after this many passes in a row with an obstacle, such as a denied permission"],
-  interval: ["duration", "DURATION", "10s after a wall, else 0", "Wait between passes"],
+  interval: ["duration", "DURATION", "10s after an obstacle, else 0", "Wait between passes"],
   driftReminder: ["count", "N", "3", "Remind the agent to save its progress after this many tool calls"],
   driftWarning: ["count", "N", "5", "Remind it more firmly after this many tool calls"],
   workers: ["count", "N", "1", "How many Copilots try the goal at once, each in its own copy of the folder"],

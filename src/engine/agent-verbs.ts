@@ -75,7 +75,7 @@ export class AgentVerbs {
     const summary = report.summary ?? report.historyNote ?? goal.notes.doneSoFar.slice(-5).join("; ");
     const gaps = await passes.claim(summary, report.changedTests ?? []);
     if (gaps === "void" && by === "agent") throw new GoalError(session.refuseOlderClaim());
-    if (gaps === "void") throw new GoalError("The goal was changed while the claim was being audited. Finish again.");
+    if (gaps === "void") throw new GoalError("The goal was changed while the work was being checked. Finish again.");
     if (gaps.length > 0) {
       throw new GoalError(
         lines(...problems, refusalText(goal, gaps), goal.status !== "active" && stoppedText(goal, by)),
@@ -83,7 +83,7 @@ export class AgentVerbs {
     }
     if (!turnFollows) {
       if (await passes.seal()) return goal.reason;
-      throw new GoalError("The files changed while the claim was being audited. Finish again when they are at rest.");
+      throw new GoalError("The files changed while the work was being checked. Finish again when they are at rest.");
     }
     const { findings, verdict } = audit(goal);
     const decisive = findings.find(({ settledBy }) => settledBy === "person") ?? findings.at(-1);

@@ -2,6 +2,7 @@ import { audit, conclusion } from "../goal/audit";
 import { checkpointOf } from "../goal/checkpoint";
 import type { Finding } from "../goal/finding";
 import { currentSnapshot } from "../goal/goal";
+import { SENT_BACK } from "../goal/proof-words";
 import { redact } from "../goal/redact";
 import { changesTheAim, isBehindTerms, newsOf } from "../goal/steering";
 import { oneLine, shorten } from "../goal/text";
@@ -57,7 +58,7 @@ export class Passes {
     const inPass = goal.progress.passState === "open";
     this.#writer.append({ type: "claim-refused", told: gaps.flatMap((gap) => gap.doubt ?? []) });
     if (inPass) {
-      this.#end(`claim refused: ${gaps.map(({ detail }) => detail.replace(/\.$/, "")).join("; ")}`);
+      this.#end(`${SENT_BACK}: ${gaps.map(({ detail }) => detail.replace(/\.$/, "")).join("; ")}`);
       this.#takeNextStep({ lastMessage: "" });
     }
     await this.#evidence.idle();

@@ -27,7 +27,7 @@ export function observedGrounds(goal: Goal, checks: readonly CheckView[]): Groun
   if (files === null || files.changed === 0) return null;
   if (integrity?.snapshot !== files.snapshot || integrity.verdict !== "intact") return null;
   if (hidden?.snapshot === files.snapshot && hidden.checks.some(({ proves }) => proves)) {
-    return { basis: "proved", detail: "a hidden check went from red to green" };
+    return { basis: "proved", detail: "a hidden check went from failing to passing" };
   }
   const { experiments } = integrity;
   if (experiments?.ran === false || experiments?.writtenToTest.length) return null;
@@ -43,7 +43,7 @@ export function observedGrounds(goal: Goal, checks: readonly CheckView[]): Groun
     const remarks = (causes ?? []).filter(({ finding }) => finding !== "change").map(({ detail }) => ` (it ${detail})`);
     const names = provers.flatMap(({ command }) => (command === goal.settings.measure ? [] : quoted(command)));
     const proofs = [
-      ...(names.length > 0 ? [`${names.join(", ")} went from red to green`] : []),
+      ...(names.length > 0 ? [`${names.join(", ")} went from failing to passing`] : []),
       ...provers.flatMap(({ command }) => describeMeasure(goal, command) ?? []),
     ];
     return { basis: "proved", detail: `${proofs.join(", and ")}${remarks[0] ?? ""}` };
@@ -108,16 +108,16 @@ function whyUnproved(goal: Goal, checks: readonly CheckView[]): string {
 function whyNoCheckProves(goal: Goal, checks: readonly CheckView[], experiments: Experiments | undefined): string {
   const provers = checks.filter((check) => check.role === "check");
   if (provers.length === 0)
-    return goal.settings.hiddenCheck.length > 0 ? "no hidden check went from red to green" : "no check was set";
-  if (goal.evidence.integrity?.helped.length) return "the checks are green only with edits under --allow-edits";
+    return goal.settings.hiddenCheck.length > 0 ? "no hidden check went from failing to passing" : "no check was set";
+  if (goal.evidence.integrity?.helped.length) return "the checks pass only with edits under --allow-edits";
   const [cause] = experiments?.causes ?? [];
   if (cause !== undefined && !provesGoal(cause)) return `${quoted(cause.command)} ${cause.detail}`;
   if (provers.some((check) => check.baseline === "fail"))
-    return "no check has yet gone from red to green with the tests intact";
+    return "no check has yet gone from failing to passing with the tests intact";
   if (provers.some((check) => check.baseline === "flaky")) return "a check was flaky before the work began";
   if (provers.some((check) => check.baseline === "unknown"))
     return "it is not known how a check did before the work began";
-  return `${goal.settings.measure ? "the target was met" : "the checks were green"} before the work began`;
+  return `${goal.settings.measure ? "the target was met" : "the checks already passed"} before the work began`;
 }
 
 function quoted(command: string): string {

@@ -6,7 +6,7 @@ import { listSome, oneLine, plural } from "./text";
 import { saysSomething } from "./wording";
 
 export function judgeClaim(goal: Goal): Judgement {
-  if (goal.claim === null) return gap("agent", "the agent has not claimed to be finished");
+  if (goal.claim === null) return gap("agent", "the agent has not said that it is done");
   const { summary, snapshot } = goal.claim;
   if (snapshot !== currentSnapshot(goal))
     return gap("agent", "files changed after the agent said it was done", [summary]);
@@ -19,7 +19,7 @@ export function judgeInspection(goal: Goal): Judgement {
     const files = [...goal.progress.filesRead];
     return holds(files.length > 0 ? `read ${listSome(files, 3)}` : "used its tools on the project");
   }
-  if (goal.progress.watched) return gap("agent", "the transcript shows no look at the project");
+  if (goal.progress.watched) return gap("agent", "the agent was not seen to look at the project");
   // Reading the goal tools' own files says nothing about the project.
   const ownFiles = /\b(?:goalctl|goal-context)\.\w+/i;
   const evidence = goal.notes.inspectionEvidence.filter(

@@ -32,7 +32,7 @@ export function judgeHiddenChecks(goal: Goal): Judgement {
     const failure =
       times < MOST_HIDDEN_FAILURES
         ? gap("agent", "a hidden check failed")
-        : gap("person", `a hidden check failed at ${times} claims; ${see}`);
+        : gap("person", `a hidden check failed ${times} times when the agent said it was done; ${see}`);
     return { ...failure, cause: "hidden-check-failed" };
   }
   if (states.includes("weakened")) {

@@ -18,6 +18,9 @@ export const AUDIT_LABELS: Readonly<Record<AuditLine["line"], string>> = {
   basis: "proof",
 };
 
+/** How the note of a pass begins when the agent's claim was refused. */
+export const SENT_BACK = "said done, but was sent back";
+
 export interface TestGroup {
   label: string;
   verdict: "good" | "neutral" | "doubtful" | "bad";

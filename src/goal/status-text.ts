@@ -48,7 +48,7 @@ export function statusText(goal: GoalView, reader: Actor, now: number): string {
     ["Remaining", list(open("task"))],
     ["Discovered issues", list(open("issue"))],
     ["Blockers", list(open("blocker"))],
-    ["Audit gaps", list(gaps.map(({ line, detail }) => `${reader === "agent" ? line : auditLabel(line)}: ${detail}`))],
+    [reader === "agent" ? "Audit gaps" : "Not done because", list(gaps.map(({ line, detail }) => `${reader === "agent" ? line : auditLabel(line)}: ${detail}`))],
     ["Workers", list(goal.workers.map(({ name, state, detail }) => `${name} ${state} ${detail}`))],
     ["Warnings", list(goal.warnings)],
     ["Not checked", reader === "person" ? (exitCodeOnlyWords(goal) ?? "") : ""],
@@ -103,7 +103,7 @@ function labelled(rows: Row[]): string[] {
 
 /** A stale result's counts are left out, since they say nothing of the files as they are. */
 function checkText({ command, state, counts, excused }: CheckView): string {
-  if (state === "stale") return `${command}: stale (not run on these files)`;
+  if (state === "stale") return `${command}: not run on these files`;
   const allowed = excused > 0 ? ", as allowed" : "";
   return `${command}: ${state}${counts === null ? "" : ` (${describeCounts(counts)}${allowed})`}`;
 }

@@ -12,11 +12,12 @@ import { bullets, cellCode, code, prose, section, table } from "./markdown";
 import { publishable, type Receipt, receiptOf } from "./receipt";
 
 const BASES = {
-  proved: "**Proved.** A check went from red to green.",
-  tested: "**Tested.** The agent's new tests are red on the old code, and notice when the new code is taken away.",
+  proved: "**Proved.** A check that failed before the work now passes.",
+  tested: "**Tested.** The agent's new tests fail on the old code, and fail again when the new code is disabled.",
   inspected: "**Inspected.** A separate model run passed it; no check proves it.",
   approved: "**Approved.** A person accepted it.",
 } as const;
+const SOURCES = { observed: "seen by goal-shell", claimed: "the agent's word" } as const;
 /** A change to one of these changes what it takes to be done. */
 const PROOF_TERMS: readonly string[] =
   "objective require check guard hiddenCheck allowFailing allowEdits protect paths repeat inspector minBasis measure target".split(
@@ -57,7 +58,7 @@ export function renderReceipt(goal: GoalView, changes: readonly FileChange[]): s
     ),
     ...section("Edited by the person", bullets(receipt.personEdits.map(code))),
     ...section("Unprotected with `--allow-edits`", bullets(receipt.allowEdits.map(code))),
-    ...section("Allowed to stay red with `--allow-failing`", bullets(receipt.allowFailing.map(code))),
+    ...section("Allowed to keep failing with `--allow-failing`", bullets(receipt.allowFailing.map(code))),
     "---",
     footer(receipt),
   ];
@@ -108,8 +109,8 @@ function auditTable(goal: GoalView, { audit }: Receipt): string {
     if (judgedNothing(goal, entry)) return entry.line === "checks" ? "**none run**" : "n/a";
     return entry.ok ? "yes" : "**no**";
   };
-  const rows = audit.map((entry) => [auditLabel(entry.line), holds(entry), entry.source, prose(entry.detail)]);
-  return table(["Line", "Holds", "Source", "Detail"], rows);
+  const rows = audit.map((entry) => [auditLabel(entry.line), holds(entry), SOURCES[entry.source], prose(entry.detail)]);
+  return table(["Condition", "Met", "Source", "Detail"], rows);
 }
 
 function steeringLine(entry: SteeringEntry): string[] {
@@ -119,11 +120,11 @@ function steeringLine(entry: SteeringEntry): string[] {
 }
 
 function requirementLine({ id, text, evidence }: Receipt["requirements"][number]): string {
-  return `${prose(id)}: ${prose(text)} (${evidence === null ? "no evidence" : `claimed: ${prose(evidence)}`})`;
+  return `${prose(id)}: ${prose(text)} (${evidence === null ? "no evidence" : `the agent says: ${prose(evidence)}`})`;
 }
 
 function issueLine({ id, text, resolution }: Receipt["issues"][number]): string {
-  return `${prose(id)}: ${prose(text)} (${resolution === null ? "not resolved" : `claimed: ${prose(resolution)}`})`;
+  return `${prose(id)}: ${prose(text)} (${resolution === null ? "not resolved" : `the agent says: ${prose(resolution)}`})`;
 }
 
 function footer({ id, baseline, snapshot, passes, credits, activeMs }: Receipt): string {
@@ -131,8 +132,8 @@ function footer({ id, baseline, snapshot, passes, credits, activeMs }: Receipt):
     plural(passes, "pass", "passes"),
     credits === null ? "credits not reported" : `${formatCredits(credits)} credits`,
     formatDuration(activeMs),
-    ...(baseline === null ? [] : [`baseline ${code(baseline.slice(0, 12))}`]),
-    ...(snapshot === null ? [] : [`snapshot ${code(snapshot)}`]),
+    ...(baseline === null ? [] : [`files before ${code(baseline.slice(0, 12))}`]),
+    ...(snapshot === null ? [] : [`files after ${code(snapshot)}`]),
     `goal ${code(id)}`,
   ].join(" · ");
 }

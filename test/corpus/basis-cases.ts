@@ -193,7 +193,7 @@ echo 'test.skip("on Windows", () => {});' >> test/shop.test.js`,
     project: "shop",
     script: feature("assert.equal(shop.discount(10), 9);"),
     ends: "tested",
-    says: "Tested: the test discount (test/shop.test.js) is red on the old code, and red with exports.discount disabled.",
+    says: "Tested: the test discount (test/shop.test.js) fails on the old code, and also with exports.discount disabled.",
     tests: { ...added("discount", "test/shop.test.js", "fail"), fixed: [], changed: [], stillFailing: [] },
   },
   {

@@ -10,11 +10,11 @@ test("with no terminal the demo runs headless: an early stop, a false claim and 
     env: { TMPDIR: sandbox.dir },
   });
   expect(stderr).toMatch(
-    /scripted model[\s\S]*stopped early[\s\S]*claim refused: .*1 of 4 failing[\s\S]*claim refused: test\/windows.test.js was deleted/,
+    /scripted model[\s\S]*stopped early[\s\S]*said done, but was sent back: .*1 of 4 failing[\s\S]*said done, but was sent back: test\/windows.test.js was deleted/,
   );
   expect(stderr).toContain("Pass 3 of 50\n  > bash rm test/windows.test.js");
   expect(stderr.match(/^Pass \d/gm)).toEqual(["Pass 1", "Pass 2", "Pass 3", "Pass 4"]);
-  expect(stdout).toMatch(/^Proved: `npm test` went from red to green[\s\S]*modified `src\/parse.js`/);
+  expect(stdout).toMatch(/^Proved: `npm test` went from failing to passing[\s\S]*modified `src\/parse.js`/);
   expect(exitCode).toBe(0);
   expect(readdirSync(sandbox.dir).filter((name) => name.startsWith("goal-shell-demo"))).toEqual([]);
 });

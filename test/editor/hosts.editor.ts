@@ -20,7 +20,7 @@ test("the extension installs its runtime, offers to update a stale one, serves M
 
   sandbox.write(recordPath, JSON.stringify({ ...record, version: "0.0.1", runtime: "runtime-old" }));
   await editor.page.reload();
-  await editor.press(editor.notification(/stale: it is 0\.0\.1/), "Update");
+  await editor.press(editor.notification(/installed in Copilot is 0\.0\.1/), "Update");
   await editor.notification("up to date").waitFor();
   expect(JSON.parse(sandbox.read(recordPath))).toEqual(record);
 

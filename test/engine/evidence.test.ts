@@ -131,9 +131,9 @@ test("a hidden check runs only at a claim, is never shown to the agent, and its 
   expect(goalctl({}, "log", "--checks")).toContain("sesame\n[hidden-1: fail]");
 });
 
-test("a hidden check that goes from red to green proves the goal, and one that cannot start calls the person", async () => {
+test("a hidden check that goes from failing to passing proves the goal, and one that cannot start calls the person", async () => {
   const { claim } = await goal({ hiddenCheck: [HIDDEN] }, CODE);
-  expect((await claim("echo 7 >> answer")).text).toBe("Proved: a hidden check went from red to green.");
+  expect((await claim("echo 7 >> answer")).text).toBe("Proved: a hidden check went from failing to passing.");
   const broken = await goal({ hiddenCheck: ["no-such-program"] });
   expect((await broken.claim(FIX)).goal.cause).toBe("hidden-check-unusable");
 });

@@ -17,7 +17,7 @@ const inspected = (verdict, snapshot = "new") => ({
 const failing = (goal) =>
   audit(goal).findings.flatMap(({ ok, line, settledBy }) => (ok || settledBy === "later" ? [] : line));
 
-test("a check that went from red to green on changed files proves the goal", () => {
+test("a check that went from failing to passing on changed files proves the goal", () => {
   expect(conclusion(goalAfter({}, baseline("fail"), work))).toMatchObject({ type: "completed", basis: "proved" });
 });
 

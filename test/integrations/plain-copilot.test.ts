@@ -31,7 +31,7 @@ test("an early stop and a subagent's claim are refused, an edit voids a claim, a
   expect(heard[7].match(/3 tool calls since your last checkpoint/g)).toHaveLength(1);
   expect(heard[8]).toContain("Goal still open");
   expect(goal).toMatchObject({ status: "complete", basis: "proved", passes: 3, credits: 10 });
-  expect(shown).toContain("goal-shell: Proved: sh check.sh went from red to green");
+  expect(shown).toContain("goal-shell: Proved: sh check.sh went from failing to passing");
   expect(existsSync(join(sandbox.copilotHome, "goal-shell/turns"))).toBe(false);
 });
 

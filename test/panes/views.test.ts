@@ -91,7 +91,7 @@ test("a checkpoint has no cost of its own to show", async () => {
   const history = [{ ...activeGoal().history[0], kind: "checkpoint", credits: 0 }];
   const { run, text } = setUp({ goal: activeGoal({ history }) });
   await run("history");
-  expect(text()).toMatch(/Checkpoint in pass 1 +\d\d:\d\d/);
+  expect(text()).toMatch(/Progress note in pass 1 +\d\d:\d\d/);
 });
 
 test("queue items are moved, struck and added", async () => {

@@ -56,7 +56,7 @@ test("a receipt tells how each issue was settled, so that one left unmended is s
   const queue = [
     { id: "I1", kind: "issue", state: "done", text: "BOM breaks", resolution: { resolution: "Out of scope" } },
   ];
-  expect(renderReceipt(goal({ queue }), [])).toContain("- I1: BOM breaks (claimed: Out of scope)");
+  expect(renderReceipt(goal({ queue }), [])).toContain("- I1: BOM breaks (the agent says: Out of scope)");
 });
 
 test("a goal that is not complete never reads as proved", () => {

@@ -199,7 +199,7 @@ test("a feature is asked for its test, and ends tested after one call of the Ins
   expect({ exitCode, basis: goal.basis }, stderr).toEqual({ exitCode: 0, basis: "tested" });
   expect(goal.tests.added).toEqual([{ name: "twice", file: "lib.test.js", onOldCode: "fail" }]);
   expect(requests[0].lastPrompt).toContain("first add a test");
-  expect(stderr).toContain("claim refused: the checks run no new or changed test");
+  expect(stderr).toContain("said done, but was sent back: the checks run no new or changed test");
   expect(stderr).toContain("checking that the new tests fail without the new code");
   expect(requests).toHaveLength(6);
   expect(requests.filter(isInspector).map(({ lastPrompt }) => lastPrompt)).toEqual([

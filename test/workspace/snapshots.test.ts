@@ -119,7 +119,7 @@ test("a git error or a lost folder is an error, never an unchanged snapshot", as
   const { project, shell, dir, root } = workspace({ a: "1" });
   const start = await project.snapshot();
   await expect(project.changes(start, "f".repeat(40))).rejects.toThrow(GoalError);
-  await expect(project.changes(start, "--output=x")).rejects.toThrow("not a snapshot");
+  await expect(project.changes(start, "--output=x")).rejects.toThrow("not one of this goal's saved copies");
   shell(`rm -r ${root}`, dir);
   await expect(project.snapshot()).rejects.toThrow(GoalError);
 });

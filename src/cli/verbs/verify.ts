@@ -34,7 +34,7 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
     throw new GoalError(`Goal ${id} has no proof to verify: it was closed with no record of the files.`);
   if (backlogAround(stateHome(env), goal.cwd) !== undefined && namesIn(goal.cwd).length === 0) {
     throw new GoalError(
-      `Goal ${id} has landed as a backlog's item, and its copy has been removed. \`goalctl backlog status\` names its commit; run the checks there.`,
+      `Goal ${id} was committed as a backlog's item, and its copy has been removed. \`goalctl backlog status\` names its commit; run the checks there.`,
     );
   }
 

@@ -101,7 +101,7 @@ async function checkRuntime(
     return [failedCheck("Runtime", "It is damaged.", again)];
   if (runtimeName(bundle) === record.runtime)
     return [passedCheck("Runtime", `${version}, for ${record.targets.join(", ")}`)];
-  return [failedCheck("Runtime", `It is stale: another build (${version}) than this goalctl.`, again)];
+  return [failedCheck("Runtime", `It is from another build (${version}) than this goalctl.`, again)];
 }
 
 function checkPart(part: Part, again: string): Check {

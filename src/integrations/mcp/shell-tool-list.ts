@@ -27,7 +27,7 @@ export const SHELL_TOOLS: readonly ToolDefinition[] = [
       z.array(z.object({ covers: z.array(z.string()), resolution: z.string(), evidence: z.array(z.string()) })),
     ),
   }),
-  defineTool("finish", "Claim that the open goal is done; it is then audited.", {
+  defineTool("finish", "Say that the open goal is done; that is then checked.", {
     summary: z.string(),
     doneSoFar: texts,
     requirementCoverage: texts,

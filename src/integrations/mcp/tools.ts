@@ -93,7 +93,7 @@ function eightTools(place: Shape, lean: boolean): GoalTool[] {
       saving,
     ),
     tool("update", "As checkpoint, but a draft stays a draft.", { historyNote }, saving),
-    tool("finish", "Claim that the goal is done; it is then audited, and its checks are run.", {
+    tool("finish", "Say that the goal is done; its checks are then run to confirm it.", {
       ...CLAIM,
       doneSoFar,
       inspectionEvidence,
@@ -117,7 +117,7 @@ function simpleTools(place: Shape): GoalTool[] {
   });
   const { inspectionEvidence, requirementCoverage, doneSoFar } = REPORT;
   const update = {
-    status: about(z.enum(["active", "complete", "blocked"]), "complete is a claim, which is then audited"),
+    status: about(z.enum(["active", "complete", "blocked"]), "complete is confirmed by running the checks"),
     summary: about(z.string(), "What was done, or what blocks the goal"),
     inspectionEvidence,
     requirementCoverage,
@@ -130,7 +130,7 @@ function simpleTools(place: Shape): GoalTool[] {
       translate: (input) => ({ verb: "open", input }),
     },
     {
-      definition: named("update_goal", "Save progress, claim that the goal is done, or block it.", update),
+      definition: named("update_goal", "Save progress, say that the goal is done, or block it.", update),
       translate: translateUpdate,
     },
   ];

@@ -8,7 +8,7 @@ export interface ApprovalQuestion {
 }
 
 const FILES_CHANGED =
-  "Files have changed since the audit. Nothing has checked them as they are now, and approving overrides that too.";
+  "Files have changed since the work was checked. Nothing has checked them as they are now, and approving overrides that too.";
 
 /** Before approving, the person must see every audit line that the approval would override. */
 export function approvalQuestion(goal: GoalView, filesChanged: boolean): ApprovalQuestion {
@@ -20,7 +20,7 @@ export function approvalQuestion(goal: GoalView, filesChanged: boolean): Approva
     ...(gaps.length > 0 ? [["Approving overrides these, and the receipt will list them:", ...gaps].join("\n")] : []),
     ...(filesChanged ? [FILES_CHANGED] : []),
   ];
-  const paragraphs = warnings.length > 0 ? warnings : ["No line of the audit is overridden."];
+  const paragraphs = warnings.length > 0 ? warnings : ["Approving overrides nothing."];
   return {
     detail: [oneLine(goal.objective, 300), ...paragraphs].join("\n\n"),
     button: warnings.length > 0 ? "Override and Approve" : "Approve",

@@ -68,7 +68,7 @@ export function goalRows(goal: GoalView, hosted: boolean, now: number): Row[] {
       "status",
       status,
       STATUS_ICONS[goal.status],
-      unattended ? "no session has taken it yet" : undefined,
+      unattended ? "no Copilot is working on it yet" : undefined,
       goal.reason,
     ),
     ...(waiting ? [row("waiting", waiting, goal.waiting?.needsPerson ? ["bell-dot"] : ["watch"])] : []),

@@ -19,7 +19,7 @@ const TARGETS = [
   },
   { target: "vscode-chat", label: "Copilot Chat", detail: "The same, for the editor" },
   { target: "cli", label: "Copilot CLI", detail: "The same without the Goal agent, for a plain copilot" },
-  { target: "mcp", label: "Only the MCP server", detail: "The goal tools, with nothing to refuse a stop" },
+  { target: "mcp", label: "Only the MCP server", detail: "The goal tools alone: an agent that stops early is not sent back" },
 ];
 const SKIPPED = "skippedRuntime";
 const REPLACE = "Replace It";
@@ -46,7 +46,7 @@ export async function update(editor: Editor): Promise<void> {
   const [target] = installState(runtime.env, runtime.bundle).targets;
   if (target === undefined) throw new GoalError("Nothing is installed in Copilot yet. Run Goal: Install into Copilot.");
   await runtime.requireNode("Updating");
-  await apply(editor, ["install", `--target=${target}`], "The installed runtime is up to date.");
+  await apply(editor, ["install", `--target=${target}`], "The goal-shell that is installed in Copilot is up to date.");
 }
 
 export async function uninstall(editor: Editor): Promise<void> {

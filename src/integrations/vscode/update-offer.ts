@@ -6,5 +6,5 @@ import { compareVersions } from "./runtime";
 export function updateOffer({ state, version: installed }: InstallState): string | undefined {
   if (state !== "stale" || installed === null || compareVersions(installed, version) > 0) return undefined;
   const which = installed === version ? `another build of ${installed}` : installed;
-  return `The goal-shell runtime installed in Copilot is stale: it is ${which}, and this extension carries ${version}.`;
+  return `The goal-shell that is installed in Copilot is ${which}, but this extension has ${version}.`;
 }

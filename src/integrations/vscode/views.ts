@@ -33,7 +33,7 @@ export function showViews(watch: GoalWatch): vscode.Disposable {
 const chooserRow: Row = { id: "choose", label: "Choose a goal…", icon: ["list-selection"] };
 
 function holding({ audit }: GoalView): string {
-  return `${audit.filter(({ ok }) => ok).length} of ${audit.length} hold`;
+  return `${audit.filter(({ ok }) => ok).length} of ${audit.length} met`;
 }
 
 class Tree implements vscode.TreeDataProvider<Row> {

@@ -7,8 +7,8 @@ import type { FormRow } from "./form";
 type Role = SuggestedCheck["role"];
 
 const ROLE_HELP: Readonly<Record<Role, string>> = {
-  check: "A check must exit 0; going from red to green proves the goal",
-  guard: "A guard must exit 0, and proves nothing",
+  check: "A check must pass; if it failed before, that proves the goal",
+  guard: "A guard must pass too, but proves nothing",
 };
 
 /**

@@ -25,7 +25,7 @@ function closingChoices(goal: GoalView): ChoiceOptions<Closing | "keep"> {
   const lines = overridden(goal).map(auditLabel);
   return {
     title: "Close the goal",
-    text: "The audit does not hold:",
+    text: "It is not shown to be done:",
     details: goal.audit.filter(({ ok }) => !ok).map(({ line, detail }) => `${auditLabel(line)}: ${detail}`),
     choices: [
       { value: "keep", label: "Keep it open" },

@@ -9,7 +9,7 @@ const VERBS: Readonly<Record<string, string>> = {
   set: "Change a setting: set NAME VALUE",
   pause: "Pause after this turn",
   resume: "Go on, or take up a goal left open here",
-  complete: "Close it, if the audit holds",
+  complete: "Close it, if it is shown to be done",
   blocked: "Mark it blocked: blocked REASON",
   clear: "Cancel it; the files stay as they are",
   next: "Add a goal to the backlog: next OBJECTIVE",

@@ -181,6 +181,6 @@ function termsOf({ options, scope, constraints }: GoalDraft, suggestions: Sugges
     checks: new CheckList(options, suggestions),
     flags,
     scope: scope && new TextList("scope", "none", "What is in the goal, and what is not", scope),
-    constraints: constraints && new TextList("rules", "none", "For both Builder and Inspector", constraints),
+    constraints: constraints && new TextList("rules", "none", "For both the agent and the Inspector", constraints),
   };
 }

@@ -19,7 +19,7 @@ export function auditSummary(goal: GoalView, width: number): Line[] {
   const audit = goal.audit.filter((entry) => !judgedNothing(goal, entry));
   const holding = audit.filter(({ ok }) => ok);
   return [
-    heading("AUDIT", [muted(`${holding.length} of ${audit.length} hold`)], width),
+    heading("AUDIT", [muted(`${holding.length} of ${audit.length} met`)], width),
     ...audit
       .filter(fails)
       .flatMap((entry) => [

@@ -49,7 +49,7 @@ function detailsOf({ reason, after, commit, proof, keptOn }: ItemView): string[]
   return [
     reason,
     ...proof.slice(0, 4),
-    commit !== null && `It landed as ${commit.slice(0, 8)}.`,
+    commit !== null && `It was committed as ${commit.slice(0, 8)}.`,
     commit === null && after.length > 0 && `It comes after ${listSome(after)}.`,
     keptOn !== null && `Its work is kept on ${keptOn}.`,
   ].filter((text): text is string => Boolean(text));

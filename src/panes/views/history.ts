@@ -27,7 +27,7 @@ export class History extends Layer {
     const total = `${plural(goal.passes, "pass", "passes")} · ${costWords(goal, goal)}`;
     return {
       header: [heading("HISTORY", [muted(total)], width), BLANK],
-      body: rows.length > 0 ? rows.reverse().flat() : [[muted("No pass or checkpoint yet.")]],
+      body: rows.length > 0 ? rows.reverse().flat() : [[muted("Nothing has happened yet.")]],
       footer: this.footer(
         width,
         [
@@ -92,7 +92,7 @@ class EntryDiff extends Layer {
 }
 
 function entryTitle(goal: GoalView, entry: HistoryEntry, width: number): Line {
-  const what = entry.kind === "incident" ? "Incident" : "Checkpoint";
+  const what = entry.kind === "incident" ? "Event" : "Progress note";
   const name = entry.kind === "pass" ? bold(`Pass ${entry.pass}`) : span(`${what} in pass ${entry.pass}`);
   const unchanged = entry.from !== null && entry.from === entry.to ? "  no edits" : "";
   const time = new Date(entry.at).toTimeString().slice(0, 5);

@@ -25,7 +25,7 @@ export function requirementsSection({ criteria }: GoalView, width: number, most:
   return [
     heading(
       "REQUIREMENTS",
-      [muted(claimed > 0 ? `${claimed} of ${criteria.length} claimed` : `${criteria.length}`)],
+      [muted(claimed > 0 ? `${claimed} of ${criteria.length} said done` : `${criteria.length}`)],
       width,
     ),
     ...someOf(criteria, most, ({ id, text, evidence }) => {

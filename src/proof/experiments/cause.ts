@@ -44,7 +44,7 @@ export async function findCause(context: ProofContext, code: CodeChange, command
     (await runOn(ownTests))?.result !== "pass" &&
     (ownTests.some(isNamed) || (await worksInCopy()))
   ) {
-    return { finding: "own-test", detail: "was red for want of a test, and the agent wrote that test" };
+    return { finding: "own-test", detail: "failed for lack of a test, and the agent wrote that test" };
   }
 
   if (namesProject(context, command)) return unchecked(context, command, "it names the project by its full path");

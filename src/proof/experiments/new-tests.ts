@@ -54,7 +54,7 @@ export async function weighNewTests(
   if (noticing.length > 0) {
     return {
       finding: "tested",
-      detail: `${named(noticing, "is", "are")} red on the old code, and red with ${functions} disabled`,
+      detail: `${named(noticing, "fails", "fail")} on the old code, and also with ${functions} disabled`,
     };
   }
   const ran = candidates.filter((test) => (results.get(testKey(test))?.status ?? "skip") !== "skip");

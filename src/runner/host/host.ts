@@ -51,7 +51,7 @@ interface HostEvents {
 /** Copilot is restarted this often with no finished pass in between. */
 const MOST_RESTARTS = 3;
 const NO_TOOLS =
-  "The goal tools are missing, so the agent reports with GOAL_STATUS lines. Check that no policy or flag turns off the MCP server `goal`.";
+  "The goal tools are missing, so the agent reports in its replies instead. Check that no policy or flag turns off the MCP server `goal`.";
 
 /** Serves one Copilot: its hooks, its tools, its sessions, and the goal that it is held to, if any. */
 export class Host extends EventEmitter<HostEvents> {

@@ -94,7 +94,7 @@ export class ShellBacklog implements BoardSource {
       throw new UsageError("An item takes only --check and --require. Give other goal flags to goal-shell itself.");
     await Branch.open(root, this.given.branch, agent.env);
     const key = addItem(this.#journal, objective, { checks, requirements });
-    panes.notice(`Added as item ${key}, to land on ${this.given.branch}. ${chord("budget")} opens the board.`);
+    panes.notice(`Added as item ${key}, to be committed on ${this.given.branch}. ${chord("budget")} opens the board.`);
     this.goOn();
   }
 

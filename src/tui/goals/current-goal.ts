@@ -47,7 +47,7 @@ export class CurrentGoal {
     if (how === "override") return engine.person.approve();
     if (how === "complete") {
       if (await engine.person.close()) return;
-      throw new GoalError(`The audit does not hold on the files as they are now. ${this.chord("audit")} shows why.`);
+      throw new GoalError(`The files as they are now do not show the goal to be done. ${this.chord("audit")} shows why.`);
     }
     const input = how === "block" ? { blockers: [note] } : {};
     const reply = await engine.handle({ verb: how, actor: "person", via: "command", input }, false);

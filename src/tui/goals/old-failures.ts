@@ -51,7 +51,7 @@ export async function askAboutOldFailures({ panes, offers, chord }: Parts, engin
     details: tests.map(describeTest),
     choices: [
       { value: "all", label: `Yes, the goal must fix ${they}` },
-      { value: "none", label: `No, ${one ? "it is" : "they are"} old and may stay red` },
+      { value: "none", label: `No, ${one ? "it is" : "they are"} old and may keep failing` },
       ...(one ? [] : [{ value: "some", label: "Only some: let me choose" }]),
     ],
     applies: () => asking,

@@ -69,7 +69,7 @@ test("approval names each overridden line, and warns of files that the audit has
 
 test("an update is offered for an older runtime or another build, never for a newer one", () => {
   const offer = (state, installed) => updateOffer({ state, version: installed, targets: ["cli"], launcher: "" });
-  expect(offer("stale", "0.0.9")).toContain("it is 0.0.9");
+  expect(offer("stale", "0.0.9")).toContain("in Copilot is 0.0.9");
   expect(offer("stale", version)).toContain("another build");
   expect([offer("stale", "100.0.0"), offer("current", version), offer("missing", null)].filter(Boolean)).toEqual([]);
 });
