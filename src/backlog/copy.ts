@@ -17,6 +17,8 @@ export class Copy {
   readonly top: string;
   /** Leads from the backlog's root to the same folder in the copy. */
   readonly move: Move;
+  /** A place for logs and snapshots that go when the copy goes. */
+  readonly scratch: string;
 
   constructor(
     readonly repo: Repo,
@@ -24,6 +26,7 @@ export class Copy {
   ) {
     const { top, prefix } = repo.place;
     this.top = join(folder, basename(top) || "project");
+    this.scratch = `${this.top}.scratch`;
     this.move = { from: join(top, prefix.slice(0, -1)), to: join(this.top, prefix.slice(0, -1)) };
   }
 

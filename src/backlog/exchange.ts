@@ -84,7 +84,7 @@ async function land(
   const earlier = landedCommands(journal.backlog);
   const commands = [...new Set([...(options.check ?? []), ...item.checks, ...landing.passing, ...earlier])];
   const settings = { ...DEFAULT_SETTINGS, ...options };
-  const merge = { item, commit: landing.commit, onto, commands, hidden: settings.hiddenCheck, settings, signal };
+  const merge = { item, commit: landing.commit, onto, commands, settings, signal };
   const merged = await mergeAndRetest(context, merge);
   if ("failure" in merged) return merged.failure.reason;
   const message = await branch.repo.line(["show", "--no-patch", "--format=%B", landing.commit]);

@@ -4,22 +4,19 @@ import type { GoalDraft, GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
 import { fill } from "../prompts/template";
-import { type Move, repoint } from "../workspace/scratch/copy-files";
+import { movedCommands } from "../swarm/worker-terms";
+import type { Move } from "../workspace/scratch/copy-files";
 import type { Backlog, Item } from "./backlog";
 
 const MOST_TOLD = 5;
 
 /** An item's terms. Whatever passed for a landed item is a guard, so that it cannot be broken or weakened. */
 export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, move: Move): GoalDraft {
-  const moved = (commands: string[]): string[] => [...new Set(commands)].map((command) => repoint(command, move));
-  const check = [...(options.check ?? []), ...item.checks];
-  const guard = [...(options.guard ?? []), ...landedCommands(backlog), ...(item.failure?.guards ?? [])];
+  const check = [...new Set([...(options.check ?? []), ...item.checks])];
+  const guards = new Set([...(options.guard ?? []), ...landedCommands(backlog), ...(item.failure?.guards ?? [])]);
+  const guard = [...guards].filter((command) => !check.includes(command) && command !== options.measure);
   const own = {
-    check: moved(check),
-    guard: moved(guard.filter((command) => !check.includes(command) && command !== options.measure)),
-    hiddenCheck: moved(options.hiddenCheck ?? []),
-    ...(options.measure && { measure: repoint(options.measure, move) }),
-    measure: options.measure ? repoint(options.measure, move) : null,
+    ...movedCommands({ ...options, check, guard }, move),
     require: [...(options.require ?? []), ...item.requirements],
     // The backlog makes the commits, and sends one notification at its end.
     commit: false,

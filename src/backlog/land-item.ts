@@ -3,6 +3,7 @@ import type { Goal } from "../goal/goal";
 import { hiddenCheckViews } from "../goal/hidden-checks";
 import { listSome, oneLine } from "../goal/text";
 import { viewOf } from "../goal/view-of";
+import { movedCommands } from "../swarm/worker-terms";
 import { type Move, repoint } from "../workspace/scratch/copy-files";
 import type { Item } from "./backlog";
 import { Branch } from "./branch";
@@ -79,13 +80,13 @@ export async function settleLanding(context: Context, item: Item): Promise<void>
 }
 
 /** What the retest needs of the goal beyond its commands, with paths that lead to the person's folder. */
-function extrasOf(goal: Goal, { from, to }: Move): Pick<Merge, "settings" | "baselineRuns" | "hidden"> {
-  const back = (command: string): string => repoint(command, { from: to, to: from });
+function extrasOf(goal: Goal, { from, to }: Move): Pick<Merge, "settings" | "baselineRuns"> {
+  const back = { from: to, to: from };
   const states = hiddenCheckViews(goal).map(({ state }) => state);
+  const hiddenCheck = goal.settings.hiddenCheck.filter((_, at) => states[at] === "pass");
   return {
-    settings: { ...goal.settings, measure: goal.settings.measure && back(goal.settings.measure) },
-    baselineRuns: goal.evidence.baseline?.runs.map((run) => ({ ...run, command: back(run.command) })),
-    hidden: goal.settings.hiddenCheck.filter((_, at) => states[at] === "pass").map(back),
+    settings: { ...goal.settings, ...movedCommands({ ...goal.settings, hiddenCheck }, back) },
+    baselineRuns: goal.evidence.baseline?.runs.map((run) => ({ ...run, command: repoint(run.command, back) })),
   };
 }
 

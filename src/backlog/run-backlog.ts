@@ -1,4 +1,3 @@
-import { defaultMaxListeners } from "node:events";
 import type { Agent } from "../agent/port";
 import { UsageError } from "../goal/errors";
 import { redact } from "../goal/redact";
@@ -7,6 +6,7 @@ import { makePrivateDir } from "../store/files";
 import { goalDir, stateHome } from "../store/home";
 import { tryLock } from "../store/lock";
 import { ownerOf } from "../store/owner";
+import { allowSideBySide } from "../swarm/worker-terms";
 import type { BacklogView } from "./board";
 import { Branch } from "./branch";
 import type { Context, RunItem } from "./context";
@@ -48,9 +48,6 @@ export interface BacklogOptions {
   onStart?(journal: BacklogJournal, warnings: string[]): void;
 }
 
-/** Each item's Copilot, its Inspector and its check listen for our exit, and Node would warn of a leak. */
-const EXIT_LISTENERS = 3;
-
 /** Works through a backlog, from where it last stopped, until nothing more can land or a bound is reached. */
 export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
   const { root, agent, options, runItem, signal, jobs = 1, stayOpen = false, despiteSetup = false } = given;
@@ -72,7 +69,7 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
       totalTime,
     });
     given.onStart?.(journal, [...(list?.warnings ?? []), (await uncommittedWarning(branch)) ?? []].flat());
-    process.setMaxListeners(Math.max(process.getMaxListeners(), defaultMaxListeners + jobs * EXIT_LISTENERS));
+    allowSideBySide(jobs);
     await new Runner(context, { runItem, jobs, stayOpen, signal }).run();
   });
   if (busy === undefined) return readBoard(journal, context.goals);

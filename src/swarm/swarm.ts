@@ -1,4 +1,3 @@
-import { defaultMaxListeners } from "node:events";
 import { Mutex } from "async-mutex";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
@@ -17,9 +16,7 @@ import { bestWork, hasPassed, stopOf } from "./outcome";
 import { patchesFolder } from "./paths";
 import { SharedPasses } from "./shared-passes";
 import { type SwarmLink, Worker } from "./worker";
-
-/** Each worker adds exit listeners for its Copilot, its Inspector and its check, which Node would report as a leak. */
-const EXIT_LISTENERS = 3;
+import { allowSideBySide } from "./worker-terms";
 
 /** Runs workers on an active goal, and resolves once the goal has stopped and they have all ended. */
 export async function runWorkers(parent: Engine, agent: Agent): Promise<void> {
@@ -101,7 +98,7 @@ class Swarm {
   /** Starts or stops workers to match the `workers` setting, as long as there are passes left. */
   #adjustWorkers(): void {
     const wanted = this.#parent.goal.settings.workers;
-    process.setMaxListeners(Math.max(process.getMaxListeners(), defaultMaxListeners + wanted * EXIT_LISTENERS));
+    allowSideBySide(wanted);
     for (const worker of this.#workers.slice(wanted)) worker.stop("Stopped: you asked for fewer workers.");
     while (this.#mayStartWorkers && this.#workers.length < wanted) {
       const name = `worker-${this.#workers.length + 1}`;
