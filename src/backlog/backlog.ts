@@ -90,7 +90,7 @@ function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { i
     case "skipped":
       return { skipped: true, retry: false };
     case "retried":
-      return { skipped: false, retry: true, fault: null, timesSentBack: 0 };
+      return { skipped: false, retry: true, fault: null, timesSentBack: 0, resembles: undefined };
     case "moved": {
       const items = [...backlog.items.values()];
       const place = items.indexOf(item);

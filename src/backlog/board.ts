@@ -1,7 +1,8 @@
 import type { Goal } from "../goal/goal";
 import type { Basis, Outcome, Status } from "../goal/records";
-import { plural } from "../goal/text";
+import { oneLine, plural } from "../goal/text";
 import type { Backlog, Item } from "./backlog";
+import type { Listed } from "./events";
 import { creditsOf, type Ending, type GoalOf, heldUp, isWanted, stepOf } from "./schedule";
 
 export interface ItemView {
@@ -102,6 +103,7 @@ function stateOf(
   if (item.origin === "removed") return { status: "skipped", reason: "It is no longer in the list." };
   if (item.mark === "put-off") return { status: "skipped", reason: "It is deferred or cancelled in the list." };
   if (item.skipped) return { status: "skipped", reason: "You skipped it.", next: `${retry} takes it up again.` };
+  if (item.resembles !== undefined) return { status: "blocked", ...doubtAbout(item) };
   if (item.fault !== null) {
     const next = item.fault.cause === "landing-conflict" ? `${retry} gives it back to its agent.` : "Mend the cause.";
     return { status: "blocked", reason: item.fault.reason, next };
@@ -115,6 +117,14 @@ function stateOf(
   if (goal.status === "active") return { status: "paused", reason: "It goes on with the next run." };
   const next = stepOf(item, goal, backlog) === "none" ? wayOn(goal, retry) : undefined;
   return { status: goal.status, reason: goal.reason, ...(next && { next }) };
+}
+
+/** What to say of a new item that may be a landed one. */
+export function doubtAbout({ key, resembles = "" }: Listed): { reason: string; next: string } {
+  return {
+    reason: `It may be "${oneLine(resembles, 100)}", which has landed, under another title.`,
+    next: `If so, mark it as done in the list. If it is new, \`goalctl backlog retry ${key}\` lets it run.`,
+  };
 }
 
 function wayOn({ id, status, outcome, cause }: Goal, retry: string): string {

@@ -16,6 +16,8 @@ const listedSchema = z.object({
   checks: texts,
   after: texts,
   mark: z.enum(["open", "done", "put-off"]),
+  /** The title of a landed item that this one may be, reworded. It does not run until the person says that it is new. */
+  resembles: z.optional(text),
 });
 export type Listed = z.infer<typeof listedSchema>;
 

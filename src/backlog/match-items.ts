@@ -6,14 +6,24 @@ import type { Listed } from "./events";
 import { textHash } from "./hash";
 import type { ListItem, TaskList } from "./lists/list";
 
-/** Gives each item of the list an id: that of the earlier item that it is, or a new one. */
-export function matchItems({ format, items }: TaskList, known: Iterable<Item>): Listed[] {
+/** These words do not tell one title from another. */
+const COMMON_WORDS = new Set(
+  "a add an and create fix for from implement in is it make of on the to update with write".split(" "),
+);
+
+/**
+ * Gives each item of the list an id: that of the earlier item that it is, or a new one. To take a new item for a landed
+ * one would drop it, and the reverse would pay twice, so a new item that may be a landed one says which it `resembles`.
+ */
+export function matchItems({ format, items }: TaskList, known: readonly Item[]): Listed[] {
   const ids = new Map<ListItem, string>();
   const left = new Set(known);
   const pair = (item: ListItem, earlier: Item | undefined): void => {
     if (earlier !== undefined && left.delete(earlier)) ids.set(item, earlier.id);
   };
   const unmatched = (): ListItem[] => (left.size === 0 ? [] : items.filter((item) => !ids.has(item)));
+  const landedAndGone = (): Item[] => [...left].filter(({ landed, origin }) => landed && origin === "list");
+  const resembled = new Map<ListItem, string>();
   const matchBy = (nameOf: (item: ListItem) => string): void => {
     const byName = new Map<string, Item[]>();
     for (const earlier of [...left].reverse()) {
@@ -28,26 +38,65 @@ export function matchItems({ format, items }: TaskList, known: Iterable<Item>): 
   } else {
     matchBy((item) => textHash({ ...item, id: "" }));
     matchBy(({ title }) => wordsOf(title).join(" "));
+    for (const earlier of landedAndGone()) {
+      const [item, ...others] = items.filter((each) => hasSameBody(earlier, each));
+      const isOwn = others.length === 0 && !known.some((other) => other !== earlier && hasSameBody(earlier, other));
+      if (item !== undefined && !ids.has(item) && isOwn && isRetitled(earlier, item)) pair(item, earlier);
+    }
     const begun = [...left].filter(({ work }) => work !== null);
     for (const item of unmatched())
       pair(
         item,
         begun.find((earlier) => left.has(earlier) && isReworded(earlier, item)),
       );
+    for (const earlier of landedAndGone())
+      for (const item of unmatched()) if (mayBe(earlier, item)) resembled.set(item, earlier.title);
   }
   const idOf = new Map(items.map((item) => [item.key, ids.get(item) ?? newItemId()]));
   const idsOf = (keys: string[]): string[] => keys.flatMap((key) => idOf.get(key) ?? []);
-  return items.map((item) => ({ ...item, id: idOf.get(item.key) ?? "", after: idsOf(item.after) }));
+  return items.map((item) => ({
+    ...{ ...item, id: idOf.get(item.key) ?? "", after: idsOf(item.after) },
+    ...(resembled.has(item) && { resembles: resembled.get(item) }),
+  }));
 }
 
 export function newItemId(): string {
   return randomUUID().slice(-12);
 }
 
-/**
- * To take a new item for a landed one would drop it in silence, so there only a corrected spelling counts. An item that
- * has not landed is held to its new text anyway, and may differ more.
- */
+/** Whether both have the same text under their titles, and have any. */
+function hasSameBody(one: ListItem, other: ListItem): boolean {
+  const bodyOf = ({ details, requirements, tasks, checks }: ListItem): string =>
+    [details, ...requirements, ...tasks, ...checks].join("\n").trim();
+  return bodyOf(one) !== "" && bodyOf(one) === bodyOf(other);
+}
+
+/** For two items with a body that no other has. A check such as `npm test` says nothing unless it names the subject. */
+function isRetitled(earlier: Item, item: ListItem): boolean {
+  const { details, requirements, tasks, checks } = item;
+  const shared = sharedWords(earlier, item);
+  if (details === "" && requirements.length + tasks.length === 0)
+    return shared.some((word) => checks.some((check) => wordsOf(check).slice(2).join(" ").includes(word)));
+  return shared.length > 0 || earlier.key === item.key;
+}
+
+function mayBe(earlier: Item, item: ListItem): boolean {
+  const shared = sharedWords(earlier, item).length;
+  const fewest = Math.min(ownWords(earlier).length, ownWords(item).length);
+  const isAlike = earlier.key === item.key ? shared > 0 || hasSameBody(earlier, item) : shared > fewest / 2;
+  return isAlike || (shared > 0 && hasSameBody(earlier, item));
+}
+
+function sharedWords(one: ListItem, other: ListItem): string[] {
+  const others = ownWords(other);
+  return ownWords(one).filter((word) => others.includes(word));
+}
+
+function ownWords({ title }: ListItem): string[] {
+  return [...new Set(wordsOf(title))].filter((word) => !COMMON_WORDS.has(word));
+}
+
+/** An item that has not landed is held to its new text anyway, so it may differ by more than a corrected spelling. */
 function isReworded(earlier: Item, item: ListItem): boolean {
   const [before, now] = [wordsOf(earlier.title), wordsOf(item.title)];
   if (!earlier.landed)

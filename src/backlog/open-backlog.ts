@@ -3,8 +3,8 @@ import { redact } from "../goal/redact";
 import { listSome, oneLine, plural } from "../goal/text";
 import { redactTyped } from "../goal/typed-words";
 import { fields } from "../workspace/git";
-import { foldBacklog } from "./backlog";
-import { type BacklogView, boardOf } from "./board";
+import { type Backlog, foldBacklog, type Item } from "./backlog";
+import { type BacklogView, boardOf, doubtAbout } from "./board";
 import type { Branch } from "./branch";
 import type { Listed } from "./events";
 import { hashOf } from "./hash";
@@ -13,6 +13,7 @@ import { BacklogJournal } from "./journal";
 import type { TaskList } from "./lists/list";
 import { matchItems } from "./match-items";
 import { backlogId } from "./paths";
+import { isWanted } from "./schedule";
 
 /** Starts the backlog's branch from HEAD, or checks that it is still there. */
 export async function openBranch(journal: BacklogJournal, branch: Branch, root: string): Promise<void> {
@@ -32,18 +33,45 @@ export async function openBranch(journal: BacklogJournal, branch: Branch, root: 
   await branch.move(undefined, head);
 }
 
-/** Records the list, if it is new or has changed. */
-export function takeList(journal: BacklogJournal, list: TaskList): void {
+/** Records the list, if it is new or has changed. Returns what the person should know of how their edits were read. */
+export function takeList(journal: BacklogJournal, list: TaskList): string[] {
   const hash = hashOf(list.items);
+  const titles = landedTitles(journal.backlog);
   if (hash !== journal.backlog.listHash) journal.append({ type: "listed", hash, items: itemsOf(list, journal) });
+  return editWarnings(journal.backlog, titles);
 }
 
 /** The board as a run on this list would find it. Nothing is written. */
-export function previewList(home: string, root: string, branch: string, list: TaskList): BacklogView {
+export function previewList(
+  home: string,
+  root: string,
+  branch: string,
+  list: TaskList,
+  acceptChecks: boolean = false,
+): { view: BacklogView; warnings: string[] } {
   const journal = new BacklogJournal(home, backlogId(root, branch));
-  foldBacklog(journal.backlog, { type: "listed", hash: "", items: itemsOf(list, journal) });
+  const titles = landedTitles(journal.backlog);
+  const taken = acceptChecks ? list : withoutChecks(list);
+  // The items are matched as a run would match them, and shown with the commands that they suggest.
+  const items = itemsOf(taken, journal).map((item, at) => ({ ...item, checks: list.items[at]?.checks ?? [] }));
+  foldBacklog(journal.backlog, { type: "listed", hash: "", items });
   const view = boardOf(journal.backlog, new ItemGoals(home).of, journal.isRunning);
-  return { ...view, branch, outcome: null, reason: "Nothing was started." };
+  const warnings = [...editWarnings(journal.backlog, titles), ...taken.warnings];
+  return { view: { ...view, branch, outcome: null, reason: "Nothing was started." }, warnings };
+}
+
+function landedTitles({ landed }: Backlog): Map<Item, string> {
+  return new Map(landed.map((item) => [item, item.title]));
+}
+
+function editWarnings({ items }: Backlog, landedAs: Map<Item, string>): string[] {
+  return [...items.values()].flatMap((item) => {
+    const earlier = landedAs.get(item) ?? item.title;
+    if (earlier !== item.title) return `Item ${item.key} has landed as "${oneLine(earlier, 100)}", and does not run again.`;
+    if (item.resembles === undefined || !isWanted(item)) return [];
+    const { reason, next } = doubtAbout(item);
+    return `Item ${item.key} waits for you. ${reason} ${next}`;
+  });
 }
 
 function itemsOf(list: TaskList, { backlog }: BacklogJournal): Listed[] {
@@ -54,7 +82,7 @@ function itemsOf(list: TaskList, { backlog }: BacklogJournal): Listed[] {
     requirements: item.requirements.map(redactTyped),
     tasks: item.tasks.map(redact),
   }));
-  return matchItems({ ...list, items: masked }, backlog.items.values());
+  return matchItems({ ...list, items: masked }, [...backlog.items.values()]);
 }
 
 /** The list without its commands, which are only suggestions until the person accepts them. */

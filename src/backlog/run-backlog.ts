@@ -58,7 +58,7 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
     await openBranch(journal, branch, root);
     await recover(context);
     const list = given.list && (given.acceptChecks ? given.list : withoutChecks(given.list));
-    if (list !== undefined) takeList(journal, list);
+    const warnings = list === undefined ? [] : [...takeList(journal, list), ...list.warnings];
     const { totalCredits = journal.backlog.totalCredits, totalTime = journal.backlog.totalTime } = given;
     const command = redact(given.command);
     journal.append({
@@ -68,7 +68,7 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
       totalCredits,
       totalTime,
     });
-    given.onStart?.(journal, [...(list?.warnings ?? []), (await uncommittedWarning(branch)) ?? []].flat());
+    given.onStart?.(journal, [...warnings, (await uncommittedWarning(branch)) ?? []].flat());
     allowSideBySide(jobs);
     await new Runner(context, { runItem, jobs, stayOpen, signal }).run();
   });

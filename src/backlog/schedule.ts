@@ -25,7 +25,7 @@ export function isWanted({ mark, origin, landed }: Item): boolean {
 
 /** `none` also covers an item on which more credits would be wasted until the person has acted. */
 export function stepOf(item: Item, goal: Goal | undefined, { options }: Backlog): "run" | "land" | "none" {
-  if (!isWanted(item) || item.skipped) return "none";
+  if (!isWanted(item) || item.skipped || item.resembles !== undefined) return "none";
   const asked = item.retry || (item.terms !== null && item.terms.text !== textHash(item));
   if (item.fault?.cause === "landing-conflict" && !asked) return "none";
   if (goal?.status === "complete") return "land";

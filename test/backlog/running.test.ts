@@ -141,6 +141,23 @@ test("the total credits hold over items and runs, and a higher total goes on wit
   expect(last).toMatchObject({ outcome: "achieved", credits: 6, items: [{}, { goalId: first.items[1].goalId }] });
 });
 
+test("a landed item with a new title is not paid for again, and one in doubt waits for the person", async () => {
+  const sandbox = createSandbox();
+  await runPlayed(sandbox, [itemFor("tax"), itemFor("tips")]);
+  const list = ["- [ ] Add the tax\n  - check: `test -f tax`", "- [ ] tips jar\n  - check: `test -f jar`"];
+  sandbox.write("night.md", list.join("\n"));
+  const dry = await sandbox.goalctl(["backlog", "run", "night.md", "--accept-checks", "--dry-run"]);
+  let warnings = [];
+  const view = await runPlayed(sandbox, list, { play: expect.unreachable, onStart: (_, found) => (warnings = found) });
+  expect(states(view)).toEqual(["Add the tax complete", "tips jar blocked", "tips complete"]);
+  expect(warnings[0]).toBe('Item 1 has landed as "tax", and does not run again.');
+  expect(warnings[1]).toMatch(/Item 2 waits for you. It may be "tips".*`goalctl backlog retry 2`/);
+  expect(dry.stderr).toContain(warnings[1]);
+  retryItem(journalOf(sandbox), "2");
+  await runPlayed(sandbox, list);
+  expect(subjects(sandbox)).toEqual(["tax", "tips", "tips jar"]);
+});
+
 test("the total time interrupts an item that never ends", async () => {
   const play = ({ signal }) => signal.aborted || once(signal, "abort");
   const view = await runPlayed(createSandbox(), [itemFor("a"), itemFor("b")], { play, totalTime: 500 });

@@ -1,14 +1,13 @@
 import { resolve } from "node:path";
 import { readCopilotArgs, refuseRemote, withConfigDir, withoutFlags } from "../../../agent/copilot/arguments";
 import { createCopilot } from "../../../agent/copilot/copilot";
-import type { BacklogView } from "../../../backlog/board";
 import type { RunItem } from "../../../backlog/context";
 import { reportItems, runHeadless } from "../../../backlog/headless";
 import type { BacklogJournal } from "../../../backlog/journal";
 import type { TaskList } from "../../../backlog/lists/list";
 import { readList } from "../../../backlog/lists/read-list";
 import { notifyOfEnd } from "../../../backlog/notify";
-import { previewList, withoutChecks } from "../../../backlog/open-backlog";
+import { previewList } from "../../../backlog/open-backlog";
 import { defaultBranch } from "../../../backlog/paths";
 import { readBoard } from "../../../backlog/requests";
 import { runBacklog } from "../../../backlog/run-backlog";
@@ -46,7 +45,7 @@ export async function runFromList(invocation: Invocation<BacklogFlags>): Promise
   const path = file === "-" || flags.cwd === undefined ? file : resolve(flags.cwd, file);
   const list = await readList(path);
   const branch = flags.branch ?? defaultBranch(path, root);
-  if (flags.dryRun) return showList(invocation, list, previewList(stateHome(env), root, branch, list));
+  if (flags.dryRun) return showList(invocation, list, root, branch);
 
   const config = await loadConfig({ cwd: root, env });
   const options = { ...config.options, ...invocation.options };
@@ -111,8 +110,9 @@ function reportingFirstPrompt(runItem: RunItem, journalOf: () => BacklogJournal)
     });
 }
 
-function showList({ flags, json }: Invocation<BacklogFlags>, list: TaskList, view: BacklogView): number {
-  const { warnings } = flags.acceptChecks ? list : withoutChecks(list);
+function showList({ flags, json, env }: Invocation<BacklogFlags>, list: TaskList, root: string, branch: string): number {
+  const { view, warnings } = previewList(stateHome(env), root, branch, list, flags.acceptChecks);
+
   for (const warning of warnings) note(`Warning: ${warning}`);
   const closing = `${plural(list.items.length, "item")} (${list.format}), for the branch ${view.branch}. Nothing was started.`;
   print(json, { ok: true, outcome: null, backlog: view, warnings }, json ? "" : `${listText(view)}\n\n${closing}`);
