@@ -52,7 +52,7 @@ export class Branch {
   async requireFree(): Promise<void> {
     if (await this.isCheckedOut())
       throw new UsageError(
-        `${this.name} is checked out, so nothing can land on it. Use \`git switch --detach\` or another branch there, then run the backlog again.`,
+        `${this.name} is checked out, so nothing can land on it. Use \`git switch --detach\` or another branch there, then run the backlog again; finished work is kept, and lands then.`,
       );
   }
 

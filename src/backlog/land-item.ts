@@ -43,6 +43,11 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
   let { tree } = change;
   if (hasMoved || objection !== undefined) {
     const commit = await keepWork(context, item, work, change);
+    // No commit holds a submodule's files, so they would go with the copy if the item went back to its agent unasked.
+    if (objection !== undefined && change.inSubmodules.length > 0 && !item.retry) {
+      const wayOut = `Make that change yourself, from ${copy.top}; a retry drops it.`;
+      return leaveToPerson(context, item, `${objection.reason} ${wayOut}`);
+    }
     const merge = { item, commit, onto, commands, signal, ...extrasOf(goal, move) };
     const result = objection === undefined ? await mergeAndRetest(context, merge) : { failure: objection };
     if ("failure" in result) return sendBack(context, item, goal, result.failure);
@@ -97,16 +102,13 @@ function objectionTo(item: Item, { inSubmodules }: Change): Failure | undefined 
   return because(`A backlog cannot land changes inside a submodule, as in ${oneLine(listSome(inSubmodules), 300)}.`);
 }
 
-function sendBack({ journal }: Context, { id, timesSentBack }: Item, goal: Goal, failure: Failure): void {
-  if (timesSentBack < MOST_TIMES_SENT_BACK) {
-    journal.append({ type: "sent-back", item: id, failure, credits: goal.spend.credits });
-    return;
-  }
-  const reason = `${failure.reason} It has gone back to its agent ${timesSentBack} times already.`;
-  journal.append({
-    type: "not-landed",
-    item: id,
-    cause: "landing-conflict",
-    fault: { cause: "landing-conflict", reason },
-  });
+function sendBack(context: Context, item: Item, goal: Goal, failure: Failure): void {
+  if (item.timesSentBack < MOST_TIMES_SENT_BACK)
+    context.journal.append({ type: "sent-back", item: item.id, failure, credits: goal.spend.credits });
+  else leaveToPerson(context, item, `${failure.reason} It has gone back to its agent ${item.timesSentBack} times already.`);
+}
+
+function leaveToPerson({ journal }: Context, { id }: Item, reason: string): void {
+  const cause = "landing-conflict";
+  journal.append({ type: "not-landed", item: id, cause, fault: { cause, reason } });
 }

@@ -75,9 +75,9 @@ function hasSameBody(one: ListItem, other: ListItem): boolean {
 function isRetitled(earlier: Item, item: ListItem): boolean {
   const { details, requirements, tasks, checks } = item;
   const shared = sharedWords(earlier, item);
-  if (details === "" && requirements.length + tasks.length === 0)
-    return shared.some((word) => checks.some((check) => wordsOf(check).slice(2).join(" ").includes(word)));
-  return shared.length > 0 || earlier.key === item.key;
+  if (details !== "" || requirements.length + tasks.length > 0) return shared.length > 0 || earlier.key === item.key;
+  const operands = checks.flatMap((check) => check.toLowerCase().split(/\s+/).slice(2));
+  return shared.some((word) => operands.some((operand) => operand.includes(word)));
 }
 
 function mayBe(earlier: Item, item: ListItem): boolean {

@@ -1,5 +1,6 @@
 import { UsageError } from "../goal/errors";
 import { redact } from "../goal/redact";
+import { type GoalOptions, hasCommands } from "../goal/settings";
 import { listSome, oneLine, plural } from "../goal/text";
 import { redactTyped } from "../goal/typed-words";
 import { fields } from "../workspace/git";
@@ -14,6 +15,9 @@ import type { TaskList } from "./lists/list";
 import { matchItems } from "./match-items";
 import { backlogId } from "./paths";
 import { isWanted } from "./schedule";
+
+export const COMMITS_ANYWAY =
+  "--commit adds nothing to a backlog: each item lands as one commit on the backlog's branch, with no commit for each iteration.";
 
 /** Starts the backlog's branch from HEAD, or checks that it is still there. */
 export async function openBranch(journal: BacklogJournal, branch: Branch, root: string): Promise<void> {
@@ -92,6 +96,14 @@ export function withoutChecks(list: TaskList): TaskList {
   const warning = `The list suggests ${plural(commands.length, "command")}, which will not run without --accept-checks: ${shown}.`;
   const items = list.items.map((item) => ({ ...item, checks: [] }));
   return { ...list, items, warnings: [...list.warnings, ...(commands.length > 0 ? [warning] : [])] };
+}
+
+/** Says which goal flags will not do for the items what the person may expect. */
+export function flagWarnings(options: GoalOptions, { items }: Backlog): string[] {
+  const isChecked = hasCommands(options) || [...items.values()].some(({ checks }) => checks.length > 0);
+  return [!isChecked && "With no --check, nothing can prove these items.", options.commit && COMMITS_ANYWAY].filter(
+    (line) => typeof line === "string",
+  );
 }
 
 /** Says which of the person's files the items will not see. */

@@ -15,7 +15,7 @@ import { ItemGoals } from "./item-goals";
 import { BacklogJournal } from "./journal";
 import { landItem, settleLanding } from "./land-item";
 import type { TaskList } from "./lists/list";
-import { openBranch, takeList, uncommittedWarning, withoutChecks } from "./open-backlog";
+import { flagWarnings, openBranch, takeList, uncommittedWarning, withoutChecks } from "./open-backlog";
 import { backlogAround, backlogId } from "./paths";
 import { withEngine } from "./prepare-goal";
 import { readBoard } from "./requests";
@@ -68,6 +68,7 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
       totalCredits,
       totalTime,
     });
+    warnings.push(...flagWarnings(options, journal.backlog));
     given.onStart?.(journal, [...warnings, (await uncommittedWarning(branch)) ?? []].flat());
     allowSideBySide(jobs);
     await new Runner(context, { runItem, jobs, stayOpen, signal }).run();

@@ -50,6 +50,8 @@ export const RUN_VERBS: readonly Verb[] = [
       { ...GOAL_FILE, repeatable: true },
       { names: ["--backlog"], value: "FILE", description: "A job for each item of this list, and a pull request" },
       { names: ["--accept-checks"], description: "With --backlog: run the commands that the list gives as checks" },
+      { names: ["--total-credits"], value: "N", description: "With --backlog: credits that the items share equally" },
+      { names: ["--total-time"], value: "DURATION", description: "With --backlog: time that the items share equally" },
       { names: ["--triage"], description: "Triage flaky tests into one issue, in place of a goal" },
       { names: ["--schedule"], value: "WHEN", description: "hourly, nightly, weekly or a cron line; else on demand" },
       { names: ["--install"], value: "SOURCE", description: "A tarball or git URL to install goal-shell from" },

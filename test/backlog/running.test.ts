@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { backlogsOf } from "../../src/backlog/journal";
@@ -205,11 +205,26 @@ test("a list's commands do not run unless accepted, and a branch that is not our
   expect([existsSync(ran), readGoal(sandbox.goalHome, view.items[0].goalId).settings.check]).toEqual([false, []]);
   await expect(runPlayed(sandbox, list, { branch: "main" })).rejects.toThrow("exists, and is no backlog's");
   await expect(runPlayed(sandbox, list, { branch: "a..b" })).rejects.toThrow("cannot name a git branch");
-  sandbox.git("switch", "--quiet", BRANCH);
-  await expect(runPlayed(sandbox, list)).rejects.toThrow("is checked out");
 });
 
-test("from a subfolder, with the repo's line ends and a submodule, only the item's change lands", async () => {
+test("while the branch is checked out nothing lands, and the finished work lands afterwards at no cost", async () => {
+  const sandbox = createSandbox();
+  const play = ({ sh }) => {
+    sh("touch a");
+    sandbox.git("switch", "--quiet", BRANCH);
+  };
+  const refusal = /is checked out.*git switch --detach/;
+  await expect(runPlayed(sandbox, itemFor("a"), { play })).rejects.toThrow(refusal);
+  await expect(runPlayed(sandbox, itemFor("a"))).rejects.toThrow(refusal);
+  expect([subjects(sandbox), sandbox.git("status", "--porcelain")]).toEqual([[], ""]);
+  sandbox.git("switch", "--quiet", "--detach");
+  let warnings = [];
+  const options = { inspector: "never", commit: true };
+  await runPlayed(sandbox, itemFor("a"), { play: expect.unreachable, options, onStart: (_, found) => (warnings = found) });
+  expect([subjects(sandbox), warnings]).toEqual([["a"], [expect.stringContaining("--commit adds nothing")]]);
+});
+
+test("from a subfolder, with the repo's line ends and a submodule, only the item's change lands, and none in the submodule", async () => {
   const sandbox = createSandbox({
     ".gitattributes": "*.txt text eol=crlf\n",
     "app/x.txt": "one\r\n",
@@ -223,4 +238,12 @@ test("from a subfolder, with the repo's line ends and a submodule, only the item
   expect(view.outcome, view.items[0].reason).toBe("achieved");
   expect(sandbox.git("diff", "--name-only", "main", BRANCH)).toBe("app/a\napp/x.txt");
   expect(sandbox.git("show", `${BRANCH}:app/x.txt`)).toBe("one\ntwo");
+
+  const [app, list] = [{ dir: sandbox.path("app"), env: sandbox.env }, [itemFor("a"), itemFor("b")]];
+  const [, held] = (await runPlayed(app, list, { play: ({ sh }) => sh("touch b && echo 2 > lib/lib.js") })).items;
+  const [, copy] = /inside a submodule, as in app\/lib\/lib.js.* from (.*);/.exec(held.reason);
+  expect([held.status, readFileSync(join(copy, "app/lib/lib.js"), "utf8")]).toEqual(["blocked", "2\n"]);
+  expect(sandbox.git("diff", "--name-only", BRANCH, held.keptOn)).toBe("app/b");
+  retryItem(backlogsOf(sandbox.goalHome, app.dir)[0], "2");
+  expect((await runPlayed(app, list)).outcome).toBe("achieved");
 });

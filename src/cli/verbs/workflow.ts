@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { readCopilotArgs } from "../../agent/copilot/arguments";
 import { readList } from "../../backlog/lists/read-list";
-import { withoutChecks } from "../../backlog/open-backlog";
+import { COMMITS_ANYWAY, withoutChecks } from "../../backlog/open-backlog";
 import { defaultBranch } from "../../backlog/paths";
 import { readGoalFile } from "../../config/goal-file";
 import { loadConfig } from "../../config/load";
@@ -24,11 +24,14 @@ import { findRepository } from "../../workspace/snapshots/repository";
 import { goalToRead } from "../caller";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
+import { boundsOf } from "./backlog/list-options";
 
 type WorkflowFlags = Pick<WorkflowRequest, "triage" | "name" | "schedule" | "auth" | "runners" | "label"> & {
   goalFile?: string[];
   backlog?: string;
   acceptChecks?: true;
+  totalCredits?: string;
+  totalTime?: string;
   setup?: string[];
   install?: string;
   id?: string;
@@ -41,7 +44,8 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   const { flags, copilotArgs, json, env } = invocation;
   const cwd = rootOf(resolve(flags.cwd ?? "."));
   const top = rootOf((await findRepository(cwd, env))?.top ?? cwd);
-  if (invocation.options.commit)
+  if (invocation.options.commit && flags.backlog !== undefined) note(`Warning: ${COMMITS_ANYWAY}`);
+  else if (invocation.options.commit)
     throw new UsageError("A workflow keeps a patch and pushes nothing. Leave --commit out.");
   const { goals, options: stored } = goalsOf(invocation, cwd, top);
   // The workflow's machine trusts no project config, so the settings that are trusted here are written into the
@@ -72,7 +76,8 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
 
 async function backlogOf(flags: WorkflowFlags, cwd: string, top: string): Promise<BacklogRequest | undefined> {
   const { backlog: path, acceptChecks = false } = flags;
-  if (path === undefined && acceptChecks) throw new UsageError("--accept-checks is only for --backlog.");
+  if (path === undefined && (acceptChecks || (flags.totalCredits ?? flags.totalTime) !== undefined))
+    throw new UsageError("--accept-checks, --total-credits and --total-time are only for --backlog.");
   if (path === undefined) return undefined;
   if (path === "-" || flags.id !== undefined)
     throw new UsageError("--backlog needs a list that is a file in the repo, and takes no --id.");
@@ -80,7 +85,7 @@ async function backlogOf(flags: WorkflowFlags, cwd: string, top: string): Promis
   pathInRepository(realPath(path), top, "--backlog");
   for (const warning of (acceptChecks ? list : withoutChecks(list)).warnings) note(`Warning: ${warning}`);
   const file = relative(cwd, realPath(path)).replaceAll("\\", "/");
-  return { file, items: list.items, branch: defaultBranch(path, cwd), acceptChecks };
+  return { file, items: list.items, branch: defaultBranch(path, cwd), acceptChecks, ...boundsOf(flags) };
 }
 
 /** Returns the goals that the command names, or else the folder's own goal. */

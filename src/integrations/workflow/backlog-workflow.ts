@@ -2,8 +2,9 @@ import backlogJobs from "../../../config/workflows/backlog.yml.tmpl?raw";
 import itemJob from "../../../config/workflows/backlog-item.yml.tmpl?raw";
 import type { ListItem } from "../../backlog/lists/list";
 import { UsageError } from "../../goal/errors";
+import type { GoalOptions } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
-import { planWorkflow, type WorkflowRequest } from "./plan-workflow";
+import { DEFAULT_CAPS, planWorkflow, type WorkflowRequest } from "./plan-workflow";
 import { renderHead, renderPreparation, renderSignIn, type Workflow } from "./render-workflow";
 import { fillYaml, jsonBlock, scalar } from "./yaml-text";
 
@@ -13,13 +14,16 @@ export interface BacklogRequest {
   items: ListItem[];
   branch: string;
   acceptChecks: boolean;
+  totalCredits?: number | null;
+  totalTime?: number | null;
 }
 
 /** Each job takes about 3 kB, and GitHub refuses a workflow file of more than 500 kB. */
 const MOST_ITEMS = 100;
 
 /** Plans a workflow whose one list of arguments serves every `goalctl backlog` command in it. */
-export function planBacklogWorkflow(request: WorkflowRequest, { file, acceptChecks }: BacklogRequest): Workflow {
+export function planBacklogWorkflow(request: WorkflowRequest, backlog: BacklogRequest): Workflow {
+  const { file, acceptChecks } = backlog;
   const { goals, triage, runners, options } = request;
   if (goals.length > 0 || triage || runners !== undefined)
     throw new UsageError(
@@ -30,10 +34,23 @@ export function planBacklogWorkflow(request: WorkflowRequest, { file, acceptChec
       "The job that lands a backlog has no earlier run to compare with, so it takes neither --allow-failing nor --measure.",
     );
   }
-  const plan = planWorkflow({ ...request, name: request.name ?? "backlog", goals: [{ objective: `./${file}` }] });
+  const plan = planWorkflow({
+    ...{ ...request, name: request.name ?? "backlog", goals: [{ objective: `./${file}` }] },
+    options: { ...options, ...sharesOf(backlog, options) },
+  });
   return {
     ...plan,
     goals: plan.goals.map((words) => (acceptChecks ? words.toSpliced(1, 0, "--accept-checks") : words)),
+  };
+}
+
+/** The jobs cannot see what the others spend, so a total is kept by holding each item to an equal share of it. */
+function sharesOf({ items, totalCredits, totalTime }: BacklogRequest, options: GoalOptions): GoalOptions {
+  const { size } = jobsOf(items);
+  const [maxCredits, maxTime] = [options.maxCredits ?? DEFAULT_CAPS.maxCredits, options.maxTime ?? DEFAULT_CAPS.maxTime];
+  return {
+    ...(totalCredits && { maxCredits: Math.min(maxCredits, totalCredits / size) }),
+    ...(totalTime && { maxTime: Math.min(maxTime, Math.max(1000, Math.floor(totalTime / size / 1000) * 1000)) }),
   };
 }
 

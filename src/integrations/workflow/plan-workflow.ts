@@ -21,7 +21,7 @@ export interface WorkflowRequest extends Pick<Workflow, "source" | "folder" | "s
 }
 
 /** Nobody watches a scheduled run, so it always has both caps. */
-const DEFAULT_CAPS = { maxCredits: 100, maxTime: 3_600_000 };
+export const DEFAULT_CAPS = { maxCredits: 100, maxTime: 3_600_000 };
 const TRIAGE_RUNS = 5;
 /** This leaves time to install, and to save the receipt and the patch after the goal's own time limit. */
 const SPARE_MINUTES = 20;

@@ -10,14 +10,8 @@ export function bannerText({ view: { items, outcome }, trouble }: BoardSource): 
   return `BACKLOG ${landed}/${total} landed${state}`;
 }
 
-export function startWarnings(run: { hasChecks: boolean; mayEdit: boolean; jobs: number }): string[] {
-  return [
-    !run.hasChecks && "With no --check, nothing can prove these items.",
-    !run.mayEdit &&
-      run.jobs > 1 &&
-      "Items outside the main pane cannot ask for permission to edit. Start goal-shell with, say, --allow-all-tools.",
-  ].filter((line) => line !== false);
-}
+export const CANNOT_ASK =
+  "Items outside the main pane cannot ask for permission to edit. Start goal-shell with, say, --allow-all-tools.";
 
 /** Returns what is printed about the backlog when the shell ends. */
 export function closingText(view: BacklogView, fault: string | null): string {

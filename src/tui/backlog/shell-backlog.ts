@@ -11,7 +11,7 @@ import { addItem, moveItem, readBoard, retryItem, skipItem } from "../../backlog
 import { runBacklog } from "../../backlog/run-backlog";
 import { parseGoalLine } from "../../config/goal-options";
 import { messageOf, UsageError } from "../../goal/errors";
-import { type GoalOptions, hasCommands } from "../../goal/settings";
+import type { GoalOptions } from "../../goal/settings";
 import type { BoardSource, ItemAudit } from "../../panes/board-source";
 import type { Panes } from "../../panes/panes";
 import type { Host } from "../../runner/host/host";
@@ -19,7 +19,7 @@ import { stateHome } from "../../store/home";
 import type { CopilotMoves } from "../copilot/moves";
 import type { Chord } from "../goals/current-goal";
 import type { GivenBacklog } from "../options";
-import { bannerText, closingText, startWarnings } from "./backlog-text";
+import { bannerText, CANNOT_ASK, closingText } from "./backlog-text";
 import { itemAudit } from "./item-audit";
 import { ItemPane } from "./item-pane";
 
@@ -165,8 +165,7 @@ export class ShellBacklog implements BoardSource {
       runItem: (item) => (pane.item === null ? pane.run(item) : headless(item)),
       onStart: (journal, found) => {
         const isNew = this.warnings.length === 0;
-        const hasChecks = hasCommands(options) || [...journal.backlog.items.values()].some(({ checks }) => checks[0]);
-        this.warnings = [...found, ...startWarnings({ hasChecks, mayEdit: agent.mayEdit, jobs: given.jobs ?? 1 })];
+        this.warnings = !agent.mayEdit && (given.jobs ?? 1) > 1 ? [...found, CANNOT_ASK] : found;
         if (isNew && this.warnings.length > 0) panes.notice(this.warnings.join(" "));
         journal.on("event", ({ type }) => void (type !== "time-passed" && this.#show()));
         this.#show();

@@ -48,6 +48,17 @@ test("a job for each item, then one that pushes what passes together and opens t
   expect(pulls).toEqual([{ head: "goals/night-7-1", base: "main", body: summary }]);
 });
 
+test("the totals are shared equally among the open items, and never raise an item's own limit", async () => {
+  const box = createSandbox({ "night.md": LIST });
+  const { stdout, stderr } = await box.goalctl([...ARGS, "--total-credits", "60", "--total-time", "9h", "--commit"]);
+  expect(JSON.parse(parseYaml(stdout).env.BACKLOG_ARGUMENTS)).toEqual(
+    expect.arrayContaining(["--max-credits=20", "--max-time=1h"]),
+  );
+  expect(stderr).toContain("--commit adds nothing");
+  const alone = await box.goalctl(["workflow", "Do it", "--total-time", "9h"]);
+  expect(alone).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("only for --backlog") });
+});
+
 test.runIf(hasActionlint)("actionlint accepts a backlog's workflow", async () => {
   const { stdout } = await createSandbox({ "night.md": LIST }).goalctl([...ARGS, "--setup", "npm ci"]);
   expect(stdout).toContain("item-3:");

@@ -26,6 +26,8 @@ export async function exchange({ operands, flags, options, json, env }: Invocati
   const { results, item } = flags;
   if (file === undefined || results === undefined || (action === "export" && item === undefined))
     throw new UsageError(`Use it as in \`goalctl backlog ${action} night.md --item 2 --results DIR\`.`);
+  if ((flags.jobs ?? flags.totalCredits ?? flags.totalTime ?? flags.dryRun ?? flags.background) !== undefined)
+    throw new UsageError("--jobs, the totals, --dry-run and --background go only with `backlog run`.");
   refuseIfPersonOnly("run", actorOf(env));
   const root = rootOf(resolve(flags.cwd ?? "."));
   const path = resolve(flags.cwd ?? ".", file);

@@ -15,7 +15,6 @@ import { loadConfig } from "../../../config/load";
 import { refuseIfPersonOnly } from "../../../engine/authority";
 import { rootOf } from "../../../engine/open-goal";
 import { UsageError } from "../../../goal/errors";
-import { hasCommands } from "../../../goal/settings";
 import { plural } from "../../../goal/text";
 import { actorOf } from "../../../integrations/requests/actor";
 import { keepAwake } from "../../../process/keep-awake";
@@ -35,6 +34,8 @@ export async function runFromList(invocation: Invocation<BacklogFlags>): Promise
   if (file === undefined)
     throw new UsageError("Name the list, as in `goalctl backlog run night.md`; - reads standard input.");
   if (file === "-" && process.stdin.isTTY) throw new UsageError("- reads the list from standard input. Pipe one in.");
+  if ((flags.item ?? flags.results) !== undefined)
+    throw new UsageError("--item and --results go with backlog export and import. To leave an item out, skip it.");
   if (!flags.dryRun) refuseIfPersonOnly("run", actorOf(invocation.env));
   if (flags.background) return startInBackground(json, invocation.env);
   const env = withConfigDir(invocation.env, copilotArgs);
@@ -49,13 +50,10 @@ export async function runFromList(invocation: Invocation<BacklogFlags>): Promise
 
   const config = await loadConfig({ cwd: root, env });
   const options = { ...config.options, ...invocation.options };
-  const isChecked = hasCommands(options) || list.items.some(({ checks }) => flags.acceptChecks && checks.length > 0);
   const warnings = [
     config.untrusted && `${config.untrusted.path} is not trusted, so its commands will not run. See \`goalctl trust\`.`,
     !copilot.mayEdit &&
       "Copilot was given no permission to edit, and cannot ask for it here. Add, say, `-- --allow-all-tools`.",
-    !isChecked && "With no --check, nothing can prove these items.",
-    options.commit && "A backlog makes one commit for each item, so --commit has no effect here.",
   ];
 
   let started: BacklogJournal | undefined;
