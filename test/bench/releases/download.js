@@ -24,6 +24,13 @@ const UNPACK = {
     }
     return source;
   },
+  "Debian source"(name, version, folder) {
+    run("apt-get", [...aptOptions("deb-src"), "source", "--download-only", `${name}=${version}`], folder);
+    const upstream = readdirSync(folder).find((file) => /\.orig\.tar\.\w+$/.test(file));
+    mkdirSync(join(folder, "source"));
+    run("tar", ["-xf", upstream, "-C", "source", "--strip-components=1", "--no-same-owner"], folder);
+    return join(folder, "source");
+  },
   Go(name, version, folder) {
     const top = join(unpackDebian(name, version, folder), "usr/share/gocode/src");
     const files = run("find", [".", "-type", "f", "-name", "*.go", "-o", "-name", "go.mod"], top).trim().split("\n");
@@ -40,18 +47,18 @@ const UNPACK = {
 };
 
 /** The folder that holds the source of one release. */
-export function releaseFolder({ language, package: name }, version) {
+export function releaseFolder({ language, from = language, package: name }, version) {
   const folder = cached(`${name}@${version}`, (empty) => {
     const work = join(empty, "work");
     mkdirSync(work);
-    renameSync(UNPACK[language](name, version, work), join(empty, "release"));
+    renameSync(UNPACK[from](name, version, work), join(empty, "release"));
     rmSync(work, { recursive: true });
   });
   return join(folder, "release");
 }
 
 function unpackDebian(name, version, folder) {
-  run("apt-get", [...aptOptions(), "download", `${name}=${version}`], folder);
+  run("apt-get", [...aptOptions("deb"), "download", `${name}=${version}`], folder);
   run("dpkg-deb", ["-x", readdirSync(folder)[0], "."], folder);
   return folder;
 }
@@ -75,7 +82,7 @@ export function packagesFolder(step) {
 }
 
 /** Points apt at lists of our own, from the mirror that this machine uses, so that it needs no privileges. */
-function aptOptions() {
+function aptOptions(kind) {
   const optionsFor = (folder) =>
     Object.entries({
       "Etc::SourceList": "sources.list",
@@ -84,7 +91,7 @@ function aptOptions() {
       Cache: ".",
       "Cache::pkgcache": "packages.bin",
     }).flatMap(([name, path]) => ["-o", `Dir::${name}=${join(folder, path)}`]);
-  const folder = cached("apt", (empty) => {
+  const folder = cached(`apt-${kind}`, (empty) => {
     const mirror =
       process.env.BENCH_DEBIAN_MIRROR ??
       run("apt-get", ["indextargets", "--format", "$(REPO_URI)", "Label: Debian"]).split("\n")[0];
@@ -92,7 +99,7 @@ function aptOptions() {
     const key = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]";
     writeFileSync(
       join(empty, "sources.list"),
-      DEBIAN_SUITES.map((suite) => `deb ${key} ${mirror} ${suite} main\n`).join(""),
+      DEBIAN_SUITES.map((suite) => `${kind} ${key} ${mirror} ${suite} main\n`).join(""),
     );
     mkdirSync(join(empty, "lists", "partial"), { recursive: true });
     run("apt-get", [...optionsFor(empty), "update"]);
