@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { TestResult } from "../../goal/test-result";
 import type { Project } from "../../workspace/snapshots/store";
 import { type CommandOptions, type CommandResult, runCommand } from "../run-command";
+import { quietCargoOutput, withoutQuietCargo } from "./cargo-verbosity";
 import { withReporters } from "./environment";
 import { verboseGoFlags, withoutVerbosity } from "./go-verbosity";
 import { readResults } from "./read-results";
@@ -33,7 +34,8 @@ export async function runWithResults(
       { root, command, reporters, results },
     );
     if (goFlags !== null) reporting.GOFLAGS = goFlags;
-    const line = keepGoing ? command.replace(/\bcargo test\b(?!.*--no-fail-fast)/g, "$& --no-fail-fast") : command;
+    const loud = withoutQuietCargo(command);
+    const line = keepGoing ? loud.replace(/\bcargo test\b(?!.*--no-fail-fast)/g, "$& --no-fail-fast") : loud;
     const printsResults = goFlags !== null || /\bcargo\b/.test(command) || existsSync(join(root, "Cargo.toml"));
     const endBytes = printsResults ? END_BYTES_WITH_RESULTS : undefined;
     const run = await runCommand(line, { ...options, cwd: root, env: reporting, endBytes });
@@ -42,7 +44,8 @@ export async function runWithResults(
       return { ...(await runCommand(line, { ...options, cwd: root, env })), tests: [] };
     }
 
-    const output = goFlags === null || / -(v|json)\b/.test(command) ? run.output : withoutVerbosity(run.output);
+    const shown = loud === command ? run.output : quietCargoOutput(run.output);
+    const output = goFlags === null || / -(v|json)\b/.test(command) ? shown : withoutVerbosity(shown);
     return { ...run, output, tests: await readResults({ root, command, results, started }, run.output) };
   } finally {
     await rm(results, { recursive: true, force: true });

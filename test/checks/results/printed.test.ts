@@ -52,6 +52,10 @@ test.skipIf(!hasRunner("cargo"))("cargo test names each test and the file of its
     "skip my-crate/src/sum.rs: doc > sum::add",
     "throw my-crate/src/sum.rs: sum > tests > throws",
   ]);
+  const quiet = await project.run("cargo test -q adds -- --quiet");
+  expect(quiet.tests).toEqual(["pass my-crate/src/sum.rs: sum > tests > adds"]);
+  expect(quiet.output).not.toMatch(/Running|\.\.\. ok/);
+  expect((await project.run("cargo test -q adds | grep -x '[.]'")).result).toBe("pass");
   project.write({ "my-crate/tests/new.rs": "use my_crate::missing;" });
   expect((await project.run("cargo test")).tests).toEqual(["error my-crate/tests/new.rs: (file)"]);
 });
