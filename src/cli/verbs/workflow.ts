@@ -18,7 +18,7 @@ import {
 } from "../../integrations/workflow/backlog-workflow";
 import { parseInstallSource, pathInRepository } from "../../integrations/workflow/install-source";
 import { planWorkflow, type WorkflowRequest } from "../../integrations/workflow/plan-workflow";
-import { renderWorkflow, type Workflow } from "../../integrations/workflow/render-workflow";
+import { hiddenCheckSecrets, renderWorkflow, type Workflow } from "../../integrations/workflow/render-workflow";
 import { realPath } from "../../store/paths";
 import { findRepository } from "../../workspace/snapshots/repository";
 import { goalToRead } from "../caller";
@@ -70,6 +70,7 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
     backlog?.acceptChecks ? { check: backlog.items.flatMap(({ checks }) => checks), ...options } : options,
   ))
     note(line);
+  for (const line of hiddenCheckAdvice(plan, backlog !== undefined)) note(line);
   print(json, { ok: true, path, workflow: text }, path === null ? text.trimEnd() : `Wrote ${relative(".", path)}.`);
   return 0;
 }
@@ -142,12 +143,22 @@ function advice({ source, auth, goals, setUp, triage }: Workflow, options: GoalO
     triage === null &&
       !hasCommands({ ...options, guard: [] }) &&
       "Warning: with no --check, nothing can prove this goal.",
-    (options.hiddenCheck ?? []).length > 0 &&
-      "Warning: the agent can read a hidden check's command in the workflow. Keep what it tests out of the repository.",
     hasSecret && "Warning: the workflow seems to hold a token or password. Read it before you commit it.",
     source === null &&
       "Set the repository variable GOAL_SHELL_SOURCE to a goal-shell tarball or git URL, or name one with --install.",
     auth === "secret" &&
       'Set the secret COPILOT_GITHUB_TOKEN to a fine-grained token with the "Copilot Requests" permission.',
   ].filter((line) => line !== false);
+}
+
+function hiddenCheckAdvice(plan: Workflow, isBacklog: boolean): string[] {
+  const secrets = hiddenCheckSecrets(plan);
+  if (isBacklog && secrets.length > 0) {
+    return [
+      "Warning: the agent can read a hidden check's command in the workflow. Keep what it tests out of the repository.",
+    ];
+  }
+  return secrets.map(
+    (name, at) => `Set the secret ${name} to the command of hidden check ${at + 1}. It is left out of the workflow.`,
+  );
 }

@@ -1,5 +1,6 @@
 import goalJobs from "../../../config/workflows/goal.yml.tmpl?raw";
 import head from "../../../config/workflows/head.yml.tmpl?raw";
+import hiddenLoop from "../../../config/workflows/hidden.yml.tmpl?raw";
 import prepareSteps from "../../../config/workflows/prepare.yml.tmpl?raw";
 import runSteps from "../../../config/workflows/run.yml.tmpl?raw";
 import setUpStep from "../../../config/workflows/set-up.yml.tmpl?raw";
@@ -67,12 +68,24 @@ export function renderPreparation({ source, setUp }: Workflow): string {
 
 function renderRun(workflow: Workflow): string {
   const { goals, triage } = workflow;
+  const secrets = hiddenCheckSecrets(workflow);
   return fillYaml(runSteps, {
+    secrets: secrets.map((name) => `${name}: ${expression(`secrets.${name}`)}`).join("\n"),
+    hidden: secrets.length === 0 ? "" : hiddenLoop,
     condition: triage === null ? "" : "if: steps.tests.outputs.failed != '0'",
     token: renderSignIn(workflow).token,
     number: goals.length > 1 ? expression("matrix.goal") : 1,
-    goals: jsonBlock(goals),
+    goals: jsonBlock(goals.map((words) => words.filter((word) => !isHiddenCheck(word)))),
   });
+}
+
+/** The secrets that hold the commands of the hidden checks, in their order. */
+export function hiddenCheckSecrets({ goals: [words = []] }: Workflow): string[] {
+  return words.filter(isHiddenCheck).map((_, at) => `GOAL_HIDDEN_CHECK_${at + 1}`);
+}
+
+function isHiddenCheck(word: string): boolean {
+  return word.startsWith("--hidden-check=");
 }
 
 /** The matrix holds only numbers, since Actions puts its values into expressions. */

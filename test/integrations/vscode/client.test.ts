@@ -28,6 +28,27 @@ test("what the person types reaches the goal whole, and no shell reads the objec
   expect(sandbox.git("status", "--porcelain")).toBe("");
 });
 
+test("the flags of proof reach the goal, and the chat's tools never show a hidden check", async () => {
+  const { sandbox, runtime, goalctl } = setUp();
+  sandbox.write("package.json", JSON.stringify({ scripts: { test: "node --test" } }));
+  sandbox.write("old.test.js", 'require("node:test")("broken for years", () => { throw new Error(); });');
+  const flags = '--detect-checks --allow-failing "for years" --min-basis proved --hidden-check "sh check.sh unseen"';
+  const { goal } = await goalctl("open", ...goalArguments(parseGoalLine(`Make the answer 42 ${flags}`)));
+  expect(goal.settings).toMatchObject({ check: ["npm test"], allowFailing: ["for years"], minBasis: "proved" });
+
+  const tools = new ToolClient(runtime);
+  sandbox.onCleanUp(() => tools.dispose());
+  const call = (verb, input = {}) => tools.call(`goal_system_${verb}`, { ...input, cwd: sandbox.dir }).catch(String);
+  const claim = () => call("finish", { summary: "Changed the answer.", inspectionEvidence: ["Read answer.txt"] });
+  sandbox.write("answer.txt", "43\n");
+  const told = [await claim(), await call("status")];
+  expect(told[0]).toContain("a hidden check failed");
+  sandbox.write("answer.txt", "42\n");
+  told.push(await claim());
+  expect(told.join()).not.toContain("unseen");
+  expect((await goalctl("status")).goal).toMatchObject({ status: "complete", basis: "proved" });
+});
+
 test("commands are the person's and tools the agent's, even in an editor started from Copilot's shell", async () => {
   const inherited = { COPILOT_AGENT_SESSION_ID: "gone", COPILOT_CLI: "1", ELECTRON_RUN_AS_NODE: "1" };
   const { sandbox, runtime, goalctl } = setUp(inherited);

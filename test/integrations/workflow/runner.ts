@@ -9,6 +9,10 @@ import type { Sandbox } from "../../support/sandbox";
 export const parseYaml = (text: string) => defaultLoadersSync[".yaml"]("workflow.yml", text);
 
 const GH = fileURLToPath(new URL("fixtures/gh.cjs", import.meta.url));
+const NPM = `#!/bin/sh
+case $1 in test | run) PATH=\${PATH#*stand-ins:} exec npm "$@" ;; esac
+echo "npm $*"
+`;
 const SHELLS = { bash: ["bash", "--noprofile", "--norc", "-eo", "pipefail"], "node {0}": [process.execPath] };
 
 export class Runner {
@@ -16,6 +20,7 @@ export class Runner {
   readonly hub: string;
   /** The repository that jobs check out, and push to. */
   origin = ".";
+  secrets: Record<string, string> = {};
   readonly #bin: string;
 
   constructor(
@@ -30,7 +35,7 @@ export class Runner {
     writeFileSync(this.hub, JSON.stringify({ issues: [], labels: [] }));
     writeFileSync(join(this.#bin, "gh"), `#!/bin/sh\nexec "${process.execPath}" "${GH}" "$@"\n`, { mode: 0o755 });
     // The sandbox has goalctl and Copilot already, so this only shows what would be installed.
-    writeFileSync(join(this.#bin, "npm"), '#!/bin/sh\necho "npm $*"\n', { mode: 0o755 });
+    writeFileSync(join(this.#bin, "npm"), NPM, { mode: 0o755 });
   }
 
   get issues() {
@@ -52,7 +57,7 @@ export class Runner {
       matrix,
       github,
       vars: { GOAL_SHELL_SOURCE: "" },
-      secrets: { COPILOT_GITHUB_TOKEN: "" },
+      secrets: new Proxy(this.secrets, { get: (set, name: string) => set[name] ?? "" }),
       runner: { temp },
       always: () => true,
     };

@@ -46,6 +46,34 @@ test("the steps run a goal on the real Copilot CLI, and leave a receipt and a pa
   ]);
 });
 
+test("the flags of proof reach the goal, and the agent finds a hidden check nowhere in the job", async () => {
+  const hidden = "grep -q 42 answer.txt # unseen";
+  const files = {
+    "answer.txt": "41\n",
+    "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+    "old.test.js": 'require("node:test")("broken for years", () => { throw new Error(); });',
+  };
+  const flags = ["--detect-checks", "--allow-failing=for years", "--min-basis=proved", `--hidden-check=${hidden}`];
+  const runner = await runnerFor(files, ["Make the answer 42", ...flags, ...INSTALL, "--", "--allow-all-tools"]);
+  expect(JSON.stringify(runner.workflow)).not.toContain("unseen");
+  const look = bash('env | grep GOAL_; cat "$RUNNER_TEMP/arguments"; goalctl status --json; echo 42 > answer.txt');
+  const model = await runner.sandbox.startModel(inOrder([look, finish(), say("Done.")]));
+  expect(await runner.job("goal")).toMatchObject({
+    ok: false,
+    log: expect.stringContaining("::error::Set the secret GOAL_HIDDEN_CHECK_1"),
+  });
+
+  runner.secrets.GOAL_HIDDEN_CHECK_1 = hidden;
+  const { ok, log } = await runner.job("goal");
+  expect(ok, log).toBe(true);
+  expect(JSON.parse(readFileSync(join(runner.artifacts, "goal-1/outcome.json"), "utf8")).goal).toMatchObject({
+    basis: "proved",
+    settings: { check: ["npm test"], allowFailing: ["for years"], minBasis: "proved", hiddenCheck: ["hidden-1"] },
+  });
+  expect(JSON.stringify(model.requests)).toContain("GOAL_NUMBER=1");
+  expect(JSON.stringify(model.requests)).not.toContain("unseen");
+});
+
 test("a goal that reaches its credit cap fails the job, and still leaves its receipt and patch", async () => {
   const runner = await runnerFor(ANSWER_PROJECT, [
     "One",

@@ -28,6 +28,7 @@ describe.skipIf(!hasActionlint)("actionlint (skipped where it is not on PATH)", 
       { runners: "3", goals: [{ objective: `\${{ github.event.x }} "$(id)"\n: #` }, { file: "a.md" }] },
     ],
     ["for the triage", TRIAGE],
+    ["with hidden checks", { options: { hiddenCheck: ["one", "two"] } }],
   ])("accepts a workflow %s", (_, request) => {
     expect(lint(render(request))).toMatchObject({ stdout: "", exitCode: 0 });
   });
