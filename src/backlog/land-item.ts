@@ -105,7 +105,12 @@ function objectionTo(item: Item, { inSubmodules }: Change): Failure | undefined 
 function sendBack(context: Context, item: Item, goal: Goal, failure: Failure): void {
   if (item.timesSentBack < MOST_TIMES_SENT_BACK)
     context.journal.append({ type: "sent-back", item: item.id, failure, credits: goal.spend.credits });
-  else leaveToPerson(context, item, `${failure.reason} It has gone back to its agent ${item.timesSentBack} times already.`);
+  else
+    leaveToPerson(
+      context,
+      item,
+      `${failure.reason} It has gone back to its agent ${item.timesSentBack} times already.`,
+    );
 }
 
 function leaveToPerson({ journal }: Context, { id }: Item, reason: string): void {

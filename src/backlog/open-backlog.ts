@@ -71,7 +71,8 @@ function landedTitles({ landed }: Backlog): Map<Item, string> {
 function editWarnings({ items }: Backlog, landedAs: Map<Item, string>): string[] {
   return [...items.values()].flatMap((item) => {
     const earlier = landedAs.get(item) ?? item.title;
-    if (earlier !== item.title) return `Item ${item.key} has landed as "${oneLine(earlier, 100)}", and does not run again.`;
+    if (earlier !== item.title)
+      return `Item ${item.key} has landed as "${oneLine(earlier, 100)}", and does not run again.`;
     if (item.resembles === undefined || !isWanted(item)) return [];
     const { reason, next } = doubtAbout(item);
     return `Item ${item.key} waits for you. ${reason} ${next}`;

@@ -48,7 +48,10 @@ export function statusText(goal: GoalView, reader: Actor, now: number): string {
     ["Remaining", list(open("task"))],
     ["Discovered issues", list(open("issue"))],
     ["Blockers", list(open("blocker"))],
-    [reader === "agent" ? "Audit gaps" : "Not done because", list(gaps.map(({ line, detail }) => `${reader === "agent" ? line : auditLabel(line)}: ${detail}`))],
+    [
+      reader === "agent" ? "Audit gaps" : "Not done because",
+      list(gaps.map(({ line, detail }) => `${reader === "agent" ? line : auditLabel(line)}: ${detail}`)),
+    ],
     ["Workers", list(goal.workers.map(({ name, state, detail }) => `${name} ${state} ${detail}`))],
     ["Warnings", list(goal.warnings)],
     ["Not checked", reader === "person" ? (exitCodeOnlyWords(goal) ?? "") : ""],

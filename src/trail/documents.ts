@@ -70,7 +70,8 @@ function summary(
   );
   const rounds = history.map((entry) => oneLine(`- ${entry?.iteration}. ${entry?.verdict}: ${entry?.summary}`, 400));
   const advice = [
-    goal.completion?.basis !== "proved" && "No check went from failing to passing. Add a test that would catch a relapse.",
+    goal.completion?.basis !== "proved" &&
+      "No check went from failing to passing. Add a test that would catch a relapse.",
     history.length > MANY_ITERATIONS &&
       "It took many iterations. Sharper acceptance criteria may shorten the next goal.",
     state.leftOut.length > 0 &&

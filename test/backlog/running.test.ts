@@ -220,7 +220,11 @@ test("while the branch is checked out nothing lands, and the finished work lands
   sandbox.git("switch", "--quiet", "--detach");
   let warnings = [];
   const options = { inspector: "never", commit: true };
-  await runPlayed(sandbox, itemFor("a"), { play: expect.unreachable, options, onStart: (_, found) => (warnings = found) });
+  await runPlayed(sandbox, itemFor("a"), {
+    play: expect.unreachable,
+    options,
+    onStart: (_, found) => (warnings = found),
+  });
   expect([subjects(sandbox), warnings]).toEqual([["a"], [expect.stringContaining("--commit adds nothing")]]);
 });
 

@@ -19,7 +19,11 @@ const TARGETS = [
   },
   { target: "vscode-chat", label: "Copilot Chat", detail: "The same, for the editor" },
   { target: "cli", label: "Copilot CLI", detail: "The same without the Goal agent, for a plain copilot" },
-  { target: "mcp", label: "Only the MCP server", detail: "The goal tools alone: an agent that stops early is not sent back" },
+  {
+    target: "mcp",
+    label: "Only the MCP server",
+    detail: "The goal tools alone: an agent that stops early is not sent back",
+  },
 ];
 const SKIPPED = "skippedRuntime";
 const REPLACE = "Replace It";

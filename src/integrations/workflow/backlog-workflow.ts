@@ -47,7 +47,10 @@ export function planBacklogWorkflow(request: WorkflowRequest, backlog: BacklogRe
 /** The jobs cannot see what the others spend, so a total is kept by holding each item to an equal share of it. */
 function sharesOf({ items, totalCredits, totalTime }: BacklogRequest, options: GoalOptions): GoalOptions {
   const { size } = jobsOf(items);
-  const [maxCredits, maxTime] = [options.maxCredits ?? DEFAULT_CAPS.maxCredits, options.maxTime ?? DEFAULT_CAPS.maxTime];
+  const [maxCredits, maxTime] = [
+    options.maxCredits ?? DEFAULT_CAPS.maxCredits,
+    options.maxTime ?? DEFAULT_CAPS.maxTime,
+  ];
   return {
     ...(totalCredits && { maxCredits: Math.min(maxCredits, totalCredits / size) }),
     ...(totalTime && { maxTime: Math.min(maxTime, Math.max(1000, Math.floor(totalTime / size / 1000) * 1000)) }),

@@ -69,8 +69,7 @@ export function watchForLongWaits(engine: Engine, talk: () => Conversation | nul
 function reasonOf({ record: { live }, goal, evidence }: Engine, talk: Conversation | null): Reason {
   const isOutage = live.waiting?.outage && talk?.readLink().state !== "dialog";
   if (isOutage && live.waiting !== null) return { text: live.waiting.text, kind: "fault" };
-  if (live.running !== null)
-    return { text: `Waiting for the check \`${oneLine(live.running, 100)}\``, kind: "work" };
+  if (live.running !== null) return { text: `Waiting for the check \`${oneLine(live.running, 100)}\``, kind: "work" };
   if (live.experiment !== null) return { text: experimentWords(live.experiment), kind: "work" };
   if (live.inspecting !== null) return { text: "Waiting for the Inspector's verdict", kind: "work" };
   if (goal.delegated) {

@@ -47,7 +47,9 @@ export class CurrentGoal {
     if (how === "override") return engine.person.approve();
     if (how === "complete") {
       if (await engine.person.close()) return;
-      throw new GoalError(`The files as they are now do not show the goal to be done. ${this.chord("audit")} shows why.`);
+      throw new GoalError(
+        `The files as they are now do not show the goal to be done. ${this.chord("audit")} shows why.`,
+      );
     }
     const input = how === "block" ? { blockers: [note] } : {};
     const reply = await engine.handle({ verb: how, actor: "person", via: "command", input }, false);

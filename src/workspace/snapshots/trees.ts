@@ -134,6 +134,7 @@ export async function moveBaseline(
 }
 
 function checked(snapshot: SnapshotId): SnapshotId {
-  if (!/^[0-9a-f]{40}$/.test(snapshot)) throw new GoalError(`"${snapshot}" is not one of this goal's saved copies of the files.`);
+  if (!/^[0-9a-f]{40}$/.test(snapshot))
+    throw new GoalError(`"${snapshot}" is not one of this goal's saved copies of the files.`);
   return snapshot;
 }

@@ -108,7 +108,12 @@ function reportingFirstPrompt(runItem: RunItem, journalOf: () => BacklogJournal)
     });
 }
 
-function showList({ flags, json, env }: Invocation<BacklogFlags>, list: TaskList, root: string, branch: string): number {
+function showList(
+  { flags, json, env }: Invocation<BacklogFlags>,
+  list: TaskList,
+  root: string,
+  branch: string,
+): number {
   const { view, warnings } = previewList(stateHome(env), root, branch, list, flags.acceptChecks);
 
   for (const warning of warnings) note(`Warning: ${warning}`);
