@@ -22,6 +22,7 @@ const projectOver = (world: World) => ({
   describe: async (baseline, snapshot) => ({
     snapshot,
     changed: baseline === snapshot ? 0 : 1,
+    ...(baseline !== snapshot && { first: [{ path: "src/sum.js", change: "modified" }] }),
     outside: world.strayFile ? ["stray"] : [],
   }),
   async runChecks({ repeat }) {

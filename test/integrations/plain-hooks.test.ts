@@ -137,11 +137,11 @@ test("stops are refused more than once, until the goal stalls; a subagent's stop
 });
 
 test("a stop at a limit runs the checks on the files that were left", async () => {
-  const { sandbox, say, hook, record, goal } = session();
+  const { sandbox, say, ran, hook, record, goal } = session();
   await say(`${NEW_GOAL} --max-credits 1`);
   sandbox.write("answer.txt", "42\n");
   record("session.usage_record", { usage: { copilotUsage: { totalNanoAiu: 1e9 } } });
-  expect(await hook("permissionRequest", { toolName: "bash" })).toMatchObject({ interrupt: true });
+  await ran("bash");
   expect(goal()).toMatchObject({ cause: "credit-limit", checks: [{ state: expect.not.stringMatching("pass") }] });
   expect(await hook("agentStop")).toEqual({ notice: expect.stringContaining("--max-credits") });
   expect(goal()).toMatchObject({ cause: "credit-limit", checks: [{ state: "pass" }] });

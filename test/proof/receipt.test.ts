@@ -41,7 +41,7 @@ test("a receipt gives the basis, each check before and after, the files, the cos
   expect(text).toContain("| `npm test` | check | fail (2 of 41 failing) | pass (41 passing) |");
   expect(text).toContain("### 1 file changed\n\n- modified `src/parse.ts`");
   expect(text).toContain(
-    `3 passes · 18.5 credits · 1m · baseline \`${"a".repeat(12)}\` · snapshot \`${"b".repeat(40)}\``,
+    `3 passes · 18.5 credits · 1m · files before \`${"a".repeat(12)}\` · files after \`${"b".repeat(40)}\``,
   );
 });
 

@@ -46,5 +46,5 @@ test("a goal that carries on in a new conversation says so once, and tells the a
   await run.engine.person.resume();
   await run.untilStopped();
   expect(notices()).toEqual([expect.stringMatching(/^Carrying on in a new conversation/)]);
-  expect(run.prompts[1].text).toMatch(/already changed/i);
+  expect(run.prompts[1].text).toMatch(/changed since the goal began.*modified src\/sum.js/s);
 });

@@ -110,7 +110,7 @@ test("checks that were green all along prove nothing, and an ignored file that c
   );
   expect(requests[2].lastText).toContain("expected 42, got 41");
   expect({ outcome, basis: goal.basis }).toEqual({ outcome: "review", basis: null });
-  expect(goal.reason).toContain("green before the work began");
+  expect(goal.reason).toContain("already passed before the work began");
 });
 
 test("through a symlink, and after the agent's cd, it is the same goal, and a bystander session is untouched", async () => {
