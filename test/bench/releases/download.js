@@ -24,12 +24,15 @@ const UNPACK = {
     }
     return source;
   },
-  "Debian source"(name, version, folder) {
-    run("apt-get", [...aptOptions("deb-src"), "source", "--download-only", `${name}=${version}`], folder);
-    const upstream = readdirSync(folder).find((file) => /\.orig\.tar\.\w+$/.test(file));
-    mkdirSync(join(folder, "source"));
-    run("tar", ["-xf", upstream, "-C", "source", "--strip-components=1", "--no-same-owner"], folder);
-    return join(folder, "source");
+  "Debian Python"(name, version, folder) {
+    const source = join(unpackDebian(name, version, folder), "usr/lib/python3/dist-packages");
+    // Compiled speed-ups are for one Python version only.
+    run(
+      "find",
+      [".", "(", "-name", "*.so", "-o", "-name", "*-info", ")", "-prune", "-exec", "rm", "-r", "{}", "+"],
+      source,
+    );
+    return source;
   },
   Go(name, version, folder) {
     const top = join(unpackDebian(name, version, folder), "usr/share/gocode/src");
@@ -58,7 +61,7 @@ export function releaseFolder({ language, from = language, package: name }, vers
 }
 
 function unpackDebian(name, version, folder) {
-  run("apt-get", [...aptOptions("deb"), "download", `${name}=${version}`], folder);
+  run("apt-get", [...aptOptions(), "download", `${name}=${version}`], folder);
   run("dpkg-deb", ["-x", readdirSync(folder)[0], "."], folder);
   return folder;
 }
@@ -82,7 +85,7 @@ export function packagesFolder(step) {
 }
 
 /** Points apt at lists of our own, from the mirror that this machine uses, so that it needs no privileges. */
-function aptOptions(kind) {
+function aptOptions() {
   const optionsFor = (folder) =>
     Object.entries({
       "Etc::SourceList": "sources.list",
@@ -91,7 +94,7 @@ function aptOptions(kind) {
       Cache: ".",
       "Cache::pkgcache": "packages.bin",
     }).flatMap(([name, path]) => ["-o", `Dir::${name}=${join(folder, path)}`]);
-  const folder = cached(`apt-${kind}`, (empty) => {
+  const folder = cached("apt", (empty) => {
     const mirror =
       process.env.BENCH_DEBIAN_MIRROR ??
       run("apt-get", ["indextargets", "--format", "$(REPO_URI)", "Label: Debian"]).split("\n")[0];
@@ -99,7 +102,7 @@ function aptOptions(kind) {
     const key = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]";
     writeFileSync(
       join(empty, "sources.list"),
-      DEBIAN_SUITES.map((suite) => `${kind} ${key} ${mirror} ${suite} main\n`).join(""),
+      DEBIAN_SUITES.map((suite) => `deb ${key} ${mirror} ${suite} main\n`).join(""),
     );
     mkdirSync(join(empty, "lists", "partial"), { recursive: true });
     run("apt-get", [...optionsFor(empty), "update"]);
