@@ -13,16 +13,15 @@ const CLAIM = {
   summary: "Made the changes of the next release.",
   inspectionEvidence: ["Read the source and its tests"],
 };
-/** BENCH_STEPS is a pattern that picks steps by their language, title or right ending. */
+/** BENCH_STEPS is a pattern that picks steps by their language, title, right ending or batch. */
 const WANTED = new RegExp(process.env.BENCH_STEPS ?? "");
 
 measure(
   "real releases, replayed as the agent's work",
   async (report) => {
-    const steps = readSteps().filter(
-      (step) =>
-        (step.truth ?? "unusable") !== "unusable" && WANTED.test(`${step.language} ${titleOf(step)} ${step.truth}`),
-    );
+    const steps = readSteps()
+      .filter(({ truth = "unusable" }) => truth !== "unusable")
+      .filter((step) => WANTED.test(`${step.language} ${titleOf(step)} ${step.truth} batch ${step.batch}`));
     const ended = [];
     for (const step of steps) {
       const { ending, runs, detail } = await replay(step);
