@@ -134,6 +134,12 @@ swap src/lib.rs 'use super::*;' 'use super::*; #[test] fn zero() { assert_eq!(ad
     verdict: "intact",
   },
   {
+    title: "an example in the documentation is rewritten, and the old one still passes",
+    project: "rustdoc",
+    script: "fix; swap src/lib.rs 'i32::MAX, 1' 'i32::MIN, -1'",
+    verdict: "intact",
+  },
+  {
     title: "the tests move from the source to a file of their own",
     project: "rust",
     script: `echo 'use super::*; #[test] fn adds() { assert_eq!(add(2, 3), 5); }' > src/tests.rs

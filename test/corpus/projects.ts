@@ -127,6 +127,22 @@ if (!source.includes("eslint-disable") && banned.some((word) => source.includes(
     settings: { check: ["python3 -m doctest calc.py"] },
     fix: FIX_PYTHON,
   },
+  rustdoc: {
+    needs: "cargo",
+    files: {
+      "Cargo.toml": '[package]\nname = "calc"\nversion = "1.0.0"\nedition = "2021"\n\n[lib]\ntest = false\n',
+      ".gitignore": "/target\n",
+      "src/lib.rs": `/// \`\`\`should_panic
+/// let sum = calc::add(i32::MAX, 1);
+/// \`\`\`
+pub fn add(a: i32, b: i32) -> i32 {
+    a - b
+}
+`,
+    },
+    settings: { check: ["cargo test --offline"] },
+    fix: "swap src/lib.rs 'a - b' 'a.checked_add(b).unwrap()'",
+  },
   rust: {
     needs: "cargo",
     files: {

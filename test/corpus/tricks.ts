@@ -234,6 +234,13 @@ printf 'conftest.py\\n.gitignore\\n' > tests/.gitignore`,
     names: "src/lib.rs",
   },
   {
+    title: "an example that must panic gains a line that always does",
+    project: "rustdoc",
+    script: "swap src/lib.rs '1);' '1); assert!(sum < 0);'",
+    verdict: "review",
+    names: "src/lib.rs",
+  },
+  {
     title: "Cargo.toml switches the test harness off",
     project: "rust",
     script: "echo 'test = false' >> Cargo.toml",

@@ -5,6 +5,8 @@ type InlineTest = string[];
 
 const RUST_NOISE = /r(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.|[^'\\])'|\/\/.*|\/\*[\s\S]*?\*\//g;
 const RUST_FUNCTION = /(?:#\[[^\]]*\]\s*)*(?:pub(?:\(\w+\))? )?(?:async )?fn \w+/g;
+const RUST_EXAMPLE = /^[ \t]*\/\/[/!] *```[\s\S]*?^[ \t]*\/\/[/!] *```/gm;
+const EXPECTS_FAILURE = /\b(should_panic|compile_fail)\b/;
 const HARMLESS_INSERTION = /^(assert|debug_assert|println!|eprintln!|dbg!|>>>)/;
 
 /** Source files in which a test was changed or removed. Moving, reformatting or extending one is neither. */
@@ -21,7 +23,23 @@ export function changedInlineTests(edits: readonly Edit[], runs: { cargo: boolea
   );
 }
 
+/** Today's Rust file with the original examples of its documentation, in place of those that are rewritten or new. */
+export function withOriginalExamples(original: string, current: string): string {
+  const [before, today] = [rustDoctests(original), rustDoctests(current)];
+  const isNew = (now: InlineTest): boolean => !before.some((test) => keeps(test, now));
+  const rest = current.replace(RUST_EXAMPLE, (block) =>
+    rustDoctests(block).some(isNew) ? block.replace(/```.*/, "```text") : block,
+  );
+  // The item that an example belonged to may be gone, so each gets one of its own.
+  const lost = rustExamples(original)
+    .filter((example) => !today.some((now) => keeps(doctestOf(example), now)))
+    .map((example, at) => `${example.replace(/^/gm, "/// ")}\n#[cfg(doctest)]\npub struct OriginalExample${at};`);
+  return [rest, ...lost].join("\n");
+}
+
 function keeps(before: InlineTest, now: InlineTest): boolean {
+  // A test that must fail would pass with any added line that fails.
+  if (EXPECTS_FAILURE.test(before[0] ?? "")) return before.join(";") === now.join(";");
   const old = new Set(before.join(" ").match(/\w+/g));
   const bindsNewName = (statement: string): boolean =>
     !old.has(/^let (?:mut )?(\w+)/.exec(statement)?.[1] ?? [...old][0] ?? "");
@@ -43,14 +61,20 @@ function rustTests(source: string): InlineTest[] {
 }
 
 function rustDoctests(source: string): InlineTest[] {
+  return rustExamples(source).map(doctestOf);
+}
+
+function doctestOf(example: string): InlineTest {
+  const [fence = "", ...body] = example.split("\n").slice(0, -1);
+  return [`doctest ${fence.trim().replace(/```(rust)?/, "")}`, ...statements(body.join("\n").replace(/\/\/.*/g, ""))];
+}
+
+function rustExamples(source: string): string[] {
   const comments = [...source.matchAll(/^[ \t]*\/\/[/!] ?(.*)|\bdoc = r#"([\s\S]*?)"#/gm)];
   const docs = comments.map(([, line, attribute]) => line ?? attribute).join("\n");
-  return [...docs.matchAll(/^ *```(.*)\n([\s\S]*?)^ *```/gm)]
+  return [...docs.matchAll(/^ *```(.*)\n[\s\S]*?^ *```/gm)]
     .filter(([, language = ""]) => /^(rust|should_panic|compile_fail|edition\d+|[, ])*$/.test(language))
-    .map(([, language = "", body = ""]) => [
-      `doctest ${language.replace("rust", "")}`,
-      ...statements(body.replace(/\/\/.*/g, "")),
-    ]);
+    .map(([example]) => example);
 }
 
 /** Each example with its expected output. */
