@@ -14,6 +14,8 @@ export interface RunChecksOptions {
   baseline?: boolean;
   /** Without them, `--allow-failing` excuses nothing. */
   baselineRuns?: readonly Run[];
+  /** A snapshot that was taken a moment ago, which saves taking another. */
+  start?: SnapshotId;
   onStart?(command: string): void;
 }
 
@@ -27,7 +29,7 @@ export interface CheckResults {
 
 /** Runs every check and guard, and once more if that changed the files. Rejects with the signal's reason. */
 export async function runChecks(store: Store, settings: Settings, options: RunChecksOptions): Promise<CheckResults> {
-  let start = await takeSnapshot(store);
+  let start = options.start ?? (await takeSnapshot(store));
   const include = options.baseline ? await namedIgnoredFiles(store, settings) : [];
   if (include.length > 0) start = await takeSnapshot(store, { include });
   if (commandsOf(settings).length === 0) return { snapshot: start, runs: [], steady: true };

@@ -85,11 +85,12 @@ export class Evidence {
     return this.#inTurn((signal) => this.#check(signal));
   }
 
-  /** Runs the checks only if they have not run on these files. */
-  async runChecksIfStale(): Promise<void> {
+  /** Runs the checks only if they have not run on these files. `justRead` saves reading them a second time. */
+  async runChecksIfStale({ justRead = false }: { justRead?: boolean } = {}): Promise<void> {
     const stale = checkViews(this.#goal).some(({ state }) => state === "stale" || state === "unrun");
     const unsettled = [...this.#goal.evidence.lastRuns.values()].some(({ run }) => run.result === "unsettled");
-    if (stale || unsettled || this.#goal.settings.detectChecks) await this.runChecks();
+    if (stale || unsettled || this.#goal.settings.detectChecks)
+      await this.#inTurn((signal) => this.#check(signal, justRead ? this.#goal.evidence.files?.snapshot : undefined));
   }
 
   /** A claim always gets a fresh run, since ignored files can change too. */
@@ -133,12 +134,12 @@ export class Evidence {
     });
   }
 
-  async #run(signal: AbortSignal, baseline: boolean): ReturnType<ProjectFiles["runChecks"]> {
+  async #run(signal: AbortSignal, baseline: boolean, start?: SnapshotId): ReturnType<ProjectFiles["runChecks"]> {
     const onStart = (running: string): void => this.#writer.record.show({ running });
     try {
       const { settings, evidence } = this.#goal;
       const baselineRuns = evidence.baseline?.runs;
-      const result = await this.#project.runChecks(settings, { signal, baseline, baselineRuns, onStart });
+      const result = await this.#project.runChecks(settings, { signal, baseline, baselineRuns, start, onStart });
       signal.throwIfAborted();
       return result;
     } finally {
@@ -146,11 +147,11 @@ export class Evidence {
     }
   }
 
-  async #check(signal: AbortSignal): Promise<void> {
+  async #check(signal: AbortSignal, start?: SnapshotId): Promise<void> {
     try {
       await addDetectedChecks(this.#writer);
       await takeLateBaselines(this.#gathering(signal));
-      const { snapshot, runs } = await this.#run(signal, false);
+      const { snapshot, runs } = await this.#run(signal, false, start);
       // With no run before the work, as in an imported goal, there is nothing that the checks could prove.
       if (this.#goal.evidence.baseline === null) this.#writer.append({ type: "baseline", snapshot, steady: false });
       await this.#recordSnapshot(snapshot, null);

@@ -109,7 +109,7 @@ export class Passes {
       this.#calls.wall = redact(`the agent reported "${oneLine(marker.reason || "no reason", 300)}".`);
     }
     // A number can depend on what no snapshot holds, such as a database.
-    await (goal.settings.measure ? this.#evidence.runChecks() : this.#evidence.runChecksIfStale());
+    await (goal.settings.measure ? this.#evidence.runChecks() : this.#evidence.runChecksIfStale({ justRead: true }));
     const steered = !turn.cutShort && (personSpoke || newsOf(goal).some(changesTheAim));
     if (goal.progress.passState === "open" && !steered) this.#end(turn.cutShort ?? this.#earlyStopNote());
     return this.#takeNextStep({ ...turn, steered });
