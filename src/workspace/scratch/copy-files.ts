@@ -11,6 +11,8 @@ const CACHE = /^(__pycache__|\.(pytest|mypy|ruff)_cache|\.cache|\.vite(st|-temp)
 /** A build would write through a link into the real tree, so these are rebuilt when too large to copy. */
 const BUILD_OUTPUT = /^(target|build|dist|out|coverage|\.next|\.nuxt)$/;
 const SMALL_FILE_BYTES = 64 * 1024;
+/** Without EXCL each new file is first truncated, and ext4 then writes it to disk at once. */
+const COPY_FLAGS = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
 const COPY_BUDGET = { files: 20_000, bytes: 512 * 1024 * 1024 };
 
 /** Copies one link, or one file with its modification time. A file that has just been deleted is skipped. */
@@ -21,7 +23,7 @@ export async function copyEntry(move: Move, path: string): Promise<void> {
   if (!stats?.isFile()) return;
   // For a small file, handing each call to another thread costs more than the call does.
   const copy = stats.size <= SMALL_FILE_BYTES ? copyFileSync : copyFile;
-  await copy(encodeNames(source), encodeNames(target), constants.COPYFILE_FICLONE);
+  await copy(encodeNames(source), encodeNames(target), COPY_FLAGS);
   utimesSync(encodeNames(target), stats.atimeMs / 1000, stats.mtimeMs / 1000);
 }
 
