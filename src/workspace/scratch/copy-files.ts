@@ -18,13 +18,14 @@ const COPY_BUDGET = { files: 20_000, bytes: 512 * 1024 * 1024 };
 /** Copies one link, or one file with its modification time. A file that has just been deleted is skipped. */
 export async function copyEntry(move: Move, path: string): Promise<void> {
   const [source, target] = [join(move.from, path), join(move.to, path)];
-  const stats = statsIfThere(encodeNames(source));
+  const [from, to] = [encodeNames(source), encodeNames(target)];
+  const stats = statsIfThere(from);
   if (stats?.isSymbolicLink()) return relink(move, source, target);
   if (!stats?.isFile()) return;
   // For a small file, handing each call to another thread costs more than the call does.
   const copy = stats.size <= SMALL_FILE_BYTES ? copyFileSync : copyFile;
-  await copy(encodeNames(source), encodeNames(target), COPY_FLAGS);
-  utimesSync(encodeNames(target), stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  await copy(from, to, COPY_FLAGS);
+  utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
 }
 
 function statsIfThere(path: Buffer): Stats | undefined {

@@ -135,6 +135,8 @@ export class Store {
       GIT_CONFIG_GLOBAL: join(this.path, "no-config"),
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_LITERAL_PATHSPECS: "1",
+      // Otherwise glibc gives zlib's buffers back to the system after each file, which triples the time to store many.
+      MALLOC_TOP_PAD_: String(4 * 1024 ** 2),
     };
     return { cwd: this.project.root, env, input };
   }
