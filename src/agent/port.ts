@@ -10,6 +10,8 @@ export interface Agent {
   readonly model: string | null;
   /** Whether it may change files without asking. */
   readonly mayEdit: boolean;
+  /** Whether the person's flags keep the goal tools from it. */
+  readonly hidesGoalTools: boolean;
   /** Whether it starts in a mode in which it prompts itself after each stop. */
   readonly autopilot: boolean;
   readonly children: Children;

@@ -69,7 +69,10 @@ class Swarm {
     record.off("event", onEvent);
     this.#signal.removeEventListener("abort", stop);
     await this.#notePersonEdits();
-    if (goal.outcome !== null && goal.evidence.baseline !== null) await this.#parent.session.noteIdle(0);
+    if (goal.outcome === null || goal.evidence.baseline === null) return;
+    await this.#parent.session.noteIdle(0);
+    // This rejects when the goal is resumed or closed meanwhile, and then the checks are no longer wanted.
+    await this.#parent.session.checkAfterStop().catch(() => {});
   }
 
   async #work(): Promise<void> {

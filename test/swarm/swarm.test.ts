@@ -73,6 +73,7 @@ test("on a conflict nothing is overwritten and the patch is kept; once it fits, 
   const { exitCode, goal, stderr } = await startSwarm(sandbox, ["--commit"]).result;
   expect({ exitCode, states: states(goal) }, stderr).toEqual({ exitCode: 3, states: ["won", "stopped"] });
   expect(goal.reason).toContain("conflicts with your changes to answer.txt");
+  expect(goal.checks).toMatchObject([{ state: "fail", excerpt: expect.stringContaining("mine") }]);
   expect([sandbox.read("answer.txt"), sandbox.exists("new.txt")]).toEqual(["mine\n", false]);
   expect(readFileSync(/kept in (.*)$/.exec(goal.reason)?.[1] ?? "", "utf8")).toContain("+42");
 

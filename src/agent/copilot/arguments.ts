@@ -25,6 +25,8 @@ export interface CopilotArgs {
   screenReader: boolean;
   /** Some permission lets Copilot change files without asking. */
   mayEdit: boolean;
+  /** A list of tools keeps the goal's finish tool from the model, although its server runs. */
+  hidesGoalTools: boolean;
   model: string | null;
 }
 
@@ -35,6 +37,7 @@ export interface CopilotArg {
   words: string[];
 }
 
+const COVERS_FINISH = /(?:^|,)\s*(?:goal|goal-goal_system_finish|mcp:\*)\s*(?:,|$)/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /**
@@ -54,6 +57,7 @@ export function readCopilotArgs(args: readonly string[], env: NodeJS.ProcessEnv 
   const remote = flagsOfUse("remote").find((name) => has(name)) ?? null;
   // Copilot takes a bare word only as a subcommand, so it is left to run or refuse any such word.
   const hasBareWord = parsed.some(({ name, words }) => name === null && words[0] !== "--");
+  const [available, excluded] = [all("--available-tools").join(), all("--excluded-tools").join()];
   return {
     direct: hasBareWord || remote !== null || has(...flagsOfUse("no-session")),
     remote,
@@ -73,6 +77,7 @@ export function readCopilotArgs(args: readonly string[], env: NodeJS.ProcessEnv 
       has("--yolo", "--allow-all", "--allow-all-tools", "--assisted-approval") ||
       all("--allow-tool").some((tools) => /(?:^|,)\s*(?:write\b|shell\s*(?:,|$))/.test(tools)) ||
       /^(?:true|1|yes|on|y)$/i.test(env.COPILOT_ALLOW_ALL?.trim() ?? ""),
+    hidesGoalTools: COVERS_FINISH.test(excluded) || (available !== "" && !COVERS_FINISH.test(available)),
     model: last("--model"),
   };
 }

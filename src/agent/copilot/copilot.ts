@@ -16,12 +16,13 @@ import { Transcript, transcriptPath } from "./transcript";
 
 /** GitHub Copilot CLI as an `Agent`. `args` are the person's own flags for it. */
 export function createCopilot(env: NodeJS.ProcessEnv, args: readonly string[] = []): Agent {
-  const { model, mayEdit, autopilot } = readCopilotArgs(args, env);
+  const { model, mayEdit, hidesGoalTools, autopilot } = readCopilotArgs(args, env);
   const children = new Children();
   return {
     env,
     model: model ?? (env.COPILOT_MODEL || null),
     mayEdit,
+    hidesGoalTools,
     autopilot,
     children,
     hooks: { mostRefusals: MAX_STOP_BLOCKS, parse: parseHook, format: formatHookAnswer },

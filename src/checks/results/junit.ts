@@ -1,11 +1,13 @@
+import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { SaxesParser } from "saxes";
 import type { TestResult } from "../../goal/test-result";
 import { findFiles } from "./project-tree";
 
 const LARGEST_REPORT_BYTES = 32 * 1024 * 1024;
 const SOURCE_PATH = /\.([cm]?[jt]sx?|py|rb|php|feature)$/;
+const CLASS_ENDING = /\.(java|kt|scala|groovy|cs|fs)$/;
 const ASSERTION = /assert|expect|comparison/i;
 
 /** Reads the JUnit XML reports below `root` whose file, with its time of change, is `wanted`. */
@@ -19,9 +21,7 @@ export async function readJUnitReports(
     if (stats === null || stats.size > LARGEST_REPORT_BYTES || !wanted(path, stats.mtimeMs)) continue;
     results.push(parseJUnit(await readFile(join(root, path), "utf8")));
   }
-  return results.some((tests) => tests.some(({ file }) => file === ""))
-    ? withClassFiles(root, results.flat())
-    : results.flat();
+  return results.flat();
 }
 
 /** A file that is not JUnit XML, or is cut short, gives no results. */
@@ -68,19 +68,28 @@ function endingOf(tag: string, { type = "", message = "" }: Record<string, strin
   return ASSERTION.test(type || message) ? { status: "fail", assertion: true } : { status: "fail" };
 }
 
-/** Java, Kotlin and .NET reports name only a class, which by custom has a file of its name. */
-async function withClassFiles(root: string, results: TestResult[]): Promise<TestResult[]> {
-  const sources = await findFiles(root, /\.(java|kt|scala|groovy|cs|fs)$/);
-  const files = new Map<string, string>();
-  const fileOf = (owner: string): string => {
-    const path = owner.replace(/[$+].*/, "").replaceAll(".", "/");
-    const ending = (end: string): string[] => sources.filter((source) => `/${source}`.includes(`/${end}.`));
-    const matches = [ending(path), ending(path.split("/").at(-1) ?? "")].find((found) => found.length === 1);
-    return matches?.[0] ?? "";
+/**
+ * Finds each test's file in the project. Java, Kotlin and .NET reports name only a class, which by custom has a file
+ * of its name, and Playwright's paths start at its test folder.
+ */
+export async function withProjectFiles(root: string, results: TestResult[]): Promise<TestResult[]> {
+  const isUnknown = ({ file }: TestResult): boolean => file === "" || !existsSync(resolve(root, file));
+  if (!results.some(isUnknown)) return results;
+  const sources = await findFiles(root, /\.(java|kt|scala|groovy|cs|fs|[cm]?[jt]sx?)$/);
+  const files = new Map<string, string | undefined>();
+  const onlyFile = (end: string): string | undefined => {
+    if (!files.has(end)) {
+      const found = sources.filter((source) =>
+        [`/${source}`, `/${source.replace(CLASS_ENDING, "")}`].some((path) => path.endsWith(`/${end}`)),
+      );
+      files.set(end, found.length === 1 ? found[0] : undefined);
+    }
+    return files.get(end);
   };
   return results.map((test) => {
-    const owner = test.name.split(" > ")[0] ?? "";
-    if (!files.has(owner)) files.set(owner, fileOf(owner));
-    return { ...test, file: test.file || (files.get(owner) ?? "") };
+    if (!isUnknown(test)) return test;
+    const owner = (test.name.split(" > ")[0] ?? "").replace(/[$+].*/, "").split(".");
+    const ends = test.file === "" ? [owner.join("/"), ...owner.slice(-1)] : [test.file];
+    return { ...test, file: ends.map(onlyFile).find(Boolean) ?? test.file };
   });
 }

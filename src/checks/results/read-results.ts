@@ -5,7 +5,7 @@ import { oneLine } from "../../goal/text";
 import { bytesLeftOut } from "../output-file";
 import { readCargo } from "./cargo";
 import { readGo } from "./go";
-import { readJUnitReports } from "./junit";
+import { readJUnitReports, withProjectFiles } from "./junit";
 import { readRecorded } from "./reporters";
 import { readTap } from "./tap";
 
@@ -39,7 +39,12 @@ export async function readResults(
       changedAt >= started || (reused && path.includes("build/test-results/"));
     const reported = [await readJUnitReports(root, isCurrent), await readJUnitReports(results, () => true)].flat();
     const known = new Set([...tests, ...others].map(lastTitle));
-    others.push(...reported.filter((test) => !known.has(lastTitle(test))));
+    others.push(
+      ...(await withProjectFiles(
+        root,
+        reported.filter((test) => !known.has(lastTitle(test))),
+      )),
+    );
   }
   return withStableNames([...tests, ...others], root);
 }

@@ -261,7 +261,8 @@ export class Host extends EventEmitter<HostEvents> {
   #hear(activity: Activity, call: ToolCall | undefined, origin: Origin): void {
     try {
       this.#hosted?.hear(activity, call, origin);
-      if (activity.kind === "message" && this.#hosted?.active) this.engine?.record.warn(NO_TOOLS, !this.#toolsStarted);
+      if (activity.kind === "message" && this.#hosted?.active)
+        this.engine?.record.warn(NO_TOOLS, !this.#toolsStarted || this.#options.agent.hidesGoalTools);
     } catch (error) {
       this.engine?.fail(error);
     }

@@ -73,6 +73,10 @@ test.each([
   [["--allow-tool", "goal", "write"], { mayEdit: true, direct: false }],
   [["--allow-tool=shell(git:*)"], { mayEdit: false }],
   [["--resume", "--yolo"], { mayEdit: true }],
+  [["--excluded-tools", "view", "goal"], { hidesGoalTools: true }],
+  [["--available-tools=bash,view"], { hidesGoalTools: true }],
+  [["--available-tools=bash,goal", "--excluded-tools=goalkeeper"], { hidesGoalTools: false }],
+  [["--available-tools"], { hidesGoalTools: false }],
 ])("%j is read as %j", (args, expected) => {
   expect(readCopilotArgs(args, {})).toMatchObject(expected);
 });

@@ -102,3 +102,13 @@ test("only the JUnit reports that this run wrote count, and a class leads to its
     `throw ${file}: com.x.SumTest$Inner > throws`,
   ]);
 });
+
+test("a report in the results folder is matched with the project's files, by class or by the end of a path", async () => {
+  const next = `<testsuites><testsuite name="sum.spec.js"><testcase name="adds" classname="sum.spec.js"/></testsuite>
+    <testsuite name="Calc.dll"><testcase name="Adds" classname="Calc.SumTests"/></testsuite></testsuites>`;
+  const project = projectWith({ next, "e2e/sum.spec.js": "", "e2e/old-sum.spec.js": "", "tests/SumTests.cs": "" });
+  expect((await project.run('cp next "$GOAL_SHELL_RESULTS/report.xml"')).tests).toEqual([
+    "pass e2e/sum.spec.js: adds",
+    "pass tests/SumTests.cs: Calc.SumTests > Adds",
+  ]);
+});
