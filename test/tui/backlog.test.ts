@@ -1,10 +1,21 @@
 import { expect, test } from "vitest";
 import { readShellArguments } from "../../src/cli/goal-shell-arguments";
+import { itemFor } from "../backlog/played-items";
+import { endKeptShellsAfterTest } from "../support/kept-shells";
+import { GOALCTL } from "../support/sandbox";
 import { bash, goalTool, inOrder, say } from "../support/script";
-import { gate, startApp } from "./app";
+import { until } from "../support/until";
+import { App, gate, startApp } from "./app";
 
 const LIST = "- [ ] Make alpha\n  - check: `test -f alpha`\n- [ ] Make beta\n- [ ] Make gamma\n";
 const finish = goalTool("finish", { summary: "Made the file that was asked for." });
+
+async function rememberTrust(app) {
+  await app.until(/Yes, and remember/);
+  app.press("down");
+  await app.until(/❯ 2\./);
+  app.press("enter");
+}
 
 test("a backlog in the shell asks for trust once, and the board reorders, skips and approves its items", async () => {
   const held = gate(bash("touch alpha"));
@@ -18,10 +29,7 @@ test("a backlog in the shell asks for trust once, and the board reorders, skips 
   };
   const args = ["--backlog", "night.md", "--accept-checks", "--inspector", "never", "--allow-all-tools"];
   const { app, sandbox } = await startApp(respond, args, { "night.md": LIST });
-  await app.until(/Yes, and remember/);
-  app.press("down");
-  await app.until(/❯ 2\./);
-  app.press("enter");
+  await rememberTrust(app);
   await app.until(() => held.reached);
 
   app.chord("b");
@@ -53,6 +61,29 @@ test("a backlog in the shell asks for trust once, and the board reorders, skips 
   expect(app.text()).toContain("2 of 3 items landed on goals/night");
   expect(sandbox.git("diff", "--name-only", "main", "goals/night")).toBe("alpha\nbeta");
   expect(sandbox.git("status", "--porcelain")).toBe("");
+});
+
+test("a kept shell runs items side by side with no terminal, and shows them when it is attached again", async () => {
+  const held = { alpha: gate(bash("touch alpha")), beta: gate(bash("touch beta")) };
+  const scripts = {
+    alpha: inOrder([held.alpha, finish, say("Done.")]),
+    beta: inOrder([held.beta, finish, say("Done.")]),
+  };
+  const respond = (request) => scripts[/<objective>(\w+)/.exec(JSON.stringify(request.body.messages))[1]](request);
+  const args = ["--keep-running", "--backlog", "night.md", "--jobs", "2", "--accept-checks", "--allow-all-tools"];
+  const { app, sandbox } = await startApp(respond, args, { "night.md": `${itemFor("alpha")}\n${itemFor("beta")}` });
+  endKeptShellsAfterTest(sandbox);
+  await rememberTrust(app);
+  await app.until(() => held.alpha.reached && held.beta.reached);
+  await app.close();
+  held.alpha.open();
+  held.beta.open();
+  await until(() => sandbox.git("diff", "--name-only", "main", "goals/night") === "alpha\nbeta");
+
+  const again = new App(sandbox, ["attach"], { script: GOALCTL });
+  await again.until("2/2 landed");
+  again.chord("b");
+  await again.until(/alpha +landed +proved[\s\S]*beta +landed +proved/);
 });
 
 test("a backlog's flags are goal-shell's only beside --backlog", () => {
