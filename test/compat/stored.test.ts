@@ -15,7 +15,7 @@ import { STORIES } from "./stories";
 const RELEASES = new URL("fixtures/stored/", import.meta.url);
 /** Sentences may be reworded, and an open goal's time runs on. */
 // What a goal waits for depends on the time at which it is read.
-const FREE_TO_CHANGE = ["waiting", "text", "reason", "detail", "markdown", "activeMs"];
+const FREE_TO_CHANGE = ["waiting", "longWait", "text", "reason", "detail", "markdown", "activeMs"];
 const withoutWording = (answer) =>
   JSON.parse(JSON.stringify(answer, (key, value) => (FREE_TO_CHANGE.includes(key) ? undefined : value)));
 

@@ -90,6 +90,6 @@ test.each(Object.keys(SOURCES))(
       "--inspection",
       "Read lib.js in full",
     );
-    expect(claim.stdout, claim.stderr).toContain("red with exports.twice disabled");
+    expect(claim.stdout, claim.stderr).toContain("also with exports.twice disabled");
   },
 );
