@@ -42,6 +42,11 @@ const SOURCES = {
     ];
   },
   "a git URL": async (sandbox, checkout) => {
+    // The packages that only tests use would take a minute to install again.
+    const manifest = JSON.parse(sandbox.read(join(checkout, "package.json")));
+    const forBuild = Object.entries(manifest.devDependencies).filter(([name]) => /^esbuild$|tree-sitter/.test(name));
+    const devDependencies = Object.fromEntries(forBuild);
+    sandbox.write(join(checkout, "package.json"), JSON.stringify({ ...manifest, devDependencies }));
     await sandbox.run("sh", ["-c", "git init -q && git add -A && git commit -qm Release"], { cwd: checkout });
     return [`git+file://${checkout}`];
   },
