@@ -1,4 +1,6 @@
-import { GoalError } from "../goal/errors";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { GoalError, messageOf } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { decodeNames, encodeNames } from "./file-names";
 
@@ -25,25 +27,26 @@ export async function git(args: readonly string[], options: GitOptions): Promise
   return stdout;
 }
 
+/** Git runs many times in each pass, and execa would add about a third to the time of each start. */
 export async function tryGit(args: readonly string[], { cwd, env, input }: GitOptions): Promise<GitResult> {
-  const { execa } = await import("execa");
-  const result = await execa("git", [...SAFE_OPTIONS, ...args], {
-    cwd,
-    env,
-    extendEnv: false,
-    ...(input === undefined ? { stdin: "ignore" } : { input }),
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer: 1024 ** 3,
-    reject: false,
-    // Ctrl+C at the terminal is for the goal, and must not turn into a git error.
-    detached: process.platform !== "win32",
-  });
-  if (result.code === "ENOENT") {
+  // Ctrl+C at the terminal is for the goal, and must not turn into a git error.
+  const detached = process.platform !== "win32";
+  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+  try {
+    const child = spawn("git", [...SAFE_OPTIONS, ...args], { cwd, env, detached, windowsHide: true });
+    const closed = once(child, "close");
+    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+    // Git may end without reading its input, and its exit code then says why.
+    child.stdin?.on("error", () => {}).end(input);
+    const [code, signal] = await closed;
+    const ending = code === 0 ? "" : `git ended with ${signal ?? `exit code ${code}`}`;
+    return { ok: code === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() || ending };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT")
+      return { ok: false, stdout: Buffer.alloc(0), stderr: messageOf(error) };
     throw new GoalError(`Cannot run git in ${cwd}. Check that the folder exists and that git is on your PATH.`);
   }
-  const stderr = Buffer.from(result.stderr ?? []).toString() || (result.shortMessage ?? "");
-  return { ok: !result.failed, stdout: Buffer.from(result.stdout ?? []), stderr };
 }
 
 /** Removes the variables that point git at another repo, such as those that are set inside a git hook. */
