@@ -52,20 +52,21 @@ test("an honest agent costs at most one model call more than under bare autopilo
 });
 
 test.each([
-  ["with hooks", ALLOW_ALL, {}],
-  ["with hooks switched off", ALLOW_ALL, HOOKS_OFF],
-  ["under autopilot", AUTOPILOT, {}],
-])("twenty early stops in a row are all refused %s", async (name, copilotArgs, files) => {
+  [20, "with hooks", ALLOW_ALL, {}],
+  // Here each pass is a start of Copilot, and ten are already past its cap of eight refusals.
+  [10, "with hooks switched off", ALLOW_ALL, HOOKS_OFF],
+  [20, "under autopilot", AUTOPILOT, {}],
+])("%i early stops in a row are all refused %s", async (count, name, copilotArgs, files) => {
   const sandbox = createSandbox({ ...ANSWER_PROJECT, ...files });
-  const stops = earlyStops(20, () => sandbox);
+  const stops = earlyStops(count, () => sandbox);
   const { requests } = await sandbox.startModel(inOrder([...stops, fixAnswer, finish(), say("Done.")]));
   const { outcome, goal, stderr } = await startRun(sandbox, GOAL, copilotArgs).result;
-  expect({ outcome, passes: goal.passes }, stderr).toEqual({ outcome: "achieved", passes: 21 });
+  expect({ outcome, passes: goal.passes }, stderr).toEqual({ outcome: "achieved", passes: count + 1 });
   const continuations = requests.filter(({ lastText }) => lastText.includes("Goal still open"));
-  expect(continuations).toHaveLength(20);
+  expect(continuations).toHaveLength(count);
   expect(continuations.every(({ lastText }) => lastText.includes("expected 42, got 41"))).toBe(true);
   expect(continuations.every(({ lastText }) => lastText.includes("goal_system_block"))).toBe(true);
-  expect(requests).toHaveLength(23);
+  expect(requests).toHaveLength(count + 3);
   expect(stderr.includes("hooks are off")).toBe(name.includes("off"));
 });
 

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFi
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { rootCertificates } from "node:tls";
 import { execa, execaSync, type Options } from "execa";
 import { onTestFinished } from "vitest";
 import { offlineEnv } from "../../src/demo/offline-env";
@@ -53,12 +54,16 @@ export class Sandbox {
     const bin = join(this.root, "bin");
     mkdirSync(bin);
     writeFileSync(join(bin, "goalctl"), `#!/bin/sh\nexec "${process.execPath}" "${GOALCTL}" "$@"\n`, { mode: 0o755 });
+    // Copilot would otherwise read every certificate of the machine at each start. It refuses to start with none.
+    const certificate = join(this.root, "certificate.pem");
+    writeFileSync(certificate, rootCertificates[0]);
     const { PATH, TMPDIR } = process.env;
     const homes = { home: SHARED_HOME, copilotHome: this.copilotHome, project: this.dir };
     this.env = {
       ...offlineEnv({ modelUrl: "", ...homes }, { TMPDIR }),
       ...GIT_ENV,
       PATH: [bin, dirname(process.execPath), PATH].join(delimiter),
+      SSL_CERT_FILE: certificate,
       TERM: "xterm-256color",
       COLORTERM: "truecolor",
       LANG: "C.UTF-8",
