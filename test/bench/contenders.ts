@@ -39,6 +39,8 @@ export class Contender {
 
   static async prepare(way: Way) {
     const contender = new Contender(way);
+    // A person's Copilot reads the machine's certificates, which the tests spare it.
+    delete contender.sandbox.env.SSL_CERT_FILE;
     const { sandbox, model } = contender;
     await sandbox.startModel(model.respond);
     writeFileSync(join(sandbox.copilotHome, "settings.json"), JSON.stringify({ showTipsOnStartup: false }));
