@@ -9,5 +9,5 @@ if (verb === "status" && !words.some((word) => ["--watch", "--help", "-h"].inclu
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(require);
 } else {
-  import("../dist/goalctl.js");
+  require("../dist/goalctl.cjs");
 }

@@ -37,6 +37,7 @@ await build({
   },
 });
 await precompile(root, "goal-shell", ["cli/goal-shell", "tui/start", "tui/setup", "tui/app"], common);
+await precompile(root, "goalctl", ["cli/goalctl", "cli/verbs/report", "cli/verbs/run"], common);
 await precompile(root, "mcp", ["integrations/mcp/shell-server"], common);
 
 // The grammars lie beside the bundle, so that they go wherever it is copied. See src/proof/code/syntax.ts.

@@ -7,7 +7,7 @@ import { build } from "esbuild";
 
 /**
  * Builds an entry again as one script, and saves the code that V8 compiles while it loads the `preloaded` modules.
- * What goal-shell loads while Copilot starts competes with Copilot for the processor. dist/NAME.cjs runs the result.
+ * That takes a third off the time to start, as docs/performance.md shows. dist/NAME.cjs runs the result.
  */
 export async function precompile(root, name, preloaded, options) {
   const entry = join(root, "dist", name);
@@ -33,7 +33,7 @@ export async function precompile(root, name, preloaded, options) {
   try {
     await script.runInThisContext()(createRequire(url), url, `${entry}.cjs`).preload();
   } catch (error) {
-    // node-pty may have no binary for this machine, and goalctl works without it.
+    // node-pty may have no binary for this machine, and only the shell needs it.
     console.warn(`${name} is not precompiled, and will start more slowly: ${error.message}`);
     return;
   }
