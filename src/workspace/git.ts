@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { GoalError, messageOf } from "../goal/errors";
 import { oneLine } from "../goal/text";
@@ -33,7 +33,8 @@ export async function tryGit(args: readonly string[], { cwd, env, input }: GitOp
   const detached = process.platform !== "win32";
   const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
   try {
-    const child = spawn("git", [...SAFE_OPTIONS, ...args], { cwd, env, detached, windowsHide: true });
+    const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
+    const child = spawn("git", [...SAFE_OPTIONS, ...args], { cwd, env, stdio, detached, windowsHide: true });
     const closed = once(child, "close");
     child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
     child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));

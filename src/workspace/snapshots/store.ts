@@ -103,7 +103,7 @@ export class Store {
       throw new GoalError(
         `The goal's folder ${root} does not exist. If it has moved, run \`goalctl reattach\` in its new place; otherwise restore it, or cancel the goal.`,
       );
-    const repository = await findRepository(root, env);
+    const repository = await this.repository();
     const files = {
       HEAD: "ref: refs/heads/main\n",
       config: CONFIG,
