@@ -35,10 +35,14 @@ export class Contender {
   sessionId = randomUUID();
   terminal: VirtualTerminal;
 
-  private constructor(readonly way: Way) {}
+  private constructor(
+    readonly way: Way,
+    /** The goal-shell to run. */
+    readonly bin: string,
+  ) {}
 
-  static async prepare(way: Way) {
-    const contender = new Contender(way);
+  static async prepare(way: Way, bin = GOAL_SHELL) {
+    const contender = new Contender(way, bin);
     // A person's Copilot reads the machine's certificates, which the tests spare it.
     delete contender.sandbox.env.SSL_CERT_FILE;
     const { sandbox, model } = contender;
@@ -50,8 +54,8 @@ export class Contender {
   }
 
   /** Resolves at the prompt. */
-  static async idle(way: Way) {
-    const contender = await Contender.prepare(way);
+  static async idle(way: Way, bin = GOAL_SHELL) {
+    const contender = await Contender.prepare(way, bin);
     if (way === "goal") contender.pauseGoal();
     await contender.start().untilIdle();
     if (way === "goal") await contender.terminal.until(OBJECTIVE);
@@ -59,8 +63,8 @@ export class Contender {
   }
 
   /** Resolves with the first model call waiting for its reply. */
-  static async working(way: Way, setUp: (sandbox: Sandbox) => string[] = () => []) {
-    const contender = await Contender.prepare(way);
+  static async working(way: Way, setUp: (sandbox: Sandbox) => string[] = () => [], bin = GOAL_SHELL) {
+    const contender = await Contender.prepare(way, bin);
     contender.start([...(way === "goal" ? goalFlags() : []), ...setUp(contender.sandbox)]);
     if (way !== "goal") await contender.submit(OBJECTIVE);
     await contender.model.request();
@@ -78,11 +82,8 @@ export class Contender {
   start(flags: string[] = []) {
     const { sandbox, way } = this;
     const copilot = [sandbox.copilot.command, ...sandbox.copilot.args];
-    const [command, ...args] = commandLine(way, sandbox, copilot, [
-      `--session-id=${this.sessionId}`,
-      ...ALLOW_ALL,
-      ...flags,
-    ]);
+    const words = [`--session-id=${this.sessionId}`, ...ALLOW_ALL, ...flags];
+    const [command, ...args] = commandLine(way, sandbox, copilot, words, this.bin);
     this.terminal = new VirtualTerminal(command, args, { ...SIZES[way], cwd: sandbox.dir, env: sandbox.env });
     return this;
   }
@@ -109,10 +110,10 @@ export class Contender {
   }
 }
 
-export function commandLine(way: Way, sandbox: Sandbox, copilot: string[], args: string[] = []) {
+export function commandLine(way: Way, sandbox: Sandbox, copilot: string[], args: string[] = [], bin = GOAL_SHELL) {
   if (way === "bare") return [...copilot, ...args];
-  if (way === "kept") return [process.execPath, GOAL_SHELL, "--keep-running", ...args];
-  if (way !== "tmux") return [process.execPath, GOAL_SHELL, ...args];
+  if (way === "kept") return [process.execPath, bin, "--keep-running", ...args];
+  if (way !== "tmux") return [process.execPath, bin, ...args];
   const server = ["-u", "-S", join(sandbox.root, `${randomUUID().slice(0, 8)}.sock`), "-f", "/dev/null"];
   sandbox.onCleanUp(() => spawnSync("tmux", [...server, "kill-server"]));
   const options = ["status off", "destroy-unattached on"].flatMap((option) => [";", "set", "-g", ...option.split(" ")]);

@@ -1,13 +1,9 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { expect } from "vitest";
 import { Contender, each, goalFlags } from "./contenders";
 import { feedTranscript, longTranscript } from "./long-transcript";
-import { interleave, measure, p95, type Report, ratio, rounds, timed } from "./measure";
+import { measure, p95, type Report, ratio, rounds } from "./measure";
+import { typeInto } from "./timed-work";
 
-const WARM_UP_KEYS = 20;
-const LONGEST_DRAFT = 20;
-/** Lets one Copilot finish its frame before the next gets a key. */
-const BETWEEN_KEYS_MS = 12;
 const PRINT_50_MB =
   "yes 'ok 1234 - an ordinary line of a test run, with its name and its time (12 ms)' | head -c 50000000";
 
@@ -52,25 +48,4 @@ measure("key to echo while a 230 MB transcript is read, over and over", async (r
 function reportLoaded(report: Report, { bare, tmux, goal }: Record<string, number[]>) {
   report(ratio("p95 under that load", goal, bare, { of: p95, atMost: 1.3 }));
   report(ratio("p95 under that load, tmux", tmux, bare, { of: p95 }));
-}
-
-async function typeInto(contenders: Record<string, Contender>, keys: number) {
-  const typists = Object.fromEntries(Object.entries(contenders).map(([name, contender]) => [name, typist(contender)]));
-  await interleave(WARM_UP_KEYS, typists);
-  return interleave(keys, typists);
-}
-
-/** Each call presses one key, and times it until the input box shows it. The draft grows, then shrinks. */
-function typist(contender: Contender) {
-  let [draft, presses] = ["", 0];
-  return async () => {
-    const erases = Math.floor(presses++ / LONGEST_DRAFT) % 2 === 1;
-    const key = erases ? "\x7f" : String.fromCharCode(97 + (presses % 26));
-    draft = erases ? draft.slice(0, -1) : draft + key;
-    await delay(BETWEEN_KEYS_MS);
-    return timed(() => {
-      contender.terminal.type(key);
-      return contender.untilDraft(draft);
-    });
-  };
 }

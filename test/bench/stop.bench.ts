@@ -1,20 +1,13 @@
-import { setTimeout as delay } from "node:timers/promises";
-import { expect } from "vitest";
 import { MAX_STOP_BLOCKS } from "../../src/agent/copilot/hook-payload";
-import { listGoals } from "../../src/store/lookup";
-import { scribble } from "../support/goals";
 import type { Sandbox } from "../support/sandbox";
-import { say } from "../support/script";
 import { Contender } from "./contenders";
 import { interleave, measure, ratio, rounds } from "./measure";
+import { editAndStop, STOP, stopsOfGoal } from "./timed-work";
 
-const STOP = say("That should do.");
 const BLOCK = `echo '{"decision":"block","reason":"Goal still open"}'`;
 /** The least that a hook can do which must know the agent's last words: wait until the transcript has them. */
 const AWAIT_TRANSCRIPT = `[[ $(cat) =~ \\"timestamp\\":([0-9]+).*\\"transcriptPath\\":\\"([^\\"]+) ]]
 until tail -c 2000 "\${BASH_REMATCH[2]}" | grep -q "\${BASH_REMATCH[1]}"; do sleep 0.005; done`;
-/** A model takes longer than this over its closing words, so the transcript is up to date when they come. */
-const THINKING_MS = 250;
 
 measure("stop to the next model request, less check time, against a hook that blocks at once", async (report) => {
   const typed: number[] = [];
@@ -50,26 +43,4 @@ function stopsOfHook(contender: Contender) {
     await contender.model.request();
     return ms;
   };
-}
-
-function stopsOfGoal(contender: Contender, typed: number[]) {
-  let stops = 0;
-  const stop = async () => {
-    const ms = await editAndStop(contender, ++stops);
-    const [goal] = listGoals(contender.sandbox.goalHome).goals;
-    return ms - goal.evidence.lastRuns.get("sh check.sh").run.durationMs;
-  };
-  return async () => {
-    const ms = await stop();
-    if (stops % (MAX_STOP_BLOCKS + 1) === MAX_STOP_BLOCKS) typed.push(await stop());
-    return ms;
-  };
-}
-
-async function editAndStop({ model }: Contender, n: number) {
-  await model.step(scribble(n));
-  await delay(THINKING_MS);
-  const ms = await model.step(STOP);
-  expect((await model.request()).lastText).toContain("Goal still open");
-  return ms;
 }
