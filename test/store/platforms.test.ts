@@ -1,13 +1,12 @@
 // The code for other systems, as far as it can run on this one.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, renameSync } from "node:fs";
+import fs, { readFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { replaceFile } from "../../src/store/files";
 import { tempDir } from "./stage";
-
-vi.mock("node:fs", { spy: true });
 
 function pretend(platform: string) {
   const real = process.platform;
@@ -21,8 +20,8 @@ test.skipIf(process.platform === "win32")(
     const child = spawn("sleep", ["120"]);
     onTestFinished(() => void child.kill());
     pretend("darwin");
-    vi.resetModules();
-    const { isDescendantOf, isRunning, processTag } = await import("../../src/process/processes");
+    // The query loads a second copy of the module, which sees the pretended platform.
+    const { isDescendantOf, isRunning, processTag } = await import("../../src/process/processes?darwin");
     const asked = vi.spyOn(process.getBuiltinModule("node:child_process"), "spawnSync");
     const [tag, older] = [processTag(child.pid), `${child.pid}-${Date.now() - 3_600_000}`];
 
@@ -38,9 +37,15 @@ test.skipIf(process.platform === "win32")(
 test("on Windows a file is replaced once its reader lets go", () => {
   const path = join(tempDir(), "trail.json");
   pretend("win32");
-  vi.mocked(renameSync).mockImplementationOnce(() => {
+  const rename = vi.spyOn(fs, "renameSync").mockImplementationOnce(() => {
     throw Object.assign(new Error("in use"), { code: "EPERM" });
   });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    rename.mockRestore();
+    syncBuiltinESMExports();
+  });
   replaceFile(path, "new");
+  expect(rename).toHaveBeenCalledTimes(2);
   expect(readFileSync(path, "utf8")).toBe("new");
 });

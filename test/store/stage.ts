@@ -34,7 +34,10 @@ export function useActors() {
   return (args, { env = {}, fileBlocks = 0 } = {}) => {
     const limit = fileBlocks > 0 ? ["sh", "-c", `ulimit -f ${fileBlocks}; exec "$@"`, "sh"] : [];
     const [program, ...rest] = [...limit, process.execPath, outfile, ...args];
-    const child = spawn(program, rest, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "inherit"] });
+    const child = spawn(program, rest, {
+      env: { TMPDIR: process.env.TMPDIR, ...env },
+      stdio: ["ignore", "pipe", "inherit"],
+    });
     let output = "";
     child.stdout.setEncoding("utf8").on("data", (text) => {
       output += text;

@@ -1,4 +1,4 @@
-// Test files share a process, so what one of them faked or kept in a module must not reach the next.
+// Test files share a process, so what one of them faked must not reach the next.
 import { afterAll, vi } from "vitest";
 
 afterAll(() => {
@@ -6,6 +6,4 @@ afterAll(() => {
   vi.restoreAllMocks();
   vi.unstubAllEnvs();
   vi.unstubAllGlobals();
-  // Packages stay loaded, and they are most of the cost.
-  vi.resetModules();
 });

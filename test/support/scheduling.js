@@ -1,6 +1,5 @@
 // What vitest.config.js needs to keep the suite short.
-import { existsSync, readdirSync, readFileSync, statfsSync } from "node:fs";
-import { posix } from "node:path";
+import { existsSync, readFileSync, statfsSync } from "node:fs";
 import { BaseSequencer } from "vitest/node";
 
 const SLOWEST_FIRST = [
@@ -28,13 +27,4 @@ export function useMemoryForTemporaryFiles() {
     .findLast((line) => line.includes(` ${MEMORY} `));
   const { bavail, bsize } = statfsSync(MEMORY);
   if (mount !== undefined && !mount.includes("noexec") && bavail * bsize >= NEEDED_BYTES) process.env.TMPDIR = MEMORY;
-}
-
-/** The test folders in which some file replaces a module. */
-export function foldersThatMock() {
-  const tests = new URL("..", import.meta.url);
-  const names = readdirSync(tests, { recursive: true }).map((name) => name.replaceAll("\\", "/"));
-  const mocks = (name) =>
-    name.endsWith(".ts") && /\bvi\.(?:do)?mock\(/i.test(readFileSync(new URL(name, tests), "utf8"));
-  return [...new Set(names.filter(mocks).map((name) => posix.join("test", posix.dirname(name))))];
 }
