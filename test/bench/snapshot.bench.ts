@@ -7,9 +7,9 @@ import { interleave, measure, ratio, rounds, timed } from "./measure";
 
 measure("a snapshot of 50,000 files, against git status", async (report) => {
   const sandbox = await projectOf(50_000);
-  const newProver = () =>
+  const newProjectFiles = () =>
     new ProjectFiles({ root: sandbox.dir, dir: join(sandbox.root, randomUUID()), env: sandbox.env });
-  const project = newProver();
+  const project = newProjectFiles();
   const seen = new Set([await project.snapshot()]);
   const status = () => timed(() => sandbox.git("status", "--porcelain"));
   const count = rounds(20);
@@ -24,6 +24,6 @@ measure("a snapshot of 50,000 files, against git status", async (report) => {
   expect(seen.size).toBe(count + 1);
   report(ratio("with nothing changed", later.unchanged, later.status, { atMost: 2 }));
   report(ratio("after an edit", later.edited, later.status, { atMost: 2 }));
-  const early = await interleave(rounds(10), { status, first: () => timed(() => newProver().snapshot()) });
+  const early = await interleave(rounds(10), { status, first: () => timed(() => newProjectFiles().snapshot()) });
   report(ratio("a goal's first", early.first, early.status, { atMost: 3 }));
 });

@@ -101,12 +101,12 @@ test("old logs are pruned, but not the baseline's", async () => {
 });
 
 test("untracked files that a check writes are left out, for later provers too", async () => {
-  const { project, newProver, shell } = workspace();
+  const { project, newProjectFiles, shell } = workspace();
   const start = await project.snapshot();
   const check = "mkdir -p coverage; echo $$ | tee report.xml coverage/$$.json";
   expect(await project.runChecks(settingsWith({ check: [check] }))).toMatchObject({ snapshot: start, steady: true });
   shell(check);
-  expect(await newProver().snapshot()).toBe(start);
+  expect(await newProjectFiles().snapshot()).toBe(start);
 });
 
 test("a report that was there before is left out once every run rewrites it", async () => {

@@ -30,7 +30,7 @@ async function goal(terms: (root: string) => Partial<Settings> = () => ({}), fil
       const { snapshot, runs } = await project.project.runChecks(settings);
       expect(runs.filter(({ result }) => result !== "pass")).toEqual([]);
       const from = { baseline: baseline.snapshot, baselineRuns: baseline.runs };
-      return project.newProver().integrity({ ...from, current: snapshot, runs, settings, personEdits, signal });
+      return project.newProjectFiles().integrity({ ...from, current: snapshot, runs, settings, personEdits, signal });
     },
   };
 }

@@ -48,14 +48,14 @@ export function workspace(files: Record<string, string> = {}, { setUp = COMMIT, 
   mkdirSync(top);
   write(files, top);
   shell(setUp, top);
-  const newProver = () => new ProjectFiles({ root, dir, env: { ...env, GOAL_SHELL_HOME: home } });
-  const project = newProver();
+  const newProjectFiles = () => new ProjectFiles({ root, dir, env: { ...env, GOAL_SHELL_HOME: home } });
+  const project = newProjectFiles();
   return {
     home,
     root,
     dir,
     project,
-    newProver,
+    newProjectFiles,
     shell,
     write,
     read: (path: string) => readFileSync(join(root, path), "utf8"),

@@ -17,7 +17,7 @@ const projectOf = ({ lastPrompt }) => /a path under (\S+)/.exec(lastPrompt)[1];
 const byRole = (builder, inspector) => (request) => (isInspector(request) ? inspector : builder)(request);
 
 /** A claim with no Builder, so that the Inspector is the only Copilot that has to start. */
-async function claim(steps, args: string[] = [], prepare = (_box, _supervisor) => {}) {
+async function claim(steps, args: string[] = [], prepare = (_box, _engine) => {}) {
   const box = createSandbox({ "guide.md": "Draft\n" });
   const model = await box.startModel(inOrder(steps));
   const draft = { objective: "Write the guide", options: takeGoalFlags(args).options };

@@ -23,7 +23,7 @@ const GIT_ENV = {
 };
 
 /** One script, since each start of a program from a test's large process costs more than git's work. */
-const FIRST_COMMIT = `git init --quiet --template= --initial-branch=main
+const FIRST_COMMIT = `git init --quiet --initial-branch=main
 git add --all
 git -c maintenance.auto=false commit --quiet --allow-empty --message Start`;
 

@@ -7,7 +7,7 @@ import { COMMIT, settingsWith, workspace } from "../proof/workspace";
 const FINGERPRINT = "find .git -type f -exec cksum {} + | sort";
 
 test("a snapshot follows content, whatever is staged, committed or hidden from git", async () => {
-  const { project, newProver, shell, changesBy } = workspace({ a: "1", b: "1", c: "1" });
+  const { project, newProjectFiles, shell, changesBy } = workspace({ a: "1", b: "1", c: "1" });
   shell("echo dirty > c; echo new > untracked");
   const start = await project.snapshot();
   expect(await changesBy("git add -A; git commit -qm all; touch a")).toEqual([]);
@@ -19,7 +19,7 @@ test("a snapshot follows content, whatever is staged, committed or hidden from g
     "added d",
   ]);
   shell("printf 1 > a; printf 1 > b; rm d; chmod -x c");
-  expect(await newProver().snapshot()).toBe(start);
+  expect(await newProjectFiles().snapshot()).toBe(start);
 });
 
 test("the person's repo is left byte for byte, and none of its hooks, filters or monitors run", async () => {
@@ -110,8 +110,8 @@ test("the baseline outlives the person's repo", async () => {
 });
 
 test("provers that share a folder agree, from their first snapshot on", async () => {
-  const { newProver } = workspace({ a: "1", b: "2" });
-  const snapshots = await Promise.all([1, 2, 3, 4].map(() => newProver().snapshot()));
+  const { newProjectFiles } = workspace({ a: "1", b: "2" });
+  const snapshots = await Promise.all([1, 2, 3, 4].map(() => newProjectFiles().snapshot()));
   expect(new Set(snapshots).size).toBe(1);
 });
 
