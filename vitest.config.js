@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { SlowFirst, useMemoryForTemporaryFiles } from "./test/support/scheduling.js";
+import { keepProgramStartsCheap, SlowFirst, useMemoryForTemporaryFiles } from "./test/support/scheduling.js";
 
 useMemoryForTemporaryFiles();
+keepProgramStartsCheap();
 
 export default defineConfig(({ mode }) => {
   // Most of what a quick run leaves out skips itself; see test/support/tier.ts.

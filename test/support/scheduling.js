@@ -28,3 +28,12 @@ export function useMemoryForTemporaryFiles() {
   const { bavail, bsize } = statfsSync(MEMORY);
   if (mount !== undefined && !mount.includes("noexec") && bavail * bsize >= NEEDED_BYTES) process.env.TMPDIR = MEMORY;
 }
+
+/**
+ * The tests start over ten thousand programs, and each start copies the page tables of the memory that glibc holds.
+ * These settings make the workers give freed memory back, which saves a third of the time in the kernel.
+ */
+export function keepProgramStartsCheap() {
+  process.env.MALLOC_MMAP_THRESHOLD_ ??= String(64 * 1024);
+  process.env.MALLOC_TRIM_THRESHOLD_ ??= String(256 * 1024);
+}
