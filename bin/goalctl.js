@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 const [verb, ...words] = process.argv.slice(2);
-// A plain status has a small, precompiled build of its own. This folder is CommonJS, so no ES module loader starts.
+// A plain status has a smaller build of its own. This folder is CommonJS, so no ES module loader starts.
 if (verb === "status" && !words.some((word) => ["--watch", "--help", "-h"].includes(word))) {
   const { existsSync, readFileSync } = require("node:fs");
   const { Script } = require("node:vm");

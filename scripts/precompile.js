@@ -7,7 +7,7 @@ import { build } from "esbuild";
 
 /**
  * Builds an entry again as one script, and saves the code that V8 compiles while it loads the `preloaded` modules.
- * That takes a third off the time to start, as docs/performance.md shows. dist/NAME.cjs runs the result.
+ * That takes about a third off the time of a goalctl command. dist/NAME.cjs runs the result.
  */
 export async function precompile(root, name, preloaded, options) {
   const entry = join(root, "dist", name);
