@@ -121,7 +121,7 @@ export function commandLine(way: Way, sandbox: Sandbox, copilot: string[], args:
 }
 
 /** Makes a contender for each way, one after another, since launches side by side slow each other down. */
-export async function each<Name extends Way, Made>(ways: Name[], make: (way: Name) => Made | Promise<Made>) {
+export async function each<Name extends string, Made>(ways: Name[], make: (way: Name) => Made | Promise<Made>) {
   const made = {} as Record<Name, Made>;
   for (const way of ways) made[way] = await make(way);
   return made;

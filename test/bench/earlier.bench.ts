@@ -6,7 +6,7 @@ import { expect } from "vitest";
 import { REPOSITORY } from "../support/copilot-cache";
 import { ANSWER_CHECK, ANSWER_PROJECT } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
-import { Contender, OBJECTIVE } from "./contenders";
+import { Contender, each, OBJECTIVE } from "./contenders";
 import { prepareFlood } from "./flood";
 import { interleave, measure, p95, ratio, rounds, timed } from "./measure";
 import { memory } from "./processes";
@@ -17,10 +17,11 @@ if (!EARLIER || !existsSync(join(EARLIER, "dist"))) {
   throw new Error("Set EARLIER_BUILD to another checkout of goal-shell, and run `npm ci` there.");
 }
 
+const BUILDS = { now: REPOSITORY, earlier: EARLIER };
+
 /** Makes the same thing for each build, from the path of its `command`. */
-async function both(make, command = "goal-shell") {
-  const [now, earlier] = [REPOSITORY, EARLIER].map((folder) => resolve(folder, "bin", `${command}.js`));
-  return { now: await make(now, "now"), earlier: await make(earlier, "earlier") };
+function both(make, command = "goal-shell") {
+  return each(["now", "earlier"], (name) => make(resolve(BUILDS[name], "bin", `${command}.js`), name));
 }
 
 const compare = (label: string, { now, earlier }, options = {}) => ratio(label, now, earlier, options);

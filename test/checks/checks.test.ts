@@ -100,7 +100,7 @@ test("old logs are pruned, but not the baseline's", async () => {
   expect(existsSync(path)).toBe(true);
 });
 
-test("untracked files that a check writes are left out, for later provers too", async () => {
+test("untracked files that a check writes are left out, for later processes too", async () => {
   const { project, newProjectFiles, shell } = workspace();
   const start = await project.snapshot();
   const check = "mkdir -p coverage; echo $$ | tee report.xml coverage/$$.json";

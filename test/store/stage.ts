@@ -35,6 +35,7 @@ export function useActors() {
     const limit = fileBlocks > 0 ? ["sh", "-c", `ulimit -f ${fileBlocks}; exec "$@"`, "sh"] : [];
     const [program, ...rest] = [...limit, process.execPath, outfile, ...args];
     const child = spawn(program, rest, {
+      // The machine's own variables, such as extra certificates, can triple the time that Node takes to start.
       env: { TMPDIR: process.env.TMPDIR, ...env },
       stdio: ["ignore", "pipe", "inherit"],
     });

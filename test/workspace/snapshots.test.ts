@@ -109,7 +109,7 @@ test("the baseline outlives the person's repo", async () => {
   expect(await project.diff(start, await project.snapshot(), settingsWith())).toContain("-original\n+new");
 });
 
-test("provers that share a folder agree, from their first snapshot on", async () => {
+test("snapshot takers that share a folder agree, from their first snapshot on", async () => {
   const { newProjectFiles } = workspace({ a: "1", b: "2" });
   const snapshots = await Promise.all([1, 2, 3, 4].map(() => newProjectFiles().snapshot()));
   expect(new Set(snapshots).size).toBe(1);
