@@ -1,7 +1,7 @@
 // All that a backlog writes to the person's repo: objects, its own branch and side branches.
 import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
-import { Repo } from "../trail/repo";
+import { Repo } from "../workspace/repo";
 import { findRepository } from "../workspace/snapshots/repository";
 
 export class Branch {

@@ -4,8 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { GoalError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { namesIn } from "../store/files";
-import type { Repo } from "../trail/repo";
 import { fields, gitEnvironment, tryGit } from "../workspace/git";
+import type { Repo } from "../workspace/repo";
 import { copyIgnored, type Move } from "../workspace/scratch/copy-files";
 import { cloneRepository } from "../workspace/scratch/own-repository";
 

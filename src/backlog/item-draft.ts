@@ -3,8 +3,8 @@ import copyRule from "../../config/prompts/swarm.md?raw";
 import type { GoalDraft, GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
+import { movedCommands } from "../landing/copy-terms";
 import { fill } from "../prompts/template";
-import { movedCommands } from "../swarm/worker-terms";
 import type { Move } from "../workspace/scratch/copy-files";
 import type { Backlog, Item } from "./backlog";
 

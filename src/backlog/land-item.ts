@@ -3,7 +3,7 @@ import type { Goal } from "../goal/goal";
 import { hiddenCheckViews } from "../goal/hidden-checks";
 import { listSome, oneLine } from "../goal/text";
 import { viewOf } from "../goal/view-of";
-import { movedCommands } from "../swarm/worker-terms";
+import { movedCommands } from "../landing/copy-terms";
 import { type Move, repoint } from "../workspace/scratch/copy-files";
 import type { Item } from "./backlog";
 import { Branch } from "./branch";

@@ -1,8 +1,8 @@
 import type { Run } from "../checks/run-check";
 import type { Settings } from "../goal/settings";
 import { listSome, oneLine } from "../goal/text";
+import { movedCommands } from "../landing/copy-terms";
 import { ProjectFiles } from "../proof/project-files";
-import { movedCommands } from "../swarm/worker-terms";
 import { repoint } from "../workspace/scratch/copy-files";
 import type { Item } from "./backlog";
 import { agentIn, type Context, copyNamed, makeCopy } from "./context";

@@ -7,6 +7,7 @@ import { GoalError } from "../goal/errors";
 import type { GoalEvent } from "../goal/events";
 import type { SnapshotId } from "../goal/evidence";
 import { currentSnapshot, openItems } from "../goal/goal";
+import { allowSideBySide } from "../landing/copy-terms";
 import { limitReached } from "../policy/limits";
 import { noteUnwatchedEdits } from "../trail/update-trail";
 import { cleanUpWorkers } from "./clean-up";
@@ -16,7 +17,6 @@ import { bestWork, hasPassed, stopOf } from "./outcome";
 import { patchesFolder } from "./paths";
 import { SharedPasses } from "./shared-passes";
 import { type SwarmLink, Worker } from "./worker";
-import { allowSideBySide } from "./worker-terms";
 
 /** Runs workers on an active goal, and resolves once the goal has stopped and they have all ended. */
 export async function runWorkers(parent: Engine, agent: Agent): Promise<void> {

@@ -10,6 +10,7 @@ import { isFinal, type Outcome } from "../goal/records";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { shownWait, type WorkerView } from "../goal/view";
+import { workerDraft, workerEnv } from "../landing/copy-terms";
 import { nextStep } from "../policy/next-step";
 import { fill } from "../prompts/template";
 import { describeActivity, describeEvent } from "../runner/headless/progress";
@@ -22,7 +23,6 @@ import { cleanUpWorker, recordSpend } from "./clean-up";
 import type { Work } from "./kept-work";
 import { copyFolder, goalIdFile } from "./paths";
 import type { SharedPasses } from "./shared-passes";
-import { workerDraft, workerEnv } from "./worker-terms";
 
 /** The swarm gives this to each of its workers. */
 export interface SwarmLink {

@@ -6,9 +6,9 @@ import { redact } from "../goal/redact";
 import { listSome, oneLine } from "../goal/text";
 import { remark } from "../prompts/template";
 import { fields } from "../workspace/git";
+import type { Repo } from "../workspace/repo";
 import { type InterruptedTrail, interruptedTrailOf, newTrailName, TRAILS } from "./folder";
 import { builderOf, inspectorOf } from "./messages";
-import type { Repo } from "./repo";
 import type { TrailState } from "./state";
 
 /** Starts a goal's trail, or continues an interrupted trail that has the same objective. */

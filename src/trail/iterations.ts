@@ -6,11 +6,7 @@ import { apply, fold } from "../goal/fold";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import type { AuditLine } from "../goal/records";
 import type { CheckView } from "../goal/view";
-
-export interface Step {
-  from: SnapshotId;
-  to: SnapshotId;
-}
+import type { Step } from "../landing/builders-work";
 
 /** An iteration is the work between one verdict and the next. */
 export interface Iteration {

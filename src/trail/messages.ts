@@ -1,9 +1,10 @@
 import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
+import { modelName } from "../landing/message";
+import { firstSentence, LONGEST_TITLE, subjectOf, typeOf, withoutTriggers, wordsWithin } from "../landing/subject";
 import type { Iteration } from "./iterations";
 import type { TrailState } from "./state";
-import { firstSentence, LONGEST_TITLE, subjectOf, typeOf, withoutTriggers, wordsWithin } from "./subject";
 
 type Wording = Pick<TrailState, "style" | "scope" | "model">;
 
@@ -47,8 +48,4 @@ function message(heading: string, body: string | null, assistant: string): strin
   const text = withoutTriggers(oneLine(redact(body ?? ""), LONGEST_BODY));
   const quoted = (text.match(/\S.{0,69}(?=\s|$)|\S{70}/gu) ?? []).map((line) => `> ${line}`).join("\n");
   return `${[heading, quoted, `Assisted-by: ${assistant}`].filter(Boolean).join("\n\n")}\n`;
-}
-
-function modelName(model: string | null): string {
-  return `Copilot:${oneLine(model ?? "default", 60).replace(/[^\w./:-]+/g, "-")}`;
 }

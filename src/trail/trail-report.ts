@@ -3,9 +3,9 @@ import { plural } from "../goal/text";
 import { posixWord } from "../process/quoting";
 import { goalDir, stateHome } from "../store/home";
 import { readGoal } from "../store/lookup";
+import { Repo } from "../workspace/repo";
 import { TRAILS } from "./folder";
 import { squashParagraphs } from "./messages";
-import { Repo } from "./repo";
 import { readState, type TrailState } from "./state";
 import { leftOutText } from "./update-trail";
 

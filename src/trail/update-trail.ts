@@ -6,22 +6,22 @@ import { MANY_ITERATIONS, NEEDS_REFINING } from "../engine/inspection";
 import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
+import type { CommitContext } from "../landing/blobs";
+import { buildersWork, type Work } from "../landing/builders-work";
+import { commit, updateIndex } from "../landing/commit";
+import { scopeOf } from "../landing/subject";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
 import { withLock } from "../store/lock";
+import { type Entries, Repo } from "../workspace/repo";
 import { Store } from "../workspace/snapshots/store";
 import type { Entry } from "../workspace/snapshots/trees";
 import { beginTrail } from "./begin-trail";
-import type { CommitContext } from "./blobs";
-import { buildersWork, type Work } from "./builders-work";
-import { commit, updateIndex } from "./commit";
 import { trailFiles } from "./documents";
 import { TRAILS, writeTrailFiles } from "./folder";
 import { type Iteration, iterationsOf } from "./iterations";
 import { builderMessage, inspectorMessage, NO_SCOPE } from "./messages";
-import { type Entries, Repo } from "./repo";
 import { readState, saveState, type TrailState } from "./state";
-import { scopeOf } from "./subject";
 
 interface Job extends CommitContext {
   engine: Engine;

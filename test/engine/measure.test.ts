@@ -6,9 +6,9 @@ import { openGoal } from "../../src/engine/open-goal";
 import { compareMeasures } from "../../src/goal/measure";
 import { exitCodeOnlyWords } from "../../src/goal/proof-words";
 import { localEngine } from "../../src/integrations/requests/dispatch";
+import { workerDraft } from "../../src/landing/copy-terms";
 import { measureSection } from "../../src/panes/views/measure-section";
 import { passPrompt } from "../../src/prompts/prompts";
-import { workerDraft } from "../../src/swarm/worker-terms";
 import { finish } from "../corpus/start";
 import { COMMIT, env, workspace } from "../proof/workspace";
 

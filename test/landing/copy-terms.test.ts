@@ -3,7 +3,7 @@ import { argsForCopy } from "../../src/agent/copilot/copy-flags";
 import { agentReportOf, observationsOf } from "../../src/goal/carry-over";
 import { newGoal } from "../../src/goal/goal";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
-import { workerDraft, workerEnv } from "../../src/swarm/worker-terms";
+import { workerDraft, workerEnv } from "../../src/landing/copy-terms";
 
 const move = { from: "/home/me/app", to: "/state/copy/app" };
 const goal = (more = {}) =>

@@ -1,12 +1,29 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { SnapshotId } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import { fields } from "../workspace/git";
+import { type Entries, isSame } from "../workspace/repo";
 import { listChanges } from "../workspace/snapshots/trees";
 import { CONFLICT, type CommitContext, importFiles, mergeChange } from "./blobs";
-import type { Iteration, Step } from "./iterations";
-import { type Entries, isSame } from "./repo";
-import type { TrailState } from "./state";
+
+export interface Step {
+  from: SnapshotId;
+  to: SnapshotId;
+}
+
+/** The person's repo when the work began. Paths are from its top. */
+interface RepoAtStart {
+  start: string;
+  staged: string[];
+  /** Earlier commits of the same work left these files out. */
+  leftOut: string[];
+}
+
+interface Steps {
+  steps: Step[];
+  personSteps: Step[];
+}
 
 export interface Work {
   commit: Entries;
@@ -23,8 +40,8 @@ export interface Work {
 export async function buildersWork(
   context: CommitContext,
   goal: Goal,
-  state: Pick<TrailState, "start" | "staged" | "leftOut">,
-  iteration: Pick<Iteration, "steps" | "personSteps">,
+  state: RepoAtStart,
+  iteration: Steps,
 ): Promise<Work> {
   const { repo } = context;
   const steps = await Promise.all(
@@ -73,8 +90,8 @@ export async function buildersWork(
 async function personsFiles(
   context: CommitContext,
   { evidence: { baseline } }: Goal,
-  { start }: Pick<TrailState, "start">,
-  { personSteps }: Pick<Iteration, "personSteps">,
+  { start }: RepoAtStart,
+  { personSteps }: Steps,
   paths: string[],
 ): Promise<Set<string>> {
   const found = await importFiles(context, baseline?.snapshot ?? "", paths);

@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { localEngine } from "../../src/integrations/requests/dispatch";
-import { subjectOf } from "../../src/trail/subject";
+import { subjectOf } from "../../src/landing/subject";
 import { CLAIM, project } from "../cli/harness";
 
 const lines = (first, last) => `${first}\n${"-\n".repeat(8)}${last}\n`;

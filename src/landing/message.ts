@@ -37,3 +37,7 @@ function wrapped(text: string, first: string, rest: string): string {
   const lines = withoutTriggers(oneLine(redact(text), LONGEST_PARAGRAPH)).match(/\S.{0,69}(?=\s|$)|\S+/gu) ?? [];
   return lines.map((line, at) => (at === 0 ? first : rest) + line).join("\n");
 }
+
+export function modelName(model: string | null): string {
+  return `Copilot:${oneLine(model ?? "default", 60).replace(/[^\w./:-]+/g, "-")}`;
+}

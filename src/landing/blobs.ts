@@ -2,9 +2,9 @@ import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { SnapshotId } from "../goal/evidence";
 import { nulTerminated } from "../workspace/git";
+import { type Entries, isSame, type Repo } from "../workspace/repo";
 import type { Store } from "../workspace/snapshots/store";
 import { blobSizes, type Entry, readTree } from "../workspace/snapshots/trees";
-import { type Entries, isSame, type Repo } from "./repo";
 
 export interface CommitContext {
   store: Store;

@@ -10,15 +10,12 @@ import { listSome, oneLine, plural } from "../goal/text";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
 import { withLock } from "../store/lock";
+import { isSame, Repo } from "../workspace/repo";
 import { Store } from "../workspace/snapshots/store";
 import type { CommitContext } from "./blobs";
-import { buildersWork, type Work } from "./builders-work";
+import { buildersWork, type Step, type Work } from "./builders-work";
 import { commit, updateIndex } from "./commit";
-import { goalMessage } from "./goal-message";
-import type { Step } from "./iterations";
-import { builderOf } from "./messages";
-import { isSame, Repo } from "./repo";
-import { readState } from "./state";
+import { goalMessage, modelName } from "./message";
 import { scopeOf, subjectOf } from "./subject";
 
 export interface GoalCommit {
@@ -43,7 +40,7 @@ export async function commitGoal(engine: Engine, options: CommitOptions = {}): P
       goal.status === "review" ? "Approve it first, with `goalctl approve`" : "`goalctl status` says where it stands";
     throw new GoalError(`Only a complete goal can be committed, and this one is not. ${way}.`);
   }
-  if (readState(record.dir) !== undefined)
+  if (goal.settings.commit)
     throw new GoalError(
       "This goal ran with --commit, so it has its commits. `goalctl trail` shows how to squash them.",
     );
@@ -75,7 +72,7 @@ async function makeCommit(engine: Engine, context: CommitContext, options: Commi
   const view = record.view();
   const subject =
     options.subject ?? subjectOf(goal.objective, await discoverCommitStyle(goal.cwd, env), scopeOf(files));
-  const message = goalMessage(view, subject, builderOf(goal, { model }));
+  const message = goalMessage(view, subject, modelName(goal.settings.builderModel ?? model));
   try {
     const limits = { timeoutMs: goal.settings.checkTimeout, signal: options.signal };
     await commit(context, { parent, entries: work.commit, message, ...limits });

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
-import { fields, type GitOptions, type GitResult, nulTerminated, tryGit } from "../workspace/git";
-import { findRepository, type Repository } from "../workspace/snapshots/repository";
-import type { Entry } from "../workspace/snapshots/trees";
+import { fields, type GitOptions, type GitResult, nulTerminated, tryGit } from "./git";
+import { findRepository, type Repository } from "./snapshots/repository";
+import type { Entry } from "./snapshots/trees";
 
 /** The keys are paths from the top of the repo. A missing file has no entry, or an undefined one. */
 export type Entries = Map<string, Entry | undefined>;

@@ -7,8 +7,8 @@ import { GoalError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { killTree } from "../process/kill-tree";
+import type { Entries, Repo } from "../workspace/repo";
 import type { CommitContext } from "./blobs";
-import type { Entries, Repo } from "./repo";
 
 export interface Commit {
   parent: string;
