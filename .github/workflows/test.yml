@@ -46,6 +46,8 @@ jobs:
           node bin/goalctl.js doctor
           node bin/goal-shell.js --demo
       - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
         run: .ci/run
       - if: runner.os != 'Linux'
         run: npm test
