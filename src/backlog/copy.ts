@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { copyFile, lstat, mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { GoalError } from "../goal/errors";
@@ -60,10 +60,8 @@ export class Copy {
     return tree;
   }
 
-  /** Whether packages were installed here. Those that came with the copy are links. */
   async hasOwnPackages(): Promise<boolean> {
-    const folders = (await this.#ignoredIn(this.top)).filter((path) => PACKAGE_FOLDER.test(basename(path)));
-    return folders.some((path) => basename(path) !== "node_modules" || holdsRealPackage(join(this.top, path)));
+    return (await this.#ignoredIn(this.top)).some((path) => PACKAGE_FOLDER.test(basename(path)));
   }
 
   get isFilled(): boolean {
@@ -98,16 +96,6 @@ export class Copy {
   #git(args: string[], input?: string): ReturnType<typeof tryGit> {
     return tryGit(args, { cwd: this.top, env: gitEnvironment(this.repo.env), input });
   }
-}
-
-function holdsRealPackage(folder: string): boolean {
-  return readdirSync(folder, { withFileTypes: true }).some(
-    (entry) =>
-      entry.isDirectory() &&
-      (entry.name.startsWith("@")
-        ? holdsRealPackage(join(folder, entry.name))
-        : !entry.name.startsWith(".") || entry.name === ".pnpm"),
-  );
 }
 
 async function checkOut(repo: Repo, { from, to }: Move, commit: string): Promise<void> {

@@ -8,7 +8,7 @@ import type { ExperimentName } from "../goal/experiments";
 import type { Settings } from "../goal/settings";
 import { againstTarget } from "../goal/target";
 import { repoint } from "../workspace/scratch/copy-files";
-import { copyProject, linkSurroundings } from "../workspace/scratch/copy-project";
+import { copyProject, copySurroundings } from "../workspace/scratch/copy-project";
 import { scratchEnvironment } from "../workspace/scratch/environment";
 import { applyMix, type Mix } from "../workspace/scratch/mix";
 import { switchOff } from "../workspace/scratch/switch-off";
@@ -62,7 +62,7 @@ async function runInCopy(context: MixContext, commands: readonly string[], mix: 
   const { name, testsOnly, timeoutMs = settings.checkTimeout } = how;
   const folder = await realpath(await mkdtemp(join(tmpdir(), "goal-shell-replay-")));
   try {
-    const move = { from: store.project.root, to: await linkSurroundings(store, folder) };
+    const move = { from: store.project.root, to: await copySurroundings(store, folder) };
     await copyProject(store, now, move.to, signal);
     await applyMix(move.to, now, mix);
     const env = scratchEnvironment(store.project.env, move, folder);

@@ -74,3 +74,13 @@ test("a patch that conflicts anywhere changes nothing, and names each conflict",
   expect(await project.applyPatch(patch)).toEqual({ applied: false, conflicts: ["b", "new"] });
   expect(readFileSync(join(root, "a"), "utf8")).toBe("1\r\n");
 });
+
+test("nothing that is written or removed in a copy reaches the real files", async () => {
+  const files = { ".gitignore": "node_modules\nuploads\n.env\n", "node_modules/dep/i.js": "mine" };
+  const { project, shell, home, root } = workspace(files);
+  shell(`mkdir ../disk; echo mine > ../disk/a; ln -s ${home}/disk uploads; echo DIR=${root}/uploads > .env`);
+  const copy = join(home, "copy");
+  await project.copyTo(copy);
+  shell(". ./.env; rm $DIR/a; echo changed > node_modules/dep/i.js", copy);
+  expect(shell("cat uploads/a node_modules/dep/i.js")).toBe("mine\nmine");
+});

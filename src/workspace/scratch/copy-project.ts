@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, realpath, symlink } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { mkdir, readdir, realpath } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { GoalError } from "../../goal/errors";
 import { diskPath } from "../file-names";
@@ -10,9 +10,9 @@ import { stateInside } from "../snapshots/own-files";
 import type { Store } from "../snapshots/store";
 
 import type { Tree } from "../snapshots/trees";
-import { copyEntry, copyIgnored, linkPackages, type Move } from "./copy-files";
+import { copyEntry, copyIgnored, copyPackages, type Move } from "./copy-files";
 import { cloneRepository, commitEverything } from "./own-repository";
-import { linkOutsideEnvironment } from "./python-environment";
+import { copyOutsideEnvironment } from "./python-environment";
 
 const FILES_AT_ONCE = 32;
 
@@ -43,30 +43,27 @@ export async function copyProject(store: Store, tree: Tree, destination: string,
     signal?.throwIfAborted();
     await copyIgnored(move, path.replace(/\/$/, ""), store.project.dir);
   }
-  await linkOutsideEnvironment(move, env);
+  await copyOutsideEnvironment(move, env);
   // A monorepo hoists its packages above the root.
   for (let folder = root; repository !== null && folder.length > repository.top.length; ) {
     folder = dirname(folder);
     const hoisted = join(folder, "node_modules");
-    if (existsSync(hoisted)) await linkPackages(move, hoisted, join(move.to, "node_modules"));
+    if (existsSync(hoisted)) await copyPackages(move, hoisted, join(move.to, "node_modules"));
   }
 }
 
-/** Mirrors the repo around the root inside `folder`, using links. Returns the path where the root's copy belongs. */
-export async function linkSurroundings(store: Store, folder: string): Promise<string> {
+/** Copies the repo around the root into `folder`. Returns the path where the root's copy belongs. */
+export async function copySurroundings(store: Store, folder: string): Promise<string> {
   const { project } = store;
   const repository = await store.repository();
-  let from = repository?.top ?? project.root;
-  let to = join(folder, basename(from));
-  const steps = repository?.prefix.split("/").slice(0, -1) ?? [];
-  const move = { from: project.root, to: resolve(to, ...steps) };
-  for (const step of steps) {
-    await mkdir(to, { recursive: true });
-    for (const name of await readdir(from)) {
-      if (name === "node_modules") await linkPackages(move, join(from, name), join(to, name));
-      else if (name !== step && name !== ".git" && name !== "target") await symlink(join(from, name), join(to, name));
+  const from = repository?.top ?? project.root;
+  const move = { from, to: join(folder, basename(from)) };
+  let above = "";
+  for (const step of repository?.prefix.split("/").slice(0, -1) ?? []) {
+    for (const name of await readdir(join(from, above))) {
+      if (name !== step && name !== "target") await copyIgnored(move, join(above, name), project.dir);
     }
-    [from, to] = [join(from, step), join(to, step)];
+    above = join(above, step);
   }
-  return to;
+  return join(move.to, above);
 }

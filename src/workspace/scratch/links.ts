@@ -14,13 +14,14 @@ export function repoint(text: string, { from, to }: Move): string {
   return text.replace(new RegExp(`(?<![\\w./-])${root}(?![\\w.-])`, "g"), () => to);
 }
 
-/** Copies a link. One that points into the real root will point into the copy. */
-export async function relink(move: Move, source: string, target: string): Promise<void> {
+/** Copies a link that points into the real root, so that it points into the copy. Returns false for any other. */
+export async function relink(move: Move, source: string, target: string): Promise<boolean> {
   const text = decodeNames(await readlink(encodeNames(source), "buffer"));
   const real = resolve(dirname(source), text);
-  if (!isInside(move.from, real)) return link(real, target);
+  if (!isInside(move.from, real)) return false;
   const copy = join(move.to, relative(move.from, real));
-  return link(isAbsolute(text) ? copy : isInside(move.from, source) ? text : relative(dirname(target), copy), target);
+  await link(isAbsolute(text) ? copy : relative(dirname(target), copy) || ".", target);
+  return true;
 }
 
 export async function link(destination: string, path: string): Promise<void> {
