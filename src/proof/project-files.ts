@@ -9,6 +9,7 @@ import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
 import { matchGlobs } from "../workspace/globs";
 import { copyProject } from "../workspace/scratch/copy-project";
 import { readableDiff } from "../workspace/snapshots/diff";
+import { keepOut } from "../workspace/snapshots/ignored-at-start";
 import { applyPatch, makePatch } from "../workspace/snapshots/patch";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
@@ -37,6 +38,11 @@ export class ProjectFiles {
   /** Throws a `GoalError` when git fails. */
   snapshot(): Promise<SnapshotId> {
     return takeSnapshot(this.store);
+  }
+
+  /** Counts these files and folders as ignored at the start. A goal in a copy calls this before its first snapshot. */
+  keepOut(paths: readonly string[]): Promise<void> {
+    return keepOut(this.store, paths);
   }
 
   async changes(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {

@@ -88,7 +88,7 @@ export class Store {
     return (await this.git(["write-tree", "--missing-ok"], { index })).toString().trim();
   }
 
-  private ready(): Promise<void> {
+  ready(): Promise<void> {
     this.created ??= this.create().catch((error: unknown) => {
       this.created = undefined;
       throw error;

@@ -8,6 +8,7 @@ import type { PathTest } from "../globs";
 import { statsOf } from "../items";
 import { recoverFolder } from "../write-edits";
 import { readCheckWritten } from "./check-written";
+import { keepOut, readIgnoredAtStart, recordIgnoredAtStart } from "./ignored-at-start";
 import { recordIgnoredConfig } from "./ignored-config";
 import { stateInside } from "./own-files";
 import { trackedFiles } from "./repository";
@@ -67,9 +68,9 @@ async function hashFiles(
     // A tracked file counts even where an ignore rule matches it.
     empty ? trackedFiles(store.project.root, store.project.env) : (distrusted ?? []),
   ]);
-  const kept = [...tracked, ...include];
-  await update(store, index, [...modified, ...added, ...kept.filter((path) => !leftOut(path))]);
+  await update(store, index, [...modified, ...added, ...include, ...tracked.filter((path) => !leftOut(path))]);
   await enterNestedRepos(store, index, added, leftOut);
+  await recordIgnoredAtStart(store, index);
   const last = lastTaken.get(store);
   if (!first && last !== undefined && last.checksum === (await checksumOf(index))) return last.snapshot;
 
@@ -100,17 +101,21 @@ async function borrowIndex(shared: string, index: string): Promise<void> {
   });
 }
 
-async function readLeftOut({ project }: Store): Promise<PathTest> {
+async function readLeftOut(store: Store): Promise<PathTest> {
+  const { project } = store;
   const checkWritten = await readCheckWritten(project);
-  const state = stateInside(project);
-  return (path) => {
-    return path.startsWith(".goals/") || (state !== undefined && path.startsWith(state)) || checkWritten(path);
-  };
+  const ignored = await readIgnoredAtStart(store);
+  const own = [".goals/", stateInside(project) ?? []].flat();
+  return (path) => own.some((folder) => path.startsWith(folder)) || checkWritten(path) || ignored.has(path);
 }
 
 async function listNew(store: Store, index: string, leftOut: PathTest): Promise<string[]> {
   const output = await store.git(["ls-files", "-z", "--others", "--exclude-standard"], { index });
-  return fields(output).filter((path) => !leftOut(path));
+  const listed = fields(output).filter((path) => !leftOut(path));
+  if (listed.length === 0) return [];
+  const moved = new Set(listed.filter((await readIgnoredAtStart(store)).wasMovedTo));
+  await keepOut(store, [...moved]);
+  return listed.filter((path) => !moved.has(path));
 }
 
 /** Git lists a submodule or nested repo as `folder/`, and walks into it once the index has an entry below it. */
@@ -125,7 +130,7 @@ async function enterNestedRepos(store: Store, index: string, listed: string[], l
   );
   for (const folder of folders) {
     const tracked = await trackedFiles(join(store.project.root, folder), store.project.env);
-    for (const path of tracked) inside.push(folder + path);
+    for (const path of tracked) if (!leftOut(folder + path)) inside.push(folder + path);
   }
   await update(store, index, [...markers, ...inside]);
   await enterNestedRepos(store, index, inside, leftOut);
