@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { restoreManifest } from "../../src/proof/integrity/manifests";
+import { restoreManifest } from "../../src/ecosystems/manifests";
 import { findProtection } from "../../src/proof/integrity/protection";
 import { settingsWith } from "./workspace";
 

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import { isLinterName } from "../../ecosystems/commands";
+import { manifestAt } from "../../ecosystems/manifests";
 import { type Check, checksOf } from "../../goal/check-id";
 import type { Settings } from "../../goal/settings";
 import { isExpectation, isRunnerConfig, isTestFile } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
 import { hasDoubtfulName, readsLikeProductCode } from "../../workspace/product-code";
 import type { Tree } from "../../workspace/snapshots/trees";
-import { isManifest } from "./manifests";
 import { type Reach, reachOf } from "./reach";
 import { callsIn } from "./shell-words";
 
@@ -25,8 +26,6 @@ export interface Protection {
   words: ReadonlySet<string>;
 }
 
-const LINTER =
-  /^(eslint|biome|prettier|oxlint|stylelint|xo|standard|tsc|vue-tsc|ruff|flake8|pylint|pyflakes|mypy|pyright|black|isort|clippy|fmt|rustfmt|gofmt|vet|golangci-lint|staticcheck|shellcheck|clang-format|clang-tidy|lint(\.\w+)?|typecheck)$/;
 const HOUSEKEEPING = /^(set|exit|export|printf|rm|mkdir|xargs|fi|done|for|\})$/;
 const LOOKER = /^(!|test|\[\[?|[ef]?grep|rg|ls|cat|wc|head|tail|jq|find|stat|echo|true|false)$/;
 
@@ -52,7 +51,7 @@ export async function findProtection(settings: Settings, before: Tree, now: Tree
     if (chosen(path)) return "chosen";
     // A sample project among the fixtures is test data, whatever its files are called.
     if (/(^|\/)(_*fixtures_*|testdata)\//.test(path) && !path.endsWith("conftest.py")) return "test";
-    if (isManifest(path)) return "manifest";
+    if (manifestAt(path)) return "manifest";
     // Jest applies a mock in this folder unasked.
     if (isRunnerConfig(path) || /^(src\/)?__mocks__\//.test(path)) return "config";
     if (isTestFile(path) && !productCode.has(path)) return "test";
@@ -84,5 +83,5 @@ function purposeOf(command: string, { words, tools }: Reach, lints: boolean): Pu
 function isLinter([program = "", ...args]: string[]): boolean {
   const launched = /^(cargo|go|python[\d.]*|node|(ba)?sh|p?npm|yarn|bun|deno)$/.test(program);
   const operand = args.find((arg) => !/^(-.*|exec|dlx|run|x)$/.test(arg)) ?? "";
-  return LINTER.test(launched ? posix.basename(operand) : program);
+  return isLinterName(launched ? posix.basename(operand) : program);
 }

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { parseManifest } from "../../ecosystems/shared/json";
 import { isExpectation, isTestFile } from "../../workspace/file-kinds";
 import type { Tree } from "../../workspace/snapshots/trees";
 import { recipesFor } from "./makefile";
-import { parseManifest } from "./manifests";
 import { type Call, callsIn } from "./shell-words";
 
 /** What a command leads to, through package scripts, make targets and shell scripts. */

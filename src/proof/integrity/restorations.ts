@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { restoreManifest } from "../../ecosystems/manifests";
 import type { FileChange } from "../../goal/evidence";
 import { isMakefile, isSource, isTestCase, isTestFile } from "../../workspace/file-kinds";
 import type { MixedFile } from "../../workspace/scratch/mix";
 import type { Tree } from "../../workspace/snapshots/trees";
 import { type Edit, textsOf } from "./edits";
 import { restoreMakefile } from "./makefile";
-import { restoreManifest } from "./manifests";
 import type { Role } from "./protection";
 
 /** How to put one file back in a scratch copy. */

@@ -1,9 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { SuggestedCheck } from "../../goal/settings";
-import { type Folder, suggest } from "./folder";
+import { type Folder, suggest } from "../shared/folder";
 
-export async function python(folder: Folder): Promise<SuggestedCheck[]> {
+export async function discover(folder: Folder): Promise<SuggestedCheck[]> {
   const names = [
     "pyproject.toml",
     "pytest.ini",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { restoreManifest } from "../../src/proof/integrity/manifests";
+import { restoreManifest } from "../../src/ecosystems/manifests";
 
 const PYTHON = '[project]\nname = "a"\n\n[tool.pytest.ini_options]\naddopts = "-q"\n';
 const CARGO = '[package]\nname = "a"\n\n[[bin]]\nname = "one"\ntest = false\n';

@@ -2,6 +2,10 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { SuggestedCheck } from "../../goal/settings";
 
+const TEST_TASKS = ["test", "tests", "test:unit", "check"];
+const LINT_TASKS = ["lint"];
+export const TYPE_TASKS: readonly string[] = ["typecheck", "type-check", "check-types", "check:types", "types", "tsc"];
+
 export interface Folder {
   path: string;
   names: readonly string[];
@@ -25,4 +29,17 @@ export function suggest(source: string, check: string | undefined, guards: reado
     ...(check === undefined ? [] : [{ command: check, role: "check" as const, source }]),
     ...guards.map((command) => ({ command, role: "guard" as const, source })),
   ];
+}
+
+/** Picks the test, lint and type tasks from a project's own, by their usual names. */
+export function suggestTasks(
+  names: readonly string[],
+  command: (name: string) => string,
+  source: string,
+  typeTasks: readonly string[] = TYPE_TASKS,
+): SuggestedCheck[] {
+  const [test, ...guards] = [TEST_TASKS, LINT_TASKS, typeTasks].map((usual) =>
+    usual.find((name) => names.includes(name)),
+  );
+  return suggest(source, test && command(test), guards.filter((name) => name !== undefined).map(command));
 }

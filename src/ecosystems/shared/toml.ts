@@ -1,6 +1,14 @@
-import { stringify } from "smol-toml";
+import { parse, stringify, type TomlTable } from "smol-toml";
 import { isRecord } from "../../goal/is-record";
-import { parseToml } from "../../workspace/toml";
+
+/** Returns undefined for text that is not TOML. Integers are bigints, so that `1` and `1.0` stay different. */
+export function parseToml(text: string): TomlTable | undefined {
+  try {
+    return parse(text.replace(/^\ufeff/, ""), { integersAsBigInt: true });
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * Returns today's TOML file with its protected keys as they were, or null when those did not change.

@@ -1,0 +1,17 @@
+import type { Ecosystem } from "./ecosystem";
+import { restoreBuildScript } from "./shared/build-script";
+
+const CMAKE_LISTS =
+  /^[ \t]*(add_(executable|library|subdirectory|test)|target_(sources|link_libraries|include_directories)|find_package)\s*\([^)]*\)/gim;
+
+/** C and C++. */
+export const c: Ecosystem = {
+  name: "C",
+
+  extensions: ["c", "cc", "cpp", "h", "hpp"],
+  testCases: [/(tests?|test[-_].*|.*_(test|tests|spec|unittest))\.(c|cc|cpp)/],
+  runnerConfig: [/CTest(Config|Custom)\.cmake/],
+  manifests: [{ name: /CMakeLists\.txt/, restore: restoreBuildScript(CMAKE_LISTS) }],
+
+  linters: ["clang-format", "clang-tidy"],
+};

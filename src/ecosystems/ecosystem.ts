@@ -1,0 +1,77 @@
+import type { SuggestedCheck } from "../goal/settings";
+import type { Folder } from "./shared/folder";
+
+/**
+ * Matches a file's whole name at any depth, or its last steps if it holds a `/`. `.*` never crosses a `/`, and a
+ * leading `^` ties it to the project's root.
+ */
+export type NamePattern = RegExp;
+
+/** All that goal-shell knows of one language and its tools. What is left out does not apply, or is not known. */
+export interface Ecosystem {
+  name: string;
+
+  /** The extensions of its source files, without the dot. */
+  extensions?: readonly string[];
+  syntax?: Syntax;
+  /** The files from which a runner collects tests. */
+  testCases?: readonly NamePattern[];
+  /** Folders that hold only tests and their data, beside those that every language uses. */
+  testFolders?: readonly NamePattern[];
+  /** Folders in which no runner looks, so that a name like a test's means nothing there. */
+  productFolders?: readonly NamePattern[];
+  /** Snapshot files and the like. */
+  expectations?: readonly NamePattern[];
+  /** Files that change what a runner or linter does just by being there. */
+  runnerConfig?: readonly NamePattern[];
+  manifests?: readonly Manifest[];
+  dependencyFiles?: readonly DependencyFile[];
+  lockFiles?: readonly NamePattern[];
+
+  /** The names of the folders that packages are installed into. */
+  packageFolders?: readonly string[];
+  /** Where installed programs are found before PATH is searched, from the project's root. */
+  programFolders?: readonly string[];
+  /** The names of the folders that builds and reports go to. */
+  buildOutput?: readonly string[];
+  /** The names of folders that a tool fills again by itself. They are never stored or copied. */
+  caches?: readonly string[];
+  /** Further ignore rules that hold even if the project forgot them. */
+  ignored?(project: { has(name: string): boolean; usesGit: boolean }): readonly string[];
+
+  /** Variables that every check runs with. */
+  variables?: Readonly<Record<string, string>>;
+  /** Variables under which a task runner really runs a task, and passes our variables on to it. */
+  taskCacheSwitches?: Readonly<Record<string, string>>;
+
+  /** Programs that judge code and build nothing. */
+  linters?: readonly string[];
+  /** Programs and subcommands that judge code, but cannot be switched off: they may build it, or have other uses. */
+  otherLinters?: readonly string[];
+
+  /** Suggests checks from the project's own scripts. These come before what a Makefile offers. */
+  discoverScripts?(folder: Folder): Promise<SuggestedCheck[]>;
+  /** Suggests the usual commands of its tools, if the folder is such a project. */
+  discover?(folder: Folder): Promise<SuggestedCheck[]>;
+}
+
+export interface Syntax {
+  /** The tree-sitter grammar for each extension. */
+  grammars: Readonly<Record<string, string>>;
+}
+
+/** A file of which only the script and runner sections are protected. */
+export interface Manifest {
+  name: NamePattern;
+  /**
+   * Today's text with its protected parts as they were, or null when those did not change. `original` is empty for a
+   * new file. `words` are those that the checks reach.
+   */
+  restore(original: string, current: string, words: ReadonlySet<string>): string | null;
+}
+
+export interface DependencyFile {
+  name: NamePattern;
+  /** What the file says about dependencies, as values to compare. */
+  read(text: string): unknown[];
+}

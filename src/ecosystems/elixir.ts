@@ -1,0 +1,14 @@
+import type { Ecosystem } from "./ecosystem";
+import { restoreBuildScript } from "./shared/build-script";
+import { linesLike } from "./shared/dependencies";
+
+const LISTS = /\{:\w+, *(?:"[^"]*"|git:|github:|path:)[^{}]*\},?|\bversion: *"[^"]*"/g;
+
+export const elixir: Ecosystem = {
+  name: "Elixir",
+
+  extensions: ["ex", "exs"],
+  testCases: [/.*_(test|tests|spec|unittest)\.exs/],
+  manifests: [{ name: /mix\.exs/, restore: restoreBuildScript(LISTS) }],
+  dependencyFiles: [{ name: /mix\.exs/, read: linesLike(/\{:\w+,/) }],
+};

@@ -1,0 +1,22 @@
+import type { Ecosystem } from "../ecosystem";
+import { linesLike } from "../shared/dependencies";
+import { suggest } from "../shared/folder";
+import { syntax } from "./syntax";
+
+export const go: Ecosystem = {
+  name: "Go",
+
+  extensions: ["go"],
+  syntax,
+  testCases: [/.*_(test|tests|spec|unittest)\.go/],
+  runnerConfig: [/\.golangci\.(json|ya?ml|toml)|go\.work/],
+  dependencyFiles: [{ name: /go\.mod/, read: linesLike(/\bv\d/) }],
+  lockFiles: [/go\.sum/],
+
+  packageFolders: ["vendor"],
+
+  linters: ["gofmt", "golangci-lint", "staticcheck"],
+  otherLinters: ["vet", "fmt"],
+
+  discover: async ({ has }) => (has("go.mod") ? suggest("go.mod", "go test ./...", ["go vet ./..."]) : []),
+};

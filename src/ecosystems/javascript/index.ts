@@ -1,0 +1,39 @@
+import type { Ecosystem } from "../ecosystem";
+import { jsonDependencies } from "../shared/dependencies";
+import { discoverDeno, discoverScripts } from "./discover";
+import { MANIFESTS } from "./manifests";
+import { syntax } from "./syntax";
+
+/** JavaScript and TypeScript, on Node, Bun or Deno. */
+export const javascript: Ecosystem = {
+  name: "JavaScript",
+
+  extensions: ["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx", "vue", "svelte"],
+  syntax,
+  testCases: [/.*[._-](test|spec|cy|e2e|test-d)\.[cm]?[jt]sx?/, /(tests?|test[-_].*)\.[cm]?[jt]sx?/],
+  testFolders: [/cypress|__(tests|mocks|snapshots|fixtures)__/],
+  runnerConfig: [
+    /\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|bunfig\.toml|pnpm-workspace\.yaml|turbo\.json|nx\.json/,
+    /(jest|vitest|vite|playwright|cypress|ava|karma|babel|eslint|prettier|stylelint|wdio|nyc|c8|xo)([.-][\w-]+)?\.(config|conf|workspace|setup)(\.[\w-]+)?\.(json[c5]?|ya?ml|toml|[cm]?[jt]sx?)/,
+    /(setup-?[Tt]ests?|global-?[Ss]etup|jest-setup)\.[cm]?[jt]sx?|mocha\.opts|jasmine\.json/,
+    /\.(mocha|tap|nyc|c8|babel|swc|eslint|prettier|stylelint|oxlint)rc(\.(json[c5]?|ya?ml|toml|[cm]?[jt]sx?))?/,
+    /\.(eslint|prettier|stylelint)ignore|biome\.jsonc?|eslint-suppressions\.json/,
+  ],
+  manifests: MANIFESTS,
+  dependencyFiles: [{ name: /(package|deno)\.jsonc?/, read: jsonDependencies }],
+  lockFiles: [/npm-shrinkwrap\.json/],
+
+  packageFolders: ["node_modules"],
+  programFolders: ["node_modules/.bin"],
+  buildOutput: [".next", ".nuxt"],
+  caches: [".vite", ".vitest", ".vite-temp", ".turbo", ".nyc_output"],
+  ignored: ({ usesGit }) => ["node_modules", ...(usesGit ? [] : [".next/"])],
+
+  taskCacheSwitches: { TURBO_FORCE: "true", TURBO_ENV_MODE: "loose", NX_SKIP_NX_CACHE: "true" },
+
+  linters: "eslint biome prettier oxlint stylelint xo standard semistandard tsd tstyche attw knip".split(" "),
+  otherLinters: ["tsc", "vue-tsc", "fmt"],
+
+  discoverScripts,
+  discover: discoverDeno,
+};

@@ -1,0 +1,26 @@
+import type { DependencyFile, Manifest, NamePattern } from "./ecosystem";
+import { allOf, named } from "./registry";
+
+const LOCK_FILE = named([/.*\.lockb?|.*[.-]lock\.(json|ya?ml)/, ...allOf("lockFiles")]);
+
+export const manifestAt: (path: string) => Manifest | undefined = finder(allOf("manifests"));
+export const dependencyFileAt: (path: string) => DependencyFile | undefined = finder(allOf("dependencyFiles"));
+
+/** See `Manifest.restore`. Null also for a file that is no manifest. */
+export function restoreManifest(path: string, ...texts: Parameters<Manifest["restore"]>): string | null {
+  return manifestAt(path)?.restore(...texts) ?? null;
+}
+
+export function isLockFile(path: string): boolean {
+  return LOCK_FILE.test(path);
+}
+
+/** A change to such a file may call for an install. */
+export function namesDependencies(path: string): boolean {
+  return isLockFile(path) || dependencyFileAt(path) !== undefined;
+}
+
+function finder<File extends { name: NamePattern }>(files: readonly File[]): (path: string) => File | undefined {
+  const patterns = files.map(({ name }) => named([name]));
+  return (path) => files.find((_, at) => patterns[at]?.test(path));
+}

@@ -1,0 +1,53 @@
+import { c } from "./c";
+import { dotnet } from "./dotnet";
+import type { Ecosystem, NamePattern } from "./ecosystem";
+import { elixir } from "./elixir";
+import { go } from "./go";
+import { javascript } from "./javascript";
+import { jvm } from "./jvm";
+import { others } from "./others";
+import { php } from "./php";
+import { python } from "./python";
+import { ruby } from "./ruby";
+import { rust } from "./rust";
+import { shell } from "./shell";
+
+/** Checks are suggested in this order. */
+export const ECOSYSTEMS: readonly Ecosystem[] = [
+  ...[javascript, rust, go, python, jvm, dotnet, ruby, php, elixir, c, shell],
+  ...others,
+];
+
+type Field<Value> = {
+  [Name in keyof Ecosystem]-?: NonNullable<Ecosystem[Name]> extends Value ? Name : never;
+}[keyof Ecosystem];
+type Entry<Name extends keyof Ecosystem> = NonNullable<Ecosystem[Name]> extends readonly (infer One)[] ? One : never;
+
+/** One list of every ecosystem, joined. */
+export function allOf<Name extends Field<readonly unknown[]>>(field: Name): Entry<Name>[] {
+  return [...new Set(ECOSYSTEMS.flatMap((ecosystem) => (ecosystem[field] ?? []) as Entry<Name>[]))];
+}
+
+/** One table of variables of every ecosystem, joined. */
+export function variablesOf(field: Field<Readonly<Record<string, string>>>): Record<string, string> {
+  return Object.assign({}, ...ECOSYSTEMS.map((ecosystem) => ecosystem[field]));
+}
+
+/** The ecosystem of a source file. */
+export function ecosystemOf(path: string): Ecosystem | undefined {
+  return ECOSYSTEMS.find(({ extensions }) => extensions?.some((extension) => path.endsWith(`.${extension}`)));
+}
+
+/** Matches the path of a file that has one of the names. */
+export function named(patterns: readonly NamePattern[]): RegExp {
+  return new RegExp(`(^|/)(${alternatives(patterns)})$`);
+}
+
+/** Matches a path inside a folder that has one of the names. */
+export function inside(patterns: readonly NamePattern[]): RegExp {
+  return new RegExp(`(^|/)(${alternatives(patterns)})/.*`);
+}
+
+function alternatives(patterns: readonly NamePattern[]): string {
+  return patterns.map(({ source }) => source.replaceAll(".*", "[^/]*")).join("|");
+}

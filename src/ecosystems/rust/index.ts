@@ -1,0 +1,43 @@
+import type { SuggestedCheck } from "../../goal/settings";
+import type { Ecosystem } from "../ecosystem";
+import { tomlDependencies } from "../shared/dependencies";
+import { type Folder, suggest } from "../shared/folder";
+import { parseToml, restoreToml } from "../shared/toml";
+import { syntax } from "./syntax";
+
+interface Cargo {
+  lints?: { clippy?: object };
+  workspace?: Cargo;
+}
+
+const CLIPPY_FILES = ["clippy.toml", ".clippy.toml"];
+const CARGO_RUNNERS =
+  /^((workspace\.)?lints|test|profile\.test.*|(package|workspace|lib|bin|example|bench|profile\..+)\.(test|doctest|harness|autotests|default-members|debug-assertions|overflow-checks))$/;
+
+export const rust: Ecosystem = {
+  name: "Rust",
+
+  extensions: ["rs"],
+  syntax,
+  testCases: [/.*_(test|tests|spec|unittest)\.rs/],
+  expectations: [/tests?\.rs/],
+  runnerConfig: [/\.cargo\/config(\.toml)?|\.config\/nextest\.toml|\.?(clippy|rustfmt)\.toml/],
+  manifests: [{ name: /Cargo\.toml/, restore: (original, current) => restoreToml(original, current, CARGO_RUNNERS) }],
+  dependencyFiles: [{ name: /Cargo\.toml/, read: tomlDependencies }],
+
+  buildOutput: ["target"],
+  ignored: ({ has, usesGit }) => (has("Cargo.toml") || !usesGit ? ["/target/"] : []),
+
+  linters: ["rustfmt"],
+  otherLinters: ["clippy", "fmt"],
+
+  discover,
+};
+
+async function discover(folder: Folder): Promise<SuggestedCheck[]> {
+  if (!folder.has("Cargo.toml")) return [];
+  const manifest: Cargo = parseToml(await folder.read("Cargo.toml")) ?? {};
+  const all = manifest.workspace ? " --workspace" : "";
+  const clippy = manifest.lints?.clippy ?? manifest.workspace?.lints?.clippy ?? CLIPPY_FILES.some(folder.has);
+  return suggest("Cargo.toml", `cargo test${all}`, clippy ? [`cargo clippy${all}`] : []);
+}

@@ -1,0 +1,5 @@
+import type { Syntax } from "../ecosystem";
+
+export const syntax: Syntax = {
+  grammars: { rs: "rust" },
+};
