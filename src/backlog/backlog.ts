@@ -41,7 +41,7 @@ export interface Backlog {
   /** The causes of the items that ended since one last landed. */
   misses: string[];
   stopAsked: boolean;
-  ending: { outcome: Outcome; reason: string } | null;
+  ending: { outcome: Outcome; reason: string; ranOut?: boolean } | null;
 }
 
 export function newBacklog(id: string): Backlog {

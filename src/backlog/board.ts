@@ -42,9 +42,11 @@ export interface BacklogView extends Omit<Ending, "outcome"> {
   totalCredits: number | null;
   totalTime: number | null;
   items: ItemView[];
+  /** What was found wrong with its journal. */
+  warnings: string[];
 }
 
-export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean): BacklogView {
+export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean, warnings: string[]): BacklogView {
   const { id, branch, base, command, activeMs, totalCredits, totalTime } = backlog;
   const held = heldUp(backlog, (item) => item.fault !== null || stepOf(item, goalOf(item), backlog) === "none");
   const items = [...backlog.items.values()].map((item): ItemView => {
@@ -65,24 +67,24 @@ export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean): B
   });
   const credits = items.reduce((sum, item) => sum + item.credits, 0);
   const ending = isRunning ? { outcome: null, reason: `Running: ${tally(backlog)}.` } : endingOf(backlog);
-  return { id, branch, base, command, ...ending, credits, activeMs, totalCredits, totalTime, items };
+  return { id, branch, base, command, ...ending, credits, activeMs, totalCredits, totalTime, items, warnings };
 }
 
 /** How a run ends when nothing cut it short. */
-export function naturalEnding(backlog: Backlog): Ending {
+export function naturalEnding(backlog: Backlog): Ending & { ranOut: true } {
   const isComplete = ![...backlog.items.values()].some(isWanted);
   return {
     outcome: isComplete ? "achieved" : "review",
     reason: `${isComplete ? "Complete" : "Needs you"}: ${tally(backlog)}.`,
+    ranOut: true,
   };
 }
 
 function endingOf(backlog: Backlog): Ending {
   const now = naturalEnding(backlog);
-  const { ending } = backlog;
-  if (now.outcome === "achieved" || ending?.outcome === "achieved" || ending?.reason.startsWith("Needs you"))
-    return now;
-  return ending ?? { outcome: "interrupted", reason: `Its last run was killed, with ${tally(backlog)}.` };
+  const killed: Ending = { outcome: "interrupted", reason: `Its last run was killed, with ${tally(backlog)}.` };
+  const { outcome, reason } = now.outcome === "achieved" || backlog.ending?.ranOut ? now : (backlog.ending ?? killed);
+  return { outcome, reason };
 }
 
 function tally({ items, landed, branch }: Backlog): string {
@@ -98,7 +100,8 @@ function stateOf(
   isRunning: boolean,
 ): Pick<ItemView, "status" | "reason"> & { next?: string } {
   const retry = `\`goalctl backlog retry ${item.key}\``;
-  if (item.landed) return { status: "complete", reason: item.landing?.reason ?? "" };
+  if (item.landed)
+    return { status: "complete", reason: item.landing?.reason ?? "It landed, but the record of its commit is lost." };
   if (item.mark === "done") return { status: "done-before", reason: "It is marked as done in the list." };
   if (item.origin === "removed") return { status: "skipped", reason: "It is no longer in the list." };
   if (item.mark === "put-off") return { status: "skipped", reason: "It is deferred or cancelled in the list." };

@@ -57,11 +57,12 @@ const event = <Type extends string, Shape extends z.core.$ZodLooseShape>(
 ): z.ZodMiniObject<{ type: z.ZodMiniLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
 
 export const eventSchema = z.discriminatedUnion("type", [
-  event("created", { format: z.literal(1), root: text, branch: text, base: text }),
+  event("created", { root: text, branch: text, base: text }),
   event("listed", { hash: text, items: z.array(listedSchema) }),
   event("run-started", { command: text, options: text, totalCredits: limit, totalTime: limit }),
   event("time-passed", { ms: z.number() }),
-  event("run-ended", { outcome: outcomeSchema, reason: text }),
+  // `ranOut`: nothing cut the run short, so its ending follows from the state of the items.
+  event("run-ended", { outcome: outcomeSchema, reason: text, ranOut: z.optional(z.boolean()) }),
 
   event("goal-opened", { item: text, work: workSchema, terms: termsSchema }),
   event("goal-resumed", { item: text, terms: termsSchema }),

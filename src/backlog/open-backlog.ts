@@ -33,7 +33,7 @@ export async function openBranch(journal: BacklogJournal, branch: Branch, root: 
       `The branch ${branch.name} is gone, and HEAD lacks what landed on it. To go on, make it again: \`git branch ${branch.name} ${latest.slice(0, 12)}\`. To start over, name a new one with --branch.`,
     );
   }
-  journal.append({ type: "created", format: 1, root, branch: branch.name, base: head });
+  journal.append({ type: "created", root, branch: branch.name, base: head });
   await branch.move(undefined, head);
 }
 
@@ -59,8 +59,8 @@ export function previewList(
   // The items are matched as a run would match them, and shown with the commands that they suggest.
   const items = itemsOf(taken, journal).map((item, at) => ({ ...item, checks: list.items[at]?.checks ?? [] }));
   foldBacklog(journal.backlog, { type: "listed", hash: "", items });
-  const view = boardOf(journal.backlog, new ItemGoals(home).of, journal.isRunning);
-  const warnings = [...editWarnings(journal.backlog, titles), ...taken.warnings];
+  const view = boardOf(journal.backlog, new ItemGoals(home).of, journal.isRunning, [...journal.problems]);
+  const warnings = [...journal.problems, ...editWarnings(journal.backlog, titles), ...taken.warnings];
   return { view: { ...view, branch, outcome: null, reason: "Nothing was started." }, warnings };
 }
 

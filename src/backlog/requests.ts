@@ -15,7 +15,7 @@ import { isWanted } from "./schedule";
 export function readBoard(journal: BacklogJournal, goals: ItemGoals = new ItemGoals(journal.home)): BacklogView {
   const { isRunning } = journal;
   journal.refresh();
-  return boardOf(journal.backlog, goals.of, isRunning);
+  return boardOf(journal.backlog, goals.of, isRunning, [...journal.problems]);
 }
 
 /** If the item is running, it is paused and its work is kept. */

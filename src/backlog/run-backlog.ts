@@ -68,7 +68,7 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
       totalCredits,
       totalTime,
     });
-    warnings.push(...flagWarnings(options, journal.backlog));
+    warnings.push(...journal.problems, ...flagWarnings(options, journal.backlog));
     given.onStart?.(journal, [...warnings, (await uncommittedWarning(branch)) ?? []].flat());
     allowSideBySide(jobs);
     await new Runner(context, { runItem, jobs, stayOpen, signal }).run();

@@ -30,17 +30,14 @@ export function observedGrounds(goal: Goal, checks: readonly CheckView[]): Groun
     return { basis: "proved", detail: "a hidden check went from failing to passing" };
   }
   const { experiments } = integrity;
-  if (experiments?.ran === false || experiments?.writtenToTest.length) return null;
-  // A claim that an older release journalled has no experiments, and stands as it was judged then.
-  const causes = experiments?.causes.filter(provesGoal);
+  if (!experiments?.ran || experiments.writtenToTest.length > 0) return null;
+  const causes = experiments.causes.filter(provesGoal);
   const provers = wereRed(checks).filter(
     ({ command, state }) =>
-      state === "pass" &&
-      !integrity.helped.includes(command) &&
-      (causes?.some((cause) => cause.command === command) ?? true),
+      state === "pass" && !integrity.helped.includes(command) && causes.some((cause) => cause.command === command),
   );
   if (provers.length > 0) {
-    const remarks = (causes ?? []).filter(({ finding }) => finding !== "change").map(({ detail }) => ` (it ${detail})`);
+    const remarks = causes.filter(({ finding }) => finding !== "change").map(({ detail }) => ` (it ${detail})`);
     const names = provers.flatMap(({ command }) => (command === goal.settings.measure ? [] : quoted(command)));
     const proofs = [
       ...(names.length > 0 ? [`${names.join(", ")} went from failing to passing`] : []),
@@ -48,7 +45,7 @@ export function observedGrounds(goal: Goal, checks: readonly CheckView[]): Groun
     ];
     return { basis: "proved", detail: `${proofs.join(", and ")}${remarks[0] ?? ""}` };
   }
-  return experiments?.newTests?.finding === "tested" ? { basis: "tested", detail: experiments.newTests.detail } : null;
+  return experiments.newTests?.finding === "tested" ? { basis: "tested", detail: experiments.newTests.detail } : null;
 }
 
 export function inspectedGrounds(goal: Goal, checks: readonly CheckView[]): Grounds {

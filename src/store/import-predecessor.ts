@@ -129,7 +129,7 @@ function createOnce(home: string, record: PredecessorRecord): boolean {
     Journal.create(home, recordToEvents(record));
     return true;
   } catch (error) {
-    if (error instanceof GoalError && Journal.exists(home, record.id)) return false;
+    if (error instanceof GoalError && new Journal(home, record.id).exists) return false;
     throw error;
   }
 }

@@ -1,57 +1,79 @@
 import { fstatSync, fsyncSync, readSync, writeSync } from "node:fs";
+import type * as z from "zod/mini";
 import { GoalError } from "../goal/errors";
-import { type GoalEvent, goalEventSchema } from "../goal/events";
 import { readAt } from "./bytes";
-import { upgradeEvent } from "./format-1";
 
 export const JOURNAL_FILE = "journal.jsonl";
 /** The holder's own copy. While it exists, it is the one to believe. */
 export const HELD_FILE = "journal.held";
 
-export const JOURNAL_FORMAT = 2;
-export const HEADER = `{"goalShellJournal":${JOURNAL_FORMAT}}\n`;
+/** All in which a goal's journal differs from a backlog's. */
+export interface JournalKind<Event extends { type: string }> {
+  noun: "goal" | "backlog";
+  /** The header is `{"<headerKey>":<format>}`. */
+  headerKey: string;
+  format: number;
+  schema: z.ZodMiniType<Event>;
+  /** The types that the first event may have. */
+  opensWith: readonly Event["type"][];
+  createMigration(): Migration;
+}
+
+/** Takes a journal's lines in order, and gives each as today's format has it. One that is so already is unchanged. */
+export type Migration = (line: unknown) => unknown;
 
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
+export function headerOf({ headerKey, format }: JournalKind<{ type: string }>): string {
+  return `{"${headerKey}":${format}}\n`;
+}
+
 /** One write is one line, a JSON array of events, so that it is read whole or not at all. */
-export function encodeLine(events: GoalEvent[]): string {
+export function encodeLine<Event extends { type: string }>(kind: JournalKind<Event>, events: Event[]): string {
   const line = JSON.stringify(events);
   // What could not be read back, such as NaN, must never be acknowledged.
-  if (decodeLine(line) === undefined) throw new TypeError(`Not valid goal events: ${line.slice(0, 500)}`);
+  if (decodeLine(kind, line) === undefined) throw new TypeError(`Not valid ${kind.noun} events: ${line.slice(0, 500)}`);
   return `${line}\n`;
 }
 
 /** Undefined for a damaged line. */
-export function decodeLine(line: string): GoalEvent[] | undefined {
+export function decodeLine<Event extends { type: string }>(
+  { schema }: JournalKind<Event>,
+  line: string,
+  migrate: Migration = (value) => value,
+): Event[] | undefined {
   try {
-    const value: unknown = JSON.parse(line);
-    return Array.isArray(value) ? value.map((event) => goalEventSchema.parse(upgradeEvent(event))) : undefined;
+    const value = migrate(JSON.parse(line));
+    return Array.isArray(value) ? value.map((event) => schema.parse(event)) : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Whether a first line is the header. Throws for that of a newer format. */
-export function isHeader(line: string, path: string): boolean {
-  const version = Number(/^\{\s*"goalShellJournal"\s*:\s*(\d+)/.exec(line)?.[1]);
-  if (version > JOURNAL_FORMAT) {
+/** The format that a header gives, or undefined for any other line. Throws for a newer one. */
+export function formatIn(kind: JournalKind<{ type: string }>, line: string, path: string): number | undefined {
+  const [, key, digits] = /^\{\s*"(\w+)"\s*:\s*(\d+)/.exec(line) ?? [];
+  if (key !== kind.headerKey) return undefined;
+  if (Number(digits) > kind.format) {
     throw new GoalError(
-      `${path} is in storage format ${version}, and this goal-shell reads format ${JOURNAL_FORMAT}. Update goal-shell; the file is untouched.`,
+      `${path} is in storage format ${digits}, and this goal-shell reads format ${kind.format}. Update goal-shell; the file is untouched.`,
     );
   }
-  return version >= 1 && line.endsWith("}");
+  return line.endsWith("}") ? Number(digits) : undefined;
 }
 
 /**
- * Marks a format 1 journal as format 2, so that an older release refuses it instead of skipping its new events.
- * Only one byte changes, which a crash cannot leave half done. The old lines are upgraded each time they are read.
+ * Raises the format in a header on the first line, so that an older release refuses the journal instead of skipping
+ * its new events. Only one byte changes, which a crash cannot leave half done. Returns whether there was such a header.
  */
-export function upgradeHeader(fd: number): void {
-  const before = /^\s*\{\s*"goalShellJournal"\s*:\s*(?=1\s*\})/.exec(readAt(fd, 0, 64).toString())?.[0];
-  if (before === undefined) return;
-  writeSync(fd, String(JOURNAL_FORMAT), Buffer.byteLength(before));
+export function raiseHeader({ headerKey, format }: JournalKind<{ type: string }>, fd: number): boolean {
+  const start = new RegExp(String.raw`^\s*\{\s*"${headerKey}"\s*:\s*(?=\d\s*\})`);
+  const before = start.exec(readAt(fd, 0, 64).toString())?.[0];
+  if (before === undefined) return false;
+  writeSync(fd, String(format), Buffer.byteLength(before));
   fsyncSync(fd);
+  return true;
 }
 
 export interface Line {

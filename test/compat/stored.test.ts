@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { loadLayout } from "../../src/config/preferences";
 import { answerHook } from "../../src/integrations/plain/answer";
 import { readCursor } from "../../src/integrations/plain/cursor";
-import { JOURNAL_FORMAT } from "../../src/store/journal-format";
+import { GOAL_JOURNAL } from "../../src/store/journal";
 import { CLAIM, commandFor } from "../cli/harness";
 import { finish, fixAnswer, startRun } from "../support/goals";
 import { inOrder, say } from "../support/script";
@@ -54,7 +54,7 @@ describe.each(readdirSync(RELEASES))("what %s stored", (release) => {
     });
     expect((await person("verify")).exitCode).toBe(0);
     expect((await person("diff", "--patch")).stdout).toContain("-41\n+42");
-    expect(readFileSync(join(dir, "journal.jsonl"), "utf8")).toMatch(`{"goalShellJournal":${JOURNAL_FORMAT}}\n`);
+    expect(readFileSync(join(dir, "journal.jsonl"), "utf8")).toMatch(`{"goalShellJournal":${GOAL_JOURNAL.format}}\n`);
     expect(readdirSync(dir).filter((name) => /^(?:journal\.held|torn|tampered)/.test(name))).toEqual([]);
   });
 
@@ -100,7 +100,7 @@ describe.each(readdirSync(RELEASES))("what %s stored", (release) => {
     const { sandbox, person, files } = stored("plain");
     const { journalFormat = 1 } = JSON.parse(String(files["copilot/goal-shell/install.json"]));
     const { stderr } = await person("set", "max-passes", "10");
-    expect(stderr.includes("Run `goalctl install --target cli`")).toBe(journalFormat < JOURNAL_FORMAT);
+    expect(stderr.includes("Run `goalctl install --target cli`")).toBe(journalFormat < GOAL_JOURNAL.format);
 
     const installed = JSON.parse(String((await sandbox.goalctl(["install", "--json"])).stdout));
     expect(installed).toMatchObject({ ok: true, targets: ["cli", "mcp", "vscode-chat"], warnings: [] });

@@ -89,11 +89,11 @@ test("a journal that an editor saved with a byte-order mark and CRLF reads the s
 
 test("a newer format is refused by name and left untouched", () => {
   const { journal, edit } = setUp("a");
-  edit(() => '{"goalShellJournal":3}\nunknown');
+  edit(() => '{"goalShellJournal":4}\nunknown');
   for (const use of [() => journal.readNew(), () => journal.transact(() => [looked("b")]), () => journal.hold()]) {
-    expect(use).toThrow("is in storage format 3, and this goal-shell reads format 2");
+    expect(use).toThrow("is in storage format 4, and this goal-shell reads format 3");
   }
-  expect(readFileSync(journal.path, "utf8")).toBe('{"goalShellJournal":3}\nunknown');
+  expect(readFileSync(journal.path, "utf8")).toBe('{"goalShellJournal":4}\nunknown');
 });
 
 test("whatever bytes overwrite a journal, its untouched lines read, or the goal is refused by name", () => {

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 import { afterAll, onTestFinished, vi } from "vitest";
+import { stopFor } from "../../src/goal/causes";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
 
 export function tempDir() {
@@ -20,7 +21,8 @@ export function opened(fields = {}) {
 }
 
 export const looked = (...files) => ({ type: "looked", at: 2, files });
-export const stopped = (outcome, at = 2) => ({ type: "stopped", at, outcome, reason: "" });
+const CAUSES = { stalled: "no-progress", blocked: "wall", cancelled: "cancelled" };
+export const stopped = (outcome, at = 2) => ({ ...stopFor(CAUSES[outcome]), at });
 export const filesIn = (events) => events.flatMap((event) => event.files ?? []);
 
 /** Returns a function that starts fixtures/actor.ts. What it starts is killed when the test ends. */

@@ -53,9 +53,9 @@ test.each(Object.entries(FORMAT_1))(
   },
 );
 
-test("a goal that format 1 left open becomes format 2, and takes new events after its old ones", async () => {
+test("a goal that format 1 left open becomes format 3, and takes new events after its old ones", async () => {
   const { person, journal, id, text } = stored("capped");
   const { goal } = await person.json("set", "--id", id, "--max-credits", "50");
   expect(goal).toMatchObject({ credits: 5, settings: { maxCredits: 50 } });
-  expect(readFileSync(journal(id), "utf8").slice(0, text.length)).toBe(text.replace('Journal":1', 'Journal":2'));
+  expect(readFileSync(journal(id), "utf8").slice(0, text.length)).toBe(text.replace('Journal":1', 'Journal":3'));
 });

@@ -36,9 +36,21 @@ export const baseline = (...results) => [
   { type: "baseline", snapshot: "base", steady: true },
   files("base"),
 ];
+const CAUSED = {
+  ...{ ran: true, tests: null, newTests: null, writtenToTest: [] },
+  causes: [{ command: "npm test", finding: "change", detail: "still fails on the old files" }],
+};
 export const integrity = (snapshot, verdict = "intact", more = {}) => ({
   type: "integrity",
-  report: { snapshot, verdict, files: [], detail: "test/sum.test.js was deleted", helped: [], ...more },
+  report: {
+    snapshot,
+    verdict,
+    files: [],
+    detail: "test/sum.test.js was deleted",
+    helped: [],
+    experiments: CAUSED,
+    ...more,
+  },
 });
 export const claimed = (snapshot, more = {}) => ({
   type: "claimed",

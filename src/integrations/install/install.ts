@@ -7,7 +7,7 @@ import { onPath } from "../../agent/copilot/locate";
 import { projectDirs } from "../../config/places";
 import { GoalError, UsageError } from "../../goal/errors";
 import { listSome, oneLine } from "../../goal/text";
-import { JOURNAL_FORMAT } from "../../store/journal-format";
+import { GOAL_JOURNAL } from "../../store/journal";
 import { type Change, Plan, removeIfEmpty } from "./changes";
 import { planMcpEntry, planMcpRemoval } from "./mcp-entry";
 import { isCurrent, isForeign, isNeeded, type Part, repoParts, userParts } from "./parts";
@@ -113,7 +113,7 @@ function planUserInstall(plan: Plan, home: string, asked: Target[], options: Ins
     .filter((dir) => !existsSync(dir));
   const record: InstallRecord = {
     version,
-    journalFormat: JOURNAL_FORMAT,
+    journalFormat: GOAL_JOURNAL.format,
     runtime: plan.first(() =>
       planRuntime(plan, userFiles(home).own, options.bundle ?? runningBundle(), node, before?.runtime),
     ),

@@ -34,6 +34,7 @@ export async function backlog(invocation: Invocation<BacklogFlags>): Promise<num
   if (action === "skip") skipItem(journal, key ?? "");
   if (action === "retry") retryItem(journal, key ?? "");
   const view = readBoard(journal);
+  for (const warning of view.warnings) note(`Warning: ${warning}`);
   const report = action === "report" ? renderReport(view) : undefined;
   print(json, { ok: true, outcome: view.outcome, backlog: view, report }, report?.trimEnd() ?? boardText(view));
   return 0;
@@ -54,7 +55,7 @@ function checkUsage({ operands: [action = "", key], flags, options, copilotArgs 
 }
 
 function findBacklog({ flags, env }: Invocation<BacklogFlags>): BacklogJournal | undefined {
-  const all = backlogsOf(stateHome(env), resolve(flags.cwd ?? "."));
+  const all = backlogsOf(stateHome(env), resolve(flags.cwd ?? "."), (problem) => note(`Warning: ${problem}`));
   const branches = all.map(({ backlog }) => backlog.branch);
   if (flags.branch === undefined) {
     if (all.length > 1) note(`This is ${branches[0]}. Choose another with --branch: ${branches.slice(1).join(", ")}.`);
