@@ -36,7 +36,7 @@ const files = new Map([
   ["extension/LICENSE.txt", read("LICENSE")],
   ["extension/dist/package.json", '{ "type": "module" }\n'],
 ]);
-carry("dist", /\.(js|wasm)$/);
+carry("dist", /\.(js|wasm)$|landlock-run-/);
 for (const [name, needed] of Object.entries(CARRIED)) {
   carry(`node_modules/${name}`, needed);
   carry(`node_modules/${name}`, /^(?:package\.json|LICENSE)$/);
@@ -47,7 +47,9 @@ const output = resolve(process.argv[2] ?? join(root, `${MANIFEST.name}-${MANIFES
 const zip = new ZipFile();
 for (const [path, content] of files) {
   // On macOS node-pty starts every program through its helper.
-  zip.addBuffer(Buffer.from(content), path, { mode: path.endsWith("/spawn-helper") ? 0o100755 : 0o100644 });
+  zip.addBuffer(Buffer.from(content), path, {
+    mode: /\/(spawn-helper|landlock-run-[^/]+)$/.test(path) ? 0o100755 : 0o100644,
+  });
 }
 zip.end();
 await pipeline(zip.outputStream, createWriteStream(output));

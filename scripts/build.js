@@ -1,5 +1,5 @@
 // Bundles each file in src/cli/entries/ into dist/. Bundling cuts import time to a third.
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
@@ -45,6 +45,11 @@ for (const grammar of ["", "-javascript", "-typescript", "-tsx", "-python", "-go
   const name = `tree-sitter${grammar}.wasm`;
   copyFileSync(fileURLToPath(import.meta.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`)), join(root, "dist", name));
 }
+
+// So does the Landlock launcher, which npm installs only on Linux. See src/process/confinement/landlock.ts.
+const launcher = `landlock-run-linux-${process.arch}`;
+const installed = join(root, `node_modules/@deepseek-ai/node-addon-${launcher}/bin/landlock-run`);
+if (existsSync(installed)) copyFileSync(installed, join(root, "dist", launcher));
 
 // Shell prompts and status bars poll `goalctl status`, and one file runs in 60% of the time of thirty shared chunks.
 // This builds goalctl again as one function, without the lazy imports that status never reaches. See bin/goalctl.js.

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { formatDuration } from "../goal/duration";
 import type { CheckRun } from "../goal/evidence";
+import type { Confinement } from "../process/confinement/confiner";
 import type { Project } from "../workspace/snapshots/store";
 import { excerptOf } from "./excerpt";
 import { measuredBy } from "./last-number";
@@ -20,17 +21,19 @@ export interface RunOptions {
   keepGoing?: boolean;
   /** The goal's measure. A run of that command also keeps its number. */
   measure?: string | null;
+  confine?: Confinement;
 }
 
 /** Runs one command once in the project's root, and keeps its log and the result of each test. */
 export async function runCheck(project: Project, command: string, options: RunOptions): Promise<Run> {
-  const { kind, timeoutMs, signal, keepGoing } = options;
+  const { kind, measure, ...how } = options;
   const folder = join(project.dir, "logs");
-  const { output, tests, ...ending } = await runWithResults(project, command, { folder, timeoutMs, signal, keepGoing });
-  const note = ending.result === "timeout" ? `\nStopped after ${formatDuration(timeoutMs)}, the check timeout.\n` : "";
+  const { output, tests, ...ending } = await runWithResults(project, command, { ...how, folder });
+  const note =
+    ending.result === "timeout" ? `\nStopped after ${formatDuration(how.timeoutMs)}, the check timeout.\n` : "";
   const log = await writeLog(folder, kind, command, output + note);
   const excerpt = excerptOf(log.text, ending.result === "pass");
-  const number = command === options.measure && { measured: measuredBy(output, ending.exitCode) };
+  const number = command === measure && { measured: measuredBy(output, ending.exitCode) };
   const run = { command, ...ending, ...number, counts: countTests(output, tests), excerpt, log: log.path };
   return tests.length === 0 ? run : { ...run, tests: await storeTests(log.path, tests) };
 }

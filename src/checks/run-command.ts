@@ -4,9 +4,14 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type Options } from "execa";
+import { GoalError } from "../goal/errors";
 import type { CheckRun } from "../goal/evidence";
 import { plainText } from "../goal/text";
+import { confine } from "../process/confinement/confine";
+import type { Confinement } from "../process/confinement/confiner";
+import { findConfiner } from "../process/confinement/find-confiner";
 import { killLeftovers, killTree } from "../process/kill-tree";
+import { buildCaches } from "./build-caches";
 import { requireEveryLine } from "./every-line";
 import { OutputFile } from "./output-file";
 
@@ -19,6 +24,8 @@ export interface CommandOptions {
   /** How much of each end of a long output is returned. */
   endBytes?: number;
   signal?: AbortSignal;
+  /** The command does not run unless this machine can confine it. */
+  confine?: Confinement;
 }
 
 export interface CommandResult extends Pick<CheckRun, "result" | "exitCode" | "durationMs"> {
@@ -27,11 +34,11 @@ export interface CommandResult extends Pick<CheckRun, "result" | "exitCode" | "d
 }
 
 /**
- * Runs `$1` and reports its exit code on descriptor 3. Its output goes through a pipe, because `> /dev/stderr` would
+ * Runs its arguments and reports its exit code on descriptor 3. Its output goes through a pipe, because `> /dev/stderr` would
  * empty a file. The first line kills the whole group if descriptor 3 closes, which happens when goal-shell dies.
  */
 const WRAPPER = `(read _ <&3; kill -KILL 0) >/dev/null 2>&1 &
-{ /bin/sh -c "$1" 3>&-; echo $? >&3; } 2>&1 | cat 3>&-`;
+{ "$@" 3>&-; echo $? >&3; } 2>&1 | cat 3>&-`;
 /** How long output may still arrive after the command ended, when a child that it left holds the pipe. */
 const DRAIN_MS = 500;
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -42,12 +49,26 @@ const NOT_FOUND_BY_CMD = /^'.+' is not recognized as an internal or external com
 
 /** Runs a shell command with no stdin, and leaves none of its processes behind. Rejects when aborted. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+  if (options.confine === undefined) return runWithPrefix([], command, options);
+  const confiner = await findConfiner(options.env);
+  if (confiner === undefined) throw new GoalError("This machine cannot confine a command. See `goalctl doctor`.");
+  const caches = buildCaches(options.env);
+  const { prefix, env, hasStarted, remove } = await confine(confiner, { caches, ...options.confine }, options);
+  try {
+    const run = await runWithPrefix(prefix, command, { ...options, env });
+    return hasStarted() ? run : { ...run, result: "unstartable" };
+  } finally {
+    await remove();
+  }
+}
+
+async function runWithPrefix(prefix: string[], command: string, options: CommandOptions): Promise<CommandResult> {
   options.signal?.throwIfAborted();
   await mkdir(options.folder, { recursive: true, mode: 0o700 });
   const script = await requireEveryLine(command);
   const file = await OutputFile.create(join(options.folder, `${Date.now()}-${randomUUID()}.raw`), options.endBytes);
   const started = performance.now();
-  const ending = await execute(script, file.fd, options).catch(async (error: unknown) => {
+  const ending = await execute(prefix, script, file.fd, options).catch(async (error: unknown) => {
     await file.finish();
     throw error;
   });
@@ -63,7 +84,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
 
 type Ending = number | null | "stopped" | Error;
 
-async function execute(command: string, fd: number, { cwd, env, timeoutMs, signal }: CommandOptions): Promise<Ending> {
+async function execute(prefix: string[], command: string, fd: number, options: CommandOptions): Promise<Ending> {
+  const { cwd, env, timeoutMs, signal } = options;
   const windows = process.platform === "win32";
   const settings = {
     cwd,
@@ -77,7 +99,7 @@ async function execute(command: string, fd: number, { cwd, env, timeoutMs, signa
   } as Options;
   const child = windows
     ? execa(command, { ...settings, shell: true })
-    : execa("/bin/sh", ["-c", WRAPPER, "check", command], { ...settings, detached: true });
+    : execa("/bin/sh", ["-c", WRAPPER, "check", ...prefix, "/bin/sh", "-c", command], { ...settings, detached: true });
   if (child.pid === undefined) return new Error((await child).shortMessage);
 
   const done = new AbortController();

@@ -37,6 +37,12 @@ const ROWS: Record<OptionKey, Row> = {
   ],
   measure: ["command", "CMD", "none", "A command whose output ends with a number that must reach --target"],
   target: ["target", "T", "none", "What --measure must reach: <=120, >=90, or a change such as -50% or +10%"],
+  confine: [
+    "choice",
+    "auto|files|off",
+    "auto",
+    "How experiments on old or altered code are confined: files and network, files only, or not at all",
+  ],
   repeat: ["count", "N", "1", "How many times in a row each check must pass"],
   checkTimeout: ["duration", "DURATION", "15m", "Time limit for one run of a check"],
   require: ["list", "TEXT", "none", "An acceptance criterion"],

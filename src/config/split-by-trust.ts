@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS, type GoalOptions, MIN_BASES, type MinBasis } from "../goal/settings";
+import { CONFINE_MODES, DEFAULT_SETTINGS, type GoalOptions, MIN_BASES } from "../goal/settings";
 import type { ConfigFile } from "./config-file";
 import type { OptionKey } from "./goal-flags";
 
@@ -12,6 +12,7 @@ const UPPER_LIMITS: readonly OptionKey[] = [
   "driftReminder",
   "driftWarning",
 ];
+const STRICTEST_FIRST: Partial<Record<OptionKey, readonly unknown[]>> = { minBasis: MIN_BASES, confine: CONFINE_MODES };
 /** When no interval is set, this is the wait after a wall. */
 const AUTOMATIC_INTERVAL_MS = 10_000;
 
@@ -37,7 +38,8 @@ export function splitByTrust(file: ConfigFile, user: GoalOptions): { allowed: Co
 function isAtLeastAsStrict(key: OptionKey, value: unknown, current: unknown): boolean {
   if (JSON.stringify(value) === JSON.stringify(current)) return true;
   if (UPPER_LIMITS.includes(key)) return typeof value === "number" && (current === null || value < Number(current));
-  if (key === "minBasis") return MIN_BASES.indexOf(value as MinBasis) < MIN_BASES.indexOf(current as MinBasis);
+  const ranking = STRICTEST_FIRST[key];
+  if (ranking !== undefined) return ranking.indexOf(value) < ranking.indexOf(current);
   if (key === "repeat") return Number(value) > Number(current);
   if (key === "interval") return typeof value === "number" && value >= Number(current ?? AUTOMATIC_INTERVAL_MS);
   if (key === "paths") return Array.isArray(current) && current.length === 0;

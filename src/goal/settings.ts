@@ -8,6 +8,10 @@ const milliseconds = z.number().check(z.nonnegative());
 export const MIN_BASES = ["proved", "tested", "inspected"] as const;
 export type MinBasis = (typeof MIN_BASES)[number];
 
+/** The values of `--confine`, strictest first. */
+export const CONFINE_MODES = ["auto", "files", "off"] as const;
+export type ConfineMode = (typeof CONFINE_MODES)[number];
+
 /** The person's terms for a goal, as stored. Keys are the goal flags in camelCase; null means none or automatic. */
 export const settingsSchema = z.object({
   check: texts,
@@ -20,6 +24,8 @@ export const settingsSchema = z.object({
   /** A command whose last number must reach `target`. */
   measure: z.optional(z.nullable(z.string())),
   target: z.optional(z.nullable(z.string())),
+  /** How experiments are confined. */
+  confine: z.optional(z.enum(CONFINE_MODES)),
   repeat: count,
   checkTimeout: milliseconds,
   paths: texts,
@@ -78,6 +84,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   minBasis: "inspected",
   measure: null,
   target: null,
+  confine: "auto",
   repeat: 1,
   checkTimeout: 15 * 60_000,
   paths: [],

@@ -13,7 +13,7 @@ import { installReporters } from "./reporters";
 /** Go and cargo give their results only in their output, which has to be read whole. */
 const END_BYTES_WITH_RESULTS = 8 * 1024 * 1024;
 
-export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutMs" | "signal"> {
+export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutMs" | "signal" | "confine"> {
   keepGoing?: boolean;
 }
 
@@ -21,10 +21,11 @@ export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutM
 export async function runWithResults(
   { root, dir, env }: Project,
   command: string,
-  { keepGoing, ...options }: ResultOptions,
+  { keepGoing, confine, ...given }: ResultOptions,
 ): Promise<CommandResult & { tests: TestResult[] }> {
-  await mkdir(options.folder, { recursive: true, mode: 0o700 });
-  const results = await mkdtemp(join(options.folder, `${Date.now()}-results-`));
+  await mkdir(given.folder, { recursive: true, mode: 0o700 });
+  const results = await mkdtemp(join(given.folder, `${Date.now()}-results-`));
+  const options = { ...given, confine: confine && { ...confine, writable: [...confine.writable, results] } };
   try {
     // The file system's clock, which stamps the reports, runs a little behind ours.
     const started = (await stat(results)).mtimeMs;

@@ -62,7 +62,8 @@ function copyBundle(bundle: string, folder: string, node: string): void {
   const draft = `${folder}.${process.pid}.tmp`;
   try {
     mkdirSync(draft, { recursive: true });
-    for (const name of scriptsIn(bundle)) writeFileSync(join(draft, name), readFileSync(join(bundle, name)));
+    for (const name of scriptsIn(bundle))
+      writeFileSync(join(draft, name), readFileSync(join(bundle, name)), { mode: name.includes(".") ? 0o644 : 0o755 });
     writeFileSync(join(draft, "package.json"), '{ "type": "module" }\n');
     const start = spawnSync(node, [join(draft, "goalctl.js"), "--version"], { timeout: START_TIMEOUT_MS });
     if (start.status !== 0) {
@@ -78,6 +79,6 @@ function copyBundle(bundle: string, folder: string, node: string): void {
 
 function scriptsIn(folder: string): string[] {
   return namesIn(folder)
-    .filter((name) => /\.(js|wasm)$/.test(name))
+    .filter((name) => /\.(js|wasm)$|^landlock-run-/.test(name))
     .sort();
 }

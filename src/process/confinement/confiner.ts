@@ -1,0 +1,29 @@
+/** What a confined command may reach. It can read all that the person can. */
+export interface Confinement {
+  /** The folders that it may change. It also gets a temporary folder of its own. */
+  writable: readonly string[];
+  /** Build caches. They stay usable: what the command adds to them is dropped where the system can, else kept. */
+  caches?: readonly string[];
+  /** Where the system can, the folder `copy` is also shown in place of the folder `at`. */
+  shown?: { copy: string; at: string };
+  /** `own` keeps it from as much of the machine's network as the system can. */
+  network: "own" | "machine";
+}
+
+/** A confinement in which every path is real and exists. */
+export interface Bounds extends Required<Omit<Confinement, "shown">>, Pick<Confinement, "shown"> {
+  cwd: string;
+  /** The home and temporary folders, to which programs expect to be able to write. */
+  habitual: readonly string[];
+  /** An empty folder for the confiner's own use. */
+  spare: string;
+}
+
+/** One of the operating system's ways to confine a command. */
+export interface Confiner {
+  name: string;
+  /** What `network: "own"` gives: a private network, only this machine's loopback, or no limit at all. */
+  network: "private" | "loopback" | "unlimited";
+  /** The program and arguments that confine the command which follows them. */
+  prefix(bounds: Bounds): string[];
+}

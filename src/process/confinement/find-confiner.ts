@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { execa } from "execa";
+import { confine } from "./confine";
+import type { Confiner } from "./confiner";
+import { landlock, landlockLauncher } from "./landlock";
+import { namespaces, SYSTEM_PATH } from "./namespaces";
+import { seatbelt } from "./seatbelt";
+
+const TRIAL_MS = 60_000;
+const found = new Map<string, Promise<Confiner | undefined>>();
+
+/** Returns the best way to confine a command that works on this machine. Each is tried once in a process. */
+export function findConfiner(env: NodeJS.ProcessEnv): Promise<Confiner | undefined> {
+  const { programs, confiners } = candidates(env);
+  const key = programs.join(delimiter);
+  if (!found.has(key)) found.set(key, firstThatWorks(confiners, env));
+  return found.get(key) as Promise<Confiner | undefined>;
+}
+
+/** Says, as the end of a sentence, what would let this machine confine a command. */
+export function howToGetConfinement(): string {
+  if (process.platform === "win32") return "run goal-shell in WSL 2";
+  if (process.platform === "darwin") return "run goal-shell outside any other sandbox";
+  return "allow user namespaces, or use a Linux kernel with Landlock (5.13 or later)";
+}
+
+function candidates(env: NodeJS.ProcessEnv): { programs: string[]; confiners: Confiner[] } {
+  const locate = (name: string): string[] =>
+    `${env.PATH ?? ""}:${SYSTEM_PATH}`
+      .split(":")
+      .map((folder) => join(folder, name))
+      .filter((path) => path.startsWith("/") && existsSync(path))
+      .slice(0, 1);
+  if (process.platform === "darwin") {
+    const programs = locate("sandbox-exec");
+    return { programs, confiners: programs.map(seatbelt) };
+  }
+  if (process.platform !== "linux") return { programs: [], confiners: [] };
+  const [unshare, launcher] = [locate("unshare"), landlockLauncher()];
+  return {
+    programs: [...unshare, ...launcher],
+    confiners: [...unshare.flatMap(namespaces), ...launcher.map(landlock)],
+  };
+}
+
+async function firstThatWorks(confiners: readonly Confiner[], env: NodeJS.ProcessEnv): Promise<Confiner | undefined> {
+  for (const confiner of confiners) if (await works(confiner, env)) return confiner;
+  return undefined;
+}
+
+/** Only a trial can tell: a container or a security module may forbid any one of the steps. */
+async function works(confiner: Confiner, env: NodeJS.ProcessEnv): Promise<boolean> {
+  const outside = await mkdtemp(join(tmpdir(), "goal-shell-trial-"));
+  const confined = await confine(confiner, { writable: [], network: "own" }, { cwd: "/", env });
+  try {
+    const [program = "", ...args] = [...confined.prefix, "/bin/sh", "-c", ': > "$0"', join(outside, "written")];
+    await execa(program, args, { env, extendEnv: false, stdio: "ignore", timeout: TRIAL_MS, reject: false });
+    return confined.hasStarted() && !existsSync(join(outside, "written"));
+  } finally {
+    await Promise.all([confined.remove(), rm(outside, { recursive: true, force: true })]);
+  }
+}
