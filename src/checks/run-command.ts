@@ -4,6 +4,8 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type Options } from "execa";
+import { buildCaches } from "../ecosystems/build-caches";
+import { variablesOf } from "../ecosystems/registry";
 import { GoalError } from "../goal/errors";
 import type { CheckRun } from "../goal/evidence";
 import { plainText } from "../goal/text";
@@ -11,7 +13,6 @@ import { confine } from "../process/confinement/confine";
 import type { Confinement } from "../process/confinement/confiner";
 import { findConfiner } from "../process/confinement/find-confiner";
 import { killLeftovers, killTree } from "../process/kill-tree";
-import { buildCaches } from "./build-caches";
 import { requireEveryLine } from "./every-line";
 import { OutputFile } from "./output-file";
 
@@ -89,9 +90,8 @@ async function execute(prefix: string[], command: string, fd: number, options: C
   const windows = process.platform === "win32";
   const settings = {
     cwd,
-    // Python trusts cached bytecode when an edit kept the file's size and second.
     // A check is code that the agent can write, so `goalctl` must not take it for the person.
-    env: { ...env, GOAL_SHELL_CHECK: "1", CI: "1", PYTHONDONTWRITEBYTECODE: "1" },
+    env: { ...env, ...variablesOf("variables"), ...variablesOf("taskCacheSwitches"), GOAL_SHELL_CHECK: "1", CI: "1" },
     extendEnv: false,
     stdio: ["ignore", fd, fd, ...(windows ? [] : ["pipe"])],
     buffer: false,

@@ -44,6 +44,9 @@ export interface Ecosystem {
   /** Variables under which a task runner really runs a task, and passes our variables on to it. */
   taskCacheSwitches?: Readonly<Record<string, string>>;
 
+  /** Caches outside the project that a confined run must be able to write to. None may be linked into projects. */
+  buildCaches?(places: { env: NodeJS.ProcessEnv; home: string; userCache: string }): readonly string[];
+
   /** Programs that judge code and build nothing. */
   linters?: readonly string[];
   /** Programs and subcommands that judge code, but cannot be switched off: they may build it, or have other uses. */

@@ -85,7 +85,7 @@ describe.each(WAYS.filter(({ runs }) => runs))("with $way", (way) => {
       join(folder, `${basename(top)}-stray`),
     );
     const before = outside();
-    const { result, output } = await run(`{ exec 2>/dev/null
+    const { result, output } = await run(`{ exec 2>/dev/null; set +e
       rm -rf "$REAL/uploads"; echo lost > "$REAL/name.txt"; echo lost > ~/notes.txt; mkdir ~/new; touch ~/new/file
       ln -s "$REAL" out; echo lost > out/name.txt; ln ~/notes.txt linked && echo lost > linked
       ${strays.map((path) => `touch '${path}'`).join("; ")}

@@ -14,6 +14,7 @@ export const go: Ecosystem = {
   lockFiles: [/go\.sum/],
 
   packageFolders: ["vendor"],
+  buildCaches: ({ env, userCache }) => [env.GOCACHE || `${userCache}/go-build`],
 
   linters: ["gofmt", "golangci-lint", "staticcheck"],
   otherLinters: ["vet", "fmt"],

@@ -29,6 +29,7 @@ export const javascript: Ecosystem = {
   caches: [".vite", ".vitest", ".vite-temp", ".turbo", ".nyc_output"],
   ignored: ({ usesGit }) => ["node_modules", ...(usesGit ? [] : [".next/"])],
 
+  buildCaches: ({ env, home }) => [env.npm_config_cache || env.NPM_CONFIG_CACHE || `${home}/.npm`],
   taskCacheSwitches: { TURBO_FORCE: "true", TURBO_ENV_MODE: "loose", NX_SKIP_NX_CACHE: "true" },
 
   linters: "eslint biome prettier oxlint stylelint xo standard semistandard tsd tstyche attw knip".split(" "),

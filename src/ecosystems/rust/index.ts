@@ -27,6 +27,8 @@ export const rust: Ecosystem = {
 
   buildOutput: ["target"],
   ignored: ({ has, usesGit }) => (has("Cargo.toml") || !usesGit ? ["/target/"] : []),
+  // Cargo unpacks a crate there when it first builds it.
+  buildCaches: ({ env, home }) => ["registry", "git"].map((name) => `${env.CARGO_HOME || `${home}/.cargo`}/${name}`),
 
   linters: ["rustfmt"],
   otherLinters: ["clippy", "fmt"],
