@@ -59,7 +59,8 @@ export class WorkerVerbs {
   takeWork(worker: Goal, runs: readonly CheckRun[] = []): void {
     const { goal } = this.#writer;
     const checked = runs.map((run) => ({ type: "checked", run }) as const);
-    this.#writer.append(agentReportOf(worker, goal), ...observationsOf(worker, goal), ...checked);
+    const summarised = { type: "summarised", summaries: worker.story.summaries } as const;
+    this.#writer.append(agentReportOf(worker, goal), ...observationsOf(worker, goal), summarised, ...checked);
   }
 
   /** Lets a new worker go on in an earlier one's session, with that one's blockers lifted. */

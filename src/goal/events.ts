@@ -74,6 +74,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   event("integrity", { report: integritySchema }),
   event("inspected", { inspection: inspectionSchema }),
   event("claimed", { summary: z.string(), snapshot: maybeText, changedTests: texts }),
+  /** The summaries of work that this goal took over from another. */
+  event("summarised", { summaries: texts }),
   /** `told` names the doubts that the agent hears once; claiming over them again calls the person. */
   event("claim-refused", { told: texts }),
   event("block-questioned", {}),

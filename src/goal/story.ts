@@ -18,9 +18,19 @@ export interface Story {
   testReasons: string[];
   /** The summaries of the claims that went to the person and were then worked on further. */
   earlierSummaries: string[];
+  /** Oldest first, the claims' summaries that together tell of the whole change. A later one often tells only of a fix. */
+  summaries: string[];
   launch: GoalLaunch | null;
 }
 
 export function noStory(): Story {
-  return { lastWords: null, testReasons: [], earlierSummaries: [], launch: null };
+  return { lastWords: null, testReasons: [], earlierSummaries: [], summaries: [], launch: null };
+}
+
+/** The agent's account of the whole change, however many claims it took. */
+export function wholeSummary({ story }: { story: Story }): string {
+  const sentences = story.summaries.map((summary) => summary.trim());
+  return sentences
+    .map((text, at) => (at === sentences.length - 1 || /[.!?]$/.test(text) ? text : `${text}.`))
+    .join(" ");
 }

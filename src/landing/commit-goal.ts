@@ -15,7 +15,7 @@ import { Store } from "../workspace/snapshots/store";
 import type { CommitContext } from "./blobs";
 import { buildersWork, type Step, type Work } from "./builders-work";
 import { commit, updateIndex } from "./commit";
-import { goalMessage, modelName } from "./message";
+import { goalMessage } from "./message";
 import { scopeOf, subjectOf } from "./subject";
 
 export interface GoalCommit {
@@ -72,7 +72,7 @@ async function makeCommit(engine: Engine, context: CommitContext, options: Commi
   const view = record.view();
   const subject =
     options.subject ?? subjectOf(goal.objective, await discoverCommitStyle(goal.cwd, env), scopeOf(files));
-  const message = goalMessage(view, subject, modelName(goal.settings.builderModel ?? model));
+  const message = goalMessage(view, subject, model);
   try {
     const limits = { timeoutMs: goal.settings.checkTimeout, signal: options.signal };
     await commit(context, { parent, entries: work.commit, message, ...limits });

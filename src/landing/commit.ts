@@ -10,18 +10,35 @@ import { killTree } from "../process/kill-tree";
 import type { Entries, Repo } from "../workspace/repo";
 import type { CommitContext } from "./blobs";
 
-export interface Commit {
+/** A hook, or a program that signs, may wait for ever. */
+export interface Limits {
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface Commit extends Limits {
   parent: string;
   entries: Entries;
   message: string;
-  timeoutMs: number;
-  signal?: AbortSignal;
 }
 
 const LOCK_TRIES = 10;
 const LOCK_WAIT_MS = 200;
 
-/** Commits exactly these entries, through an index of its own. The project's hooks and signing apply as usual. */
+/** Makes a commit that no branch has yet, signed if the project asks for that. No hook runs. */
+export async function commitTree(
+  repo: Repo,
+  { tree, parents, message }: { tree: string; parents: readonly string[]; message: string },
+  limits: Limits,
+): Promise<string> {
+  // Unlike `git commit`, `commit-tree` does not read this setting.
+  const mustSign = (await repo.try(["config", "--type=bool", "commit.gpgSign"])).stdout.toString().trim() === "true";
+  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
+  if (!mustSign) return repo.line(args, { input: message });
+  return runUnattended(repo, [...args, "--gpg-sign"], "the program that signs commits", { ...limits, input: message });
+}
+
+/** Commits exactly these entries on HEAD, through an index of its own. The project's hooks and signing apply as usual. */
 export async function commit(
   { repo, scratch }: CommitContext,
   { parent, entries, message, ...limits }: Commit,
@@ -34,17 +51,22 @@ export async function commit(
   await repo.stage(entries, parent, { env });
   const tree = await repo.line(["write-tree"], { env });
   if ((await repo.head()) !== parent) throw new GoalError("somebody else committed at the same moment.");
-  await runWithHooks(
-    repo,
-    ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", `--file=${file}`],
-    env,
-    limits,
-  );
+  const args = ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", `--file=${file}`];
+  await runUnattended(repo, args, "git commit, or a hook,", { ...limits, env });
 
   if ((await repo.line(["rev-parse", "HEAD^{tree}"])) === tree) return;
   // A hook changed the commit. It is changed back, since a hook's `git add` takes in the person's edits too.
-  await repo.git(["read-tree", tree], { env });
-  await repo.git(["commit", "--quiet", "--amend", "--no-edit", "--allow-empty", "--cleanup=verbatim"], { env });
+  const changed = await repo.head();
+  const again = await commitTree(
+    repo,
+    { tree, parents: [parent], message: await messageOfCommit(repo, changed) },
+    limits,
+  );
+  await repo.git(["update-ref", "-m", "goal-shell commit", "HEAD", again, changed]);
+}
+
+export async function messageOfCommit(repo: Repo, commit: string): Promise<string> {
+  return `${await repo.line(["show", "--no-patch", "--no-show-signature", "--format=%B", commit])}\n`;
 }
 
 export async function updateIndex(repo: Repo, entries: Entries, head: string): Promise<void> {
@@ -65,19 +87,20 @@ async function whenIndexIsFree(write: () => Promise<unknown>): Promise<void> {
   }
 }
 
-async function runWithHooks(
+/** Runs git with the programs that the project sets for it, and resolves with its output. `what` names it in an error. */
+export async function runUnattended(
   repo: Repo,
   args: string[],
-  env: NodeJS.ProcessEnv,
-  { timeoutMs, signal }: Pick<Commit, "timeoutMs" | "signal">,
-): Promise<void> {
+  what: string,
+  { timeoutMs, signal, env, input = "" }: Limits & { env?: NodeJS.ProcessEnv; input?: string },
+): Promise<string> {
   const ended = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal === undefined ? [] : [signal])]);
   if (signal?.aborted) throw new GoalError("the commit was interrupted.");
   const child = execa("git", args, {
     cwd: repo.place.top,
     env: { ...repo.env, ...env },
     extendEnv: false,
-    stdin: "ignore",
+    input,
     all: true,
     reject: false,
     // With no terminal, a hook or a passphrase prompt cannot draw over the screen or take its keys.
@@ -85,11 +108,11 @@ async function runWithHooks(
   });
   const kill = (): void => void (child.pid !== undefined && killTree(child.pid));
   ended.addEventListener("abort", kill);
-  const { failed, all } = await child;
+  const { failed, all, stdout } = await child;
   ended.removeEventListener("abort", kill);
-  if (!failed) return;
+  if (!failed) return stdout.trim();
   if (signal?.aborted) throw new GoalError("the commit was interrupted.");
-  if (ended.aborted) throw new GoalError(`git commit, or a hook, did not end within ${formatDuration(timeoutMs)}.`);
+  if (ended.aborted) throw new GoalError(`${what} did not end within ${formatDuration(timeoutMs)}.`);
   const said = oneLine(redact(all ?? "")).slice(-400);
-  throw new GoalError(`git commit, or a hook, refused it${said === "" ? "" : `: "${said}"`}.`);
+  throw new GoalError(`${what} refused it${said === "" ? "" : `: "${said}"`}.`);
 }

@@ -40,6 +40,14 @@ export function subjectOf(objective: string, style: Style, folder: string | null
   return prefix + (whole ?? `${wordsWithin(words, LONGEST_TITLE - prefix.length - 1)}…`);
 }
 
+/** The subject for a title from the person's list. Where the project shows no style, it keeps the one it was typed in. */
+export function subjectOfTitle(title: string, style: CommitStyle, folder: string | null): string {
+  const own: Style = OWN_PREFIX.test(title)
+    ? { form: "conventional", capitalised: false }
+    : { form: "plain", capitalised: /^\P{L}*\p{Lu}/u.test(title) };
+  return style.source === null ? subjectOf(title, own, null) : subjectOf(title, style, folder);
+}
+
 /** The first sentence of a text, fit to follow a commit title's prefix. */
 export function firstSentence(text: string, { capitalised }: Style): string {
   const [first = ""] = redact(text.trim())
@@ -79,7 +87,11 @@ export function withoutTriggers(text: string): string {
   return text
     .replaceAll("[", "(")
     .replaceAll("]", ")")
-    .replace(/\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +)(?=(?:[\w.-]+\/[\w.-]+)?#\d|https?:)/gi, "$1issue ");
+    .replace(/\*{3}NO_CI\*{3}/g, "NO CI")
+    .replace(
+      /\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +)(?=(?:[\w.-]+\/[\w.-]+)?#\d|GH-\d|https?:)/gi,
+      "$1issue ",
+    );
 }
 
 function isClosed(clause: string): boolean {

@@ -10,7 +10,9 @@ const COPIED = [
   ...(["tests", "experiments", "hiddenChecks", "droppedChecks", "steering", "measure", "attempts"] as const),
 ] as const;
 
-export interface Receipt extends Pick<GoalView, (typeof COPIED)[number]>, Omit<GoalView["story"], "launch"> {
+export interface Receipt
+  extends Pick<GoalView, (typeof COPIED)[number]>,
+    Omit<GoalView["story"], "launch" | "summaries"> {
   /** Null where Copilot reported none. */
   credits: number | null;
   repeat: number;

@@ -1,8 +1,11 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { GoalError, messageOf } from "../goal/errors";
+import type { Engine } from "../engine/engine";
+import { GoalError } from "../goal/errors";
 import { redact } from "../goal/redact";
+import { listSome } from "../goal/text";
 import { namesIn } from "../store/files";
+import { writeFiles } from "../workspace/write-files";
 
 /** This is an unfinished trail, written by goal-shell or by the goal skill. Its text is not to be trusted. */
 export interface InterruptedTrail {
@@ -45,23 +48,13 @@ export function newTrailName(root: string, objective: string): string {
   }
 }
 
-/** Writes the files that differ, and never through a link. */
-export function writeTrailFiles(root: string, name: string, files: Readonly<Record<string, string>>): void {
-  const folder = join(root, TRAILS, name);
-  try {
-    for (const path of [join(root, TRAILS), folder]) {
-      if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) throw new Error(`${path} is no folder`);
-    }
-    mkdirSync(folder, { recursive: true });
-    for (const [file, text] of Object.entries(files)) {
-      const path = join(folder, file);
-      if (readPlainFile(path) === text) continue;
-      rmSync(path, { force: true });
-      writeFileSync(path, text, { flag: "wx" });
-    }
-  } catch (error) {
-    throw new GoalError(`${TRAILS}/${name} cannot be written: ${messageOf(error)}.`);
-  }
+export function writeTrailFiles({ goal, env }: Engine, name: string, files: Readonly<Record<string, string>>): void {
+  const folder = `${TRAILS}/${name}`;
+  const wanted = Object.entries(files).map(
+    ([file, text]) => [`${folder}/${file}`, { content: Buffer.from(text) }] as const,
+  );
+  const result = writeFiles(goal.cwd, env, new Map(wanted));
+  if (!result.applied) throw new GoalError(`${folder} cannot be written: ${listSome(result.conflicts)} is in the way.`);
 }
 
 function readTrail(folder: string, name: string): InterruptedTrail | undefined {

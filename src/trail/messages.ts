@@ -1,8 +1,6 @@
 import type { Goal } from "../goal/goal";
-import { redact } from "../goal/redact";
-import { oneLine } from "../goal/text";
-import { modelName } from "../landing/message";
-import { firstSentence, LONGEST_TITLE, subjectOf, typeOf, withoutTriggers, wordsWithin } from "../landing/subject";
+import { messageText, modelName } from "../landing/message";
+import { firstSentence, LONGEST_TITLE, subjectOf, typeOf, wordsWithin } from "../landing/subject";
 import type { Iteration } from "./iterations";
 import type { TrailState } from "./state";
 
@@ -10,7 +8,6 @@ type Wording = Pick<TrailState, "style" | "scope" | "model">;
 
 /** The scope of a trail whose files have no folder in common. */
 export const NO_SCOPE = "goal";
-const LONGEST_BODY = 1500;
 
 export function builderMessage(goal: Goal, wording: Wording, number: number, { summary }: Iteration): string {
   const words = number === 1 ? goal.objective : `address the findings of iteration ${number - 1}`;
@@ -43,9 +40,6 @@ function title({ style, scope }: Wording, type: string, mark: string, text: stri
   return prefix + wordsWithin(firstSentence(text, style), LONGEST_TITLE - prefix.length);
 }
 
-/** Every line of the body is quoted, so none can be a trailer, a scissors line or the start of a patch. */
-function message(heading: string, body: string | null, assistant: string): string {
-  const text = withoutTriggers(oneLine(redact(body ?? ""), LONGEST_BODY));
-  const quoted = (text.match(/\S.{0,69}(?=\s|$)|\S{70}/gu) ?? []).map((line) => `> ${line}`).join("\n");
-  return `${[heading, quoted, `Assisted-by: ${assistant}`].filter(Boolean).join("\n\n")}\n`;
+function message(subject: string, summary: string | null, assistant: string): string {
+  return messageText({ subject, summary, trailers: { "Assisted-by": assistant } });
 }

@@ -70,7 +70,7 @@ async function makeMissingCommits(job: Job): Promise<void> {
     while (state.commits < iterations.length * 2) await commitNext(job);
   } finally {
     const phase = goal.status === "cancelled" ? "cancelled" : undefined;
-    writeTrailFiles(goal.cwd, state.name, trailFiles(goal, state, iterations, phase));
+    writeTrailFiles(engine, state.name, trailFiles(goal, state, iterations, phase));
   }
   if (state.leftOut.length > 0) record.warn(leftOutText(state));
 }
@@ -98,7 +98,7 @@ async function commitNext(job: Job): Promise<void> {
   const files = isBuilders
     ? trailFiles(goal, state, iterations.slice(0, at), "inspecting")
     : trailFiles(goal, state, iterations.slice(0, at + 1));
-  writeTrailFiles(goal.cwd, state.name, files);
+  writeTrailFiles(engine, state.name, files);
   const documents = await storeDocuments(job, files, `inspector-feedback-${number}.md`);
   const index = [...work.index, ...documents].map(([path, entry]): [string, Entry | null] => [path, entry ?? null]);
   state.landing = { parent, mark: isBuilders ? "[B]" : "[I]", index, leftOut: work.leftOut };

@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { readCopilotArgs } from "../../agent/copilot/arguments";
 import { readList } from "../../backlog/lists/read-list";
 import { COMMITS_ANYWAY, withoutChecks } from "../../backlog/open-backlog";
@@ -7,9 +7,10 @@ import { defaultBranch } from "../../backlog/paths";
 import { readGoalFile } from "../../config/goal-file";
 import { loadConfig } from "../../config/load";
 import { rootOf, termsOf } from "../../engine/open-goal";
-import { GoalError, messageOf, UsageError } from "../../goal/errors";
+import { GoalError, UsageError } from "../../goal/errors";
 import { redact } from "../../goal/redact";
 import { DEFAULT_SETTINGS, type GoalOptions, hasCommands } from "../../goal/settings";
+import { listSome } from "../../goal/text";
 import { actorOf } from "../../integrations/requests/actor";
 import {
   type BacklogRequest,
@@ -21,6 +22,7 @@ import { planWorkflow, type WorkflowRequest } from "../../integrations/workflow/
 import { hiddenCheckSecrets, renderWorkflow, type Workflow } from "../../integrations/workflow/render-workflow";
 import { realPath } from "../../store/paths";
 import { findRepository } from "../../workspace/snapshots/repository";
+import { writeFiles } from "../../workspace/write-files";
 import { goalToRead } from "../caller";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
@@ -64,7 +66,7 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   };
   const plan = backlog ? planBacklogWorkflow(request, backlog) : planWorkflow(request);
   const text = backlog ? renderBacklogWorkflow(plan, backlog) : renderWorkflow(plan);
-  const path = flags.write ? write(join(top, ".github", "workflows", `${plan.name}.yml`), text, flags.force) : null;
+  const path = flags.write ? write(top, `.github/workflows/${plan.name}.yml`, text, { flags, env }) : null;
   for (const line of advice(
     plan,
     backlog?.acceptChecks ? { check: backlog.items.flatMap(({ checks }) => checks), ...options } : options,
@@ -118,19 +120,21 @@ function goalsOf(
   }
 }
 
-function write(path: string, text: string, force: boolean | undefined): string {
+function write(
+  top: string,
+  name: string,
+  text: string,
+  { flags, env }: Pick<Invocation<WorkflowFlags>, "flags" | "env">,
+): string {
+  const path = join(top, name);
   const exists = statSync(path, { throwIfNoEntry: false })?.isFile() === true;
-  if (exists && !force && readFileSync(path, "utf8") !== text) {
+  if (exists && !flags.force && readFileSync(path, "utf8") !== text) {
     throw new UsageError(
       `${relative(".", path)} exists, and differs. Choose another --name, or replace it with --force.`,
     );
   }
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { flag: exists ? "w" : "wx" });
-  } catch (error) {
-    throw new GoalError(`Cannot write ${path}: ${messageOf(error)}`);
-  }
+  const result = writeFiles(top, env, new Map([[name, { content: Buffer.from(text) }]]));
+  if (!result.applied) throw new GoalError(`Cannot write ${path}: ${listSome(result.conflicts)} is in the way.`);
   return path;
 }
 
