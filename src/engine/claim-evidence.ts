@@ -1,12 +1,12 @@
 import { discoverChecks } from "../checks/discover";
 import { audit } from "../goal/audit";
-import { currentExperiments, wereRed } from "../goal/audit-basis";
+import { currentExperiments } from "../goal/audit-basis";
 import { baselineRun, checkViews } from "../goal/check-state";
 import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import { EXPERIMENT_TEXTS, type ExperimentName } from "../goal/experiments";
 import { currentSnapshot, type Goal } from "../goal/goal";
-import { hiddenCheckViews } from "../goal/hidden-checks";
+import { wereRed } from "../goal/grounds";
 import { commandsOf } from "../goal/settings";
 import type { IntegrityQuestion, ProjectFiles } from "../proof/project-files";
 import type { EventWriter } from "./event-writer";
@@ -25,23 +25,21 @@ export async function examineGreenChecks({ writer, project, signal }: Gathering)
   const green = checkViews(goal).every(({ streak }) => streak >= goal.settings.repeat);
   const question = questionOf(goal, currentSnapshot(goal), signal);
   if (question === undefined || !green) return;
-  const sound = hasNoOtherGap(goal);
-  if (sound && goal.settings.hiddenCheck.length > 0) {
-    const result = await showing(writer, "hidden", project.runHiddenChecks(question));
-    signal.throwIfAborted();
-    if (question.settings === goal.settings) writer.append({ type: "hidden-checked", result });
-  }
   const earlier = currentExperiments(goal);
   const settled = earlier?.ran && ![...earlier.causes, earlier.newTests].some((one) => one?.finding === "unchecked");
-  const experiments =
-    sound && !hiddenCheckViews(goal).some(({ state }) => state === "fail")
-      ? { wereRed: wereRed(checkViews(goal)).map(({ command }) => command), known: settled ? earlier : undefined }
-      : undefined;
-  const report = await project
-    .integrity({ ...question, experiments, onProgress: (experiment) => record.show({ experiment }) })
+  const { baseline, current, settings, ...known } = question;
+  const { hidden, integrity } = await project
+    .prove(baseline, current, settings, {
+      ...known,
+      until: hasNoOtherGap(goal) ? undefined : "integrity",
+      wereRed: wereRed(checkViews(goal)).map(({ command }) => command),
+      experiments: settled ? earlier : undefined,
+      onProgress: (experiment) => record.show({ experiment }),
+    })
     .finally(() => record.show({ experiment: null }));
   signal.throwIfAborted();
-  writer.append({ type: "integrity", report });
+  if (hidden !== null && settings === goal.settings) writer.append({ type: "hidden-checked", result: hidden });
+  if (integrity !== null) writer.append({ type: "integrity", report: integrity });
 }
 
 /** Gives a baseline to each check that was added after the start. */

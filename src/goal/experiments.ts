@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { linesSchema } from "./lines";
 
 export const namedTest = z.object({ name: z.string(), file: z.string() });
 
@@ -57,6 +58,12 @@ export const experimentsSchema = z.object({
   newTests: z.nullable(newTestsSchema),
   /** Each place where the code seems written to a test. */
   writtenToTest: z.array(z.string()),
+  /** Absent where no line could be measured. */
+  lines: z.optional(linesSchema),
+  /** Why some or all of the changed code could not be measured, as a clause. */
+  whyUnmeasured: z.optional(z.string()),
+  /** The changed functions that the checks never call, as in `ship (src/ship.js:12)`. */
+  neverCalled: z.optional(z.array(z.string())),
 });
 export type Experiments = z.infer<typeof experimentsSchema>;
 
@@ -76,7 +83,8 @@ export const hiddenResultSchema = z.object({
 export type HiddenResult = z.infer<typeof hiddenResultSchema>;
 
 export const EXPERIMENT_TEXTS = {
-  baseline: "running a new check on the old files",
+  baseline: "running a check on the old files",
+  checks: "running the checks",
   replay: "running the original tests on the new code",
   control: "trying the checks in a temporary copy of the project",
   "old-files": "checking that the old files still fail",

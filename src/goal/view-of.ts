@@ -25,7 +25,7 @@ const COMPLETION_STATUS: Readonly<Record<Status, GoalView["completionStatus"]>> 
 export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
   const queue = [...goal.items.values()];
   const issues = queue.filter((item) => item.kind === "issue");
-  const { ran, causes = [], newTests = null, writtenToTest = [] } = currentExperiments(goal) ?? {};
+  const { ran, causes = [], newTests = null, writtenToTest = [], whyUnmeasured } = currentExperiments(goal) ?? {};
   const lines = goal.completion?.audit ?? auditLines(audit(goal).findings);
   return {
     id: goal.id,
@@ -67,7 +67,8 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     changedFiles: { count: goal.evidence.files?.changed ?? 0, first: goal.evidence.files?.first ?? [] },
     story: { ...goal.story },
     tests: testsOf(goal),
-    experiments: ran ? { causes, newTests, writtenToTest } : null,
+    lines: currentExperiments(goal)?.lines ?? null,
+    experiments: ran ? { causes, newTests, writtenToTest, ...(whyUnmeasured && { whyUnmeasured }) } : null,
     audit: lines,
     inspection:
       goal.evidence.inspections.get(currentSnapshot(goal) ?? "") ??

@@ -2,6 +2,7 @@ import type { Todo } from "./activity";
 import type { Cause } from "./causes";
 import type { CheckRun, FileChange, Inspection, SnapshotId, TestCounts } from "./evidence";
 import type { Experiments, HiddenResult, RunningExperiment, TestChanges } from "./experiments";
+import type { Lines } from "./lines";
 import type { AuditLine, Basis, Notes, Outcome, QueueItem, Requirement, Resolution, Status } from "./records";
 import type { Settings } from "./settings";
 import type { SteeringEntry } from "./steering-entry";
@@ -159,8 +160,10 @@ export interface GoalView extends Notes, Live {
   story: Story;
   /** Null where no runner gave results by test. */
   tests: TestChanges | null;
+  /** Which changed lines of logic ran. Null until a claim has measured that, and where it could not. */
+  lines: Lines | null;
   /** What the experiments showed about today's files; null until they have run. */
-  experiments: Pick<Experiments, "causes" | "newTests" | "writtenToTest"> | null;
+  experiments: Pick<Experiments, "causes" | "newTests" | "writtenToTest" | "whyUnmeasured"> | null;
   audit: AuditLine[];
   inspection: Inspection | null;
   /** The audit lines that a person overrode in approving. */

@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { type CheckResults, type RunChecksOptions, runChecks } from "../checks/run-checks";
-import type { CheckRun, FileChange, Files, Integrity, PersonEdit, SnapshotId } from "../goal/evidence";
-import type { HiddenResult } from "../goal/experiments";
+import type { CheckRun, FileChange, Files, PersonEdit, SnapshotId } from "../goal/evidence";
 import { redact } from "../goal/redact";
 import type { Settings } from "../goal/settings";
 import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
@@ -14,11 +13,10 @@ import { applyPatch, makePatch } from "../workspace/snapshots/patch";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
-import { type ClaimQuestion, examineClaim } from "./examine-claim";
-import { runHiddenChecks } from "./hidden-checks";
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
 import { takeLateBaseline } from "./late-baseline";
+import { type Proof, type ProveOptions, prove } from "./prove";
 
 export type { CheckResults, IntegrityQuestion, RunChecksOptions };
 
@@ -89,17 +87,12 @@ export class ProjectFiles {
     return runChecks(this.store, settings, options);
   }
 
-  /** Whether checks that are green on `current` still mean what they meant at the baseline, and why they are green. */
-  integrity(question: ClaimQuestion): Promise<Integrity> {
-    return examineClaim(this.store, question);
+  prove(from: SnapshotId, to: SnapshotId, checks: Settings, options?: ProveOptions): Promise<Proof> {
+    return prove(this.store, from, to, checks, options);
   }
 
   async lateBaseline(question: IntegrityQuestion, commands: readonly string[]): Promise<CheckRun[]> {
     return takeLateBaseline(await readContext(this.store, question), commands);
-  }
-
-  runHiddenChecks(question: IntegrityQuestion): Promise<HiddenResult> {
-    return runHiddenChecks(this.store, question);
   }
 
   /** Makes a new or empty folder a working copy of today's files. */

@@ -60,6 +60,19 @@ test("verify holds only on the same files with the checks green again, and store
   expect(contentsOf(dirname(journal(id)))).toEqual(stored);
 });
 
+test("verify runs the hidden checks for the person, and never for the agent", async () => {
+  const { person, agent, sandbox, open, fix } = project({ ".gitignore": "broken\n" });
+  await open("--hidden-check", "test ! -e broken");
+  fix();
+  await person("finish", ...CLAIM);
+  expect(await person.json("verify")).toMatchObject({ exitCode: 0, hiddenChecks: [{ state: "pass" }] });
+  sandbox.write("broken", "");
+  const failed = await person("verify");
+  expect(failed).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("hidden-1: fail") });
+  expect(failed.stdout + failed.stderr).not.toContain("broken");
+  expect(await agent.json("verify")).toMatchObject({ exitCode: 0, hiddenChecks: [{ state: "unrun" }] });
+});
+
 test("what a check writes does not break the next verification", async () => {
   const { person, open, fix } = project();
   await open("--guard", "echo $$ > report-$$.txt");

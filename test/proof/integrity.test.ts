@@ -29,8 +29,8 @@ async function goal(terms: (root: string) => Partial<Settings> = () => ({}), fil
       project.shell(script);
       const { snapshot, runs } = await project.project.runChecks(settings);
       expect(runs.filter(({ result }) => result !== "pass")).toEqual([]);
-      const from = { baseline: baseline.snapshot, baselineRuns: baseline.runs };
-      return project.newProjectFiles().integrity({ ...from, current: snapshot, runs, settings, personEdits, signal });
+      const known = { until: "integrity" as const, baselineRuns: baseline.runs, runs, personEdits, signal };
+      return (await project.newProjectFiles().prove(baseline.snapshot, snapshot, settings, known)).integrity;
     },
   };
 }

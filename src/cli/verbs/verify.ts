@@ -2,12 +2,15 @@ import { constants, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { backlogAround } from "../../backlog/paths";
+import { hiddenCheckId } from "../../goal/check-id";
 import { GoalError } from "../../goal/errors";
 import { type CheckRun, describeCounts, type FileChange, type SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
 import { listSome, oneLine, plural } from "../../goal/text";
-import { isInsideCheck } from "../../integrations/requests/actor";
+import type { HiddenCheckView } from "../../goal/view";
+import { actorOf, isInsideCheck } from "../../integrations/requests/actor";
 import { ProjectFiles } from "../../proof/project-files";
+import { WORKING_FILES } from "../../proof/prove";
 import { namesIn } from "../../store/files";
 import { goalDir, makeRuntimeDir, stateHome } from "../../store/home";
 import { goalToRead, type WhichFlags } from "../caller";
@@ -15,11 +18,15 @@ import { interruptible } from "../interruptible";
 import { EXIT_CODES, note, print } from "../output";
 import type { Invocation } from "../verb";
 
+const NOT_RUN = "not run, since hidden checks run only for the person, once the others pass";
+
 interface Verification {
   snapshot: SnapshotId;
   /** These files changed after the goal was completed. */
   changed: FileChange[];
   checks: Pick<CheckRun, "command" | "result" | "exitCode" | "counts" | "excerpt">[];
+  /** They run only for the person, and only once the other checks pass. */
+  hiddenChecks: HiddenCheckView[];
 }
 
 /** The proof holds when the files are those that it was made on, and every check passes on them again. */
@@ -39,9 +46,12 @@ export async function verify({ flags, json, env }: Invocation<WhichFlags>): Prom
   }
 
   const found = await interruptible((signal) =>
-    withCopiedSnapshots(goal, env, (project) => checkAgain(project, goal, proved, signal)),
+    withCopiedSnapshots(goal, env, (project) => checkAgain(project, goal, proved, actorOf(env) === "person", signal)),
   );
-  const holds = found.changed.length === 0 && found.checks.every(({ result }) => result === "pass");
+  const holds =
+    found.changed.length === 0 &&
+    found.checks.every(({ result }) => result === "pass") &&
+    found.hiddenChecks.every(({ state }) => state === "pass" || state === "unrun");
   const { basis } = completion;
   const text = [
     holds ? `The proof holds on today's files (${basis}).` : "The proof does not hold on today's files.",
@@ -55,26 +65,39 @@ async function checkAgain(
   project: ProjectFiles,
   goal: Goal,
   proved: SnapshotId,
+  forPerson: boolean,
   signal: AbortSignal,
 ): Promise<Verification> {
-  const onStart = (command: string): void => note(`Running ${oneLine(command, 200)}`);
+  const { settings, evidence } = goal;
   const before = await project.snapshot();
-  const { snapshot, runs } = await project.runChecks(goal.settings, {
-    signal,
-    onStart,
-    baselineRuns: goal.evidence.baseline?.runs,
-  });
-  // A check may format or regenerate files, so the comparison uses the files from before it ran.
-  const changed = await project.changes(proved, before === proved ? snapshot : before);
-  const last = new Map(runs.map((run) => [run.command, run]));
-  const checks = [...last.values()].map(({ command, result, exitCode, counts, excerpt }) => ({
-    command,
-    result,
-    exitCode,
-    counts,
-    excerpt,
-  }));
-  return { snapshot, changed, checks };
+  const { snapshot, checks, hidden } = await project.prove(
+    proved,
+    WORKING_FILES,
+    forPerson ? settings : { ...settings, hiddenCheck: [] },
+    {
+      until: "checks",
+      baselineRuns: evidence.baseline?.runs,
+      signal,
+      onCheck: (command) => note(`Running ${oneLine(command, 200)}`),
+      onProgress: () => note("Running the hidden checks"),
+    },
+  );
+  return {
+    snapshot,
+    // A check may format or regenerate files, so the comparison uses the files from before it ran.
+    changed: await project.changes(proved, before === proved ? snapshot : before),
+    checks: checks.map(({ command, result, exitCode, counts, excerpt }) => ({
+      command,
+      result,
+      exitCode,
+      counts,
+      excerpt,
+    })),
+    hiddenChecks: settings.hiddenCheck.map((_, at) => ({
+      id: hiddenCheckId(at),
+      state: hidden?.checks[at]?.state ?? "unrun",
+    })),
+  };
 }
 
 /** Works on a copy of the goal's snapshots, so that its own snapshots and logs stay as they are. */
@@ -100,16 +123,17 @@ async function withCopiedSnapshots<Result>(
   }
 }
 
-function describe({ changed, checks }: Verification): string[] {
+function describe({ changed, checks, hiddenChecks }: Verification): string[] {
   const names = changed.map(({ path, change }) => `${oneLine(path)} (${change})`);
   return [
     changed.length === 0
       ? "Files: the same."
       : `Files: ${plural(changed.length, "change")} since: ${listSome(names, 10)}.`,
-    ...(checks.length === 0 ? ["Checks: the goal has none."] : []),
+    ...(checks.length + hiddenChecks.length === 0 ? ["Checks: the goal has none."] : []),
     ...checks.flatMap(({ command, result, counts, excerpt }) => [
       `Check: ${oneLine(command, 200)}: ${result}${counts === null ? "" : ` (${describeCounts(counts)})`}`,
       ...(result === "pass" || excerpt === "" ? [] : [excerpt.replace(/^/gm, "  ")]),
     ]),
+    ...hiddenChecks.map(({ id, state }) => `Check: ${id}: ${state === "unrun" ? NOT_RUN : state}`),
   ];
 }

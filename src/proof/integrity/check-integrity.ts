@@ -5,8 +5,6 @@ import { listSome } from "../../goal/text";
 import { matchGlobs } from "../../workspace/globs";
 import { changedIgnoredConfig } from "../../workspace/snapshots/ignored-config";
 import type { Store } from "../../workspace/snapshots/store";
-import { takeSnapshot } from "../../workspace/snapshots/take-snapshot";
-import { listChanges } from "../../workspace/snapshots/trees";
 import { runOnMix } from "../run-on-mix";
 import { compareCounts } from "./compare-counts";
 import { namesProject, type ProofContext } from "./context";
@@ -24,7 +22,7 @@ const MAX_FINDINGS_TOLD = 3;
 
 /** Finds out whether the checks, which are green now, still mean what they meant at the baseline. */
 export async function checkIntegrity(context: ProofContext): Promise<Integrity> {
-  const { store, edits, protection, settings, current, signal } = context;
+  const { store, edits, protection, settings, signal } = context;
   const allowed = matchGlobs(settings.allowEdits);
   const inline = changedInlineTests(edits, {
     cargo: protection.words.has("cargo"),
@@ -83,18 +81,6 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
     if (!allowed(path)) findings.push({ verdict: "review", files: [path], detail: `${path} now ${does}` });
   }
   if (findings.length === 0) findings.push(...(await findVanishedTests(context, seen, helped)));
-  // A replay copies the working files, so its result is about `current` only if they have not changed since.
-  if (
-    findings.length === 0 &&
-    forbidden.length + replayedInline.length > 0 &&
-    (await listChanges(store, current, await takeSnapshot(store))).length > 0
-  ) {
-    findings.push({
-      verdict: "review",
-      files: [],
-      detail: `${describeChanges(forbidden)}, and files changed while the original tests ran`,
-    });
-  }
   return conclude(context, findings, forbidden, helped);
 }
 
