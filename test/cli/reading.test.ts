@@ -70,7 +70,10 @@ test("verify runs the hidden checks for the person, and never for the agent", as
   const failed = await person("verify");
   expect(failed).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("hidden-1: fail") });
   expect(failed.stdout + failed.stderr).not.toContain("broken");
-  expect(await agent.json("verify")).toMatchObject({ exitCode: 0, hiddenChecks: [{ state: "unrun" }] });
+  expect(await agent("s1").json("verify")).toMatchObject({
+    ok: true,
+    hiddenChecks: [{ state: "unrun" }],
+  });
 });
 
 test("what a check writes does not break the next verification", async () => {
