@@ -29,7 +29,7 @@ export interface MarkdownLine {
 const BULLET = /^(?:[-*+–—](?:\s+|(?=\[.?\]))|[•◦▪‣·●○■]\s*|\(?(?:\d{1,9}|[a-z])[.)]\s+)/;
 const CHECKBOX = /^(?:\[\s{0,3}(?:([xX✓✔])|[-~/])?\s{0,3}\](?![(:])|[☐⬜]|([☑☒✓✔✅]))\ufe0f?\s*/;
 const RULE = /^[-*_][-*_\s]+[-*_]$/;
-const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n\s*[\w"'-]+ ?[:=](?:.*\n){1,200}?\1[ \t]*(?=\n|$)/;
+const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n\s*[\w"'-]+ ?[:=](?:.*\n){1,20000}?\1[ \t]*(?=\n|$)/;
 
 // A quotation stays plain text, so that a quoted heading or task is never taken for the file's own.
 const parser = markdownIt({ html: true }).disable(["blockquote", "reference", "inline", "text_join"]);
@@ -49,7 +49,7 @@ export function readMarkdown(text: string): MarkdownLine[] {
   const lines = text.split("\n").map(lineOf);
   const frontMatter = FRONT_MATTER.exec(text)?.[0].split("\n").length ?? 0;
   for (const line of lines.slice(0, frontMatter)) line.kind = "front-matter";
-  const tokens = parser.parse(lines.map(tidy).join("\n"), {});
+  const tokens = parser.parse(withoutInnerFences(lines.map(tidy)).join("\n"), {});
   for (const [at, token] of tokens.entries()) {
     if (token.map === null || token.level > Number(token.type === "list_item_open")) continue;
     const block = lines.slice(...token.map).filter(({ kind }) => kind !== "blank" || token.type === "fence");
@@ -73,6 +73,22 @@ function tidy({ kind, text }: MarkdownLine): string {
   const bare = text.replace(BULLET, "");
   if (bare === text && !CHECKBOX.test(text)) return text.replace(/^#{2,6}(?=\p{L})/u, "$& ");
   return /^(```[^`]*|~~~.*)$/.test(bare) ? bare : "- item";
+}
+
+/** People put code blocks into a sample of Markdown without making the outer fence longer, as the standard asks. */
+function withoutInnerFences(texts: string[]): string[] {
+  let outer = "";
+  let isInner = false;
+  return texts.map((text) => {
+    const [, fence, language] = /^(`{3,}|~{3,})\s*(\S*)/.exec(text) ?? [];
+    if (outer === "" && fence !== undefined) outer = text;
+    else if (fence === undefined || !outer.startsWith(fence) || outer[fence.length] === fence[0]) return text;
+    else if (isInner || (language !== "" && /^\W+(md|markdown)$/i.test(outer))) {
+      isInner = language !== "";
+      return "code";
+    } else if (language === "") outer = "";
+    return text;
+  });
 }
 
 const MARKERS: Record<string, (block: MarkdownLine[], token: Token) => void> = {

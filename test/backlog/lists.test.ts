@@ -50,7 +50,9 @@ test.each(Object.keys(TYPED))("each Markdown list reads the same with %s", async
   cpSync(fixture("kiro/requirements.md"), join(folder, "requirements.md"));
   for (const file of ["checklist.md", "spec-kit.md", "kiro/tasks.md"]) {
     writeFileSync(join(folder, "tasks.md"), TYPED[name](textOf(file)));
-    expect(await readList(join(folder, "tasks.md"))).toEqual(await readList(fixture(file)));
+    // The text around the items is kept as it was typed.
+    const brief = expect.objectContaining({ objective: null });
+    expect(await readList(join(folder, "tasks.md"))).toEqual({ ...(await readList(fixture(file))), brief });
   }
 });
 
@@ -134,7 +136,7 @@ test.each([
   [`- [ ] ${"long ".repeat(30_000)}`, "f, line 1: item 1 is too long for one goal"],
   [textOf("task-master.json").replace('"1.2"', "8"), 'f, line 16: item 2 needs "8"'],
   [textOf("prd.json").replace('["It sums"]', "[5]"), 'f, line 10: "acceptanceCriteria.0" must be text.'],
-  ['[{"number":1}]', "gh issue list --json number,title,body"],
+  ['[{"number":1}]', "gh issue list --limit 1000 --json number,title,body"],
   ['{"name":"shop"}', "this JSON is no list of tasks"],
 ])("a faulty list is refused with its line (%#)", (text, message) => {
   expect(() => parseList(text, "f")).toThrow(message);

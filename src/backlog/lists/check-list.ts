@@ -2,6 +2,7 @@ import { SIZE_LIMITS } from "../../goal/limits";
 import { listSome, oneLine } from "../../goal/text";
 import { type Entry, ListFault, type ListItem } from "./list";
 
+const LONGEST_KEY = 200;
 const MAX_DEPENDENCIES = 2_000_000;
 /** The objective also holds a few lines about the backlog. */
 const MAX_ITEM_CHARACTERS = SIZE_LIMITS.objective - 1000;
@@ -11,7 +12,9 @@ export function checkList(entries: Entry[]): ListItem[] {
   const byKey = new Map<string, Entry>();
   let dependencies = 0;
   for (const entry of entries) {
-    entry.key = oneLine(entry.key, 60);
+    entry.key = oneLine(entry.key);
+    if (entry.key.length > LONGEST_KEY)
+      throw new ListFault(entry.at, `this id has more than the limit of ${LONGEST_KEY} characters. Shorten it.`);
     if (byKey.has(entry.key.toLowerCase()))
       throw new ListFault(entry.at, `the id ${entry.key} is used a second time. Give each item its own.`);
     byKey.set(entry.key.toLowerCase(), entry);
@@ -28,8 +31,8 @@ function neededBy(entry: Entry, byKey: Map<string, Entry>): Entry[] {
   const needed = new Set<Entry>();
   for (const key of entry.after) {
     const other = byKey.get(key.toLowerCase());
-    if (other !== undefined) needed.add(other);
-    else if (entry.mark === "open") {
+    if (other !== undefined && other.mark !== "cancelled") needed.add(other);
+    else if (other === undefined && entry.mark === "open") {
       const problem = `item ${entry.key} needs "${oneLine(key, 60)}", which is not in the list`;
       const known = listSome([...byKey.values()].map((each) => each.key));
       throw new ListFault(entry.afterAt?.get(key) ?? entry.at, `${problem}. The items are ${known}.`);
@@ -64,8 +67,9 @@ function circleFault(circle: Entry[]): ListFault {
   return new ListFault(written ?? (circle[0] as Entry).at, message);
 }
 
-function itemOf({ key, details, checks, mark, at, ...entry }: Entry, needed: Entry[]): ListItem {
+function itemOf({ key, details, checks, group, at, ...entry }: Entry, needed: Entry[]): ListItem {
   const title = oneLine(entry.title);
+  const mark = entry.mark === "open" || entry.mark === "done" ? entry.mark : "put-off";
   const [requirements = [], tasks = []] = [entry.requirements, entry.tasks].map((list) =>
     list.map((text) => text.trim()).filter(Boolean),
   );
@@ -79,5 +83,15 @@ function itemOf({ key, details, checks, mark, at, ...entry }: Entry, needed: Ent
     const limits = `${MAX_ITEM_CHARACTERS} characters of text, and ${SIZE_LIMITS.list} criteria or sub-tasks of ${SIZE_LIMITS.entry} characters each`;
     throw new ListFault(at, `item ${key} is too long for one goal, which takes ${limits}. Split it.`);
   }
-  return { key, title, details, requirements, tasks, checks, after: needed.map((each) => each.key), mark };
+  return {
+    key,
+    title,
+    details,
+    requirements,
+    tasks,
+    checks,
+    after: needed.map((each) => each.key),
+    mark,
+    ...(group && { group }),
+  };
 }

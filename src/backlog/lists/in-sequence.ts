@@ -5,7 +5,7 @@ export function putInSequence(items: Entry[], runsBeside: (item: Entry, group: E
   let needed: Entry[] = [];
   let group: Entry[] = [];
   let keys: string[] = [];
-  for (const item of items) {
+  for (const item of items.filter(({ mark }) => mark === "open" || mark === "done")) {
     if (group.length > 0 && !runsBeside(item, group)) {
       // A ticked task in the middle does not free the later ones from the open ones before it.
       const allDone = group.every(({ mark }) => mark === "done");

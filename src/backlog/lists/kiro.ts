@@ -1,22 +1,23 @@
 import { type MarkdownLine, readMarkdown } from "../../config/markdown-lines";
 import { putInSequence } from "./in-sequence";
 import { type Entry, paragraphs, type Reading } from "./list";
-import { type Bullet, entryOf, type Section, type Task } from "./outline";
+import { type Bullet, DIRECTIVE, entryOf, type Task } from "./outline";
+import type { Section } from "./sections";
 
 /** A star after the checkbox marks a task as optional. */
-export const KIRO_NUMBER = /^(\\?\*\s+)?(?:\*\*)?(\d+)(?:((?:\.\d+)+)\.?|\.)\s+/;
+export const KIRO_NUMBER = /^(\\?\*\s+)?(?:\*\*)?(\d+)(?:((?:\.\d+)+[a-z]?)\.?|\.)(?:\*\*)?\s+/;
 const REFERENCE = /^[*_]*(?:validates:\s*)?requirements?[*_:\s]+((?:all\b|\d).*)/i;
 
-/** Kiro's tasks.md. `requirements` is the requirements.md beside it, whose criteria the tasks name by number. */
+/** The tasks.md of Kiro or OpenSpec. `requirements` is the requirements.md beside it, whose criteria the tasks name by number. */
 export function readKiro(found: Task[], sections: Section[], requirements: string): Reading {
   const criteria = criteriaOf(readMarkdown(requirements));
   const warnings: string[] = [];
   const items = nestByNumber(found).map((task) => {
-    const [whole = "", , key = `line-${task.line}`, part = ""] = KIRO_NUMBER.exec(task.text) ?? [];
+    const [whole = "", , key = "", part = ""] = KIRO_NUMBER.exec(task.text) ?? [];
     const bullets = [...task.bullets, ...task.prose.map((text) => ({ ...task, text, box: null }))];
-    const checks = bullets.filter(({ text }) => /^check:/i.test(text));
-    const title = task.text.slice(whole.length).replace(whole.includes("**") ? "**" : "", "");
-    const entry = entryOf({ ...task, bullets: checks, prose: [] }, key + part, title);
+    const directives = bullets.filter(({ text }) => DIRECTIVE.test(text));
+    const title = task.text.slice(whole.length).replace(whole.split("**").length === 2 ? "**" : "", "");
+    const entry = entryOf({ ...task, bullets: directives, prose: [] }, key + part, title);
     addBullets(entry, bullets, criteria);
     if (entry.mark === "done" && entry.tasks.length > 0)
       warnings.push(`Task ${entry.key} is ticked and counts as done, though it has open sub-tasks.`);
@@ -27,7 +28,7 @@ export function readKiro(found: Task[], sections: Section[], requirements: strin
   const runsBeside = (item: Entry, group: Entry[]): boolean =>
     group.every(({ key }) => Number(waves.get(item.key)?.at(-1)) <= Number(waves.get(key)?.[0]));
   putInSequence(items, runsBeside);
-  return { format: "Kiro", items, warnings };
+  return { format: items.every(({ key }) => key.includes(".")) ? "OpenSpec" : "Kiro", items, warnings };
 }
 
 /** Sub-tasks are often not indented, so `3.1` goes under `3` by its number. */
@@ -55,7 +56,7 @@ function addBullets(entry: Entry, bullets: Bullet[], criteria: Map<string, strin
     if (isWanted) for (const criterion of texts) named.add(criterion);
     if (isOptional) details.push(`- Optional: ${text.replace(/^\\?\*\s+/, "")}`);
     else if (box !== null) details.push(`- ${box === "ticked" ? "Done already: " : ""}${text}`);
-    else if (texts.length < Math.max(numbers.length, 1) && !/^check:/i.test(text)) details.push(`  - ${text}`);
+    else if (texts.length < Math.max(numbers.length, 1) && !DIRECTIVE.test(text)) details.push(`  - ${text}`);
   }
   entry.requirements = [...named];
   entry.details = paragraphs(details.join("\n"));

@@ -1,6 +1,11 @@
 import type { JSONPath } from "jsonc-parser";
+import type { Standing } from "./standing";
 
-export type ListFormat = "Markdown" | "spec-kit" | "Kiro" | "Ralph" | "Task Master" | "GitHub issues";
+export type ListFormat =
+  "Markdown" | "spec-kit" | "Kiro" | "OpenSpec" | "Ralph" | "Task Master" | "beads" | "GitHub issues";
+
+/** The way out of a file that cannot be read as a list. */
+export const HAVE_IT_PLANNED = "have a list made from it: `goalctl plan --goal-file FILE`";
 
 /** A top-level task of a list, in whichever format it came. */
 export interface ListItem {
@@ -18,6 +23,18 @@ export interface ListItem {
   after: string[];
   /** `put-off` is deferred or cancelled in the list. */
   mark: "open" | "done" | "put-off";
+  /** The heading that it stands under. */
+  group?: string;
+}
+
+/** What a list says of all its items together. */
+export interface Brief {
+  /** What the items are to achieve. A list that has one is a plan. */
+  objective: string | null;
+  /** What must be true once all have landed. */
+  requirements: string[];
+  /** The text around the items. */
+  notes: string;
 }
 
 export interface TaskList {
@@ -25,19 +42,23 @@ export interface TaskList {
   items: ListItem[];
   /** What was left out or read in one of two ways. */
   warnings: string[];
+  brief?: Brief;
 }
 
 /** A line of Markdown, or a value in JSON, whose line is looked up only for an error. */
 export type Place = number | JSONPath;
 
 /** An item as a reader found it, before its dependencies are checked. */
-export interface Entry extends ListItem {
+export interface Entry extends Omit<ListItem, "mark"> {
+  mark: Standing;
   at: Place;
+  /** A status that says neither open nor done, which keeps it from running. */
+  unknownStatus?: string;
   /** Where a dependency is written, if not at the item itself. */
   afterAt?: Map<string, Place>;
 }
 
-export interface Reading extends TaskList {
+export interface Reading extends Omit<TaskList, "items"> {
   items: Entry[];
 }
 

@@ -1,5 +1,7 @@
 import type { MarkdownLine } from "../../config/markdown-lines";
 import { type Entry, ListFault, newEntry } from "./list";
+import type { Section } from "./sections";
+import { standingOfTitle } from "./standing";
 
 /** A list item with its wrapped lines joined. */
 export interface Bullet {
@@ -17,36 +19,24 @@ export interface Task extends Bullet {
   section: Section;
 }
 
-/** What stands between two headings, apart from the tasks. */
-export interface Section {
-  heading: MarkdownLine | null;
-  lines: MarkdownLine[];
-}
+export const DIRECTIVE = /^[*_]{0,2}(after|depends on|check)[*_]{0,2}\s*:[*_]{0,2}\s*(.*)$/i;
 
-const DIRECTIVE = /^[*_]{0,2}(after|depends on|check)[*_]{0,2}\s*:[*_]{0,2}\s*(.*)$/i;
-
-/** Groups the lines into tasks. Where a file has checkboxes, only they start a task. */
-export function outlineOf(lines: MarkdownLine[]): { tasks: Task[]; sections: Section[] } {
-  const hasBoxes = lines.some(({ box }) => box !== null);
-  let section: Section = { heading: null, lines: [] };
-  const sections = [section];
+/** Takes each bullet for which `isTask` holds out of its section's lines, with all that belongs to it. */
+export function takeTasks(section: Section, isTask: (line: MarkdownLine) => boolean): Task[] {
   const tasks: Task[] = [];
   let task: Task | undefined;
   let bullet: Bullet | undefined;
   let blockIsInside = false;
-  for (const line of lines) {
+  for (const line of section.lines.splice(0)) {
     const { kind, text, box, depth, number } = line;
-    if (line.unclosed) throw new ListFault(number, "this code block or comment is never closed. Close it.");
-    if (kind === "front-matter" || kind === "blank" || (kind === "item" && text === "")) continue;
+    if (kind === "blank" || (kind === "item" && text === "")) continue;
     if (kind !== "code") blockIsInside = task !== undefined && depth > task.depth;
-    if (kind === "heading") {
-      section = { heading: line, lines: [] };
-      sections.push(section);
-      task = bullet = undefined;
-    } else if (task && (kind === "item" ? blockIsInside : kind !== "code" && DIRECTIVE.test(text))) {
+    if (task && (kind === "item" ? blockIsInside : kind !== "code" && DIRECTIVE.test(text))) {
       bullet = { text, box, line: number, depth };
       task.bullets.push(bullet);
-    } else if (kind === "item" && (box !== null || !hasBoxes)) {
+    } else if (task && kind === "item" && box === null && DIRECTIVE.test(text)) {
+      task.bullets.push({ text, box, line: number, depth });
+    } else if (kind === "item" && isTask(line)) {
       task = { text, box, line: number, depth, bullets: [], prose: [], section };
       bullet = task;
       tasks.push(task);
@@ -55,14 +45,12 @@ export function outlineOf(lines: MarkdownLine[]): { tasks: Task[]; sections: Sec
     } else if (task && blockIsInside) {
       if (!text.startsWith("<!--")) task.prose.push(kind === "code" ? line.raw : text);
       bullet = undefined;
-    } else if (task && kind === "item" && DIRECTIVE.test(text)) {
-      task.bullets.push({ text, box, line: number, depth });
     } else {
       section.lines.push(line);
       if (kind !== "markup") task = bullet = undefined;
     }
   }
-  return { tasks, sections };
+  return tasks;
 }
 
 function continues(bullet: Bullet, { kind, text, depth }: MarkdownLine): boolean {
@@ -75,15 +63,22 @@ function continues(bullet: Bullet, { kind, text, depth }: MarkdownLine): boolean
 export function entryOf(task: Task, key: string, title: string): Entry {
   const entry = newEntry(key, title, task.line);
   entry.details = task.prose.join("\n");
-  if (task.box === "ticked") entry.mark = "done";
+  entry.mark = task.box === "ticked" ? "done" : (standingOfTitle(title) ?? task.section.standing);
+  entry.group = task.section.group;
   for (const { text, box, line } of task.bullets) {
-    const [, name, value = ""] = (box === null && DIRECTIVE.exec(text)) || [];
-    if (name?.toLowerCase() === "check") entry.checks.push(...commandsIn(value, line));
-    else if (name !== undefined) for (const needed of keysIn(value)) addDependency(entry, needed, line);
-    else if (box === null) entry.requirements.push(text);
+    if ((box === null && followDirective(entry, text, line)) || standingOfTitle(text) !== undefined) continue;
+    if (box === null) entry.requirements.push(text);
     else if (box === "open") entry.tasks.push(text);
   }
   return entry;
+}
+
+/** Whether the text is `after:` or `check:`, which it then adds to the entry. */
+export function followDirective(entry: Entry, text: string, line: number): boolean {
+  const [, name, value = ""] = DIRECTIVE.exec(text) ?? [];
+  if (name?.toLowerCase() === "check") entry.checks.push(...commandsIn(value, line));
+  else if (name !== undefined) for (const needed of keysIn(value)) addDependency(entry, needed, line);
+  return name !== undefined;
 }
 
 export function addDependency(entry: Entry, key: string, line: number): void {
@@ -94,7 +89,7 @@ export function addDependency(entry: Entry, key: string, line: number): void {
 
 function keysIn(value: string): string[] {
   const words = value.split(/[\s,;&]+/).map((word) => word.replace(/^[#`]|[.`]$/g, ""));
-  return words.filter((word) => !/^(|and|items?|none|nothing|-)$/i.test(word));
+  return words.filter((word) => !/^(|and|items?|tasks?|steps?|none|nothing|-)$/i.test(word));
 }
 
 function commandsIn(value: string, line: number): string[] {

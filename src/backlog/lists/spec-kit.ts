@@ -1,6 +1,7 @@
 import { putInSequence } from "./in-sequence";
 import { type Entry, paragraphs, type Reading } from "./list";
-import { addDependency, entryOf, type Section, type Task } from "./outline";
+import { addDependency, entryOf, type Task } from "./outline";
+import type { Section } from "./sections";
 
 export const SPEC_KIT_ID = /^[*_[]{0,2}(T\d+[a-z]?)\b[*_\]:.]{0,3}\s*/i;
 const TAGS = /^(?:\[[^\]]{1,20}\](?!\()\s*)*/;
@@ -17,7 +18,7 @@ const STORY_LINE = /^[*_]*(goal|independent test)[*_:]+\s*(.*)/i;
 export function readSpecKit(tasks: Task[], sections: Section[]): Reading {
   const parallelIn = new Map<Entry, Section>();
   const items = tasks.map((task, index) => {
-    const [whole = "", id = `line-${task.line}`] = SPEC_KIT_ID.exec(task.text) ?? [];
+    const [whole = "", id = ""] = SPEC_KIT_ID.exec(task.text) ?? [];
     const tags = TAGS.exec(task.text.slice(whole.length))?.[0] ?? "";
     const entry = entryOf(task, id, task.text.slice(whole.length + tags.length) || `Task ${index + 1}`);
     if (/\[P\]/i.test(tags)) parallelIn.set(entry, task.section);
