@@ -11,7 +11,6 @@ const REFERENCE = /^[*_]*(?:validates:\s*)?requirements?[*_:\s]+((?:all\b|\d).*)
 /** The tasks.md of Kiro or OpenSpec. `requirements` is the requirements.md beside it, whose criteria the tasks name by number. */
 export function readKiro(found: Task[], sections: Section[], requirements: string): Reading {
   const criteria = criteriaOf(readMarkdown(requirements));
-  const warnings: string[] = [];
   const items = nestByNumber(found).map((task) => {
     const [whole = "", , key = "", part = ""] = KIRO_NUMBER.exec(task.text) ?? [];
     const bullets = [...task.bullets, ...task.prose.map((text) => ({ ...task, text, box: null }))];
@@ -19,8 +18,6 @@ export function readKiro(found: Task[], sections: Section[], requirements: strin
     const title = task.text.slice(whole.length).replace(whole.split("**").length === 2 ? "**" : "", "");
     const entry = entryOf({ ...task, bullets: directives, prose: [] }, key + part, title);
     addBullets(entry, bullets, criteria);
-    if (entry.mark === "done" && entry.tasks.length > 0)
-      warnings.push(`Task ${entry.key} is ticked and counts as done, though it has open sub-tasks.`);
     return entry;
   });
   const waves = wavesOf(sections);
@@ -28,7 +25,7 @@ export function readKiro(found: Task[], sections: Section[], requirements: strin
   const runsBeside = (item: Entry, group: Entry[]): boolean =>
     group.every(({ key }) => Number(waves.get(item.key)?.at(-1)) <= Number(waves.get(key)?.[0]));
   putInSequence(items, runsBeside);
-  return { format: items.every(({ key }) => key.includes(".")) ? "OpenSpec" : "Kiro", items, warnings };
+  return { format: items.every(({ key }) => key.includes(".")) ? "OpenSpec" : "Kiro", items, warnings: [] };
 }
 
 /** Sub-tasks are often not indented, so `3.1` goes under `3` by its number. */

@@ -53,7 +53,7 @@ function asArray(text: string): string {
   return `[${text.replace(/\}([ \t]*\n\s*)(?=\{)/g, "},$1")}]`;
 }
 
-/** Names the items that are neither open nor done. A list whose only work is in doubt is refused. */
+/** Names the items that the person may expect to run. A list whose only work is in doubt is refused. */
 function notRun(entries: Entry[]): string[] {
   const keysOf = (some: Entry[]): string =>
     `${some.length === 1 ? "item" : "items"} ${listSome(some.map(({ key }) => key))}`;
@@ -63,7 +63,9 @@ function notRun(entries: Entry[]): string[] {
   if (doubtful[0] !== undefined && !entries.some(({ mark }) => mark === "open"))
     throw new ListFault(doubtful[0].at, doubt);
   const putOff = entries.filter(({ mark, unknownStatus }) => mark !== "open" && mark !== "done" && !unknownStatus);
+  const halfDone = entries.filter(({ mark, tasks }) => mark === "done" && tasks.length > 0);
   return [
+    ...(halfDone.length > 0 ? [`Taken as done, though with open sub-tasks: ${keysOf(halfDone)}.`] : []),
     ...(putOff.length > 0
       ? [`Not run, being deferred, cancelled or out of scope in the list: ${keysOf(putOff)}.`]
       : []),
