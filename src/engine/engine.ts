@@ -6,6 +6,7 @@ import type { Clock } from "../process/clock";
 import type { ProjectFiles } from "../proof/project-files";
 import type { Journal } from "../store/journal";
 import { AgentVerbs } from "./agent-verbs";
+import { type AgentWork, Authors } from "./authors";
 import { EventWriter } from "./event-writer";
 import { Evidence } from "./evidence";
 import type { GoalRecord } from "./goal-record";
@@ -21,7 +22,7 @@ import { SteeringVerbs } from "./steering-verbs";
 import { ToolCalls } from "./tool-calls";
 import { WorkerVerbs } from "./worker-verbs";
 
-/** What the engine needs from outside. It knows no agent, so whoever makes it supplies the last three. */
+/** What the engine needs from outside. It knows no agent, so whoever makes it supplies the last four. */
 export interface Services {
   env: NodeJS.ProcessEnv;
   clock: Clock;
@@ -30,6 +31,7 @@ export interface Services {
   defaultModel: string | null;
   askInspector: AskInspector;
   agentActedSince: AgentActedSince;
+  agentWork: AgentWork;
 }
 
 /** The verbs of one goal, and the only writer of its events. A host keeps one; with no host, each command makes one. */
@@ -40,6 +42,7 @@ export class Engine {
   readonly clock: Clock;
   readonly defaultModel: string | null;
   readonly project: ProjectFiles;
+  readonly authors: Authors;
 
   readonly person: PersonVerbs;
   readonly steering: SteeringVerbs;
@@ -62,11 +65,12 @@ export class Engine {
     this.clock = services.clock;
     this.defaultModel = services.defaultModel;
     this.project = services.project(this.goal.cwd, journal.dir);
+    this.authors = new Authors(this.goal, this.project, services.agentWork);
     this.spending = new Spending(writer);
     this.evidence = new Evidence(writer, this.project, (signal) =>
       inspect(writer, this, services.askInspector, signal),
     );
-    this.calls = new ToolCalls(writer, this.evidence);
+    this.calls = new ToolCalls(writer, this.evidence, this.project);
     this.passes = new Passes(writer, this.evidence, this.calls);
     this.session = new SessionVerbs(writer, this.evidence);
     this.workers = new WorkerVerbs(writer);

@@ -6,21 +6,39 @@ import type { RestoreTarget } from "../goal/going-back";
 import { redact } from "../goal/redact";
 import { listSome, oneLine, plural } from "../goal/text";
 import type { ProjectFiles } from "../proof/project-files";
+import type { KeptEdits } from "../workspace/snapshots/keep-edits";
+import type { Authors } from "./authors";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 import type { PersonVerbs } from "./person-verbs";
 
 /** What a restore would do. `name` completes "the files as they were …". */
-export interface RestorePlan {
+export interface RestorePlan extends KeptEdits {
   from: SnapshotId;
-  to: SnapshotId;
   name: string;
+}
+
+interface EarlierFiles {
+  snapshot: SnapshotId;
+  /** The person's edits from this time on are not in it. */
+  at: number;
+  name: string;
+}
+
+class BranchSwitched extends GoalError {
+  constructor(name: string, { was, now }: { was: string; now: string }) {
+    const shown = (branch: string): string => (branch === "HEAD" ? "a detached HEAD" : `the branch ${branch}`);
+    super(
+      `No file was restored: the files as they were ${name} belong to ${shown(was)}, and you are now on ${shown(now)}. Switch back, then try again.`,
+    );
+  }
 }
 
 interface Parts {
   evidence: Evidence;
   project: ProjectFiles;
   person: PersonVerbs;
+  authors: Authors;
 }
 
 /** Puts the working files back as they were earlier: on the person's word, or to begin a new attempt. */
@@ -33,30 +51,15 @@ export class GoingBackVerbs {
     this.#parts = parts;
   }
 
-  /** Finds the files that `target` means. It changes nothing. */
+  /** Finds the files that `target` means, with the edits that the person has made since. It changes nothing. */
   async plan(target: RestoreTarget): Promise<RestorePlan> {
-    const { goal } = this.#writer;
-    const from = await this.#parts.project.snapshot();
-    if (target === "undo") {
-      // A restore that failed or was killed replaced nothing, so its record is passed over.
-      const to = goal.goingBack.replaced.findLast((snapshot) => snapshot !== from);
-      if (to === undefined) throw new GoalError("There is no restore to undo.");
-      return { from, to, name: "before the last restore" };
-    }
-    const passes = filesByPass(goal);
-    const found = target === "best" ? bestPass(goal) : passes.find(({ pass }) => pass === target);
-    if (found !== undefined) {
-      return { from, to: found.snapshot, name: found.pass === 0 ? "before any work" : `after pass ${found.pass}` };
-    }
-    if (passes.length === 0)
-      throw new GoalError("This goal has no saved copy of the files yet, so there is nothing to go back to.");
-    const known = listSome(
-      passes.map(({ pass }) => String(pass)),
-      12,
-    );
-    throw new GoalError(
-      `There are no files of pass ${target}. There are those of ${known}, where 0 is before any work.`,
-    );
+    const { project, authors } = this.#parts;
+    const from = await project.snapshot();
+    const earlier = target === "undo" ? await this.#beforeLastRestore(from) : this.#afterPass(target);
+    const switched = await authors.branchSwitchSince(earlier.at);
+    if (switched !== undefined) throw new BranchSwitched(earlier.name, switched);
+    const edits = (await authors.personSteps(from)).filter(({ at }) => at >= earlier.at);
+    return { from, name: earlier.name, ...(await project.keepEdits({ from, to: earlier.snapshot }, edits)) };
   }
 
   /** The person's restore. Resolves with a sentence that says what it did. */
@@ -70,26 +73,26 @@ export class GoingBackVerbs {
     await evidence.idle();
     await person.recordEdits();
     const plan = await this.plan(target);
-    if (plan.from === plan.to) return `The files are already as they were ${plan.name}.`;
+    if (plan.from === plan.to) return `The files are already as they were ${plan.name}.${keptText(plan)}`;
     const changed = await this.#apply(plan);
-    return `Put ${plural(changed, "file")} back as they were ${plan.name}. \`goalctl restore --undo\` takes this back.`;
+    return `Put ${plural(changed, "file")} back as they were ${plan.name}.${keptText(plan)} \`goalctl restore --undo\` takes this back.`;
   }
 
-  /** Begins the next attempt from the best files so far. Files that the person has edited stay as they are. */
+  /** Begins the next attempt from the best files so far. On another branch, it goes on from the files as they are. */
   async startAttempt(lastMessage: string): Promise<void> {
     const { goal } = this.#writer;
     const { project, evidence } = this.#parts;
-    const { baseline, personEdits } = goal.evidence;
-    const best = await this.plan("best");
-    const changed = (await project.changes(baseline?.snapshot ?? best.from, best.from)).map(({ path }) => path);
-    const theirs = personEdits.flatMap(({ files }) => files);
-    const to = await project.withFilesOf(best.to, { snapshot: best.from, files: theirs });
+    const best = await this.plan("best").catch((error: unknown) => {
+      if (!(error instanceof BranchSwitched)) throw error;
+    });
+    const now = best?.from ?? (await project.snapshot());
+    const changed = (await project.changes(goal.evidence.baseline?.snapshot ?? now, now)).map(({ path }) => path);
     const note = [
       `Attempt ${attemptViews(goal).length} stalled: ${goal.progress.pass?.note}.`,
       changed.length > 0 && `It had changed ${listSome(changed, 10)}.`,
       lastMessage.trim() !== "" && `Its last words: ${lastMessage}`,
     ];
-    if (to !== best.from) await this.#apply({ ...best, to });
+    if (best && best.to !== now) await this.#apply(best);
     const { fallbackModel, builderModel } = goal.settings;
     this.#writer.append({
       type: "attempt-started",
@@ -100,10 +103,40 @@ export class GoingBackVerbs {
     await evidence.runChecksIfStale();
   }
 
+  #afterPass(target: "best" | number): EarlierFiles {
+    const { goal } = this.#writer;
+    const passes = filesByPass(goal);
+    const found = target === "best" ? bestPass(goal) : passes.find(({ pass }) => pass === target);
+    if (found !== undefined) {
+      const { pass, snapshot } = found;
+      const at = goal.authorship.firstSeen.get(snapshot) ?? 0;
+      return { snapshot, at, name: pass === 0 ? "before any work" : `after pass ${pass}` };
+    }
+    if (passes.length === 0)
+      throw new GoalError("This goal has no saved copy of the files yet, so there is nothing to go back to.");
+    const known = listSome(
+      passes.map(({ pass }) => String(pass)),
+      12,
+    );
+    throw new GoalError(
+      `There are no files of pass ${target}. There are those of ${known}, where 0 is before any work.`,
+    );
+  }
+
+  /** Only the files that the restore changed go back. */
+  async #beforeLastRestore(now: SnapshotId): Promise<EarlierFiles> {
+    const { project } = this.#parts;
+    const last = this.#writer.goal.goingBack.restores.findLast(({ to, confirmed }) => confirmed || to === now);
+    if (last?.to === undefined) throw new GoalError("There is no restore to undo.");
+    const files = (await project.changes(last.from, last.to)).map(({ path }) => path);
+    const snapshot = await project.withFilesOf(now, { snapshot: last.from, files });
+    return { snapshot, at: last.at + 1, name: "before the last restore" };
+  }
+
   /** What is replaced is journalled first, so that it can be had back whatever happens next. */
   async #apply({ from, to, name }: RestorePlan): Promise<number> {
     const { project, evidence } = this.#parts;
-    this.#writer.append({ type: "restoring", snapshot: from });
+    this.#writer.append({ type: "restoring", snapshot: from, to });
     const result = await project.applyChanges(from, to);
     if (!result.applied) {
       const paths = oneLine(listSome(result.conflicts), 300);
@@ -115,4 +148,12 @@ export class GoingBackVerbs {
     await evidence.readFiles();
     return (await project.changes(from, to)).length;
   }
+}
+
+function keptText({ kept, whole }: RestorePlan): string {
+  const merged = kept.filter((path) => !whole.includes(path));
+  return [
+    merged.length > 0 ? ` Your own edits to ${oneLine(listSome(merged, 10))} were kept.` : "",
+    whole.length > 0 ? ` Left as it is, since your edits overlap the goal's: ${oneLine(listSome(whole, 10))}.` : "",
+  ].join("");
 }

@@ -2,11 +2,13 @@ import { createHash } from "node:crypto";
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import type { CallResult, ToolCall } from "../goal/activity";
+import { mayWrite } from "../goal/authorship";
 import { listSome } from "../goal/text";
 import { breakerReason, callFingerprint, isWait, isWork, shouldReadFiles } from "../policy/drift";
 import { wallIn } from "../policy/walls";
 import { reminders } from "../prompts/prompts";
 import { remark } from "../prompts/template";
+import type { ProjectFiles } from "../proof/project-files";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 
@@ -38,10 +40,18 @@ export class ToolCalls {
   outside = new Set<string>();
   readonly #writer: EventWriter;
   readonly #evidence: Evidence;
+  readonly #project: ProjectFiles;
 
-  constructor(writer: EventWriter, evidence: Evidence) {
+  constructor(writer: EventWriter, evidence: Evidence, project: ProjectFiles) {
     this.#writer = writer;
     this.#evidence = evidence;
+    this.#project = project;
+  }
+
+  /** Looks at the files just before and after a call, so that its edits and the person's stay apart, even in one file. */
+  async lookAround(call: ToolCall): Promise<void> {
+    // Files that cannot be read are reported when they are next needed.
+    if (mayWrite(call) && this.#writer.goal.evidence.baseline !== null) await this.#project.snapshot().catch(() => {});
   }
 
   /** Takes in the end of a call, from the transcript. */
@@ -62,14 +72,18 @@ export class ToolCalls {
     const work = isWork(call) && !subagent;
     if (work && goal.progress.passState === "refused") this.#writer.append({ type: "pass-started" });
 
+    const known = goal.evidence.files?.uncovered ?? [];
+    await this.lookAround(call);
+    const uncovered = this.#project.uncovered().filter((file) => !known.includes(file));
     const signature = createHash("sha256").update(callFingerprint(call, output)).digest("base64url").slice(0, 12);
     const mayBeOutside = call.role === "edit" && goal.settings.paths.length > 0;
     if (shouldReadFiles(goal, signature)) await this.#evidence.readFiles(signature);
-    else if (mayBeOutside) await this.#evidence.readFiles();
+    else if (mayBeOutside || uncovered.length > 0) await this.#evidence.readFiles();
     // A subagent's own background work cannot be seen.
     const waits = isWait(call) && !failed && (inBackground || subagent);
     this.#writer.append({ type: "called", signature, failed, work, ...(waits && { waits }) });
     const notes = subagent ? [] : [...this.#outsidePathNotes(), ...reminders(goal, signature, work)];
+    if (uncovered.length > 0) notes.unshift(remark("uncovered", { files: listSome(uncovered, 10) }));
     return { notes, cutShort: breakerReason(goal, signature) };
   }
 

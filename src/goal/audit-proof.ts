@@ -28,6 +28,15 @@ export function judgeChecks(goal: Goal, checks: readonly CheckView[]): Judgement
 }
 
 export function judgeIntegrity(goal: Goal, checks: readonly CheckView[]): Judgement {
+  const uncovered = goal.evidence.files?.uncovered;
+  // An edit that the person allowed, made or accepted is theirs to answer for.
+  const rulesAreTheirs = [...goal.settings.allowEdits, ...goal.evidence.personEdits.flatMap(({ files }) => files)].some(
+    (path) => path.endsWith(".gitignore"),
+  );
+  if (uncovered !== undefined && !rulesAreTheirs) {
+    const detail = `git no longer ignores ${oneLine(listSome(uncovered), 300)}, which it did at the start and which may hold secrets`;
+    return doubt(goal.prompting.told, `uncovered ${uncovered.join(" ")}`, detail, uncovered);
+  }
   if (checks.length === 0 && goal.settings.protect.length === 0) return holds("no checks to protect");
   const report = goal.evidence.integrity;
   if (report === null || report.snapshot !== currentSnapshot(goal)) {

@@ -134,8 +134,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   event("approved", { note: z.string() }),
   /** Keeps the active time running. `workedMs` is how much of a long gap before it the agent was at work. */
   event("heartbeat", { workedMs: z.optional(z.number()) }),
-  /** These files are about to be replaced by earlier ones. */
-  event("restoring", { snapshot: z.string() }),
+  /** These files are about to be replaced by earlier ones, `to`. */
+  event("restoring", { snapshot: z.string(), to: z.optional(z.string()) }),
   event("restored", { snapshot: z.string(), note: z.string() }),
   event("attempt-started", { firstPass: z.number(), model: maybeText, note: z.string() }),
   /** The machine was asleep for this much of the time since the event before. */

@@ -72,6 +72,8 @@ export const filesSchema = z.object({
   first: z.optional(z.array(fileChangeSchema)),
   /** Those of them that lie outside `--paths`. */
   outside: z.array(z.string()),
+  /** The first of the files that were ignored at the start, and that no rule ignores now. */
+  uncovered: z.optional(z.array(z.string())),
 });
 export type Files = z.infer<typeof filesSchema>;
 

@@ -1,3 +1,4 @@
+import { foldAuthorship } from "./authorship";
 import { GoalError } from "./errors";
 import type { EventOf, GoalEvent } from "./events";
 import { foldMeasure } from "./fold-measure";
@@ -37,7 +38,7 @@ export function fold(events: readonly GoalEvent[]): Goal {
 /** One step of the fold. It updates `goal` in place, so that a long journal folds in linear time. */
 export function apply(goal: Goal, event: GoalEvent): void {
   // After a goal has ended, its last turn is still paid for, and its files can still be put back.
-  if (isFinal(goal.status) && event.type !== "spent" && event.type !== "restoring") return;
+  if (isFinal(goal.status) && !["spent", "restoring", "restored"].includes(event.type)) return;
   const gap = Math.max(0, event.at - goal.times.updatedAt);
   const workedMs = event.type === "heartbeat" ? Math.min(gap, event.workedMs ?? 0) : 0;
   const awakeMs = Math.max(0, gap - (event.type === "slept" ? event.ms : 0));
@@ -47,6 +48,7 @@ export function apply(goal: Goal, event: GoalEvent): void {
   foldStory(goal, event);
   foldSteering(goal, event);
   foldGoingBack(goal.goingBack, event);
+  foldAuthorship(goal.authorship, event);
   foldProof(goal, event);
   foldMeasure(goal, event);
   foldPass(goal, event);

@@ -1,3 +1,4 @@
+import { type Authorship, noAuthorship } from "./authorship";
 import type { Cause } from "./causes";
 import type { EventOf } from "./events";
 import type { SnapshotId } from "./evidence";
@@ -73,6 +74,7 @@ export interface Goal {
   spend: Spend;
   prompting: Prompting;
   goingBack: GoingBack;
+  authorship: Authorship;
 }
 
 export function newGoal(opened: EventOf<"opened">): Goal {
@@ -103,6 +105,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     times: { createdAt: at, updatedAt: at, startedAt: at, stoppedAt: 0, closedAt: null, checkpointAt: null },
     evidence: noEvidence(),
     goingBack: nothingToGoBackTo(),
+    authorship: noAuthorship(),
     progress: noProgress(),
     calls: { drift: 0, repeats: new Map(), failedCalls: 0, idleCalls: 0, snapshots: new Set() },
     spend: { activeMs: 0, credits: 0, tokens: 0, creditsSeen: false, spentKeys: new Set() },

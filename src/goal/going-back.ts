@@ -10,8 +10,8 @@ export interface GoingBack {
   results: Map<SnapshotId, Map<string, { failing: number; ran: number | null }>>;
   /** The snapshots whose checks were found to be weakened. */
   weakened: Set<SnapshotId>;
-  /** The files that each restore replaced, oldest first. */
-  replaced: SnapshotId[];
+  /** The restores, oldest first. One that is not `confirmed` failed, or was killed just before or after it wrote. */
+  restores: { from: SnapshotId; to: SnapshotId | undefined; at: number; confirmed: boolean }[];
   /** The attempts after the first. `note` says what the one before did, and how it failed. */
   attempts: { firstPass: number; model: string | null; note: string }[];
   /** The files were put back, and the agent has not been told yet. */
@@ -19,7 +19,7 @@ export interface GoingBack {
 }
 
 export function nothingToGoBackTo(): GoingBack {
-  return { results: new Map(), weakened: new Set(), replaced: [], attempts: [], restoreUntold: false };
+  return { results: new Map(), weakened: new Set(), restores: [], attempts: [], restoreUntold: false };
 }
 
 export function foldGoingBack(state: GoingBack, event: GoalEvent): void {
@@ -36,9 +36,10 @@ export function foldGoingBack(state: GoingBack, event: GoalEvent): void {
       else state.weakened.add(event.report.snapshot);
       break;
     case "restoring":
-      state.replaced.push(event.snapshot);
+      state.restores.push({ from: event.snapshot, to: event.to, at: event.at, confirmed: false });
       break;
     case "restored":
+      Object.assign(state.restores.at(-1) ?? {}, { to: event.snapshot, confirmed: true });
       state.restoreUntold = true;
       break;
     case "restated":

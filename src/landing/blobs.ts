@@ -1,18 +1,16 @@
-import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import type { SnapshotId } from "../goal/evidence";
 import { nulTerminated } from "../workspace/git";
-import { type Entries, isSame, type Repo } from "../workspace/repo";
+import type { Entries, Repo } from "../workspace/repo";
 import type { Store } from "../workspace/snapshots/store";
-import { blobSizes, type Entry, readTree } from "../workspace/snapshots/trees";
+import { blobSizes, readTree } from "../workspace/snapshots/trees";
 
 export interface CommitContext {
   store: Store;
   repo: Repo;
   scratch: string;
 }
-
-export const CONFLICT = Symbol("conflict");
 
 /**
  * Stores files of a snapshot in the repo as `git add` would, with the repo's line ends and filters. Paths are from the
@@ -50,24 +48,4 @@ export async function importFiles(
   const staged = await repo.staged(options);
   for (const path of kept) imported.set(path, staged.get(path));
   return imported;
-}
-
-/** Applies the change from `before` to `after` to the file `onto`. */
-export async function mergeChange(
-  { repo, scratch }: CommitContext,
-  [onto, before, after]: (Entry | undefined)[],
-): Promise<Entry | undefined | typeof CONFLICT> {
-  if (isSame(onto, before)) return after;
-  if (isSame(before, after) || isSame(onto, after)) return onto;
-  if (onto === undefined || before === undefined || after === undefined) return CONFLICT;
-  const sides = [onto, before, after];
-  if (!sides.every(({ mode }) => mode.startsWith("100"))) return CONFLICT;
-
-  const names = sides.map((_, at) => join(scratch, `side-${at}`));
-  for (const [at, { blob }] of sides.entries())
-    await writeFile(names[at] ?? "", await repo.git(["cat-file", "blob", blob]));
-  const merged = await repo.try(["merge-file", "--stdout", ...names]);
-  if (!merged.ok) return CONFLICT;
-  const blob = await repo.line(["hash-object", "-w", "--no-filters", "--stdin"], { input: merged.stdout });
-  return { blob, mode: before.mode === after.mode ? onto.mode : after.mode };
 }

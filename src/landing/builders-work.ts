@@ -1,16 +1,12 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { SnapshotId } from "../goal/evidence";
+import type { Step } from "../goal/authorship";
 import type { Goal } from "../goal/goal";
 import { fields } from "../workspace/git";
+import { CONFLICT, mergeChange } from "../workspace/merge-change";
 import { type Entries, isSame } from "../workspace/repo";
 import { listChanges } from "../workspace/snapshots/trees";
-import { CONFLICT, type CommitContext, importFiles, mergeChange } from "./blobs";
-
-export interface Step {
-  from: SnapshotId;
-  to: SnapshotId;
-}
+import { type CommitContext, importFiles } from "./blobs";
 
 /** The person's repo when the work began. Paths are from its top. */
 interface RepoAtStart {
@@ -67,7 +63,7 @@ export async function buildersWork(
       const onto = commit.has(path) ? commit.get(path) : head.get(path);
       const known = after.has(path) && (before.has(path) || !shared.has(path));
       const sides = [onto, shared.has(path) ? before.get(path) : onto, after.get(path)];
-      const entry = known ? await mergeChange(context, sides) : CONFLICT;
+      const entry = known ? await mergeChange(repo.try.bind(repo), context.scratch, sides) : CONFLICT;
       if (entry === CONFLICT) leftOut.add(path);
       else commit.set(path, entry);
     }
@@ -78,7 +74,9 @@ export async function buildersWork(
   for (const [path, entry] of commit) {
     // Anything else that is staged is the agent's own `git add`.
     const mayBePersons = shared.has(path) || state.staged.includes(path);
-    const kept = mayBePersons ? await mergeChange(context, [staged.get(path), head.get(path), entry]) : entry;
+    const kept = mayBePersons
+      ? await mergeChange(repo.try.bind(repo), context.scratch, [staged.get(path), head.get(path), entry])
+      : entry;
     if (kept === CONFLICT) leftOut.add(path);
     else if (!leftOut.has(path)) index.set(path, kept);
   }
@@ -129,7 +127,7 @@ async function inheritedFiles(
   return inherited.map((path) => prefix + path);
 }
 
-async function pathsOf({ store, repo }: CommitContext, { from, to }: Step): Promise<string[]> {
+export async function pathsOf({ store, repo }: CommitContext, { from, to }: Step): Promise<string[]> {
   return (await listChanges(store, from, to)).map(({ path }) => repo.place.prefix + path);
 }
 

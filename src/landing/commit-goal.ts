@@ -4,16 +4,12 @@ import { join } from "node:path";
 import { discoverCommitStyle } from "../checks/conventions";
 import type { Engine } from "../engine/engine";
 import { GoalError, messageOf } from "../goal/errors";
-import type { GoalEvent } from "../goal/events";
-import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine, plural } from "../goal/text";
-import { stateHome } from "../store/home";
-import { Journal } from "../store/journal";
 import { withLock } from "../store/lock";
 import { isSame, Repo } from "../workspace/repo";
 import { Store } from "../workspace/snapshots/store";
 import type { CommitContext } from "./blobs";
-import { buildersWork, type Step, type Work } from "./builders-work";
+import { buildersWork, pathsOf, type Work } from "./builders-work";
 import { commit, updateIndex } from "./commit";
 import { goalMessage } from "./message";
 import { scopeOf, subjectOf } from "./subject";
@@ -23,8 +19,12 @@ export interface GoalCommit {
   subject: string;
   /** These paths are from the top of the repo. */
   files: string[];
+  /** The files that the person edited during the goal. Those edits are not in the commit. */
+  leftOut: string[];
   text: string;
 }
+
+const MOST_FILES_LISTED = 100;
 
 interface CommitOptions {
   /** The person's own subject line. */
@@ -87,44 +87,41 @@ async function makeCommit(engine: Engine, context: CommitContext, options: Commi
     throw error instanceof GoalError ? new GoalError(`${outcome}: ${messageOf(error)}`) : error;
   }
   const made = await repo.head();
-  const own =
-    view.personEdits.length > 0
-      ? `\nYou edited ${listSome(view.personEdits)} while the goal waited. \`git status\` shows what is left of that.`
-      : "";
-  const text = `Committed ${plural(files.length, "file")} as ${made.slice(0, 7)}: ${subject}${own}`;
-  return { commit: made, subject, files, text };
+  const text = [
+    ...listed(`Committed ${plural(files.length, "file")} as ${made.slice(0, 7)}: ${subject}`, files),
+    ...listed("Left out your own edits to:", work.theirs),
+  ].join("\n");
+  return { commit: made, subject, files, leftOut: work.theirs, text };
 }
 
-/** The person's edits during the goal stay out, except in a file where the agent went on to build on them. */
-async function goalsWork({ goal, env }: Engine, context: CommitContext, start: string): Promise<Work> {
+/** The agent's changes alone, and the files that the person changed meanwhile. */
+async function goalsWork(
+  { goal, authors }: Engine,
+  context: CommitContext,
+  start: string,
+): Promise<Work & { theirs: string[] }> {
   const [from, to] = [goal.evidence.baseline?.snapshot, goal.completion?.snapshot];
   if (!from || !to)
     throw new GoalError("This goal has no record of the files before and after it. Commit them with git.");
   const state = { start, staged: await context.repo.stagedPaths(), leftOut: [] };
-  const personSteps = personsSteps(Journal.open(stateHome(env), goal.id).readNew());
+  const since = goal.authorship.firstSeen.get(from) ?? 0;
+  const personSteps = (await authors.personSteps()).filter(
+    ({ at }) => at >= since && at <= (goal.times.closedAt ?? at),
+  );
   const starts = [from, ...personSteps.map((step) => step.to)];
   const steps = starts.map((begin, at) => ({ from: begin, to: personSteps[at]?.from ?? to }));
   const work = await buildersWork(context, goal, state, { steps, personSteps });
-  if (work.leftOut.length === 0) return work;
-
-  const whole = await buildersWork(context, goal, state, { steps: [{ from, to }], personSteps: [] });
-  const mixed = work.leftOut.filter((path) => whole.leftOut.includes(path));
-  if (mixed.length > 0) {
+  if (work.leftOut.length > 0) {
     throw new GoalError(
-      `Nothing was committed: the goal's change to ${oneLine(listSome(mixed))} cannot be set apart. It overlaps changes of yours (uncommitted, staged or committed since), is too large, or lies in a nested repo. Commit it with git; \`goalctl diff\` shows the change.`,
+      `Nothing was committed: the goal's change to ${oneLine(listSome(work.leftOut))} cannot be set apart. It overlaps changes of yours (uncommitted, staged or committed since), is too large, or lies in a nested repo. Commit it with git; \`goalctl diff\` shows the change.`,
     );
   }
-  for (const path of work.leftOut.filter((path) => whole.commit.has(path))) {
-    work.commit.set(path, whole.commit.get(path));
-    work.index.set(path, whole.index.get(path));
-  }
-  return work;
+  const theirs = await Promise.all(personSteps.map((step) => pathsOf(context, step)));
+  return { ...work, theirs: [...new Set(theirs.flat())].sort() };
 }
 
-function personsSteps(events: readonly GoalEvent[]): Step[] {
-  let idle: SnapshotId | undefined;
-  return events.flatMap((event) => {
-    if (event.type === "agent-idle") idle = event.snapshot;
-    return event.type === "person-edited" && idle !== undefined ? { from: idle, to: event.snapshot } : [];
-  });
+function listed(heading: string, paths: readonly string[]): string[] {
+  const more = paths.length > MOST_FILES_LISTED ? [`and ${paths.length - MOST_FILES_LISTED} more`] : [];
+  const names = [...paths.slice(0, MOST_FILES_LISTED), ...more];
+  return paths.length === 0 ? [] : [heading, ...names.map((name) => `  ${oneLine(name)}`)];
 }

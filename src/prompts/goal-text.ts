@@ -98,7 +98,7 @@ export function lines(...parts: (string | false)[]): string {
 function wayOut(goal: Goal, gap: Finding): string {
   switch (gap.line) {
     case "integrity":
-      return ` ${remark("integrityGap")}`;
+      return ` ${remark(gap.doubt?.startsWith("uncovered") ? "uncoveredGap" : "integrityGap")}`;
     case "paths":
       return ` ${remark("pathsGap")}`;
     case "coverage":

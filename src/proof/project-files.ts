@@ -1,17 +1,21 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { Mutex } from "async-mutex";
 import { type CheckResults, type RunChecksOptions, runChecks } from "../checks/run-checks";
+import type { Step } from "../goal/authorship";
 import type { CheckRun, FileChange, Files, PersonEdit, SnapshotId } from "../goal/evidence";
 import { redact } from "../goal/redact";
 import type { Settings } from "../goal/settings";
 import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
 import { matchGlobs } from "../workspace/globs";
 import { copyProject } from "../workspace/scratch/copy-project";
+import { logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
 import { readableDiff } from "../workspace/snapshots/diff";
 import { keepOut } from "../workspace/snapshots/ignored-at-start";
+import { type KeptEdits, keepEdits } from "../workspace/snapshots/keep-edits";
 import { applyPatch, makePatch } from "../workspace/snapshots/patch";
 import { type Project, Store } from "../workspace/snapshots/store";
-import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
+import { takeSnapshot, uncoveredFiles } from "../workspace/snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
@@ -26,6 +30,8 @@ const MOST_FILES_NAMED = 20;
 /** Gathers the evidence for one goal. It journals nothing, and any number of processes may share its `dir`. */
 export class ProjectFiles {
   private readonly store: Store;
+  /** The change log needs the snapshots in the order in which they were taken. */
+  private readonly looking = new Mutex();
   /** Each stop compares the same two snapshots several times. */
   private lastChanges: { from: SnapshotId; to: SnapshotId; changes: FileChange[] } | undefined;
 
@@ -35,7 +41,21 @@ export class ProjectFiles {
 
   /** Throws a `GoalError` when git fails. */
   snapshot(): Promise<SnapshotId> {
-    return takeSnapshot(this.store);
+    return this.looking.runExclusive(async () => {
+      const at = Date.now();
+      const snapshot = await takeSnapshot(this.store);
+      await logLook(this.store, snapshot, at);
+      return snapshot;
+    });
+  }
+
+  changeLog(): ReturnType<typeof readChangeLog> {
+    return readChangeLog(this.store);
+  }
+
+  /** The first of the files that were ignored at the start, and no longer were at the latest snapshot. */
+  uncovered(): string[] {
+    return uncoveredFiles(this.store).slice(0, MOST_FILES_NAMED);
   }
 
   /** Counts these files and folders as ignored at the start. A goal in a copy calls this before its first snapshot. */
@@ -67,6 +87,7 @@ export class ProjectFiles {
       changed: changed.length,
       ...(changed.length > 0 && { first: changed.slice(0, MOST_FILES_NAMED) }),
       outside,
+      ...(this.uncovered().length > 0 && { uncovered: this.uncovered() }),
     };
   }
 
@@ -83,8 +104,10 @@ export class ProjectFiles {
   }
 
   /** Rejects with the signal's reason when aborted, once every process has ended. */
-  runChecks(settings: Settings, options: RunChecksOptions = {}): Promise<CheckResults> {
-    return runChecks(this.store, settings, options);
+  async runChecks(settings: Settings, options: RunChecksOptions = {}): Promise<CheckResults> {
+    const results = await this.asOwnWork(() => runChecks(this.store, settings, options));
+    await this.looking.runExclusive(() => logLook(this.store, results.snapshot, Date.now()));
+    return results;
   }
 
   prove(from: SnapshotId, to: SnapshotId, checks: Settings, options?: ProveOptions): Promise<Proof> {
@@ -109,12 +132,22 @@ export class ProjectFiles {
     return moveBaseline(this.store, snapshot, [other]);
   }
 
+  keepEdits(move: Step, edits: readonly Step[]): Promise<KeptEdits> {
+    return keepEdits(this.store, move, edits);
+  }
+
   applyChanges(from: SnapshotId, to: SnapshotId): Promise<ApplyResult> {
-    return applyChanges(this.store, from, to);
+    return this.asOwnWork(() => applyChanges(this.store, from, to));
   }
 
   applyPatch(patch: Buffer): Promise<ApplyResult> {
-    return applyPatch(this.store, patch);
+    return this.asOwnWork(() => applyPatch(this.store, patch));
+  }
+
+  /** What changes during `work` is not taken for an edit of the person's. */
+  private asOwnWork<Result>(work: () => Promise<Result>): Promise<Result> {
+    const since = Date.now();
+    return work().finally(() => logOwnWork(this.store, since));
   }
 }
 

@@ -4,6 +4,7 @@ import { systemClock } from "../process/clock";
 import { ProjectFiles } from "../proof/project-files";
 import type { Journal } from "../store/journal";
 import { inspectorOf } from "./inspector";
+import { workSpans } from "./session/work-spans";
 
 /** Makes a goal's engine, and connects it to the real files, the real clock and an agent. */
 export function createEngine(journal: Journal, agent: Agent, instead: Partial<Services> = {}): Engine {
@@ -21,6 +22,7 @@ export function createEngine(journal: Journal, agent: Agent, instead: Partial<Se
       });
       return acted;
     },
+    agentWork: (sessionId) => workSpans(agent.events(sessionId, "start")),
     ...instead,
   });
 }

@@ -1,4 +1,5 @@
 import { audit } from "../goal/audit";
+import type { Step, TimedStep } from "../goal/authorship";
 import { checkViews } from "../goal/check-state";
 import type { GoalEvent } from "../goal/events";
 import type { Inspection, SnapshotId } from "../goal/evidence";
@@ -6,7 +7,6 @@ import { apply, fold } from "../goal/fold";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import type { AuditLine } from "../goal/records";
 import type { CheckView } from "../goal/view";
-import type { Step } from "../landing/builders-work";
 
 /** An iteration is the work between one verdict and the next. */
 export interface Iteration {
@@ -25,9 +25,9 @@ export interface Iteration {
 
 /**
  * Reads the iterations from a journal, so that a trail can always be brought up to date. `unwatched` lists the changes
- * that were made while no process ran the goal, each with the time when it was found.
+ * of the person's that the journal does not show.
  */
-export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly (Step & { at: number })[]): Iteration[] {
+export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly TimedStep[]): Iteration[] {
   const goal = fold(events.slice(0, 1));
   const iterations: Iteration[] = [];
   const personSteps: Step[] = [];

@@ -38,7 +38,8 @@ export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise
     const repo = await Repo.open(goal.cwd, env);
     const state = readState(dir) ?? (await beginTrail(engine, repo));
     saveState(dir, state);
-    const iterations = iterationsOf(Journal.open(stateHome(env), goal.id).readNew(), state.unwatched);
+    const personSteps = [...state.unwatched, ...(await engine.authors.personSteps())].sort((a, b) => a.at - b.at);
+    const iterations = iterationsOf(Journal.open(stateHome(env), goal.id).readNew(), personSteps);
     const scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
     const store = new Store({ root: goal.cwd, dir, env });
     try {

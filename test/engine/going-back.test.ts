@@ -37,10 +37,10 @@ test("a restore brings back added, deleted and executable files and links, touch
   expect((await person("restore", "--pass", "0", "--dry-run")).stdout).toContain("+old");
   expect(sandbox.exists("old.txt")).toBe(false);
   expect((await person("restore", "--pass", "0")).stdout).toMatch(
-    /\+old[\s\S]*Put 5 files back as they were before any work/,
+    /\+old[\s\S]*Put 4 files back as they were before any work. Your own edits to mine.txt were kept/,
   );
   expect([sandbox.read("old.txt"), sandbox.read("build.log"), isExecutable()]).toEqual(["old\n", "ignored\n", false]);
-  expect(["new", "link", "mine.txt"].filter((path) => sandbox.exists(path))).toEqual([]);
+  expect(["new", "link", "mine.txt"].filter((path) => sandbox.exists(path))).toEqual(["mine.txt"]);
 
   await person("cancel", "--summary", "Not needed now");
   expect((await person("restore", "--undo")).exitCode).toBe(0);

@@ -3,13 +3,14 @@ import { join, resolve } from "node:path";
 import { posixWord, powershellWord } from "../../process/quoting";
 import type { HookName } from "./hook-payload";
 import { onPath } from "./locate";
+import { WRITING_TOOLS } from "./tool-calls";
 
 export interface PluginOptions {
   /** This is run as `node hookScript EVENT` where curl cannot reach the socket. */
   hookScript: string;
   mcpScript: string;
   socket: string;
-  /** While this file is missing, a finished tool call is not reported. */
+  /** While this file is missing, tool calls are not reported. */
   activeFlag: string;
 }
 
@@ -29,10 +30,10 @@ const BRIEF_SECONDS = 30;
 export function writePlugin(dir: string, options: PluginOptions, env: NodeJS.ProcessEnv = process.env): PluginLaunch {
   // Git Bash has a curl too, but Windows sockets are named pipes, which it cannot open.
   const curl = process.platform === "win32" ? undefined : onPath("curl", env)[0];
-  const hook = (name: HookName, timeoutSec: number): object => ({
+  const hook = (name: HookName, timeoutSec: number, flag?: string): object => ({
     type: "command",
-    bash: bashHook(name, options, curl),
-    powershell: powershellHook(name, options),
+    bash: bashHook(name, options, curl, flag),
+    powershell: powershellHook(name, options, flag),
     timeoutSec,
   });
   const socketEnv = { GOAL_SHELL_SOCKET: options.socket };
@@ -46,8 +47,11 @@ export function writePlugin(dir: string, options: PluginOptions, env: NodeJS.Pro
   const hooks = {
     userPromptSubmitted: [hook("userPromptSubmitted", BRIEF_SECONDS)],
     agentStop: [hook("agentStop", DAY_SECONDS)],
-    preToolUse: [{ ...hook("preToolUse", DAY_SECONDS), matcher: "task_complete" }],
-    postToolUse: [hook("postToolUse", BRIEF_SECONDS)],
+    preToolUse: [
+      { ...hook("preToolUse", DAY_SECONDS), matcher: "task_complete" },
+      { ...hook("preToolUse", DAY_SECONDS, options.activeFlag), matcher: WRITING_TOOLS },
+    ],
+    postToolUse: [hook("postToolUse", BRIEF_SECONDS, options.activeFlag)],
   };
 
   mkdirSync(dir, { recursive: true, mode: 0o700 });
@@ -59,9 +63,9 @@ export function writePlugin(dir: string, options: PluginOptions, env: NodeJS.Pro
 }
 
 // A preToolUse hook that fails denies its tool, so both kinds of hook end with `exit 0`.
-function bashHook(name: HookName, options: PluginOptions, curl: string | undefined): string {
+function bashHook(name: HookName, options: PluginOptions, curl: string | undefined, flag?: string): string {
   const post = curl ? curlCommand(curl, name, options.socket) : [process.execPath, options.hookScript, name];
-  const gate = name === "postToolUse" ? `[ -e ${posixWord(options.activeFlag)} ] && ` : "";
+  const gate = flag ? `[ -e ${posixWord(flag)} ] && ` : "";
   return `${gate}${post.map(posixWord).join(" ")} 2>/dev/null; exit 0`;
 }
 
@@ -72,8 +76,7 @@ function curlCommand(curl: string, name: HookName, socket: string): string[] {
   return [curl, ...transport, ...request, `http://goal/hook/${name}`];
 }
 
-function powershellHook(name: HookName, options: PluginOptions): string {
+function powershellHook(name: HookName, options: PluginOptions, flag?: string): string {
   const post = `try { & ${[process.execPath, options.hookScript, name].map(powershellWord).join(" ")} } catch {}`;
-  const gated = `if (Test-Path -LiteralPath ${powershellWord(options.activeFlag)}) { ${post} }`;
-  return `${name === "postToolUse" ? gated : post}; exit 0`;
+  return `${flag ? `if (Test-Path -LiteralPath ${powershellWord(flag)}) { ${post} }` : post}; exit 0`;
 }

@@ -2,11 +2,15 @@ import type { ToolCall } from "../../goal/activity";
 import { type Fields, fieldsOf, parseJson, textOf } from "./fields";
 
 const GOAL_TOOL = /(?:^|[-_/.:])(?:goal_system_[a-z]+|(?:get|create|update)_goal)$/;
+const EDITORS = "create|edit|write|insert|str_replace|str_replace_editor|apply_patch";
+const SHELLS = "bash|powershell|shell|local_shell";
+/** A hook's matcher for the tools that edit files or run commands. */
+export const WRITING_TOOLS = `${EDITORS}|${SHELLS}`;
 const ROLES: readonly [RegExp, ToolCall["role"]][] = [
   [GOAL_TOOL, "goal"],
   [/^(?:view|read|read_file|show_file|grep|rg|glob|lsp)$/, "read"],
-  [/^(?:create|edit|write|insert|str_replace|str_replace_editor|apply_patch)$/, "edit"],
-  [/^(?:bash|powershell|shell|local_shell)$/, "shell"],
+  [new RegExp(`^(?:${EDITORS})$`), "edit"],
+  [new RegExp(`^(?:${SHELLS})$`), "shell"],
   [/^read_(?:bash|powershell|agent)$/, "wait"],
   [/^(?:sql|update_todo)$/, "todo"],
   [/^(?:report_intent|report_progress|task_complete|think|list_(?:bash|powershell|agents))$/, "bookkeeping"],

@@ -6,6 +6,10 @@ import type { HostedGoal } from "../loop/hosted-goal";
 /** Answers one of the agent's hooks for the session that a goal is in. */
 export async function answerHook(hosted: HostedGoal, hook: Hook): Promise<HookAnswer> {
   if (hook.name === "postToolUse") return answerToolResult(hosted, hook);
+  if (hook.name === "preToolUse" && hook.call.name !== "task_complete") {
+    if (hosted.active) await hosted.engine.calls.lookAround(hook.call);
+    return {};
+  }
   if (hook.subagent) return {};
   if (hook.name === "agentStop") return answerStop(hosted, hook.stamp);
   if (hook.name === "userPromptSubmitted") return answerPrompt(hosted, hook);

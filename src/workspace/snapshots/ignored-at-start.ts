@@ -18,9 +18,9 @@ const ADDED = "kept-out";
 const MOST_FILES_LISTED = 1000;
 
 export interface IgnoredAtStart {
-  /** A folder that counts as a whole has a closing slash. */
-  paths: readonly string[];
   has: PathTest;
+  /** Whether a rule of this folder ignored it. */
+  hadRule: PathTest;
   /** Whether one of these files, or a folder of them, has been moved to this path. */
   wasMovedTo: PathTest;
 }
@@ -38,6 +38,11 @@ export async function recordIgnoredAtStart(store: Store, index: string): Promise
   await rename(draft, join(dir, BY_RULES));
 }
 
+/** Follows files that were ignored at the start to where they have been moved. */
+export async function recordMoves(store: Store, paths: readonly string[]): Promise<void> {
+  if (paths.length > 0) await appendFile(join(store.path, BY_RULES), recordsOf(store.project.root, paths));
+}
+
 /** Counts more files or folders as ignored at the start. No snapshot may hold them yet. */
 export async function keepOut(store: Store, paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;
@@ -46,15 +51,21 @@ export async function keepOut(store: Store, paths: readonly string[]): Promise<v
 }
 
 export async function readIgnoredAtStart({ path: dir, project: { root } }: Store): Promise<IgnoredAtStart> {
-  const records = [...(await readRecords(join(dir, BY_RULES))), ...(await readRecords(join(dir, ADDED)))];
-  const paths = new Set(records.map(({ path }) => path));
+  const [byRules, added] = await Promise.all([readRecords(join(dir, BY_RULES)), readRecords(join(dir, ADDED))]);
+  const records = [...byRules, ...added];
   const identities = new Set(records.map(({ identity }) => identity).filter(Boolean));
   return {
-    paths: [...paths],
-    has: (path) => paths.has(path) || foldersAbove(path).some((folder) => paths.has(`${folder}/`)),
+    has: testFor(records),
+    hadRule: testFor(byRules),
     wasMovedTo: (path) =>
       identities.size > 0 && [...foldersAbove(path), path].some((each) => identities.has(identityOf(root, each))),
   };
+}
+
+/** A folder that counts as a whole has a closing slash. */
+function testFor(records: readonly { path: string }[]): PathTest {
+  const paths = new Set(records.map(({ path }) => path));
+  return (path) => paths.has(path) || foldersAbove(path).some((folder) => paths.has(`${folder}/`));
 }
 
 async function readRecords(file: string): Promise<{ identity: string; path: string }[]> {

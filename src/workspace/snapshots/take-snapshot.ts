@@ -8,7 +8,7 @@ import type { PathTest } from "../globs";
 import { statsOf } from "../items";
 import { recoverFolder } from "../write-edits";
 import { readCheckWritten } from "./check-written";
-import { keepOut, readIgnoredAtStart, recordIgnoredAtStart } from "./ignored-at-start";
+import { type IgnoredAtStart, readIgnoredAtStart, recordIgnoredAtStart, recordMoves } from "./ignored-at-start";
 import { recordIgnoredConfig } from "./ignored-config";
 import { stateInside } from "./own-files";
 import { trackedFiles } from "./repository";
@@ -23,6 +23,14 @@ const PACK_FROM_FILES = 500;
 const STATS_PER_TICK = 1000;
 
 const lastTaken = new WeakMap<Store, { snapshot: SnapshotId; checksum: string }>();
+const lastUncovered = new WeakMap<Store, string[]>();
+
+interface LeftOut {
+  has: PathTest;
+  /** Whether it is one of goal-shell's own files. */
+  isOwn: PathTest;
+  ignored: IgnoredAtStart;
+}
 
 /** These exceptions to the ignore rules also hold for all later snapshots. */
 export interface Exceptions {
@@ -45,6 +53,11 @@ export async function takeSnapshot(store: Store, exceptions: Exceptions = {}): P
   }
 }
 
+/** The files that were ignored at the start, and that no rule ignored when this store took its latest snapshot. */
+export function uncoveredFiles(store: Store): string[] {
+  return lastUncovered.get(store) ?? [];
+}
+
 async function hashFiles(
   store: Store,
   index: string,
@@ -54,7 +67,7 @@ async function hashFiles(
   const shared = join(store.path, "index");
   const first = !existsSync(shared);
   const leftOut = await readLeftOut(store);
-  const distrusted = first && mayCopyIndex ? await copyRepositoryIndex(store, index, leftOut) : undefined;
+  const distrusted = first && mayCopyIndex ? await copyRepositoryIndex(store, index, leftOut.has) : undefined;
   const empty = first && distrusted === undefined;
   if (!first) await borrowIndex(shared, index);
   else if (empty) await rm(index, { force: true });
@@ -68,7 +81,7 @@ async function hashFiles(
     // A tracked file counts even where an ignore rule matches it.
     empty ? trackedFiles(store.project.root, store.project.env) : (distrusted ?? []),
   ]);
-  await update(store, index, [...modified, ...added, ...include, ...tracked.filter((path) => !leftOut(path))]);
+  await update(store, index, [...modified, ...added, ...include, ...tracked.filter((path) => !leftOut.has(path))]);
   await enterNestedRepos(store, index, added, leftOut);
   await recordIgnoredAtStart(store, index);
   const last = lastTaken.get(store);
@@ -101,25 +114,31 @@ async function borrowIndex(shared: string, index: string): Promise<void> {
   });
 }
 
-async function readLeftOut(store: Store): Promise<PathTest> {
+async function readLeftOut(store: Store): Promise<LeftOut> {
   const { project } = store;
   const checkWritten = await readCheckWritten(project);
   const ignored = await readIgnoredAtStart(store);
   const own = [".goals/", stateInside(project) ?? []].flat();
-  return (path) => own.some((folder) => path.startsWith(folder)) || checkWritten(path) || ignored.has(path);
+  const isOwn = (path: string): boolean => own.some((folder) => path.startsWith(folder));
+  return { ignored, isOwn, has: (path) => isOwn(path) || checkWritten(path) || ignored.has(path) };
 }
 
-async function listNew(store: Store, index: string, leftOut: PathTest): Promise<string[]> {
+async function listNew(store: Store, index: string, leftOut: LeftOut): Promise<string[]> {
   const output = await store.git(["ls-files", "-z", "--others", "--exclude-standard"], { index });
-  const listed = fields(output).filter((path) => !leftOut(path));
-  if (listed.length === 0) return [];
-  const moved = new Set(listed.filter((await readIgnoredAtStart(store)).wasMovedTo));
-  await keepOut(store, [...moved]);
+  const unignored = fields(output);
+  const { hadRule, wasMovedTo } = leftOut.ignored;
+  const listed = unignored.filter((path) => !leftOut.has(path));
+  const moved = new Set(listed.filter(wasMovedTo));
+  await recordMoves(store, [...moved]);
+  lastUncovered.set(
+    store,
+    unignored.filter((path) => (hadRule(path) || moved.has(path)) && !leftOut.isOwn(path)),
+  );
   return listed.filter((path) => !moved.has(path));
 }
 
 /** Git lists a submodule or nested repo as `folder/`, and walks into it once the index has an entry below it. */
-async function enterNestedRepos(store: Store, index: string, listed: string[], leftOut: PathTest): Promise<void> {
+async function enterNestedRepos(store: Store, index: string, listed: string[], leftOut: LeftOut): Promise<void> {
   const folders = listed.filter((path) => path.endsWith("/"));
   if (folders.length === 0) return;
   const markers = folders.map((folder) => `${folder}.goal-shell-marker`);
@@ -130,7 +149,7 @@ async function enterNestedRepos(store: Store, index: string, listed: string[], l
   );
   for (const folder of folders) {
     const tracked = await trackedFiles(join(store.project.root, folder), store.project.env);
-    for (const path of tracked) if (!leftOut(folder + path)) inside.push(folder + path);
+    for (const path of tracked) if (!leftOut.has(folder + path)) inside.push(folder + path);
   }
   await update(store, index, [...markers, ...inside]);
   await enterNestedRepos(store, index, inside, leftOut);

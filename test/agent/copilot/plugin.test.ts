@@ -42,7 +42,10 @@ test("the real Copilot allows only our tools, reports calls only while active, a
   expect(model.requests[2].lastText).toContain("A reminder");
   expect(box.exists("x")).toBe(false);
   expect(hooks[0]).toMatchObject({ name: "userPromptSubmitted", prompt: "Go", cwd: box.dir, subagent: false });
-  expect(hooks.filter(({ call }) => call)).toMatchObject([{ call: { role: "goal" }, output: socket }]);
+  expect(hooks.filter(({ name }) => name === "preToolUse")).toMatchObject([{ call: { command: "touch x" } }]);
+  expect(hooks.filter(({ name }) => name === "postToolUse")).toMatchObject([
+    { call: { role: "goal" }, output: socket },
+  ]);
 
   const stop = hooks.find(({ name }) => name === "agentStop");
   const seen = await new Transcript(stop.transcriptPath, { from: "start" }).read();

@@ -1,0 +1,87 @@
+// A change is the person's if it was made while nothing of the agent's, and nothing of goal-shell's, was running.
+// That decides what is committed and restored. It never excuses a changed test.
+import type { ToolCall } from "./activity";
+import type { GoalEvent } from "./events";
+import type { SnapshotId } from "./evidence";
+
+/** A start and an end, in epoch milliseconds. */
+export type Span = [number, number];
+
+export interface Step {
+  from: SnapshotId;
+  to: SnapshotId;
+}
+
+/** `at` is when the change was found. */
+export type TimedStep = Step & { at: number };
+
+/** How the files differed from one snapshot to the next. */
+export interface Look extends TimedStep {
+  /** Each changed file, and when it changed. */
+  times: [string, number][];
+  /** It is `HEAD` when no branch is checked out, and null outside a repo. */
+  branch: string | null;
+  switchedAt: number;
+}
+
+/** What the journal says of who could have changed the files. */
+export interface Authorship {
+  /** Who did the work from each time on. Workers edit only their copies. */
+  periods: { since: number; sessionId: string | null; byWorkers: boolean }[];
+  /** The files as the agent left them, while the goal is stopped or over. */
+  rest: { snapshot: SnapshotId; since: number } | null;
+  /** What changed during earlier rests. */
+  rests: (TimedStep & { since: number })[];
+  firstSeen: Map<SnapshotId, number>;
+}
+
+export function noAuthorship(): Authorship {
+  return { periods: [], rest: null, rests: [], firstSeen: new Map() };
+}
+
+export function foldAuthorship(state: Authorship, event: GoalEvent): void {
+  const { at } = event;
+  const period = { sessionId: null, byWorkers: false, ...state.periods.at(-1), since: at };
+  const restOn = (snapshot: SnapshotId | null): void => {
+    state.rest = snapshot === null ? null : { snapshot, since: at };
+  };
+  switch (event.type) {
+    case "opened":
+    case "attached":
+      state.periods.push({ ...period, sessionId: event.sessionId });
+      break;
+    case "delegated":
+      state.periods.push({ ...period, byWorkers: event.toWorkers });
+      break;
+    case "snapshot":
+      if (event.files !== null && !state.firstSeen.has(event.files.snapshot))
+        state.firstSeen.set(event.files.snapshot, at);
+      break;
+    case "person-edited":
+    case "restoring":
+      if (state.rest === null) break;
+      state.rests.push({ from: state.rest.snapshot, to: event.snapshot, since: state.rest.since, at });
+      restOn(event.snapshot);
+      break;
+    case "agent-idle":
+    case "completed":
+    case "restored":
+      restOn(event.snapshot);
+      break;
+    case "agent-active":
+    case "resumed":
+    case "attempt-started":
+    case "pass-started":
+      restOn(null);
+      break;
+    default:
+  }
+}
+
+export function mayWrite({ role }: ToolCall): boolean {
+  return role === "edit" || role === "shell" || role === "other";
+}
+
+export function isWithin(spans: readonly Span[], time: number): boolean {
+  return spans.some(([start, end]) => start <= time && time <= end);
+}
