@@ -1,3 +1,4 @@
+import { allOf, anyOf } from "../ecosystems/registry";
 import { shorten } from "../goal/text";
 
 const MAX_CHARACTERS = 1500;
@@ -8,7 +9,7 @@ const MOST_COMMENTS = 12;
 
 /** These match where a runner begins to explain a failure. The most reliable comes first. */
 const FAILURE_STARTS = [
-  /^(✖ failing tests:|=+ (FAILURES|ERRORS) =+|failures:$| {2}\d+ failing$|⎯+ Failed | {2}● (?!Console)|(FAIL|ERROR): \w+ \()/,
+  anyOf(allOf("failureHeadings")),
   /^\s*not ok\b(?!.*# TODO)/,
   /^\s*(--- FAIL|FAIL\b|✖|×|panic:|Traceback|error(\[\w+\])?:|\w*Error\b|\[ERROR\])|\berror TS\d|:\d+: (fatal )?error/,
   /\b(error|fail(ed|ure)?|assert\w*)\b/i,
@@ -19,14 +20,8 @@ const TEST_FAILURES = 2;
 const TAP_PASSED = /^# .*\n(?=ok \d)(?:ok \d.*\n)+(?!ok \d|not ok)/gm;
 /** node:test prints both values again in full, below the message that already compares them. */
 const TAP_DUMP = /^( +)(?:expected|actual):\n(?:\1 .*\n)+/gm;
-const NOISE =
-  /^\s*($|---$|\.\.\.$|(# |ℹ )?duration_ms|# Subtest:|(failureType|type|code|name|operator|stack): |(# |ℹ )(suites|cancelled|skipped|todo) 0$|ok \d|✔|✓|=== RUN|--- PASS)|\(node:|^\s*(at |async )*node:|^\s*at .*node_modules|\.\.\. ok$/;
-/** These are lines that npm, pytest and cargo print about themselves, and a linter's total when it only warns. */
-const BANNER =
-  /^(> \S+@\S+ \S+$|TAP version|✖ \d+ problems? \(0 errors|=+ test session starts|platform \w+ -- |(rootdir|configfile|plugins|cachedir|benchmark): | +(Compiling|Finished|Downloaded|Locking) |note: run with `RUST_BACKTRACE)/;
-/** The tables of istanbul, node:test and pytest-cov. */
-const COVERAGE =
-  /^(# |ℹ )?(-+\|[-|]+$|-{20,}$|=+( Coverage summary =+)?$|(Statements|Branches|Functions|Lines) +: |.*\| +(% Stmts|line %) |.*\| +[\d.]+ \| +[\d.]+ \| +[\d.]+ \||(\S+\.py|TOTAL)( +\d+){2,4} +[\d.]+%)/;
+const NOISE = anyOf([/^\s*($|---$|\.\.\.$|# Subtest:|ok \d|✔|✓|TAP version)/, ...allOf("chatter")]);
+const COVERAGE = anyOf(allOf("coverageRows"));
 
 /** The part of an output that a reader needs: the first failure, and the closing summary. */
 export function excerptOf(output: string, passed: boolean): string {
@@ -49,7 +44,7 @@ function tellingLines(output: string): string[] {
     .replace(TAP_DUMP, "")
     .replace(TAP_PASSED, "")
     .split("\n")
-    .filter((line) => !matches(NOISE, line) && !matches(BANNER, line));
+    .filter((line) => !matches(NOISE, line));
   // With no failed test, coverage may be the very reason for the failure.
   return testFailed(lines) ? lines.filter((line) => !matches(COVERAGE, line)) : lines;
 }

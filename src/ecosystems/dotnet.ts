@@ -7,7 +7,7 @@ import { findElements, meaningOf, parseXml, type XmlElement } from "./shared/xml
 export const dotnet: Ecosystem = {
   name: ".NET",
 
-  extensions: ["cs"],
+  extensions: ["cs", "fs"],
   testCases: [/.*[a-z0-9](Tests?|IT)\.cs/],
   runnerConfig: [/.*\.runsettings|Directory\.Build\.(props|targets)/],
   manifests: [{ name: /.*\.(cs|fs|vb)proj/, restore: restoreBuildScript(listsIn) }],
@@ -18,6 +18,8 @@ export const dotnet: Ecosystem = {
         findElements(parseXml(text), ({ name }) => /^Package(Reference|Version)$/.test(name)).map(meaningOf),
     },
   ],
+
+  junitWriters: ["dotnet"],
 
   discover,
 };

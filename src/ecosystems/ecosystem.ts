@@ -1,4 +1,6 @@
+import type { TestCounts } from "../goal/evidence";
 import type { SuggestedCheck } from "../goal/settings";
+import type { TestResult } from "../goal/test-result";
 import type { Folder } from "./shared/folder";
 
 /**
@@ -52,6 +54,24 @@ export interface Ecosystem {
   /** Programs and subcommands that judge code, but cannot be switched off: they may build it, or have other uses. */
   otherLinters?: readonly string[];
 
+  /** How our listener is loaded into its runners, so that they tell us each test's result. */
+  reporter?: Reporter;
+  /** Makes a runner name each test in its output. Null where the run has nothing to do with this ecosystem. */
+  adjustRun?(run: PlannedRun): Promise<AdjustedRun | null>;
+  /** Each reads the result of every test from what one runner prints. */
+  resultReaders?: readonly ((output: string, root: string) => TestResult[] | Promise<TestResult[]>)[];
+  /** Each reads the summaries that one runner prints. */
+  countReaders?: readonly CountReader[];
+  /** Programs that write their results as JUnit XML. */
+  junitWriters?: readonly string[];
+  /** Whether a report that this run did not write still holds, going by what the run printed. */
+  reusesReport?(output: string, path: string): boolean;
+  /** The lines with which a runner begins to explain its failed tests. */
+  failureHeadings?: readonly RegExp[];
+  /** Lines of output that tell a reader nothing, such as a passed test or a banner. */
+  chatter?: readonly RegExp[];
+  coverageRows?: readonly RegExp[];
+
   /** Suggests checks from the project's own scripts. These come before what a Makefile offers. */
   discoverScripts?(folder: Folder): Promise<SuggestedCheck[]>;
   /** Suggests the usual commands of its tools, if the folder is such a project. */
@@ -78,3 +98,33 @@ export interface DependencyFile {
   /** What the file says about dependencies, as values to compare. */
   read(text: string): unknown[];
 }
+
+export interface Reporter {
+  /** The text of each file, by its name. They are written to one folder. */
+  files: Readonly<Record<string, string>>;
+  variable: string;
+  /** What goes in front of the variable's value to load the reporter from `folder`. It ends with a separator. */
+  load(folder: string): string;
+  /** The programs that read the variable. */
+  programs: readonly string[];
+  /** Whether the output shows that a program was not allowed to load it. */
+  wasRefused?(output: string, folder: string): boolean;
+}
+
+export interface PlannedRun {
+  root: string;
+  command: string;
+  env: NodeJS.ProcessEnv;
+  /** Asks the runner to go on past a failure. */
+  keepGoing: boolean;
+}
+
+export interface AdjustedRun {
+  command?: string;
+  variables?: Readonly<Record<string, string>>;
+  /** Gives the output that the person's own command would have printed. */
+  shown?(output: string): string;
+}
+
+/** `tests` are the results by test, where there are any. */
+export type CountReader = (output: string, tests: readonly TestResult[]) => TestCounts[];

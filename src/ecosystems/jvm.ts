@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import type { TestCounts } from "../goal/evidence";
 import type { SuggestedCheck } from "../goal/settings";
 import type { Ecosystem } from "./ecosystem";
 import { restoreBuildScript, sameText } from "./shared/build-script";
+import { all } from "./shared/counts";
 import { linesLike } from "./shared/dependencies";
 import { type Folder, suggest } from "./shared/folder";
 import { childText, findElements, meaningOf, parseXml, type XmlElement } from "./shared/xml";
@@ -15,7 +17,7 @@ const GRADLE_DEPENDENCIES = /^dependencies\s*\{[\s\S]*?^\}/m;
 export const jvm: Ecosystem = {
   name: "JVM",
 
-  extensions: ["java", "kt", "scala"],
+  extensions: ["java", "kt", "scala", "groovy"],
   testCases: [/.*[a-z0-9](Tests?|IT)\.(java|kt|scala|groovy)/],
   testFolders: [/testFixtures|(integration|android)Test/],
   productFolders: [/src\/main\/(java|kotlin|scala|groovy)/],
@@ -35,6 +37,11 @@ export const jvm: Ecosystem = {
 
   buildOutput: ["target"],
   caches: [".gradle"],
+
+  countReaders: [countMaven],
+  junitWriters: ["mvn", "mvnw", "gradle", "gradlew"],
+  reusesReport: (output, path) =>
+    path.includes("build/test-results/") && /^> Task \S*:\w*test UP-TO-DATE$/im.test(output),
 
   discover,
 };
@@ -99,4 +106,12 @@ function restoreGradle(original: string, current: string): string | null {
   const [had = "", has] = [original, current].map((text) => text.replace(GRADLE_DEPENDENCIES, ""));
   if (sameText(had, has) || original === "") return null;
   return `${had}\n${GRADLE_DEPENDENCIES.exec(current)?.[0] ?? ""}\n`;
+}
+
+function countMaven(output: string): TestCounts[] {
+  const lines = all(output, /^(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)$/gm);
+  return lines.map((line) => {
+    const [run = 0, failures = 0, errors = 0, skipped = 0] = line.slice(1).map(Number);
+    return { passed: Math.max(0, run - failures - errors - skipped), failed: failures + errors, skipped };
+  });
 }

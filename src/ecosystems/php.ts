@@ -22,6 +22,8 @@ export const php: Ecosystem = {
 
   packageFolders: ["vendor"],
 
+  junitWriters: ["phpunit"],
+
   discover,
 };
 

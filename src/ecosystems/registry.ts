@@ -28,6 +28,11 @@ export function allOf<Name extends Field<readonly unknown[]>>(field: Name): Entr
   return [...new Set(ECOSYSTEMS.flatMap((ecosystem) => (ecosystem[field] ?? []) as Entry<Name>[]))];
 }
 
+/** One field of every ecosystem that has it. */
+export function valuesOf<Name extends keyof Ecosystem>(field: Name): NonNullable<Ecosystem[Name]>[] {
+  return ECOSYSTEMS.flatMap((ecosystem) => (ecosystem[field] == null ? [] : [ecosystem[field]]));
+}
+
 /** One table of variables of every ecosystem, joined. */
 export function variablesOf(field: Field<Readonly<Record<string, string>>>): Record<string, string> {
   return Object.assign({}, ...ECOSYSTEMS.map((ecosystem) => ecosystem[field]));
@@ -41,6 +46,11 @@ export function ecosystemOf(path: string): Ecosystem | undefined {
 /** Matches the path of a file that has one of the names. */
 export function named(patterns: readonly NamePattern[]): RegExp {
   return new RegExp(`(^|/)(${alternatives(patterns)})$`);
+}
+
+/** Matches text that any of the patterns matches. */
+export function anyOf(patterns: readonly RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
 }
 
 /** Matches a path inside a folder that has one of the names. */

@@ -15,6 +15,8 @@ export const ruby: Ecosystem = {
 
   linters: ["rubocop"],
 
+  junitWriters: ["rspec"],
+
   discover,
 };
 

@@ -10,6 +10,17 @@ test.each([
     { "package.json": scripts({ test: "jest", lint: "eslint .", typecheck: "tsc" }) },
     ["check npm test", "guard npm run lint", "guard npm run typecheck"],
   ],
+  [
+    "TypeScript that only its build checks",
+    { "package.json": scripts({ test: "vitest", build: "tsc -b" }), "tsconfig.json": "{}" },
+    ["check npm test", "guard npm run build"],
+  ],
+  [
+    "TypeScript with a script for its types",
+    { "package.json": scripts({ build: "tsup", types: "tsc" }), "tsconfig.json": "{}" },
+    ["guard npm run types"],
+  ],
+  ["a build without TypeScript", { "package.json": scripts({ build: "vite build" }) }, []],
   ["pnpm", { "package.json": scripts({ test: "vitest" }), "pnpm-lock.yaml": "" }, ["check pnpm test"]],
   ["yarn", { "package.json": scripts({ test: "jest" }, { packageManager: "yarn@4.0.0" }) }, ["check yarn test"]],
   ["bun", { "package.json": scripts({ test: "vitest" }), "bun.lock": "" }, ["check bun run test"]],

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import { readText } from "./project-tree";
+import { valuesOf } from "../../ecosystems/registry";
+import { readText } from "../../ecosystems/shared/project-tree";
 
-/** The programs that read each variable which loads our reporters. */
-const READERS = { NODE_OPTIONS: ["node"], PYTHONPATH: ["python", "python3", "pytest"] };
+const REPORTERS = valuesOf("reporter");
 const SCRIPT_FILES = ["package.json", "Makefile", "justfile"];
 
 export interface Reporting {
@@ -15,14 +15,11 @@ export interface Reporting {
   results: string;
 }
 
-/** `env`, in which Node and Python load our reporters before whatever the person's own variables load. */
+/** `env`, in which the runners load our reporters before whatever the person's own variables load. */
 export async function withReporters(env: NodeJS.ProcessEnv, reporting: Reporting): Promise<NodeJS.ProcessEnv> {
   const { reporters, results } = reporting;
   // Each addition ends with its separator. A reporter takes them out again for the processes that tests start.
-  const added: Record<string, string> = {
-    NODE_OPTIONS: `--require ${JSON.stringify(join(reporters, "preload.cjs"))} `,
-    PYTHONPATH: reporters + delimiter,
-  };
+  const added = Object.fromEntries(REPORTERS.map(({ variable, load }) => [variable, load(reporters)]));
   if (await writeLaunchers(reporting, added, env.PATH ?? "")) added.PATH = join(results, "bin") + delimiter;
   const extended = Object.entries(added).map(([name, text]) => [
     name,
@@ -47,11 +44,11 @@ async function writeLaunchers(
 ): Promise<boolean> {
   if (process.platform === "win32") return false;
   const scripts = [command, ...(await Promise.all(SCRIPT_FILES.map((name) => readText(root, name))))].join("\n");
-  const replaced = Object.entries(READERS).filter(([variable]) => new RegExp(`\\b${variable} *:?=`).test(scripts));
+  const replaced = REPORTERS.filter(({ variable }) => new RegExp(`\\b${variable} *:?=`).test(scripts));
   const folder = join(results, "bin");
   const isInstalled = (program: string): boolean =>
     path.split(delimiter).some((entry) => existsSync(join(entry, program)));
-  for (const [variable, programs] of replaced) {
+  for (const { variable, programs } of replaced) {
     await mkdir(folder, { recursive: true });
     const text = launcher(folder, variable, added[variable] ?? "");
     for (const program of programs.filter(isInstalled)) await writeFile(join(folder, program), text, { mode: 0o700 });

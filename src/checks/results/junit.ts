@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { SaxesParser } from "saxes";
+import { allOf } from "../../ecosystems/registry";
+import { findFiles } from "../../ecosystems/shared/project-tree";
 import type { TestResult } from "../../goal/test-result";
-import { findFiles } from "./project-tree";
 
 const LARGEST_REPORT_BYTES = 32 * 1024 * 1024;
-const SOURCE_PATH = /\.([cm]?[jt]sx?|py|rb|php|feature)$/;
-const CLASS_ENDING = /\.(java|kt|scala|groovy|cs|fs)$/;
+const SOURCE_PATH = new RegExp(`\\.(feature|${allOf("extensions").join("|")})$`);
 const ASSERTION = /assert|expect|comparison/i;
 
 /** Reads the JUnit XML reports below `root` whose file, with its time of change, is `wanted`. */
@@ -75,12 +75,12 @@ function endingOf(tag: string, { type = "", message = "" }: Record<string, strin
 export async function withProjectFiles(root: string, results: TestResult[]): Promise<TestResult[]> {
   const isUnknown = ({ file }: TestResult): boolean => file === "" || !existsSync(resolve(root, file));
   if (!results.some(isUnknown)) return results;
-  const sources = await findFiles(root, /\.(java|kt|scala|groovy|cs|fs|[cm]?[jt]sx?)$/);
+  const sources = await findFiles(root, SOURCE_PATH);
   const files = new Map<string, string | undefined>();
   const onlyFile = (end: string): string | undefined => {
     if (!files.has(end)) {
       const found = sources.filter((source) =>
-        [`/${source}`, `/${source.replace(CLASS_ENDING, "")}`].some((path) => path.endsWith(`/${end}`)),
+        [`/${source}`, `/${source.replace(SOURCE_PATH, "")}`].some((path) => path.endsWith(`/${end}`)),
       );
       files.set(end, found.length === 1 ? found[0] : undefined);
     }

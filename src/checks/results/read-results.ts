@@ -1,16 +1,15 @@
 import { relative, resolve } from "node:path";
+import { allOf, valuesOf } from "../../ecosystems/registry";
 import { redact } from "../../goal/redact";
 import { type TestResult, testKey, WHOLE_FILE } from "../../goal/test-result";
 import { oneLine } from "../../goal/text";
 import { bytesLeftOut } from "../output-file";
-import { readCargo } from "./cargo";
-import { readGo } from "./go";
 import { readJUnitReports, withProjectFiles } from "./junit";
 import { readRecorded } from "./reporters";
 import { readTap } from "./tap";
 
 const LONGEST_NAME = 300;
-const WRITES_JUNIT = /junit|\.xml\b|\b(mvnw?|gradlew?|dotnet|rspec|phpunit|playwright|bun|deno)\b/;
+const WRITES_JUNIT = new RegExp(String.raw`junit|\.xml\b|\b(${allOf("junitWriters").join("|")})\b`);
 /** Searching a large project for reports takes time, which a linter's run should not cost. */
 const MAY_RUN_TESTS = /test|spec/i;
 
@@ -29,14 +28,14 @@ export async function readResults(
   output: string,
 ): Promise<TestResult[]> {
   const printed = bytesLeftOut(output) > 0 ? "" : output;
-  const tests = [await readRecorded(results), await readGo(printed, root), await readCargo(printed, root)].flat();
+  const read = allOf("resultReaders").map((reader) => reader(printed, root));
+  const tests = (await Promise.all([readRecorded(results), ...read])).flat();
   // A runner that we listened to may also have printed TAP or written a report, and no test counts twice.
   const others = tests.length === 0 ? readTap(printed) : [];
   const unexplained = tests.length + others.length === 0 && MAY_RUN_TESTS.test(command + output);
   if (unexplained || WRITES_JUNIT.test(command)) {
-    const reused = /^> Task \S*:\w*test UP-TO-DATE$/im.test(printed);
     const isCurrent = (path: string, changedAt: number): boolean =>
-      changedAt >= started || (reused && path.includes("build/test-results/"));
+      changedAt >= started || valuesOf("reusesReport").some((reuses) => reuses(printed, path));
     const reported = [await readJUnitReports(root, isCurrent), await readJUnitReports(results, () => true)].flat();
     const known = new Set([...tests, ...others].map(lastTitle));
     others.push(

@@ -2,34 +2,10 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { valuesOf } from "../../ecosystems/registry";
 import { type TestResult, testResultSchema } from "../../goal/test-result";
-import ava from "../reporters/ava.cjs?raw";
-import jest from "../reporters/jest.cjs?raw";
-import mocha from "../reporters/mocha.cjs?raw";
-import nodeTest from "../reporters/node-test.cjs?raw";
-import preload from "../reporters/preload.cjs?raw";
-import pytest from "../reporters/pytest_reporter.py?raw";
-import record from "../reporters/record.cjs?raw";
-import pythonRecord from "../reporters/record.py?raw";
-import sitecustomize from "../reporters/sitecustomize.py?raw";
-import tape from "../reporters/tape.cjs?raw";
-import unittest from "../reporters/unittest_reporter.py?raw";
-import vitest from "../reporters/vitest.cjs?raw";
 
-const FILES = {
-  "ava.cjs": ava,
-  "jest.cjs": jest,
-  "mocha.cjs": mocha,
-  "node-test.cjs": nodeTest,
-  "preload.cjs": preload,
-  "record.cjs": record,
-  "tape.cjs": tape,
-  "vitest.cjs": vitest,
-  "pytest_reporter.py": pytest,
-  "record.py": pythonRecord,
-  "sitecustomize.py": sitecustomize,
-  "unittest_reporter.py": unittest,
-};
+const FILES: Record<string, string> = Object.assign({}, ...valuesOf("reporter").map(({ files }) => files));
 
 /** Puts the files that runners load into the goal's folder, once for each version of them. Returns their folder. */
 export async function installReporters(goalFolder: string): Promise<string> {

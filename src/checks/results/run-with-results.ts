@@ -1,16 +1,15 @@
-import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import type { AdjustedRun, PlannedRun } from "../../ecosystems/ecosystem";
+import { valuesOf } from "../../ecosystems/registry";
 import type { TestResult } from "../../goal/test-result";
 import type { Project } from "../../workspace/snapshots/store";
 import { type CommandOptions, type CommandResult, runCommand } from "../run-command";
-import { quietCargoOutput, withoutQuietCargo } from "./cargo-verbosity";
 import { withReporters } from "./environment";
-import { verboseGoFlags, withoutVerbosity } from "./go-verbosity";
 import { readResults } from "./read-results";
 import { installReporters } from "./reporters";
 
-/** Go and cargo give their results only in their output, which has to be read whole. */
+/** Some runners give their results only in their output, which has to be read whole. */
 const END_BYTES_WITH_RESULTS = 8 * 1024 * 1024;
 
 export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutMs" | "signal" | "confine"> {
@@ -29,26 +28,34 @@ export async function runWithResults(
   try {
     // The file system's clock, which stamps the reports, runs a little behind ours.
     const started = (await stat(results)).mtimeMs;
-    const [reporters, goFlags] = await Promise.all([installReporters(dir), verboseGoFlags(root, command, env)]);
+    const reporters = await installReporters(dir);
+    const { line, adjustments } = await adjust({ root, command, env, keepGoing: keepGoing === true });
     const reporting = await withReporters(
       { ...env, ...(keepGoing && { GOAL_SHELL_KEEP_GOING: "1" }) },
       { root, command, reporters, results },
     );
-    if (goFlags !== null) reporting.GOFLAGS = goFlags;
-    const loud = withoutQuietCargo(command);
-    const line = keepGoing ? loud.replace(/\bcargo test\b(?!.*--no-fail-fast)/g, "$& --no-fail-fast") : loud;
-    const printsResults = goFlags !== null || /\bcargo\b/.test(command) || existsSync(join(root, "Cargo.toml"));
-    const endBytes = printsResults ? END_BYTES_WITH_RESULTS : undefined;
+    Object.assign(reporting, ...adjustments.map(({ variables }) => variables));
+    const endBytes = adjustments.length > 0 ? END_BYTES_WITH_RESULTS : undefined;
     const run = await runCommand(line, { ...options, cwd: root, env: reporting, endBytes });
-    // A Node that may read only some folders cannot load the reporters. The check matters more than its results.
-    if (run.result !== "pass" && run.output.includes("ERR_ACCESS_DENIED") && run.output.includes(reporters)) {
+    // The check matters more than its results.
+    if (run.result !== "pass" && valuesOf("reporter").some(({ wasRefused }) => wasRefused?.(run.output, reporters))) {
       return { ...(await runCommand(line, { ...options, cwd: root, env })), tests: [] };
     }
 
-    const shown = loud === command ? run.output : quietCargoOutput(run.output);
-    const output = goFlags === null || / -(v|json)\b/.test(command) ? shown : withoutVerbosity(shown);
+    const output = adjustments.reduce((text, { shown }) => shown?.(text) ?? text, run.output);
     return { ...run, output, tests: await readResults({ root, command, results, started }, run.output) };
   } finally {
     await rm(results, { recursive: true, force: true });
   }
+}
+
+async function adjust(run: PlannedRun): Promise<{ line: string; adjustments: AdjustedRun[] }> {
+  const adjustments: AdjustedRun[] = [];
+  let line = run.command;
+  for (const adjustRun of valuesOf("adjustRun")) {
+    const adjusted = await adjustRun({ ...run, command: line });
+    if (adjusted !== null) adjustments.push(adjusted);
+    line = adjusted?.command ?? line;
+  }
+  return { line, adjustments };
 }

@@ -1,6 +1,8 @@
 import type { Ecosystem } from "../ecosystem";
 import { linesLike } from "../shared/dependencies";
 import { suggest } from "../shared/folder";
+import { countGo, readGo } from "./results";
+import { adjustRun } from "./run";
 import { syntax } from "./syntax";
 
 export const go: Ecosystem = {
@@ -18,6 +20,11 @@ export const go: Ecosystem = {
 
   linters: ["gofmt", "golangci-lint", "staticcheck"],
   otherLinters: ["vet", "fmt"],
+
+  adjustRun,
+  resultReaders: [readGo],
+  countReaders: [countGo],
+  chatter: [/^\s*(=== RUN|--- PASS)/],
 
   discover: async ({ has }) => (has("go.mod") ? suggest("go.mod", "go test ./...", ["go vet ./..."]) : []),
 };

@@ -1,7 +1,10 @@
 import type { Ecosystem } from "../ecosystem";
 import { jsonDependencies } from "../shared/dependencies";
+import { adjustRun, readBun } from "./bun";
+import { COUNT_READERS } from "./counts";
 import { discoverDeno, discoverScripts } from "./discover";
 import { MANIFESTS } from "./manifests";
+import { reporter } from "./reporter";
 import { syntax } from "./syntax";
 
 /** JavaScript and TypeScript, on Node, Bun or Deno. */
@@ -34,6 +37,23 @@ export const javascript: Ecosystem = {
 
   linters: "eslint biome prettier oxlint stylelint xo standard semistandard tsd tstyche attw knip".split(" "),
   otherLinters: ["tsc", "vue-tsc", "fmt"],
+
+  reporter,
+  adjustRun,
+  resultReaders: [readBun],
+  countReaders: COUNT_READERS,
+  junitWriters: ["playwright", "bun", "deno"],
+  failureHeadings: [/^(✖ failing tests:| {2}\d+ failing$|⎯+ Failed | {2}● (?!Console))/],
+  chatter: [
+    /^\s*((# |ℹ )?duration_ms|(failureType|type|code|name|operator|stack): |(# |ℹ )(suites|cancelled|skipped|todo) 0$)/,
+    /\(node:|^\s*(at |async )*node:|^\s*at .*node_modules|^\(pass\) /,
+    // npm's banner, and ESLint's total when it only warns.
+    /^(> \S+@\S+ \S+$|✖ \d+ problems? \(0 errors)/,
+  ],
+  coverageRows: [
+    /^(# |ℹ )?(-+\|[-|]+$|-{20,}$|=+( Coverage summary =+)?$|(Statements|Branches|Functions|Lines) +: )/,
+    /^.*\| +((% Stmts|line %) |[\d.]+ \| +[\d.]+ \| +[\d.]+ \|)/,
+  ],
 
   discoverScripts,
   discover: discoverDeno,

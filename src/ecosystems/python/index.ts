@@ -1,7 +1,9 @@
 import type { Ecosystem } from "../ecosystem";
 import { linesLike, tomlDependencies } from "../shared/dependencies";
+import { COUNT_READERS } from "./counts";
 import { discover } from "./discover";
 import { MANIFESTS } from "./manifests";
+import { reporter } from "./reporter";
 import { syntax } from "./syntax";
 
 export const python: Ecosystem = {
@@ -35,6 +37,12 @@ export const python: Ecosystem = {
   variables: { PYTHONDONTWRITEBYTECODE: "1" },
 
   linters: ["ruff", "flake8", "pylint", "pyflakes", "mypy", "pyright", "black", "isort"],
+
+  reporter,
+  countReaders: COUNT_READERS,
+  failureHeadings: [/^(=+ (FAILURES|ERRORS) =+|(FAIL|ERROR): \w+ \()/],
+  chatter: [/^(=+ test session starts|platform \w+ -- |(rootdir|configfile|plugins|cachedir|benchmark): )/],
+  coverageRows: [/^(\S+\.py|TOTAL)( +\d+){2,4} +[\d.]+%/],
 
   discover,
 };

@@ -3,6 +3,8 @@ import type { Ecosystem } from "../ecosystem";
 import { tomlDependencies } from "../shared/dependencies";
 import { type Folder, suggest } from "../shared/folder";
 import { parseToml, restoreToml } from "../shared/toml";
+import { countCargo, readCargo, readNextest } from "./results";
+import { adjustRun } from "./run";
 import { syntax } from "./syntax";
 
 interface Cargo {
@@ -32,6 +34,12 @@ export const rust: Ecosystem = {
 
   linters: ["rustfmt"],
   otherLinters: ["clippy", "fmt"],
+
+  adjustRun,
+  resultReaders: [readCargo, readNextest],
+  countReaders: [countCargo],
+  failureHeadings: [/^failures:$|^ +FAIL \[/],
+  chatter: [/\.\.\. ok$|^ +(Compiling|Finished|Downloaded|Locking|PASS) |^ *note: run with `RUST_BACKTRACE/],
 
   discover,
 };

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { projectWith } from "./project";
 
@@ -31,6 +32,32 @@ test("node:test names each test, and prints what it would have with the person's
   expect(output).toBe(project.bare("node --test --test-reporter=tap"));
 });
 
+test.skipIf(!/--test-isolation/.test(spawnSync("node", ["--help"], { encoding: "utf8" }).stdout))(
+  "node:test reports without isolation too, and an expected failure is no pass",
+  async () => {
+    const project = projectWith({
+      "a.test.js": ASSERT + NODE_TEST + SUITE,
+      "b.test.js": 'require("node:test")("known", { expectFailure: true }, () => null.x);',
+    });
+    const { tests, counts } = await project.run("node --test --test-isolation=none");
+    expect(tests).toEqual(["error a.test.js: hooked > reads", ...suiteIn("a.test.js"), "skip b.test.js: known"].sort());
+    expect(counts).toEqual({ passed: 2, failed: 3, skipped: 2 });
+  },
+);
+
+test.skipIf(spawnSync("bun", ["--version"]).status !== 0)(
+  "bun test names each test, inside a coding agent too",
+  async () => {
+    const project = projectWith({ "a.test.js": ASSERT + SUITE, "b.test.js": 'import "./missing";' }, { AGENT: "1" });
+    const { tests, counts } = await project.run("bun test");
+    expect(tests).toEqual(
+      ["error b.test.js: (file)", ...suiteIn("a.test.js"), "throw a.test.js: hooked > reads"].sort(),
+    );
+    expect(counts).toEqual({ passed: 2, failed: 4, skipped: 1 });
+    expect((await project.run("bun test --only-failures")).tests).toBeUndefined();
+  },
+);
+
 test("several runners in one command all report, and a runner that a test starts does not", async () => {
   const project = projectWith(
     {
@@ -60,7 +87,7 @@ test("a Node that may not read our reporters still runs the check", async () => 
 test("vitest keeps the reporters of the person's config", async () => {
   const project = projectWith({
     "vitest.config.mjs": `export default { cacheDir: ".cache", test: { globals: true, reporters: [{ onTestRunEnd: () => console.log("own reporter") }] } };`,
-    "a.test.js": SUITE,
+    "a.test.js": SUITE.replace('it.skip("waits", () => {})', 'it.fails("waits", () => null.x)'),
     "b.test.js": 'import "./missing";',
   });
   const { tests, output } = await project.run(
@@ -78,10 +105,18 @@ test("jest reports when the script replaces NODE_OPTIONS, and keeps the person's
     }),
     "own.js": 'module.exports = class { onRunComplete() { console.log("own reporter"); } };',
     "a.test.js": SUITE.replace("assert.equal(1, 2)", "expect(1).toBe(2)"),
+    "c.test.js": 'it.failing("known", () => null.x);',
     "b.test.js": 'require("./missing");',
   });
   const { tests, output } = await project.run("npm test --silent");
-  expect(tests).toEqual(["error a.test.js: hooked > reads", "error b.test.js: (file)", ...suiteIn("a.test.js")]);
+  expect(tests).toEqual(
+    [
+      "error a.test.js: hooked > reads",
+      "error b.test.js: (file)",
+      ...suiteIn("a.test.js"),
+      "skip c.test.js: known",
+    ].sort(),
+  );
   expect(output).toBe("own reporter\n");
 });
 
@@ -125,13 +160,15 @@ test("ava needs no --tap", async () => {
   const project = projectWith({
     "package.json": '{ "ava": { "cache": false } }',
     "test/a.mjs": `import test from "ava";
-      test("adds", (t) => t.pass()); test("asserts", (t) => t.is(1, 2)); test("throws", () => null.x); test.skip("waits", () => {});`,
+      test("adds", (t) => t.pass()); test("asserts", (t) => t.is(1, 2)); test("throws", () => null.x); test.skip("waits", () => {});
+      test.failing("known", (t) => t.fail());`,
     "test/b.mjs": 'import "./missing.mjs";',
   });
   expect((await project.run("ava")).tests).toEqual([
     "error test/b.mjs: (file)",
     "fail test/a.mjs: asserts",
     "pass test/a.mjs: adds",
+    "skip test/a.mjs: known",
     "skip test/a.mjs: waits",
     "throw test/a.mjs: throws",
   ]);

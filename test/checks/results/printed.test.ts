@@ -60,6 +60,28 @@ test.skipIf(!hasRunner("cargo"))("cargo test names each test and the file of its
   expect((await project.run("cargo test")).tests).toEqual(["error my-crate/tests/new.rs: (file)"]);
 });
 
+test.skipIf(spawnSync("cargo", ["nextest", "--version"]).status !== 0)(
+  "cargo nextest names each test once",
+  async () => {
+    const project = projectWith({
+      "Cargo.toml": '[package]\nname = "my-crate"\nversion = "0.1.0"\nedition = "2021"',
+      "src/lib.rs": "mod sum;",
+      "src/sum.rs": `#[test] fn asserts() { assert_eq!(1, 2) }
+      #[test] fn throws() { None::<u8>.unwrap(); }
+      #[test] #[ignore] fn waits() {}`,
+      "tests/api.rs": "#[test] fn adds() {}",
+    });
+    const { tests, counts } = await project.run("cargo nextest run --retries 1", { keepGoing: true });
+    expect(tests).toEqual([
+      "fail src/sum.rs: sum > asserts",
+      "pass tests/api.rs: adds",
+      "skip src/sum.rs: sum > waits",
+      "throw src/sum.rs: sum > throws",
+    ]);
+    expect(counts).toEqual({ passed: 1, failed: 2, skipped: 1 });
+  },
+);
+
 test("TAP from any program gives its tests, with their subtests", async () => {
   const tap =
     "TAP version 14\n# Subtest: t/a.js\n    ok 1 - adds\n    not ok 2 - asserts\n    1..2\nnot ok 1 - t/a.js\nok 2 waits # SKIP\n1..2\n";

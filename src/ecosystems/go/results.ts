@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { dirname, join, posix, relative } from "node:path";
+import type { TestCounts } from "../../goal/evidence";
 import { type TestResult, WHOLE_FILE } from "../../goal/test-result";
-import { findFiles, readText } from "./project-tree";
+import { all, one } from "../shared/counts";
+import { findFiles, readText } from "../shared/project-tree";
 
 /** The last line of each package's output. */
 const PACKAGE_END = /^(ok {2}|FAIL)\t(\S+)(?:\t[\d(].*| \[((?:build|setup) failed)\])$/gm;
@@ -32,6 +34,18 @@ export async function readGo(text: string, root: string): Promise<TestResult[]> 
     results.push(tests);
   }
   return results.flat();
+}
+
+/** Without `-v`, go names no passing test, so packages are counted. Results by test, where there are any, say more. */
+export function countGo(output: string, tests: readonly TestResult[]): TestCounts[] {
+  if (tests.some(({ file }) => file.endsWith("_test.go"))) return [];
+  const kind = (word = ""): TestCounts =>
+    one(/FAIL/i.test(word) ? "failed" : /SKIP/i.test(word) ? "skipped" : "passed");
+  const events = all(output, /^\{.{0,80}"Action":"(pass|fail|skip)","Package":"[^"]*","Test":/gm);
+  if (events.length > 0) return events.map(([, action]) => kind(action));
+  if (/^=== RUN /m.test(output)) return all(output, /^ *--- (PASS|FAIL|SKIP): /gm).map(([, word]) => kind(word));
+  const packages = all(output, /^(ok {2}|FAIL)\t\S+(?:\t[\d(].*| \[(?:build|setup) failed\])$/gm);
+  return packages.map(([line, word]) => kind(line.includes("[no tests to run]") ? "SKIP" : word));
 }
 
 function testsIn(block: string, fileOf: (name: string) => string): TestResult[] {

@@ -33,7 +33,7 @@ exports.watch = (program) => {
   );
 };
 
-function recordTask({ type, tasks, result }, titles, file) {
+function recordTask({ type, tasks, result, fails }, titles, file) {
   const errors = result?.errors ?? [];
   if (type === "suite") {
     if (errors.length > 0) record(titles.length > 0 ? titles : [WHOLE_FILE], file, "error");
@@ -42,5 +42,5 @@ function recordTask({ type, tasks, result }, titles, file) {
     // A hook that threw is still marked as running.
     const inHook = Object.values(result.hooks ?? {}).includes("run");
     record(titles, file, inHook ? "error" : "fail", errors.some(isAssertion));
-  } else record(titles, file, result?.state === "pass" ? "pass" : "skip");
+  } else record(titles, file, result?.state === "pass" && !fails ? "pass" : "skip");
 }

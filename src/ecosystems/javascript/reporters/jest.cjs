@@ -18,10 +18,10 @@ exports.watch = (file) => {
 
 function recordFile({ testFilePath, testExecError, testResults }) {
   if (testExecError) record([WHOLE_FILE], testFilePath, "error");
-  for (const { ancestorTitles, title, status, failureDetails = [], failureMessages } of testResults) {
+  for (const { ancestorTitles, title, status, failing, failureDetails = [], failureMessages } of testResults) {
     // Only the stack tells that a hook failed, and only while the hook had not yet awaited anything.
     const inHook = failureMessages.some((message) => message.includes("_callCircusHook"));
-    const ending = inHook ? "error" : (STATUSES[status] ?? "skip");
+    const ending = inHook ? "error" : failing && status === "passed" ? "skip" : (STATUSES[status] ?? "skip");
     record([...ancestorTitles, title], testFilePath, ending, failureDetails.some(isAssertion));
   }
 }

@@ -13,11 +13,15 @@ function watchForRunners() {
   if (/\/vitest\/vitest\.mjs$/.test(program)) safely(require("./vitest.cjs").watch)(program);
   if (/\/tape\/bin\/tape$/.test(program)) safely(require("./tape.cjs").watchLoading)();
 
+  // Under `--test-isolation=none` the runner has made its stream before it loads this file. Later ones belong to hooks.
+  const isRunner = process.execArgv.includes("--test");
+  if (isRunner) onFirstTestEvent(safely(require("./node-test.cjs").watch));
+
   // Node calls this for each new emitter, which is how we meet a runner that offers no other way in.
   const { init } = EventEmitter;
   const onEmitter = safely((emitter) => {
     const { name, constants } = emitter.constructor;
-    if (name === "TestsStream") require("./node-test.cjs").watch(emitter);
+    if (name === "TestsStream" && !isRunner) require("./node-test.cjs").watch(emitter);
     else if (constants?.EVENT_TEST_PASS) require("./mocha.cjs").watchRunner(emitter);
     else if (constants?.EVENT_FILE_PRE_REQUIRE) require("./mocha.cjs").watchLoading(emitter);
     else if (ava && (name === "Worker" || name === "ChildProcess")) require("./ava.cjs").watch(emitter);
@@ -40,5 +44,16 @@ function watchForRunners() {
     const file = resolve.call(this, request, parent, ...rest);
     onModule(file, parent);
     return file;
+  };
+}
+
+function onFirstTestEvent(action) {
+  const { emit } = EventEmitter.prototype;
+  EventEmitter.prototype.emit = function (type, ...args) {
+    if (type === "test:enqueue" || type === "test:start") {
+      EventEmitter.prototype.emit = emit;
+      action(this);
+    }
+    return emit.call(this, type, ...args);
   };
 }

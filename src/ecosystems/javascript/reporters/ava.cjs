@@ -9,8 +9,8 @@ exports.watch = (worker) => {
   worker.on("message", (message) => message?.ava && queueMicrotask(() => safely(recordEvent)(message.ava)));
 };
 
-function recordEvent({ type, title, testFile, skip, todo, err }) {
-  if (type === "test-passed") record([title], testFile, "pass");
+function recordEvent({ type, title, testFile, skip, todo, knownFailing, err }) {
+  if (type === "test-passed") record([title], testFile, knownFailing ? "skip" : "pass");
   else if (type === "test-failed") record([title], testFile, "fail", Boolean(err?.assertion));
   else if (type === "selected-test" && (skip || todo)) record([title], testFile, "skip");
   else if (type === "hook-failed") record([title], testFile, "error");

@@ -12,12 +12,12 @@ exports.watch = (stream) => {
   // A test starts and ends in order with its parents, however many run at once.
   const open = [];
   const start = ({ name, nesting }) => open.splice(nesting, open.length, name);
-  const end = ({ name, nesting, file: place = "", skip, todo, details }) => {
+  const end = ({ name, nesting, file: place = "", skip, todo, expectFailure, details }) => {
     const file = place.startsWith("file:") ? fileURLToPath(place) : place;
     const { error, type } = details;
     const isFile = nesting === 0 && resolve(name) === file;
     const titles = isFile ? [WHOLE_FILE] : [...open.slice(0, nesting), name];
-    if (skip || todo) return record(titles, file, "skip");
+    if (skip || todo || (expectFailure && !error && type !== "suite")) return record(titles, file, "skip");
     const bySubtests = error?.failureType === "subtestsFailed";
     if (type === "suite" && (!error || bySubtests)) return;
     if (!error || bySubtests) return record(titles, file, error ? "fail" : "pass");

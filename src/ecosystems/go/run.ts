@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { TEST_END } from "./go";
+import type { AdjustedRun, PlannedRun } from "../ecosystem";
+import { TEST_END } from "./results";
 
 const TEST_START = /^=== (?:RUN|CONT|NAME|PAUSE) +(\S*)$/;
 
-/** The value of GOFLAGS under which `go test` names every test and keeps its cache; null outside a Go project. */
-export async function verboseGoFlags(root: string, command: string, env: NodeJS.ProcessEnv): Promise<string | null> {
+/** Sets the flag under which `go test` names every test and keeps its cache. */
+export async function adjustRun({ root, command, env }: PlannedRun): Promise<AdjustedRun | null> {
   if (!/\bgo +test\b/.test(command) && !["go.mod", "go.work"].some((name) => existsSync(join(root, name)))) return null;
   // The variable hides the flags that `go env -w` stored.
   const flags = env.GOFLAGS || (await execa("go", ["env", "GOFLAGS"], { env, extendEnv: false, reject: false })).stdout;
-  return `-test.v=true ${flags ?? ""}`.trim();
+  const variables = { GOFLAGS: `-test.v=true ${flags ?? ""}`.trim() };
+  return / -(v|json)\b/.test(command) ? { variables } : { variables, shown: withoutVerbosity };
 }
 
 /** The output as `go test` prints it without `-v`: nothing of a package or a test that passed. */
-export function withoutVerbosity(output: string): string {
+function withoutVerbosity(output: string): string {
   return output.replace(/^=== RUN [\s\S]*?^(?=(ok {2}|FAIL)\t)/gm, (block, ending) => {
     if (ending !== "FAIL") return "";
     const logs = new Map<string, string[]>();
