@@ -6,7 +6,7 @@ import { REPOSITORY } from "../support/copilot-cache";
 import { createSandbox } from "../support/sandbox";
 
 const RUNNERS = ["python3", "cargo", "make", "cc", "go"];
-const TOOLS = ["actionlint", "deno", "fish", "poetry", "tmux", "uv", "zsh"];
+const TOOLS = ["actionlint", "bun", "cargo-nextest", "deno", "fish", "poetry", "tmux", "uv", "zsh"];
 
 /** Runs `.ci/run` on a machine whose programs only exit: with 0, unless `exits` gives a code, or null for none. */
 async function runCi(exits: Record<string, number | null>) {
