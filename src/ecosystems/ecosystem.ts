@@ -2,6 +2,7 @@ import type { TestCounts } from "../goal/evidence";
 import type { SuggestedCheck } from "../goal/settings";
 import type { TestResult } from "../goal/test-result";
 import type { Folder } from "./shared/folder";
+import type { Probing } from "./shared/probing";
 
 /**
  * Matches a file's whole name at any depth, or its last steps if it holds a `/`. `.*` never crosses a `/`, and a
@@ -81,6 +82,7 @@ export interface Ecosystem {
 export interface Syntax {
   /** The tree-sitter grammar for each extension. */
   grammars: Readonly<Record<string, string>>;
+  probes: Probing;
 }
 
 /** A file of which only the script and runner sections are protected. */

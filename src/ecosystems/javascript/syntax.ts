@@ -1,4 +1,5 @@
 import type { Syntax } from "../ecosystem";
+import { probes } from "./probes";
 
 export const syntax: Syntax = {
   grammars: {
@@ -11,4 +12,5 @@ export const syntax: Syntax = {
     mts: "typescript",
     tsx: "tsx",
   },
+  probes,
 };
