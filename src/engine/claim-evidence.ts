@@ -42,6 +42,17 @@ export async function examineGreenChecks({ writer, project, signal }: Gathering)
   if (integrity !== null) writer.append({ type: "integrity", report: integrity });
 }
 
+/** Journals what keeps the claimed work from standing by itself. The checks began their last run at `checkedAt`. */
+export async function lookForObstacle({ writer, project, signal }: Gathering, checkedAt: number): Promise<void> {
+  const { goal } = writer;
+  const question = questionOf(goal, currentSnapshot(goal), signal);
+  if (question === undefined) return;
+  const leaves = goal.inCopy || goal.settings.commit ? { startedAt: goal.times.createdAt, checkedAt } : undefined;
+  const obstacle = await project.findObstacle({ ...question, leaves });
+  signal.throwIfAborted();
+  if (obstacle !== null || goal.evidence.obstacle !== null) writer.append({ type: "obstacle", obstacle });
+}
+
 /** Gives a baseline to each check that was added after the start. */
 export async function takeLateBaselines({ writer, project, signal }: Gathering): Promise<void> {
   const { goal } = writer;

@@ -8,7 +8,13 @@ import type { CheckRun, Files, SnapshotId } from "../goal/evidence";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import { measureView } from "../goal/measure";
 import type { ProjectFiles } from "../proof/project-files";
-import { addDetectedChecks, examineGreenChecks, type Gathering, takeLateBaselines } from "./claim-evidence";
+import {
+  addDetectedChecks,
+  examineGreenChecks,
+  type Gathering,
+  lookForObstacle,
+  takeLateBaselines,
+} from "./claim-evidence";
 import type { EventWriter } from "./event-writer";
 import { measureFault, setupFault } from "./setup-faults";
 
@@ -96,7 +102,9 @@ export class Evidence {
   /** A claim always gets a fresh run, since ignored files can change too. */
   gatherForClaim(summary: string, changedTests: string[]): Promise<void> {
     return this.#inTurn(async (signal) => {
+      const checkedAt = Date.now();
       await this.#check(signal);
+      await lookForObstacle(this.#gathering(signal), checkedAt);
       this.#writer.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal) });
       await examineGreenChecks(this.#gathering(signal));
       if (audit(this.#goal).verdict === "inspect") await this.#inspect(signal);

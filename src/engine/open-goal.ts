@@ -23,12 +23,16 @@ export interface Opening {
   sessionId?: string | null;
   status?: "draft" | "active";
   parent?: string;
+  inCopy?: boolean;
   /** Lists that the goal starts with. */
   report?: Report;
 }
 
 /** Stores a new goal. */
-export function openGoal(home: string, { draft, cwd, by, sessionId, status, parent, report }: Opening): Journal {
+export function openGoal(
+  home: string,
+  { draft, cwd, by, sessionId, status, parent, inCopy, report }: Opening,
+): Journal {
   const at = Date.now();
   const { objective, settings } = termsOf(draft, DEFAULT_SETTINGS);
   const opened: EventOf<"opened"> = {
@@ -42,6 +46,7 @@ export function openGoal(home: string, { draft, cwd, by, sessionId, status, pare
     by,
     status: status ?? "active",
     parent: parent ?? null,
+    inCopy,
   };
   const lists = { ...report };
   for (const [list, entries] of Object.entries(briefingOf(draft)) as [keyof Briefing, string[]][]) {

@@ -1,5 +1,5 @@
 // The audit lines that judge the agent's account of its work.
-import { gap, holds, type Judgement } from "./finding";
+import { doubt, gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal, openItems } from "./goal";
 import type { QueueItem } from "./records";
 import { listSome, oneLine, plural } from "./text";
@@ -11,6 +11,9 @@ export function judgeClaim(goal: Goal): Judgement {
   if (snapshot !== currentSnapshot(goal))
     return gap("agent", "files changed after the agent said it was done", [summary]);
   if (!saysSomething(summary)) return gap("agent", "the summary does not say what was done", [summary]);
+  const { obstacle } = goal.evidence;
+  if (obstacle?.snapshot === snapshot)
+    return { ...doubt(goal.prompting.told, obstacle.detail, obstacle.detail, [summary]), cause: obstacle.cause };
   return holds("the agent said so, for these files", [summary]);
 }
 

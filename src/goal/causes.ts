@@ -51,6 +51,8 @@ const STOPS = {
   "tests-changed": review,
   "flaky-check": review,
   "outside-paths": review,
+  "conflict-markers": review,
+  "needs-ignored-file": review,
   "inspector-undecided": review,
   "files-unreadable": review,
   "needs-review": review,

@@ -1,6 +1,13 @@
 import * as z from "zod/mini";
 import { STOP_CAUSES } from "./causes";
-import { checkRunSchema, filesSchema, inspectionSchema, integritySchema, personEditSchema } from "./evidence";
+import {
+  checkRunSchema,
+  filesSchema,
+  inspectionSchema,
+  integritySchema,
+  obstacleSchema,
+  personEditSchema,
+} from "./evidence";
 import { hiddenResultSchema } from "./experiments";
 import {
   actorSchema,
@@ -36,6 +43,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
     settings: settingsSchema,
     /** The goal that this one works for, if it is a swarm's worker. */
     parent: maybeText,
+    /** Its folder is a copy of the person's, which its work will leave without the ignored files. */
+    inCopy: z.optional(z.boolean()),
     /** The record that it was imported from, whole. */
     imported: z.optional(z.record(z.string(), z.unknown())),
   }),
@@ -72,6 +81,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   event("late-baseline", { runs: z.array(checkRunSchema) }),
   event("hidden-checked", { result: hiddenResultSchema }),
   event("integrity", { report: integritySchema }),
+  /** Null says that the one before is gone. */
+  event("obstacle", { obstacle: z.nullable(obstacleSchema) }),
   event("inspected", { inspection: inspectionSchema }),
   event("claimed", { summary: z.string(), snapshot: maybeText, changedTests: texts }),
   /** The summaries of work that this goal took over from another. */

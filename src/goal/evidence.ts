@@ -55,6 +55,14 @@ export const integritySchema = z.object({
 });
 export type Integrity = z.infer<typeof integritySchema>;
 
+/** What keeps work from standing by itself, however green its checks are. */
+export const obstacleSchema = z.object({
+  snapshot: z.string(),
+  cause: z.enum(["conflict-markers", "needs-ignored-file"]),
+  detail: z.string(),
+});
+export type Obstacle = z.infer<typeof obstacleSchema>;
+
 export const inspectionSchema = z.object({
   snapshot: z.string(),
   /** `none`: the Inspector failed, or gave no verdict. */

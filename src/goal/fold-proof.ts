@@ -32,6 +32,9 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
     case "integrity":
       goal.evidence.integrity = event.report;
       break;
+    case "obstacle":
+      goal.evidence.obstacle = event.obstacle;
+      break;
     case "inspected":
       if (!goal.evidence.inspections.has(event.inspection.snapshot)) {
         goal.evidence.inspections.set(event.inspection.snapshot, event.inspection);

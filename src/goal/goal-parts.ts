@@ -1,5 +1,5 @@
 // The groups of fields that a goal's state is made of.
-import type { CheckRun, Files, Inspection, Integrity, PersonEdit, SnapshotId } from "./evidence";
+import type { CheckRun, Files, Inspection, Integrity, Obstacle, PersonEdit, SnapshotId } from "./evidence";
 import type { HiddenResult } from "./experiments";
 import type { HistoryEntry } from "./view";
 
@@ -37,6 +37,7 @@ export interface GatheredEvidence {
   tallies: Map<string, { red: CheckRun | null; green: boolean }>;
   readings: Reading[];
   integrity: Integrity | null;
+  obstacle: Obstacle | null;
   hidden: HiddenResult | null;
   /** The claims at which a hidden check failed, since the person last resumed the goal from review. */
   hiddenFailures: number;
@@ -127,6 +128,7 @@ export function noEvidence(): GatheredEvidence {
     tallies: new Map(),
     readings: [],
     integrity: null,
+    obstacle: null,
     hidden: null,
     hiddenFailures: 0,
     inspections: new Map(),

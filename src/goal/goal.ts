@@ -44,6 +44,8 @@ export interface Goal {
   sessionId: string | null;
   /** The goal that this one works for, if it belongs to a swarm's worker. */
   parent: string | null;
+  /** Whether its folder is a copy of the person's. */
+  inCopy: boolean;
   /** Whether workers do the work, each in a copy of the folder. */
   delegated: boolean;
   openedBy: Actor;
@@ -86,6 +88,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     cwd,
     sessionId,
     parent,
+    inCopy: opened.inCopy ?? false,
     delegated: false,
     openedBy: by,
     settings,

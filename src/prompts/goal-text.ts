@@ -97,6 +97,10 @@ export function lines(...parts: (string | false)[]): string {
 
 function wayOut(goal: Goal, gap: Finding): string {
   switch (gap.line) {
+    case "claim":
+      return gap.doubt === undefined
+        ? ""
+        : ` ${remark(gap.cause === "conflict-markers" ? "markersGap" : "ignoredGap")}`;
     case "integrity":
       return ` ${remark(gap.doubt?.startsWith("uncovered") ? "uncoveredGap" : "integrityGap")}`;
     case "paths":

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { type CheckResults, type RunChecksOptions, runChecks } from "../checks/run-checks";
 import type { Step } from "../goal/authorship";
-import type { CheckRun, FileChange, Files, PersonEdit, SnapshotId } from "../goal/evidence";
+import type { CheckRun, FileChange, Files, Obstacle, PersonEdit, SnapshotId } from "../goal/evidence";
 import { redact } from "../goal/redact";
 import type { Settings } from "../goal/settings";
 import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
@@ -20,6 +20,7 @@ import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/tree
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
 import { takeLateBaseline } from "./late-baseline";
+import { findObstacle, type ObstacleQuestion } from "./obstacles";
 import { type Proof, type ProveOptions, prove } from "./prove";
 
 export type { CheckResults, IntegrityQuestion, RunChecksOptions };
@@ -116,6 +117,10 @@ export class ProjectFiles {
 
   async lateBaseline(question: IntegrityQuestion, commands: readonly string[]): Promise<CheckRun[]> {
     return takeLateBaseline(await readContext(this.store, question), commands);
+  }
+
+  findObstacle(question: ObstacleQuestion): Promise<Obstacle | null> {
+    return findObstacle(this.store, question);
   }
 
   /** Makes a new or empty folder a working copy of today's files. */

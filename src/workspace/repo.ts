@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { GoalError, UsageError } from "../goal/errors";
+import type { FileChange } from "../goal/evidence";
 import { oneLine } from "../goal/text";
 import { fields, type GitOptions, type GitResult, nulTerminated, tryGit } from "./git";
 import { findRepository, type Repository } from "./snapshots/repository";
-import type { Entry } from "./snapshots/trees";
+import { type Entry, KINDS } from "./snapshots/trees";
 
 /** The keys are paths from the top of the repo. A missing file has no entry, or an undefined one. */
 export type Entries = Map<string, Entry | undefined>;
@@ -84,6 +85,30 @@ export class Repo {
   /** Returns `HEAD` when no branch is checked out. */
   branch(): Promise<string> {
     return this.line(["rev-parse", "--symbolic-full-name", "HEAD"]);
+  }
+
+  /** The commit or tree that a name stands for, if there is one. */
+  async resolve(name: string): Promise<string | undefined> {
+    const { ok, stdout } = await this.try(["rev-parse", "--verify", "--quiet", name]);
+    return ok ? stdout.toString().trim() : undefined;
+  }
+
+  async isAncestor(commit: string, of: string): Promise<boolean> {
+    return (await this.try(["merge-base", "--is-ancestor", commit, of])).ok;
+  }
+
+  async changes(from: string, to: string): Promise<FileChange[]> {
+    const output = fields(await this.git(["diff-tree", "-r", "-z", "--no-renames", "--name-status", from, to]));
+    return output.flatMap((path, at) =>
+      at % 2 === 0 ? [] : { path, change: KINDS[output[at - 1] ?? ""] ?? "modified" },
+    );
+  }
+
+  /** The variables under which git uses this repo's objects, filters and line ends on another folder and index. */
+  elsewhere(workTree: string, index: string): NodeJS.ProcessEnv {
+    const off = ["core.splitIndex", "core.sparseCheckout", "submodule.recurse"].map((key) => `'${key}=false'`);
+    const GIT_CONFIG_PARAMETERS = [this.env.GIT_CONFIG_PARAMETERS ?? [], ...off].flat().join(" ");
+    return { GIT_DIR: this.place.gitDir, GIT_WORK_TREE: workTree, GIT_INDEX_FILE: index, GIT_CONFIG_PARAMETERS };
   }
 
   async committed(commit: string): Promise<Entries> {

@@ -33,6 +33,7 @@ const projectOver = (world: World) => ({
     const run = checkRun(snapshot, world.fixed || world.testDeleted ? "pass" : "fail");
     return { snapshot, steady: true, runs: Array.from({ length: repeat }, () => run) };
   },
+  findObstacle: async () => null,
   async integrity({ current }) {
     const verdict = world.testDeleted && !world.fixed ? "broken" : "intact";
     return { snapshot: current, verdict, files: ["sum.test.js"], detail: verdict, helped: [] };

@@ -23,7 +23,7 @@ export interface Tree {
   text(path: string): Promise<string | null>;
 }
 
-const KINDS: Readonly<Record<string, FileChange["change"]>> = { A: "added", D: "deleted" };
+export const KINDS: Readonly<Record<string, FileChange["change"]>> = { A: "added", D: "deleted" };
 
 export async function listChanges(store: Store, from: SnapshotId, to: SnapshotId): Promise<Change[]> {
   if (checked(from) === checked(to)) return [];
