@@ -98,7 +98,7 @@ async function takeUpKeptWork(
   const { evidence, workers, goal } = engine;
   const interrupt = (): void => engine.stop(stopFor("interrupted", String(signal.reason)));
   signal.addEventListener("abort", interrupt);
-  evidence.despiteSetup = context.despiteSetup;
+  if (context.despiteSetup) evidence.waiveSetupFaults();
   await evidence.prepare().finally(() => signal.removeEventListener("abort", interrupt));
   if (goal.evidence.baseline === null) throw new StopError("check-setup", goal.reason);
 

@@ -103,7 +103,8 @@ export class AgentVerbs {
     const red = commandsOf(goal.settings).some(
       (command) => (goal.evidence.lastRuns.get(command)?.run.result ?? "pass") !== "pass",
     );
-    const unfounded = goal.progress.watched && !red && !this.#parts.calls.sawFailure && goal.progress.walls === 0;
+    const unfounded =
+      goal.progress.watched && !red && !this.#parts.calls.memory.sawFailure && goal.progress.walls === 0;
     if (by === "agent" && goal.status === "active" && unfounded && !goal.prompting.blockQuestioned) {
       this.#save({ ...report, blockers: undefined }, by, null);
       this.#writer.append({ type: "block-questioned" });

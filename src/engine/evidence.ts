@@ -22,8 +22,7 @@ type Inspect = (signal: AbortSignal) => Promise<void>;
 
 /** Gathers a goal's evidence and journals it: snapshots, check runs, integrity and the Inspector's verdict. */
 export class Evidence {
-  /** The person has seen that a check cannot start or does not end, and goes on anyway. */
-  despiteSetup = false;
+  #despiteSetup = false;
   /** The first prompt waits for this, so that the person can change the terms once they have seen the baseline. */
   afterBaseline: (() => Promise<void>) | null = null;
   readonly #writer: EventWriter;
@@ -36,6 +35,15 @@ export class Evidence {
     this.#writer = writer;
     this.#project = project;
     this.#inspect = inspect;
+  }
+
+  get despiteSetup(): boolean {
+    return this.#despiteSetup;
+  }
+
+  /** The person has seen that a check cannot start or does not end, and goes on anyway. */
+  waiveSetupFaults(): void {
+    this.#despiteSetup = true;
   }
 
   get busy(): boolean {
@@ -80,7 +88,7 @@ export class Evidence {
       await addDetectedChecks(this.#writer);
       const { snapshot, runs, steady } = await this.#run(signal, true);
       const fault = runs.map((run) => setupFault(run, this.#goal)).find((text) => text !== undefined);
-      if (fault !== undefined && !this.despiteSetup) return fault;
+      if (fault !== undefined && !this.#despiteSetup) return fault;
       const files: Files = { snapshot, changed: 0, outside: [] };
       this.#writer.append(...checked(runs), { type: "baseline", snapshot, steady }, { type: "snapshot", files });
       return undefined;
@@ -174,7 +182,7 @@ export class Evidence {
   #stopIfUnmeasurable(): void {
     const fault = measureFault(this.#goal);
     // With a fixed target the person may go on, since the work itself may make the measure run.
-    const waived = this.despiteSetup && typeof measureView(this.#goal)?.target === "number";
+    const waived = this.#despiteSetup && typeof measureView(this.#goal)?.target === "number";
     if (fault !== undefined && !waived) this.#writer.stop(stopFor("check-setup", fault));
   }
 

@@ -16,15 +16,14 @@ import type { Evidence } from "./evidence";
 import type { ToolCalls } from "./tool-calls";
 
 /** `taskSummary` is the summary that the agent gave to autopilot's own closing tool. */
-export type EndedTurn = TurnEnd & { taskSummary: string | null };
+type ClosedTurn = TurnEnd & { taskSummary: string | null };
 
 const LONGEST_MARKER_SUMMARY = 2000;
 const FRUITLESS = `${FRUITLESS_PASSES} passes of edits have brought the goal no closer to done. A hint from you may help.`;
 
 /** Begins and ends passes, and has each claim audited. */
 export class Passes {
-  /** Whoever runs the goal can start a new session, so a stall may lead to a new attempt. */
-  canStartSession = false;
+  #canStartSession = false;
   readonly #writer: EventWriter;
   readonly #evidence: Evidence;
   readonly #calls: ToolCalls;
@@ -33,6 +32,11 @@ export class Passes {
     this.#writer = writer;
     this.#evidence = evidence;
     this.#calls = calls;
+  }
+
+  /** Whoever runs the goal can start a new session, so a stall may lead to a new attempt. */
+  allowNewSessions(): void {
+    this.#canStartSession = true;
   }
 
   /** A pass that an outage or a crash cut off is carried on, not counted again. */
@@ -69,7 +73,7 @@ export class Passes {
   get attemptIsOver(): boolean {
     const { goal } = this.#writer;
     if (goal.status !== "active" || goal.progress.passState !== "refused") return false;
-    const step = nextStep(goal, { lastMessage: "", canStartSession: this.canStartSession });
+    const step = nextStep(goal, { lastMessage: "", canStartSession: this.#canStartSession });
     return step.type === "prompt" && step.newAttempt === true;
   }
 
@@ -83,7 +87,7 @@ export class Passes {
   }
 
   /** Judges the end of a turn. Resolves with the next prompt, or with undefined if the goal has stopped. */
-  async endTurn(turn: EndedTurn): Promise<Prompt | undefined> {
+  async endTurn(turn: ClosedTurn): Promise<Prompt | undefined> {
     const { goal } = this.#writer;
     if (!turn.failure) await this.#evidence.idle();
     if (await this.seal()) return undefined;
@@ -106,7 +110,7 @@ export class Passes {
     }
 
     if (marker?.status === "blocked") {
-      this.#calls.wall = redact(`the agent reported "${oneLine(marker.reason || "no reason", 300)}".`);
+      this.#calls.noteWall(redact(`the agent reported "${oneLine(marker.reason || "no reason", 300)}".`));
     }
     // A number can depend on what no snapshot holds, such as a database.
     await (goal.settings.measure ? this.#evidence.runChecks() : this.#evidence.runChecksIfStale({ justRead: true }));
@@ -123,7 +127,7 @@ export class Passes {
   #takeNextStep(turn: TurnEnd): Prompt | undefined {
     const { goal } = this.#writer;
     if (goal.status !== "active") return undefined;
-    const step = nextStep(goal, { ...turn, canStartSession: this.canStartSession });
+    const step = nextStep(goal, { ...turn, canStartSession: this.#canStartSession });
     if (step.type === "prompt") return step;
     this.#writer.stop(step);
     return undefined;
@@ -136,8 +140,7 @@ export class Passes {
 
   #end(note: string): void {
     const { goal, record } = this.#writer;
-    this.#writer.append(passEnd(goal, this.#calls.wall, oneLine(note, 400)));
-    this.#calls.wall = null;
+    this.#writer.append(passEnd(goal, this.#calls.takeWall(), oneLine(note, 400)));
     record.warn(FRUITLESS, goal.progress.fruitlessPasses >= FRUITLESS_PASSES);
   }
 }

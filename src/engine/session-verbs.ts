@@ -3,18 +3,26 @@ import { currentSnapshot } from "../goal/goal";
 import { redact } from "../goal/redact";
 import type { GoalLaunch } from "../goal/story";
 import { shorten } from "../goal/text";
+import type { Occasion } from "../policy/prompt";
 import { lines } from "../prompts/goal-text";
-import { restatementText } from "../prompts/prompts";
+import { passPrompt, restatementText } from "../prompts/prompts";
 import { remark } from "../prompts/template";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 
 const LONGEST_AGENT_MESSAGE = 1000;
 
+export interface OutgoingPrompt {
+  text: string;
+  /** The agent has it. */
+  arrived(): void;
+  stopWaiting(): void;
+}
+
 /** Records what happens to the session in which the agent works on a goal. */
 export class SessionVerbs {
   /** A prompt that restates the goal has been sent, and the transcript does not show it yet. */
-  promptOnItsWay = false;
+  #promptOnItsWay = false;
   readonly #writer: EventWriter;
   readonly #evidence: Evidence;
 
@@ -73,6 +81,22 @@ export class SessionVerbs {
     this.#writer.append({ type: "compacted" });
   }
 
+  /** Words the next prompt. While it is on its way, no hook restates the goal a second time. */
+  preparePrompt(occasion: Occasion): OutgoingPrompt {
+    const { goal } = this.#writer;
+    const [restates, heard] = [goal.prompting.needsRestating, goal.steering.length];
+    const stopWaiting = (): void => {
+      this.#promptOnItsWay = false;
+    };
+    const arrived = (): void => {
+      stopWaiting();
+      if (restates) this.noteRestated(heard);
+    };
+    const text = passPrompt(goal, occasion);
+    this.#promptOnItsWay = true;
+    return { text, arrived, stopWaiting };
+  }
+
   /** The agent has been given the goal in full, as it stood when it had `heard` steering entries. */
   noteRestated(heard: number = this.#writer.goal.steering.length): void {
     this.#writer.append({ type: "restated", heard });
@@ -94,7 +118,7 @@ export class SessionVerbs {
   /** Returns the goal in full, once, if the agent may have lost it or the person has changed it. */
   restate(unread: boolean = false): string[] {
     const { goal } = this.#writer;
-    if (!goal.prompting.needsRestating || this.promptOnItsWay) return [];
+    if (!goal.prompting.needsRestating || this.#promptOnItsWay) return [];
     const text = restatementText(goal);
     this.#writer.append({ type: "restated", heard: goal.steering.length, unread });
     return [text];

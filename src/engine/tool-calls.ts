@@ -28,16 +28,23 @@ export interface CallAdvice {
   cutShort: string | null;
 }
 
+/** What is known of the calls and is in no journal. */
+export interface CallMemory {
+  /** The latest wall met in this pass. */
+  wall: string | null;
+  /** Whether any call has failed or been denied, which makes a block believable. */
+  sawFailure: boolean;
+  /** The files outside the allowed paths that the agent has been told of. */
+  outside: string[];
+}
+
 const SHOWS_FILES = /^\s*(?:cat|head|tail|sed|nl|less|type|Get-Content)\s/;
 
 /** Counts what the agent does inside a pass: the files that it reads, walls, drift and repeated calls. */
 export class ToolCalls {
-  /** The latest wall met in this pass. */
-  wall: string | null = null;
-  /** Whether any call has failed or been denied, which makes a block believable. */
-  sawFailure = false;
-  /** The files outside the allowed paths that the agent has been told of. */
-  outside = new Set<string>();
+  #wall: string | null = null;
+  #sawFailure = false;
+  #outside = new Set<string>();
   readonly #writer: EventWriter;
   readonly #evidence: Evidence;
   readonly #project: ProjectFiles;
@@ -54,12 +61,34 @@ export class ToolCalls {
     if (mayWrite(call) && this.#writer.goal.evidence.baseline !== null) await this.#project.snapshot().catch(() => {});
   }
 
+  get memory(): CallMemory {
+    return { wall: this.#wall, sawFailure: this.#sawFailure, outside: [...this.#outside] };
+  }
+
+  /** Goes on from an earlier process's memory. */
+  recall({ wall, sawFailure, outside }: CallMemory): void {
+    this.#wall = wall;
+    this.#sawFailure = sawFailure;
+    this.#outside = new Set(outside);
+  }
+
+  noteWall(wall: string): void {
+    this.#wall = wall;
+  }
+
+  /** Hands over the wall of the pass that is ending. */
+  takeWall(): string | null {
+    const wall = this.#wall;
+    this.#wall = null;
+    return wall;
+  }
+
   /** Takes in the end of a call, from the transcript. */
   observe(call: ToolCall, end: CallResult): void {
     const { goal } = this.#writer;
     if (!isWork(call)) return;
-    this.wall = wallIn(call, end, goal.settings) ?? this.wall;
-    this.sawFailure ||= !end.ok || (end.exitCode ?? 0) !== 0;
+    this.#wall = wallIn(call, end, goal.settings) ?? this.#wall;
+    this.#sawFailure ||= !end.ok || (end.exitCode ?? 0) !== 0;
     if (!end.ok || !["read", "edit", "shell"].includes(call.role)) return;
     const files = filesShownBy(call, goal.cwd).filter((file) => !goal.progress.filesRead.has(file));
     const elsewhere = call.path !== null && withinRoot(goal.cwd, call.path) === undefined;
@@ -90,8 +119,8 @@ export class ToolCalls {
   #outsidePathNotes(): string[] {
     const { settings, evidence } = this.#writer.goal;
     const { files } = evidence;
-    const fresh = (files?.outside ?? []).filter((file) => !this.outside.has(file));
-    this.outside = new Set(files?.outside);
+    const fresh = (files?.outside ?? []).filter((file) => !this.#outside.has(file));
+    this.#outside = new Set(files?.outside);
     return fresh.length === 0
       ? []
       : [remark("outsidePaths", { files: listSome(fresh), paths: settings.paths.join(", ") })];

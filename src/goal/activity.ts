@@ -1,8 +1,11 @@
 /** A tool call by the agent, in our own terms. */
 export interface ToolCall {
   name: string;
-  /** `goal` is one of our tools; `bookkeeping` (such as reporting intent) is no work at all; `wait` polls background work. */
-  role: "read" | "edit" | "shell" | "wait" | "goal" | "todo" | "bookkeeping" | "other";
+  /**
+   * `goal` is one of our tools; `closing` is the one with which autopilot ends its task; `bookkeeping` (such as
+   * reporting intent) is no work at all; `wait` polls background work.
+   */
+  role: "read" | "edit" | "shell" | "wait" | "goal" | "todo" | "closing" | "bookkeeping" | "other";
   /** The file that a read or an edit names. */
   path: string | null;
   /** The command line of a shell call. */

@@ -11,7 +11,7 @@ export const IDLE_CALL_LIMIT = 60;
 
 /** Whether a call counts as drift: our own tools and `goalctl` do not. */
 export function isWork({ role, command }: ToolCall): boolean {
-  return role !== "goal" && role !== "bookkeeping" && !/^\s*(?:\S*[/\\])?goalctl\b/.test(command ?? "");
+  return !["goal", "closing", "bookkeeping"].includes(role) && !/^\s*(?:\S*[/\\])?goalctl\b/.test(command ?? "");
 }
 
 /** Whether a call only waits, as an agent does for a command that it has started. */

@@ -13,7 +13,8 @@ const ROLES: readonly [RegExp, ToolCall["role"]][] = [
   [new RegExp(`^(?:${SHELLS})$`), "shell"],
   [/^read_(?:bash|powershell|agent)$/, "wait"],
   [/^(?:sql|update_todo)$/, "todo"],
-  [/^(?:report_intent|report_progress|task_complete|think|list_(?:bash|powershell|agents))$/, "bookkeeping"],
+  [/^task_complete$/, "closing"],
+  [/^(?:report_intent|report_progress|think|list_(?:bash|powershell|agents))$/, "bookkeeping"],
 ];
 const FREE_TEXT = new Set(["description", "explanation", "intent"]);
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;

@@ -76,18 +76,7 @@ export function newCursor(sessionId: string, local: boolean, since: number): Cur
   };
 }
 
-export function restoreTurn(state: SessionState, { turn }: Cursor): void {
-  Object.assign(state, turn, { pending: new Map(turn.pending), background: new Set(turn.background) });
-}
-
-export function turnOf({
-  lastMessage,
-  taskSummary,
-  lastHookStamp,
-  pending,
-  background,
-  detached,
-}: SessionState): Cursor["turn"] {
+export function turnOf({ lastMessage, taskSummary, lastHookStamp, pending, jobs }: SessionState): Cursor["turn"] {
   const stored = ({ call, subagent }: PendingCall): PendingCall => ({
     call: { ...call, args: redact(call.args), command: call.command && redact(call.command) },
     subagent,
@@ -97,7 +86,7 @@ export function turnOf({
     taskSummary: taskSummary && redact(taskSummary),
     lastHookStamp,
     pending: [...pending].map(([id, call]) => [id, stored(call)]),
-    background: [...background, ...detached.keys()],
+    background: jobs,
   };
 }
 

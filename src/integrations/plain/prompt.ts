@@ -8,12 +8,13 @@ import { type GoalOptions, hasCommands } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import { FIRST_PROMPT } from "../../policy/next-step";
 import { lines } from "../../prompts/goal-text";
-import { passPrompt } from "../../prompts/prompts";
 import { isOurPrompt } from "../../prompts/steering-text";
 import { remark } from "../../prompts/template";
+import { runLoop } from "../../runner/loop/loop";
 import { type Caller, callGoal, isHosted, lookUp } from "../requests/goal-service";
 import { lowerFlags, raise } from "./flags";
 import type { GoalRequest } from "./goal-request";
+import { HookTurns } from "./hook-turns";
 import { PlainSession } from "./session";
 import { outcomeText } from "./stop";
 
@@ -61,7 +62,7 @@ export async function answerPrompt(session: PlainSession, hook: InstalledHook): 
   }
   lowerFlags(env, hook.sessionId);
   if (session.stoppedInOwnTurn && isNudge(hook.prompt)) return endAutopilot(session);
-  session.ownsTurn = false;
+  session.leaveTurn();
   return wasActive ? { notice: outcomeText(goal) } : {};
 }
 
@@ -128,13 +129,12 @@ async function takeUp(session: PlainSession, { sessionId }: InstalledHook): Prom
   if (goal.status === "review") return { reply: outcomeText(goal) };
   await engine.person.resume();
   engine.session.attach(sessionId);
-  await engine.evidence.prepare();
-  if (!session.active) return { reply: outcomeText(goal) };
+  const turns = new HookTurns(session, "prompt");
+  await runLoop(session, turns, FIRST_PROMPT);
+  const context = turns.answer;
+  if (context === undefined) return { reply: outcomeText(goal) };
 
   beginTurn(session);
-  const context = passPrompt(goal, FIRST_PROMPT.occasion);
-  engine.passes.begin();
-  engine.session.noteRestated();
   const unproved = !hasCommands(goal.settings) ? " With no --check, nothing can prove it." : "";
   return { context, notice: `goal-shell holds this session to the goal "${oneLine(goal.objective, 80)}".${unproved}` };
 }
@@ -144,8 +144,7 @@ function beginTurn(session: PlainSession): void {
     cursor,
     engine: { env },
   } = session;
-  session.ownsTurn = true;
-  session.cutShort = null;
+  session.beginTurn();
   cursor.nudges = 0;
   lowerFlags(env, cursor.sessionId, ["brakes"]);
   raise(env, "turns", cursor.sessionId);

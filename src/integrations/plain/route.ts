@@ -27,13 +27,13 @@ export async function route(
     if (local && !session.cursor.local) return {};
     if (hook.event === "userPromptSubmitted") return answerPrompt(session, hook);
     if (hook.event === "sessionEnd") return answerSessionEnd(session, hook);
+    session.takeTurn();
     if (session.active) {
-      session.ownsTurn = true;
       raise(env, "turns", sessionId);
       if (session.goal.progress.passes === 0) session.engine.passes.begin();
     }
     await session.catchUp(transcriptPointOf(hook));
-    session.ownsTurn ||= session.active;
+    session.takeTurn();
     if (hook.event === "agentStop") return answerStop(session, hook);
     const say = await answerInTurn(session, hook);
     if (endTurnText(session) === undefined) lowerFlags(env, sessionId, ["brakes"]);
@@ -51,5 +51,5 @@ function answerInTurn(session: PlainSession, hook: InstalledHook): Promise<Say> 
 /** What the transcript must show before the hook is answered. Hooks before a tool have no stamp, and only a claim waits. */
 function transcriptPointOf({ event, stamp, call }: InstalledHook): number | ((call: ToolCall) => boolean) | undefined {
   if (event !== "preToolUse" && event !== "permissionRequest") return stamp;
-  return call.name === "task_complete" ? ({ name }) => name === call.name : undefined;
+  return call.role === "closing" ? ({ role }) => role === "closing" : undefined;
 }

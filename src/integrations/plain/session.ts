@@ -7,12 +7,12 @@ import type { Activity, ToolCall } from "../../goal/activity";
 import type { Goal } from "../../goal/goal";
 import { createEngine } from "../../runner/create-engine";
 import { GoalSession } from "../../runner/session/goal-session";
-import { newSessionState, type SessionState } from "../../runner/session/session-state";
+import { SessionState } from "../../runner/session/session-state";
 import { SessionWatch } from "../../runner/session/session-watch";
 import { goalDir, stateHome } from "../../store/home";
 import { Journal } from "../../store/journal";
 import { withLock } from "../../store/lock";
-import { type Cursor, newCursor, readCursor, restoreTurn, turnOf, writeCursor } from "./cursor";
+import { type Cursor, newCursor, readCursor, turnOf, writeCursor } from "./cursor";
 
 export interface Visit {
   env: NodeJS.ProcessEnv;
@@ -37,21 +37,18 @@ export class PlainSession extends GoalSession {
   readonly #failedCalls: FinishedCall[] = [];
 
   private constructor(engine: Engine, agent: Agent, cursor: Cursor) {
-    super(engine);
+    super(engine, cursor);
     const { calls, goal, clock } = engine;
     this.goal = goal;
     this.cursor = cursor;
+    this.state = new SessionState(cursor.turn);
+    const hear = this.#hear.bind(this);
     this.#watch = cursor.local
       ? undefined
-      : new SessionWatch(agent.events(cursor.sessionId, cursor.offset), clock, (...heard) => this.#hear(...heard));
-    this.state = this.#watch?.state ?? newSessionState();
-    restoreTurn(this.state, cursor);
-    this.ownsTurn = cursor.ownsTurn;
-    this.cutShort = cursor.cutShort;
+      : new SessionWatch(agent.events(cursor.sessionId, cursor.offset), clock, hear, this.state);
     const { passes, passState } = goal.progress;
-    calls.wall = cursor.wall?.pass === passes && passState === "open" ? cursor.wall.text : null;
-    calls.sawFailure = cursor.sawTrouble;
-    calls.outside = new Set(cursor.outside);
+    const wall = cursor.wall?.pass === passes && passState === "open" ? cursor.wall.text : null;
+    calls.recall({ wall, sawFailure: cursor.sawTrouble, outside: cursor.outside });
   }
 
   static visit<Result>(visit: Visit, work: (session: PlainSession) => Promise<Result>): Promise<Result> {
@@ -101,7 +98,7 @@ export class PlainSession extends GoalSession {
   }
 
   #nextCursor(): Cursor {
-    const { wall, sawFailure, outside } = this.engine.calls;
+    const { wall, sawFailure, outside } = this.engine.calls.memory;
     return {
       ...this.cursor,
       offset: this.#watch?.offset ?? 0,
@@ -110,7 +107,7 @@ export class PlainSession extends GoalSession {
       cutShort: this.cutShort,
       wall: wall === null ? null : { pass: this.goal.progress.passes, text: wall },
       sawTrouble: sawFailure,
-      outside: [...outside],
+      outside,
       turn: turnOf(this.state),
     };
   }

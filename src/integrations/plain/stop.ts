@@ -1,29 +1,24 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { MAX_STOP_BLOCKS } from "../../agent/copilot/hook-payload";
 import type { InstalledHook, Say } from "../../agent/copilot/installed-hook";
 import { loadConfig } from "../../config/load";
 import { stopFor } from "../../goal/causes";
 import type { Goal } from "../../goal/goal";
 import { lines } from "../../prompts/goal-text";
-import { passPrompt } from "../../prompts/prompts";
 import { remark } from "../../prompts/template";
 import { callPerson } from "../../runner/call-person";
+import { runLoop } from "../../runner/loop/loop";
 import { lowerFlags } from "./flags";
+import { HookTurns, isAtCap } from "./hook-turns";
 import type { PlainSession } from "./session";
-
-/** How often a wait between passes looks for a pause or an abort. */
-const LOOK_UP_MS = 500;
 
 /** Refuses the main agent's stop with the next prompt, or lets it go and tells the person where the goal stands. */
 export async function answerStop(session: PlainSession, hook: InstalledHook): Promise<Say> {
   const { engine, cursor, goal } = session;
   if (!hook.afterRefusal) cursor.refusedStops = 0;
   cursor.subagents = 0;
-  const refusal = await nextPrompt(session).catch((error: unknown) => {
-    engine.fail(error);
-    return undefined;
-  });
-  session.cutShort = null;
+  const turns = new HookTurns(session, "stop");
+  if (session.active && !cursor.planning) await runLoop(session, turns).catch((error: unknown) => engine.fail(error));
+  const refusal = turns.answer;
+  session.beginTurn();
   lowerFlags(engine.env, hook.sessionId, refusal === undefined ? undefined : ["brakes"]);
   if (refusal !== undefined) {
     cursor.refusedStops += 1;
@@ -46,8 +41,7 @@ export async function answerSessionEnd(session: PlainSession, { sessionId, reaso
   if (session.active && reason === "complete" && failure === null) return {};
   if (session.active && failure !== null) {
     // A host would wait and try again, but this Copilot is leaving.
-    state.failure = { ...failure, resetsInMs: undefined };
-    await session.endTurn(state);
+    await session.endTurn(state, { failure: { ...failure, resetsInMs: undefined } });
     engine.stop(stopFor("copilot-failed", failure.message));
   }
   engine.stop(stopFor("copilot-closed"));
@@ -70,37 +64,4 @@ export function outcomeText({ status, reason }: Goal): string {
     review: "Review it in goal-shell, or with `goalctl diff`, then `goalctl approve` or `goalctl reject NOTE`.",
   }[status as string];
   return `goal-shell: ${reason} ${next ?? 'To go on, say "continue the goal".'}`.trimEnd();
-}
-
-async function nextPrompt(session: PlainSession): Promise<string | undefined> {
-  const { engine, cursor, state, goal } = session;
-  if (!session.active || cursor.planning) return undefined;
-
-  // A stop that is let go for background work may never be followed by another, as with a server.
-  const jobs = [...state.background, ...state.detached.keys()];
-  const running = jobs.filter((key) => !cursor.awaited.includes(key));
-  if (running.length > 0 && goal.claim === null && session.cutShort === null && !isAtCap(session)) {
-    cursor.awaited = jobs;
-    return remark("background");
-  }
-  const next = await session.endTurn(state);
-  if (next === undefined) return undefined;
-  if (isAtCap(session)) engine.stop(stopFor("hook-limit", String(MAX_STOP_BLOCKS)));
-
-  // Ctrl+C while the hook runs does not cancel a refusal, so look for an abort last of all.
-  const until = Date.now() + (next.countdown?.ms ?? 0);
-  await session.catchUp();
-  while (session.active && Date.now() < until) {
-    await sleep(Math.min(LOOK_UP_MS, until - Date.now()));
-    await session.catchUp();
-  }
-  if (!session.active) return undefined;
-  const prompt = passPrompt(goal, next.occasion);
-  engine.passes.begin();
-  if (goal.prompting.needsRestating) engine.session.noteRestated();
-  return prompt;
-}
-
-function isAtCap({ cursor }: PlainSession): boolean {
-  return !cursor.local && cursor.refusedStops >= MAX_STOP_BLOCKS;
 }

@@ -31,9 +31,9 @@ export function endTurnText(session: PlainSession): string | undefined {
 export async function answerBeforeTool(session: PlainSession, hook: InstalledHook): Promise<Say> {
   const { engine, cursor } = session;
   const { call, event } = hook;
-  if (call.name === "task_complete") {
+  if (call.role === "closing") {
     const claims = event === "preToolUse" && session.active && !hook.subagent;
-    return claims ? { denial: await session.judgeTaskComplete(textOf(hook.input.summary)) } : {};
+    return claims ? { denial: await session.judgeClosingCall(textOf(hook.input.summary)) } : {};
   }
   if (call.role === "goal" && cursor.subagents > 0) return { denial: remark("subagent") };
   // An agent that has been cut short may still say why it cannot go on.

@@ -105,7 +105,7 @@ async function takeBaseline(
   { evidence }: Engine,
   { actor, force = false, mayForce = true, onNotice }: Opening,
 ): Promise<void> {
-  evidence.despiteSetup = force && actor === "person";
+  if (force && actor === "person") evidence.waiveSetupFaults();
   const fault = await evidence.takeBaseline().catch((error: unknown) => {
     if (!(error instanceof GoalError)) throw error;
     // The lists are still of use where the files cannot be read, as without git.

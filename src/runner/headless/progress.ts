@@ -71,7 +71,7 @@ export function describeActivity(activity: Activity): string | undefined {
   if (activity.subagent) return undefined;
   if (activity.kind === "message" && activity.final) return `  agent: ${oneLine(redact(activity.text), LINE_LENGTH)}`;
   if (activity.kind === "failure") return `  Copilot: ${oneLine(redact(activity.message), LINE_LENGTH)}`;
-  if (activity.kind !== "tool-start" || activity.call.role === "bookkeeping") return undefined;
+  if (activity.kind !== "tool-start" || ["closing", "bookkeeping"].includes(activity.call.role)) return undefined;
   const { name, command, path } = activity.call;
   return `  > ${oneLine(redact(`${name.replace(/^.*goal_system_/, "")} ${command ?? path ?? ""}`), LINE_LENGTH)}`;
 }

@@ -51,7 +51,7 @@ export async function runGoal(options: RunOptions): Promise<GoalView> {
       link.interrupt();
     };
     signal.addEventListener("abort", interrupt);
-    engine.evidence.despiteSetup = options.despiteSetup ?? false;
+    if (options.despiteSetup) engine.evidence.waiveSetupFaults();
     if (options.onProgress !== undefined) host.on("activity", reportProgress(record, options.onProgress));
     await options.onStart?.(engine);
     await begin(engine, options);

@@ -16,7 +16,7 @@ export async function answerHook(hosted: HostedGoal, hook: Hook): Promise<HookAn
   if (!hosted.active) return {};
   // This hook's line in the transcript has no stamp, but the call that it is about comes just before it.
   await hosted.talk.watch.reachCall(({ call }) => call.name === hook.call.name);
-  return { denial: await hosted.session.judgeTaskComplete(hook.summary) };
+  return { denial: await hosted.session.judgeClosingCall(hook.summary) };
 }
 
 /** The model is not called until this is answered, so an answer has resumed a blocked goal by then. */
@@ -37,7 +37,7 @@ async function answerPrompt(
 async function answerStop(hosted: HostedGoal, stamp: number): Promise<HookAnswer> {
   const { talk } = hosted;
   await talk.watch.reachHook(stamp);
-  talk.state.turnOpen = false;
+  talk.state.closeTurn();
   const answer = talk.holdStop();
   if (!hosted.active) await hosted.letStop();
   return answer;

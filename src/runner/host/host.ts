@@ -17,7 +17,6 @@ import { HostedGoal } from "../loop/hosted-goal";
 import { watchForLongWaits } from "../loop/long-wait";
 import { Conversation } from "../session/conversation";
 import type { Origin } from "../session/goal-session";
-import { endEverything } from "../session/session-state";
 import { ActiveState } from "./active-state";
 import { answerHook } from "./hook-answers";
 import { type Ownership, ownGoal } from "./ownership";
@@ -187,11 +186,9 @@ export class Host extends EventEmitter<HostEvents> {
     await talk?.watch.catchUp();
     const failure = explain();
     if (failure?.cause === "crash") this.#clearUpAfter(failure);
-    if (talk !== null) {
-      endEverything(talk.state);
-      talk.releaseStop();
-      talk.state.failure ??= failure;
-    }
+    talk?.state.endEverything();
+    talk?.releaseStop();
+    talk?.state.noteFailure(failure);
     if (failure?.cause === "crash" && talk?.state.failure === failure && ++this.#restarts > MOST_RESTARTS) {
       this.engine?.stop(stopFor("copilot-crashed", `${this.#restarts} times in a row. ${failure.message}`));
     }

@@ -1,7 +1,6 @@
 import type { Engine } from "../../engine/engine";
 import { StopError } from "../../goal/causes";
 import type { Countdown, Occasion, Prompt } from "../../policy/next-step";
-import { passPrompt } from "../../prompts/prompts";
 import type { Conversation } from "../session/conversation";
 import { holdOf } from "./holds";
 
@@ -97,25 +96,22 @@ export class Delivery {
     const { goal, passes, session } = this.#engine;
     const talk = this.#talk;
     const elsewhere = talk.movedTo !== null && talk.movedTo !== goal.cwd;
-    const prompt = passPrompt(goal, occasion) + (elsewhere ? `\nThe goal's folder is ${goal.cwd}` : "");
-    const restates = goal.prompting.needsRestating;
-    const heard = goal.steering.length;
+    const sending = session.preparePrompt(occasion);
+    const prompt = sending.text + (elsewhere ? `\nThe goal's folder is ${goal.cwd}` : "");
     let arrived = false;
-    session.promptOnItsWay = true;
     talk.expect(prompt, () => {
       arrived = true;
-      session.promptOnItsWay = false;
-      if (restates) session.noteRestated(heard);
+      sending.arrived();
     });
     try {
       passes.begin();
-      talk.state.failure = null;
+      talk.state.takeFailure();
       await send(prompt, () => arrived);
       await this.#untilSettled(() => arrived);
     } finally {
-      session.promptOnItsWay = false;
+      sending.stopWaiting();
     }
-    if (!arrived) talk.state.failure ??= talk.link.shownFailure?.() ?? null;
+    if (!arrived) talk.state.noteFailure(talk.link.shownFailure?.() ?? null);
     return arrived || talk.state.failure !== null;
   }
 

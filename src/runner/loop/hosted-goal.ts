@@ -1,9 +1,10 @@
 import type { Engine } from "../../engine/engine";
 import type { FinishedCall } from "../../engine/tool-calls";
 import type { Activity, ToolCall } from "../../goal/activity";
-import type { Countdown } from "../../policy/next-step";
+import { type Countdown, FIRST_PROMPT } from "../../policy/next-step";
 import type { Conversation } from "../session/conversation";
 import { GoalSession, type Origin } from "../session/goal-session";
+import { LiveTurns } from "./live-turns";
 import { runLoop } from "./loop";
 
 const FILES_EVERY_MS = 15_000;
@@ -45,7 +46,7 @@ export class HostedGoal {
   /** Starts the loop, if the goal is active and the loop is not running. */
   start(countdown: Countdown | null): void {
     if (this.#looping !== null || !this.active || this.#closed.signal.aborted) return;
-    this.session.ownsTurn = true;
+    this.session.takeTurn();
     // The loop's first event leads the host to call this again, so the loop is marked as running before it begins.
     this.#looping = Promise.resolve()
       .then(() => (this.active ? this.#run(countdown) : undefined))
@@ -108,7 +109,8 @@ export class HostedGoal {
     try {
       if (engine.goal.sessionId !== talk.sessionId) this.#carryOver();
       this.#showTodos();
-      await runLoop(this.session, talk, countdown, signal);
+      engine.passes.allowNewSessions();
+      await runLoop(this.session, new LiveTurns(this.session, talk, signal), { ...FIRST_PROMPT, countdown });
     } catch (error) {
       if (!signal.aborted) engine.fail(error);
     } finally {
@@ -140,9 +142,7 @@ export class HostedGoal {
     if (activity.kind === "message" && activity.final && goal.evidence.idleSince === null) this.#noteWhenIdle();
     // The agent gets its closing words, and no more work. The person's own pause leaves the turn to them.
     const worksOn =
-      (activity.kind === "tool-start" &&
-        activity.call.name !== "task_complete" &&
-        activity.at > goal.times.stoppedAt) ||
+      (activity.kind === "tool-start" && activity.call.role !== "closing" && activity.at > goal.times.stoppedAt) ||
       (activity.kind === "prompt" && activity.source === "autopilot");
     const leftToPerson = goal.outcome === "interrupted" || goal.outcome === "cancelled";
     if (worksOn && this.session.ownsTurn && !leftToPerson) void this.talk.interrupt();

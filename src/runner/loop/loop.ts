@@ -1,37 +1,28 @@
-import { type Countdown, FIRST_PROMPT, type Prompt } from "../../policy/next-step";
-import type { Conversation } from "../session/conversation";
+import type { Prompt, TurnEnd } from "../../policy/next-step";
 import type { GoalSession } from "../session/goal-session";
-import { Delivery } from "./delivery";
-import { goOnInNewSession } from "./new-session";
-import { TurnWait } from "./turn-wait";
+import type { SessionState } from "../session/session-state";
 
-/** Prompts the agent, waits for its turn to end and has the turn judged, until the goal stops or `signal` aborts. */
-export async function runLoop(
-  session: GoalSession,
-  talk: Conversation,
-  countdown: Countdown | null,
-  signal: AbortSignal,
-): Promise<void> {
-  const { engine } = session;
-  const wait = new TurnWait(session, talk, signal);
-  let outages = 0;
-  // An answer resumes a goal just before its turn begins, and that turn is judged before any prompt of ours.
-  let { personPrompts } = talk;
-  engine.passes.canStartSession = true;
-  await engine.evidence.prepare();
-  for (let prompt: Prompt | undefined = { ...FIRST_PROMPT, countdown }; prompt !== undefined; ) {
-    const { lastMessage } = talk.state;
-    if (prompt.newSession !== undefined) await goOnInNewSession(engine, talk, prompt.newSession, signal);
-    if (prompt.newAttempt) await engine.goingBack.startAttempt(lastMessage);
-    session.cutShort = null;
-    await new Delivery(engine, talk, personPrompts, signal).deliver(prompt);
-    await wait.untilAgentIsIdle();
+export interface EndedTurn extends Pick<TurnEnd, "outages" | "personSpoke"> {
+  state: SessionState;
+}
 
-    const { failure } = talk.state;
-    const personSpoke = talk.personPrompts > personPrompts;
-    personPrompts = talk.personPrompts;
-    prompt = await session.endTurn(talk.state, { outages, personSpoke });
-    if (failure === null) outages = 0;
-    else if (failure.cause === "outage" || failure.cause === "quota") outages += 1;
+/** How the loop meets the agent's turns: over a live link, or from inside one of plain Copilot's hooks. */
+export interface Turns {
+  start(prompt: Prompt): Promise<void>;
+  /** Resolves with undefined if this process will not see the turn end. */
+  untilEnd(): Promise<EndedTurn | undefined>;
+}
+
+/** Has each turn judged and starts the next, until the goal stops. With `first`, it starts a turn before all else. */
+export async function runLoop(session: GoalSession, turns: Turns, first?: Prompt): Promise<void> {
+  if (first !== undefined) {
+    await session.engine.evidence.prepare();
+    await turns.start(first);
+  }
+  for (let turn = await turns.untilEnd(); turn !== undefined; turn = await turns.untilEnd()) {
+    const { state, ...facts } = turn;
+    const prompt = await session.endTurn(state, facts);
+    if (prompt === undefined) return;
+    await turns.start(prompt);
   }
 }

@@ -36,7 +36,7 @@ export class TurnWait {
     await this.#untilTurnEnds();
     const until = clock.now() + goal.settings.checkTimeout;
     for (let stops = 0; pending().length > 0; stops += 1) {
-      if (talk.state.failure !== null || this.#session.cutShort !== null || goal.claim !== null) break;
+      if (!this.#session.mayAwaitBackground(talk.state)) break;
       if (stops >= MOST_STOPS_WHILE_WAITING + pending().length || clock.now() >= until) {
         for (const key of pending()) this.#outlasted.add(key);
         break;
@@ -59,7 +59,7 @@ export class TurnWait {
   /** An agent that has exited cannot report the end of a detached command, so it is looked for. */
   #jobs(): string[] {
     const { state, agent } = this.#talk;
-    if (!this.#exited) return [...state.background, ...state.detached.keys()];
+    if (!this.#exited) return state.jobs;
     for (const [key, since] of state.detached) if (!agent.runsDetached(key, since)) state.detached.delete(key);
     return [...state.detached.keys()];
   }
@@ -72,7 +72,7 @@ export class TurnWait {
     let busyAt = startedAt;
     const ended = (): boolean => {
       if (talk.link.read().state !== "idle") busyAt = clock.now();
-      if (clock.now() - busyAt > IDLE_SCREEN_MS) talk.state.turnOpen = false;
+      if (clock.now() - busyAt > IDLE_SCREEN_MS) talk.state.closeTurn();
       if (!talk.inTurn) return true;
 
       const [dialog] = talk.state.dialogs.values();

@@ -11,19 +11,31 @@ import type { SessionState } from "./session-state";
 /** Who caused a prompt or an abort. It is `nobody` where there is no person at the keyboard. */
 export type Origin = "goal-shell" | "person" | "nobody";
 
+export type TurnHold = Pick<GoalSession, "ownsTurn" | "cutShort">;
+
 const NO_CREDITS =
   "Copilot reports no credits, as with your own provider or an account billed in premium requests, so the credit cap cannot work. Use --max-passes or --max-time.";
 
 /** Tells the engine what a session's events mean for its goal. A host and plain Copilot's hooks both use it. */
 export class GoalSession {
   readonly engine: Engine;
-  /** The running turn has done work under the goal, so its cost is the goal's even once the goal has stopped. */
-  ownsTurn = false;
-  /** Why the running turn must be ended, if it must. */
-  cutShort: string | null = null;
+  #ownsTurn: boolean;
+  #cutShort: string | null;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, { ownsTurn, cutShort }: TurnHold = { ownsTurn: false, cutShort: null }) {
     this.engine = engine;
+    this.#ownsTurn = ownsTurn;
+    this.#cutShort = cutShort;
+  }
+
+  /** The running turn has done work under the goal, so its cost is the goal's even once the goal has stopped. */
+  get ownsTurn(): boolean {
+    return this.#ownsTurn;
+  }
+
+  /** Why the running turn must be ended, if it must. */
+  get cutShort(): string | null {
+    return this.#cutShort;
   }
 
   get active(): boolean {
@@ -36,6 +48,27 @@ export class GoalSession {
     return this.ownsTurn && outcome !== null && !["achieved", "interrupted", "cancelled"].includes(outcome);
   }
 
+  /** The running turn is the goal's from here on, if the goal is active. */
+  takeTurn(): void {
+    this.#ownsTurn ||= this.active;
+  }
+
+  /** A new turn begins, and nothing has cut it short yet. */
+  beginTurn(): void {
+    this.takeTurn();
+    this.#cutShort = null;
+  }
+
+  /** The person has begun a turn of their own on a goal that has stopped. */
+  leaveTurn(): void {
+    this.#ownsTurn = false;
+  }
+
+  /** Whether a stop waits for background work. One that failed, was cut short or has a claim is judged at once. */
+  mayAwaitBackground({ failure }: SessionState): boolean {
+    return failure === null && this.cutShort === null && this.engine.goal.claim === null;
+  }
+
   /** Takes in one event. Returns the call that it ends, if that is work on the goal, for the caller to count. */
   hear(activity: Activity, call: ToolCall | undefined, origin: Origin): FinishedCall | undefined {
     const { goal, record, spending, session, calls } = this.engine;
@@ -43,8 +76,8 @@ export class GoalSession {
     const underGoal = this.active && at >= goal.times.startedAt;
     const afterStop = !underGoal && at > goal.times.stoppedAt;
     const personsPrompt = kind === "prompt" && activity.source === "user" && !subagent && origin !== "goal-shell";
-    if (underGoal) this.ownsTurn = true;
-    else if (afterStop && personsPrompt) this.ownsTurn = false;
+    if (underGoal) this.takeTurn();
+    else if (afterStop && personsPrompt) this.leaveTurn();
     if (afterStop && kind === "tool-start") session.noteActive();
 
     if (kind === "usage") {
@@ -76,28 +109,28 @@ export class GoalSession {
   async countCall(finished: FinishedCall): Promise<string[]> {
     this.#endStalledAttempt();
     const { notes, cutShort } = await this.engine.calls.count(finished);
-    this.cutShort ??= cutShort;
+    this.#cutShort ??= cutShort;
     return cutShort === null ? notes : [];
   }
 
   /** Applies the limits on credits and time. A limit that leaves the goal active sets `cutShort`. */
   enforceLimits(): void {
-    if (this.engine.spending.enforceLimits() && this.active) this.cutShort ??= "a limit was reached";
+    if (this.engine.spending.enforceLimits() && this.active) this.#cutShort ??= "a limit was reached";
     this.#endStalledAttempt();
   }
 
   #endStalledAttempt(): void {
-    if (this.engine.passes.attemptIsOver) this.cutShort ??= "the attempt stalled";
+    if (this.engine.passes.attemptIsOver) this.#cutShort ??= "the attempt stalled";
   }
 
   /** Sets `cutShort` if the pass has run too long. The time that checks take does not end it. */
   enforcePassTimeout(turnStartedAt: number = 0): void {
     const { evidence, spending } = this.engine;
-    if (this.active && !evidence.busy) this.cutShort ??= spending.passOverdue(turnStartedAt);
+    if (this.active && !evidence.busy) this.#cutShort ??= spending.passOverdue(turnStartedAt);
   }
 
   /** Under autopilot, its closing tool is a claim. Resolves with why the tool is denied, until the audit holds. */
-  async judgeTaskComplete(summary: string): Promise<string | undefined> {
+  async judgeClosingCall(summary: string): Promise<string | undefined> {
     const { engine } = this;
     await engine.evidence.readFiles();
     if (!this.active || audit(engine.goal).verdict !== "refused") return undefined;
@@ -106,13 +139,15 @@ export class GoalSession {
   }
 
   /** Has the turn that just ended judged. Resolves with the next prompt, or with undefined if the goal has stopped. */
-  endTurn(state: SessionState, more: Pick<TurnEnd, "outages" | "personSpoke"> = {}): Promise<Prompt | undefined> {
+  endTurn(
+    state: SessionState,
+    more: Pick<TurnEnd, "outages" | "personSpoke" | "failure"> = {},
+  ): Promise<Prompt | undefined> {
     const { lastMessage, taskSummary } = state;
     const { cutShort } = this;
+    const turn = { lastMessage, taskSummary, cutShort, failure: state.takeFailure(), ...more };
     // Ending a turn can make it fail, and that failure is no news.
-    const failure = cutShort === null ? state.failure : null;
-    state.failure = null;
-    return this.engine.passes.endTurn({ lastMessage, taskSummary, cutShort, failure, ...more });
+    return this.engine.passes.endTurn(cutShort === null ? turn : { ...turn, failure: null });
   }
 
   #keepWords(text: string, question: string | null): void {

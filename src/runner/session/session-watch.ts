@@ -2,7 +2,7 @@ import type { SessionEvents } from "../../agent/port";
 import type { Request } from "../../engine/requests";
 import type { Activity, ToolCall } from "../../goal/activity";
 import type { Clock } from "../../process/clock";
-import { follow, newSessionState, type PendingCall, type SessionState } from "./session-state";
+import { type PendingCall, SessionState } from "./session-state";
 
 /** `call` is the one that a `tool-end` ends. */
 export type OnActivity = (activity: Activity, call: ToolCall | undefined) => void;
@@ -14,7 +14,7 @@ const TRANSCRIPT_LAG_MS = 3000;
 
 /** Follows one session's transcript, and lets others wait on what it shows. */
 export class SessionWatch {
-  readonly state: SessionState = newSessionState();
+  readonly state: SessionState;
   readonly #events: SessionEvents;
   readonly #clock: Clock;
   readonly #onActivity: OnActivity;
@@ -22,7 +22,8 @@ export class SessionWatch {
   readonly #answered = new WeakSet<PendingCall>();
   readonly #unwatch: () => void;
 
-  constructor(events: SessionEvents, clock: Clock, onActivity: OnActivity) {
+  constructor(events: SessionEvents, clock: Clock, onActivity: OnActivity, state: SessionState = new SessionState()) {
+    this.state = state;
     this.#events = events;
     this.#clock = clock;
     this.#onActivity = onActivity;
@@ -42,7 +43,7 @@ export class SessionWatch {
     let any = false;
     await this.#events.each((activity) => {
       const call = activity.kind === "tool-end" ? this.state.pending.get(activity.callId)?.call : undefined;
-      follow(this.state, activity);
+      this.state.follow(activity);
       any = true;
       this.#onActivity(activity, call);
     });

@@ -1,6 +1,6 @@
 import type { SessionEvents } from "../../agent/port";
 import { mayWrite, type Span } from "../../goal/authorship";
-import { follow, newSessionState } from "./session-state";
+import { SessionState } from "./session-state";
 
 /** The transcript does not show when such a process ends, so it is taken to last for the rest of the turn. */
 const LEAVES_A_PROCESS = /(?<![&>|<])&(?![&>])|\b(?:nohup|setsid|disown|Start-(?:Process|Job))\b/;
@@ -10,7 +10,7 @@ const AFTER_DIALOG_MS = 20;
 /** When a tool call or a command of the agent's was running that could write. Null if there is no transcript. */
 export async function workSpans(events: SessionEvents): Promise<Span[] | null> {
   if (!events.exists) return null;
-  const state = newSessionState();
+  const state = new SessionState();
   const spans: Span[] = [];
   const leaving = new Set<string>();
   let leftAProcess = false;
@@ -21,7 +21,7 @@ export async function workSpans(events: SessionEvents): Promise<Span[] | null> {
       state.pending.clear();
       state.dialogs.clear();
     }
-    follow(state, activity);
+    state.follow(activity);
     if (kind === "tool-end") leftAProcess ||= activity.ok && leaving.delete(activity.callId);
     if (kind === "tool-start" && LEAVES_A_PROCESS.test(activity.call.command ?? "")) leaving.add(activity.callId);
     leftAProcess &&= state.turnOpen;

@@ -55,7 +55,7 @@ export class Resuming {
       applies: () => current.open === engine && engine.goal.cause === "check-setup",
       reminder: `A check is not working. ${chord("goal")} edits the goal.`,
     });
-    if (choice === "force") engine.evidence.despiteSetup = true;
+    if (choice === "force") engine.evidence.waiveSetupFaults();
     if (choice === "edit") panes.run("goal");
     else if (choice === "retry" || choice === "force") await this.resume();
   }
