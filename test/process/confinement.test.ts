@@ -46,6 +46,7 @@ async function runAsNobody(top: string, command: string, options: CommandOptions
       outfile: script,
       bundle: true,
       platform: "node",
+      mainFields: ["module", "main"],
       format: "esm",
       banner: { js: 'import{createRequire as from}from"node:module";const require=from(import.meta.url);' },
     });
