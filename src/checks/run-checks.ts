@@ -60,12 +60,14 @@ async function runAll(
   { signal, baseline, baselineRuns = [], onStart }: RunChecksOptions,
 ): Promise<Run[]> {
   const { checkTimeout: timeoutMs, measure } = settings;
+  const isConfined = settings.confineChecks && settings.confine !== "off";
+  const confine = isConfined ? { writable: [store.project.root], network: "machine" as const } : undefined;
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {
     for (let round = 0; round < settings.repeat; round++) {
       onStart?.(command);
-      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal });
+      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal, confine });
       const before = baseline ? [ran] : baselineRuns;
       const run = againstTarget(await againstBaseline(ran, before, settings.allowFailing), settings, before);
       runs.push(run);

@@ -43,6 +43,7 @@ const ROWS: Record<OptionKey, Row> = {
     "auto",
     "How experiments on old or altered code are confined: files and network, files only, or not at all",
   ],
+  confineChecks: ["switch", null, "on under Copilot's sandbox", "Let the checks write only inside the project"],
   repeat: ["count", "N", "1", "How many times in a row each check must pass"],
   checkTimeout: ["duration", "DURATION", "15m", "Time limit for one run of a check"],
   require: ["list", "TEXT", "none", "An acceptance criterion"],

@@ -40,6 +40,7 @@ function isAtLeastAsStrict(key: OptionKey, value: unknown, current: unknown): bo
   if (UPPER_LIMITS.includes(key)) return typeof value === "number" && (current === null || value < Number(current));
   const ranking = STRICTEST_FIRST[key];
   if (ranking !== undefined) return ranking.indexOf(value) < ranking.indexOf(current);
+  if (key === "confineChecks") return value === true;
   if (key === "repeat") return Number(value) > Number(current);
   if (key === "interval") return typeof value === "number" && value >= Number(current ?? AUTOMATIC_INTERVAL_MS);
   if (key === "paths") return Array.isArray(current) && current.length === 0;

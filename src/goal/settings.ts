@@ -26,6 +26,7 @@ export const settingsSchema = z.object({
   target: z.optional(z.nullable(z.string())),
   /** How experiments are confined. */
   confine: z.optional(z.enum(CONFINE_MODES)),
+  confineChecks: z.optional(z.boolean()),
   repeat: count,
   checkTimeout: milliseconds,
   paths: texts,
@@ -85,6 +86,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   measure: null,
   target: null,
   confine: "auto",
+  confineChecks: false,
   repeat: 1,
   checkTimeout: 15 * 60_000,
   paths: [],

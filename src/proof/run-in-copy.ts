@@ -7,6 +7,7 @@ import type { SnapshotId } from "../goal/evidence";
 import type { ExperimentName } from "../goal/experiments";
 import type { Settings } from "../goal/settings";
 import { againstTarget } from "../goal/target";
+import type { Confinement } from "../process/confinement/confiner";
 import { repoint } from "../workspace/scratch/copy-files";
 import { copyProject, copySurroundings } from "../workspace/scratch/copy-project";
 import { scratchEnvironment } from "../workspace/scratch/environment";
@@ -33,6 +34,8 @@ export interface MixOptions {
   timeoutMs?: number;
   /** Folders outside the copy that the run may write to. */
   writable?: readonly string[];
+  /** With a network, the run is confined. `runOnMix` chooses it. */
+  network?: Confinement["network"];
 }
 
 /** Runs `commands` in order on a mix, in a scratch copy, and returns the last run of each. */
@@ -43,7 +46,7 @@ export async function runInCopy(
   how: MixOptions,
 ): Promise<Run[]> {
   const { store, settings, now, baselineRuns, signal } = context;
-  const { name, testsOnly, timeoutMs = settings.checkTimeout } = how;
+  const { name, testsOnly, network, writable = [], timeoutMs = settings.checkTimeout } = how;
   const folder = await realpath(await mkdtemp(join(tmpdir(), "goal-shell-replay-")));
   try {
     const move = { from: store.project.root, to: await copySurroundings(store, folder) };
@@ -54,12 +57,14 @@ export async function runInCopy(
     const project = { root: move.to, dir: store.project.dir, env };
     const kind = name === "baseline" || name === "control" ? name : "replay";
     const measure = settings.measure && repoint(settings.measure, move);
+    const confine = network && { network, writable: [folder, ...writable], shown: { copy: move.to, at: move.from } };
     const runOnce = async (command: string): Promise<Run> => {
       const run = await runCheck(project, repoint(command, move), {
         kind,
         timeoutMs,
         signal,
         measure,
+        confine,
         keepGoing: !!testsOnly,
       });
       const excused = await againstBaseline({ ...run, command }, baselineRuns, settings.allowFailing);

@@ -12,6 +12,7 @@ import { explainWriteFailure, makePrivateDir } from "../../store/files";
 import { stateHome } from "../../store/home";
 import { listGoals } from "../../store/lookup";
 import { attempt, type Check, failedCheck, infoCheck, passedCheck } from "./check";
+import { checkConfinement } from "./confinement";
 
 const OLDEST_NODE = engines.node.replace(">=", "");
 const TESTED_COPILOT = devDependencies["@github/copilot"];
@@ -29,6 +30,7 @@ export async function checkMachine(env: NodeJS.ProcessEnv, cwd: string, needsCop
     needsCopilot ? attempt("Copilot CLI", "Run `npm install -g @github/copilot`.", () => checkCopilot(env, cwd)) : [],
     attempt("Config", "Correct that file; docs/reference/config.md lists the settings.", () => checkConfig(env, cwd)),
     attempt("State", "Set GOAL_SHELL_HOME to a folder that you may write to.", () => checkState(stateHome(env))),
+    attempt("Confinement", "Set TMPDIR to a folder that you may write to.", () => checkConfinement(env)),
   ]);
   return found.flat();
 }

@@ -20,11 +20,16 @@ export function findConfiner(env: NodeJS.ProcessEnv): Promise<Confiner | undefin
   return found.get(key) as Promise<Confiner | undefined>;
 }
 
-/** Says, as the end of a sentence, what would let this machine confine a command. */
+const REMEDIES: Partial<Record<NodeJS.Platform, string>> = {
+  linux: "allow user namespaces or use a kernel with Landlock (5.13 or later)",
+  darwin: "run goal-shell outside any other sandbox",
+  win32: "run goal-shell in WSL 2",
+};
+
+/** What to do on a machine that cannot confine a command, as the end of a sentence. */
 export function howToGetConfinement(): string {
-  if (process.platform === "win32") return "run goal-shell in WSL 2";
-  if (process.platform === "darwin") return "run goal-shell outside any other sandbox";
-  return "allow user namespaces, or use a Linux kernel with Landlock (5.13 or later)";
+  const remedy = REMEDIES[process.platform] ?? "run goal-shell on Linux or macOS";
+  return `${remedy}, or pass --confine off on a machine that you can throw away`;
 }
 
 function candidates(env: NodeJS.ProcessEnv): { programs: string[]; confiners: Confiner[] } {

@@ -106,7 +106,9 @@ test("no script holds an expression or the person's words, and only the job with
 
 test("there are always caps, runners share the credits, and the job outlasts the goal", () => {
   const plain = parseYaml(render());
-  expect(argumentsOf(plain)[0]).toEqual(expect.arrayContaining(["--max-credits=100", "--max-time=1h"]));
+  expect(argumentsOf(plain)[0]).toEqual(
+    expect.arrayContaining(["--max-credits=100", "--max-time=1h", "--confine=off"]),
+  );
   expect([plain.jobs.goal["timeout-minutes"], plain.on]).toEqual([80, { workflow_dispatch: null }]);
   expect(argumentsOf(parseYaml(render({ runners: "4", options: { maxCredits: 50 } })))[0]).toContain(
     "--max-credits=12.5",

@@ -1,0 +1,23 @@
+import type { Confiner } from "../../process/confinement/confiner";
+import { findConfiner, howToGetConfinement } from "../../process/confinement/find-confiner";
+import { type Check, infoCheck, passedCheck } from "./check";
+
+const LABEL = "Confinement";
+const NETWORKS: Record<Confiner["network"], string> = {
+  private: "on a network of their own",
+  loopback: "and reach no other machine",
+  unlimited: "but share this machine's network",
+};
+
+/** A machine that cannot confine still runs goals, so that is no fault. */
+export async function checkConfinement(env: NodeJS.ProcessEnv): Promise<Check[]> {
+  const confiner = await findConfiner(env);
+  if (confiner !== undefined) {
+    return [
+      passedCheck(LABEL, `${confiner.name}: experiments write only to their copy, ${NETWORKS[confiner.network]}`),
+    ];
+  }
+  const details =
+    "Nothing can confine a command here, so new tests are not tried on old code, and no goal ends `tested`.";
+  return [infoCheck(LABEL, details, `To get that, ${howToGetConfinement()}.`)];
+}
