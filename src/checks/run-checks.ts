@@ -60,8 +60,7 @@ async function runAll(
   { signal, baseline, baselineRuns = [], onStart }: RunChecksOptions,
 ): Promise<Run[]> {
   const { checkTimeout: timeoutMs, measure } = settings;
-  const isConfined = settings.confineChecks && settings.confine !== "off";
-  const confine = isConfined ? { writable: [store.project.root], network: "machine" as const } : undefined;
+  const confine = settings.confineChecks ? { writable: [store.project.root], network: "machine" as const } : undefined;
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {

@@ -26,6 +26,7 @@ export const settingsSchema = z.object({
   target: z.optional(z.nullable(z.string())),
   /** How experiments are confined. */
   confine: z.optional(z.enum(CONFINE_MODES)),
+  /** While it is not set, an agent that works in a sandbox switches it on. */
   confineChecks: z.optional(z.boolean()),
   repeat: count,
   checkTimeout: milliseconds,
@@ -86,7 +87,6 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   measure: null,
   target: null,
   confine: "auto",
-  confineChecks: false,
   repeat: 1,
   checkTimeout: 15 * 60_000,
   paths: [],

@@ -34,8 +34,8 @@ export interface Trial {
 
 /** Runs an experiment as `--confine` allows. Throws a `GoalError`, with the way out, where it may not run. */
 export async function runConfined(context: ConfinedContext, { name, commands, run, control }: Trial): Promise<Run[]> {
-  const { confine = "auto" } = context.settings;
-  if (confine === "off") return run(undefined);
+  const { confine = "auto", confineChecks } = context.settings;
+  if (confine === "off") return run(confineChecks ? "machine" : undefined);
   const confiner = await findConfiner(context.store.project.env);
   if (confiner === undefined) {
     if (RUN_BEFORE.includes(name)) return run(undefined);
@@ -58,7 +58,7 @@ export async function runConfined(context: ConfinedContext, { name, commands, ru
   }
   if (!withNetwork.some(({ result, excerpt }) => result !== "pass" && REFUSED_WRITE.test(excerpt))) return runs;
   // The checks on the new files are just what runs in the person's own folder.
-  if (name === "checks" && !context.settings.confineChecks) return run(undefined);
+  if (name === "checks" && !confineChecks) return run(undefined);
   if (RUN_BEFORE.includes(name)) return runs;
   throw new GoalError(WRITES_OUTSIDE);
 }

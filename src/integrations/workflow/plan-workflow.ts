@@ -23,7 +23,7 @@ export interface WorkflowRequest extends Pick<Workflow, "source" | "folder" | "s
 /** Nobody watches a scheduled run, so it always has both caps. */
 export const DEFAULT_CAPS = { maxCredits: 100, maxTime: 3_600_000 };
 /** A runner is thrown away after its job, and its tests may need the job's service containers. */
-export const ON_A_RUNNER: GoalOptions = { confine: "off" };
+export const RUNNER_CONFINEMENT = "off";
 const TRIAGE_RUNS = 5;
 /** This leaves time to install, and to save the receipt and the patch after the goal's own time limit. */
 const SPARE_MINUTES = 20;
@@ -46,7 +46,8 @@ export function planWorkflow(request: WorkflowRequest): Workflow {
   if (maxCredits === null) throw new UsageError("A workflow needs a credit cap. Give --max-credits a number.");
 
   const caps = { maxTime, maxCredits: (maxCredits ?? DEFAULT_CAPS.maxCredits) / runners };
-  const options = { ...ON_A_RUNNER, ...(triage === null ? request.options : triageOptions(request.options)), ...caps };
+  const { confine = RUNNER_CONFINEMENT } = request.options;
+  const options = { ...(triage === null ? request.options : triageOptions(request.options)), ...caps, confine };
   const copilotArgs = [
     ...(triage === null ? [] : ["--allow-tool=write"]),
     ...request.copilotArgs,
