@@ -5,6 +5,7 @@ import { listSome, shorten } from "../goal/text";
 import { namedIgnoredFiles } from "../workspace/snapshots/named-ignored";
 import type { Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
+import { watch } from "../workspace/snapshots/watched-ignored";
 import { againstBaseline } from "./against-baseline";
 import { type Run, runCheck } from "./run-check";
 import { type Settled, settle } from "./settle";
@@ -29,9 +30,8 @@ export interface CheckResults {
 
 /** Runs every check and guard, and once more if that changed the files. Rejects with the signal's reason. */
 export async function runChecks(store: Store, settings: Settings, options: RunChecksOptions): Promise<CheckResults> {
-  let start = options.start ?? (await takeSnapshot(store));
-  const include = options.baseline ? await namedIgnoredFiles(store, settings) : [];
-  if (include.length > 0) start = await takeSnapshot(store, { include });
+  const start = options.start ?? (await takeSnapshot(store));
+  if (options.baseline) watch(store, await namedIgnoredFiles(store, settings));
   if (commandsOf(settings).length === 0) return { snapshot: start, runs: [], steady: true };
 
   const first = await runRound(store, settings, options, { snapshot: start, moved: [], suspects: new Map() });

@@ -48,6 +48,7 @@ export class PersonVerbs {
     if (limit !== undefined) throw new GoalError(limit.reason);
     const note = feedback && storableNote(feedback);
     const keptTests = keepTests ? this.#acceptTests() : undefined;
+    if (keptTests !== undefined) await this.#project.acceptIgnoredChanges({ files: keptTests });
     await this.recordEdits();
     const resumed = { type: "resumed", feedback: note, keptTests } as const;
     this.#writer.decide((latest) => [...liftBlockers(latest), resumed]);
@@ -131,7 +132,9 @@ export class PersonVerbs {
     const agentActed = goal.sessionId !== null && (await this.#agentActedSince(goal.sessionId, idleSince.offset));
     await this.#evidence.readFiles();
     const snapshot = currentSnapshot(goal);
-    if (agentActed || snapshot === null || snapshot === idleSince.snapshot) return;
+    if (agentActed || snapshot === null) return;
+    await this.#project.acceptIgnoredChanges({ since: goal.authorship.rest?.since });
+    if (snapshot === idleSince.snapshot) return;
     const files = (await this.#project.changes(idleSince.snapshot, snapshot)).map(({ path }) => path);
     this.#writer.append({ type: "person-edited", snapshot, files });
   }

@@ -8,6 +8,7 @@ import { redact } from "../goal/redact";
 import type { Settings } from "../goal/settings";
 import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
 import { matchGlobs } from "../workspace/globs";
+import { statsOf } from "../workspace/items";
 import { copyProject } from "../workspace/scratch/copy-project";
 import { logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
 import { readableDiff } from "../workspace/snapshots/diff";
@@ -17,6 +18,7 @@ import { applyPatch, makePatch } from "../workspace/snapshots/patch";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot, uncoveredFiles } from "../workspace/snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
+import { acceptIgnoredChanges } from "../workspace/snapshots/watched-ignored";
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
 import { takeLateBaseline } from "./late-baseline";
@@ -48,6 +50,12 @@ export class ProjectFiles {
       await logLook(this.store, snapshot, at);
       return snapshot;
     });
+  }
+
+  /** Takes ignored files that define the checks for the originals: those that are named, and those changed since a time. */
+  acceptIgnoredChanges({ files = [], since = Infinity }: { files?: readonly string[]; since?: number }): Promise<void> {
+    const changedAt = (path: string): number => statsOf(this.store.project.root, path)?.ctimeMs ?? 0;
+    return acceptIgnoredChanges(this.store, (path) => files.includes(path) || changedAt(path) >= since);
   }
 
   changeLog(): ReturnType<typeof readChangeLog> {

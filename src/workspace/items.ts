@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { diskPath, foldersAbove } from "./file-names";
+import { ignoresCase, miscasedTest } from "./letter-case";
 
 /** An item is what one path in a folder holds. */
 export interface Item {
@@ -22,11 +23,11 @@ export interface Edit {
 
 export const FOLDER: Item = { kind: "folder", content: Buffer.alloc(0) };
 
-/** Never looks through a link, since that may lead out of the root. */
+/** Never looks through a link, since that may lead out of the root, and never takes `A` for `a`. */
 export function readItem(root: string, path: string): Item | undefined {
   const file = diskPath(root, path);
   const stats = isReachable(root, path) ? statsOf(root, path) : undefined;
-  if (stats === undefined) return undefined;
+  if (stats === undefined || (ignoresCase(root, path) && miscasedTest(root)(path))) return undefined;
   const mode = stats.mode & 0o7777;
   if (stats.isSymbolicLink()) return { kind: "link", content: readlinkSync(file, "buffer") };
   if (!stats.isFile()) return { ...FOLDER, kind: stats.isDirectory() ? "folder" : "other", mode };

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { decodeNames, diskPath, foldersAbove } from "./file-names";
-import { type Edit, FOLDER, hasSameContent, type Item, readItem } from "./items";
+import { type Edit, FOLDER, hasSameContent, type Item, isReachable, readItem, statsOf } from "./items";
 import { type Change, type Entry, isAbsent } from "./snapshots/trees";
 
 const LINK = "120000";
@@ -55,6 +55,13 @@ export function planEdits(
   const isRemoved = (path: string): boolean => edits.has(path) && edits.get(path)?.after === undefined;
   for (const path of [...new Set([...edits.keys()].flatMap(foldersAbove))].sort().reverse()) {
     if (!needed.has(path) && !edits.has(path) && childrenOf(path).every(isRemoved)) plan(path);
+  }
+
+  // On a disk that ignores case, `a` can be made only if `A` goes.
+  const removed = new Set([...edits.keys()].filter(isRemoved).map((path) => path.toLowerCase()));
+  for (const { path, before, after } of edits.values()) {
+    const isTaken = before === undefined && isReachable(root, path) && statsOf(root, path) !== undefined;
+    if (after !== undefined && isTaken && !removed.has(path.toLowerCase())) conflicts.add(path);
   }
 
   // Hard links to one file cannot be given different contents.

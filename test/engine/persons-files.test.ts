@@ -209,3 +209,20 @@ test("a branch that the agent made does not stand in the way of a restore", asyn
   await pause();
   expect((await person("restore", "--pass", "0")).stdout).toContain("Put 1 file back");
 });
+
+test("ignored files that define the checks are watched, and never stored", async () => {
+  const { sandbox, person, open, fix, goal } = project({ ".gitignore": ".npmrc\n.env\nlocal-check.sh\n" });
+  const files = { ".npmrc": "_authToken=SECRET\n", ".env": "SECRET\n", "local-check.sh": "KEY=SECRET sh check.sh\n" };
+  for (const [path, text] of Object.entries(files)) sandbox.write(path, text);
+  const { id } = await open("--guard", "sh local-check.sh", "--protect", ".env", "--inspector", "never");
+  fix();
+  for (const [path, text] of Object.entries(files)) sandbox.write(path, `${text}#\n`);
+  expect((await person("finish", ...CLAIM)).stderr).toMatch(/\.npmrc, local-check.sh, \.env were changed; git ignores/);
+  await person("finish", ...CLAIM);
+  await person("reject", "--keep-tests", "Those edits are fine");
+  await person("finish", ...CLAIM);
+  expect(await goal()).toMatchObject({ status: "complete" });
+  const store = join(sandbox.goalHome, "goals", id, "snapshots");
+  const objects = sandbox.git(`--git-dir=${store}`, "cat-file", "--batch-all-objects", "--batch");
+  expect(objects + Object.values(contentsOf(join(sandbox.goalHome, "goals"))).join()).not.toContain("SECRET");
+});

@@ -16,6 +16,7 @@ const projectOver = (world: World) => ({
   snapshot: async () => snapshotOf(world),
   changes: async () => [],
   unmaskedDiff: async () => "",
+  acceptIgnoredChanges: async () => {},
   uncovered: () => [],
   changeLog: () => ({ looks: [], ownWork: [] }),
   keepEdits: async ({ to }) => ({ to, kept: [], whole: [] }),

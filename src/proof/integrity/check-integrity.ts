@@ -1,10 +1,9 @@
 import type { Run } from "../../checks/run-check";
 import { messageOf } from "../../goal/errors";
-import type { Integrity } from "../../goal/evidence";
+import type { FileChange, Integrity } from "../../goal/evidence";
 import { listSome } from "../../goal/text";
 import { matchGlobs } from "../../workspace/globs";
-import { changedIgnoredConfig } from "../../workspace/snapshots/ignored-config";
-import type { Store } from "../../workspace/snapshots/store";
+import { changedIgnoredFiles } from "../../workspace/snapshots/watched-ignored";
 import { runOnMix } from "../run-on-mix";
 import { compareCounts } from "./compare-counts";
 import { namesProject, type ProofContext } from "./context";
@@ -28,14 +27,21 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
     cargo: protection.words.has("cargo"),
     doctest: await runsDoctests(context),
   });
+  const ignored = await changedIgnoredFiles(store);
+  const lost = ignored.filter(({ change }) => change !== "added");
   const changed = [
     ...restorationsOf(outsideNewPackages(edits, context.before, protection.words), protection.words),
-    ...(await ignoredConfigChanges(store)),
+    ...ignored
+      .filter(({ change }) => change === "added")
+      .map((file): Restoration => ({ ...file, role: "config", mode: "100644", content: null })),
   ];
   const forbidden = changed.filter(({ path }) => !allowed(path));
   const permitted = [...changed, ...inline.map((edit) => undo(edit))].filter(({ path }) => allowed(path));
 
-  const findings: Finding[] = [];
+  const findings = lostOriginals(
+    context,
+    lost.filter(({ path }) => !allowed(path)),
+  );
   let helped: string[] = [];
   let replayedInline: string[] = [];
   const seen: Run[] = [];
@@ -55,6 +61,7 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
     const withoutPermitted = permitted.length > 0 ? await runOnMix(context, commands, permitted) : [];
     seen.push(...withoutPermitted);
     helped = withoutPermitted.filter(({ result }) => result !== "pass").map(({ command }) => command);
+    if (lost.some(({ path }) => allowed(path))) helped = commands;
     if (findings.length === 0) findings.push(...(await compareCounts(context, forbidden, replays, withoutPermitted)));
     for (const { command, reach } of protection.commands) {
       const run = fullestRun(context.runs, command);
@@ -90,14 +97,11 @@ async function runsDoctests({ store, start, protection, edits }: ProofContext): 
   return (await store.tryGit(["grep", "--quiet", "-I", "-E", "--", "--doctest|import doctest", start])).ok;
 }
 
-async function ignoredConfigChanges(store: Store): Promise<Restoration[]> {
-  return [...(await changedIgnoredConfig(store))].map(([path, text]) => ({
-    path,
-    role: "config",
-    mode: "100644",
-    change: text === null ? "added" : "modified",
-    content: text === null ? null : Buffer.from(text),
-  }));
+/** No copy of an ignored file is kept, so the checks cannot be replayed with the original. */
+function lostOriginals({ protection }: ProofContext, changes: readonly FileChange[]): Finding[] {
+  const lost = changes.filter(({ path }) => protection.commands.length > 0 || protection.roleOf(path) === "chosen");
+  const detail = `${describeChanges(lost)}; git ignores that, so the checks cannot be run with the original`;
+  return lost.length === 0 ? [] : [{ verdict: "broken", files: lost.map(({ path }) => path), detail }];
 }
 
 /** Finds the changes that a replay cannot show to be harmless. */

@@ -3,6 +3,7 @@ import type { Settings } from "../../goal/settings";
 import { repoint } from "../../workspace/scratch/copy-files";
 import type { Store } from "../../workspace/snapshots/store";
 import { type Change, listChanges, moveBaseline, readTree, type Tree } from "../../workspace/snapshots/trees";
+import { withWatchedFiles } from "../../workspace/snapshots/watched-ignored";
 import type { MixContext } from "../run-on-mix";
 import { type Edit, readEdits } from "./edits";
 import { findProtection, type Protection } from "./protection";
@@ -35,7 +36,12 @@ export interface ProofContext extends MixContext, IntegrityQuestion {
 export async function readContext(store: Store, question: IntegrityQuestion): Promise<ProofContext> {
   const start = await moveBaseline(store, question.baseline, question.personEdits);
   const [before, now] = await Promise.all([readTree(store, start), readTree(store, question.current)]);
-  const protection = await findProtection(question.settings, before, now, store.project.root);
+  const protection = await findProtection(
+    question.settings,
+    withWatchedFiles(store, before),
+    withWatchedFiles(store, now),
+    store.project.root,
+  );
   const changes = await listChanges(store, start, question.current);
   const edits = await readEdits(store, changes, protection);
   return { ...question, store, start, before, now, protection, changes, edits, made: new Map() };

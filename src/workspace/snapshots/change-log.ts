@@ -27,10 +27,12 @@ export async function logLook(store: Store, snapshot: SnapshotId, at: number): P
     const changes = await listChanges(store, from, snapshot);
     const rulesChanged = changes.some(({ path }) => posix.basename(path) === ".gitignore");
     const between: Span = [last?.at ?? at, Date.now()];
-    const times = changes.map((change): [string, number] => [
-      change.path,
-      timeOf(store.project.root, change, between, rulesChanged),
-    ]);
+    // A file that was moved went when it arrived.
+    const arrivals = new Map(changes.filter(({ change }) => change === "added").map((one) => [one.after.blob, one]));
+    const times = changes.map((one): [string, number] => {
+      const timed = (one.change === "deleted" && arrivals.get(one.before.blob)) || one;
+      return [one.path, timeOf(store.project.root, timed, between, rulesChanged)];
+    });
     append(store, { at, from, to: snapshot, times, branch, switchedAt: head?.at ?? at });
   }
   writeFileSync(join(store.path, LAST_LOOK), JSON.stringify({ snapshot, at, branch } satisfies LastLook));

@@ -6,14 +6,15 @@ import type { SnapshotId } from "../../goal/evidence";
 import { fields, nulTerminated } from "../git";
 import type { PathTest } from "../globs";
 import { statsOf } from "../items";
+import { ignoresCase, miscasedTest } from "../letter-case";
 import { recoverFolder } from "../write-edits";
 import { readCheckWritten } from "./check-written";
 import { type IgnoredAtStart, readIgnoredAtStart, recordIgnoredAtStart, recordMoves } from "./ignored-at-start";
-import { recordIgnoredConfig } from "./ignored-config";
 import { stateInside } from "./own-files";
 import { trackedFiles } from "./repository";
 import { copyRepositoryIndex } from "./repository-index";
 import type { Store } from "./store";
+import { watchIgnoredConfig } from "./watched-ignored";
 
 /** A larger file is hashed, but not copied. */
 export const HUGE_FILE_BYTES = 16 * 1024 * 1024;
@@ -32,12 +33,10 @@ interface LeftOut {
   ignored: IgnoredAtStart;
 }
 
-/** These exceptions to the ignore rules also hold for all later snapshots. */
+/** These exceptions also hold for all later snapshots. */
 export interface Exceptions {
   /** These files are left out, although earlier snapshots held them. */
   forget?: readonly string[];
-  /** These files are included, although git ignores them. */
-  include?: readonly string[];
 }
 
 /** Records the working files, after undoing any change to them that a killed process left half made. */
@@ -61,7 +60,7 @@ export function uncoveredFiles(store: Store): string[] {
 async function hashFiles(
   store: Store,
   index: string,
-  { forget = [], include = [] }: Exceptions,
+  { forget = [] }: Exceptions,
   mayCopyIndex: boolean,
 ): Promise<SnapshotId> {
   const shared = join(store.path, "index");
@@ -81,13 +80,14 @@ async function hashFiles(
     // A tracked file counts even where an ignore rule matches it.
     empty ? trackedFiles(store.project.root, store.project.env) : (distrusted ?? []),
   ]);
-  await update(store, index, [...modified, ...added, ...include, ...tracked.filter((path) => !leftOut.has(path))]);
+  await update(store, index, [...modified, ...added, ...tracked.filter((path) => !leftOut.has(path))]);
   await enterNestedRepos(store, index, added, leftOut);
+  await dropOldSpellings(store, index, added);
   await recordIgnoredAtStart(store, index);
   const last = lastTaken.get(store);
   if (!first && last !== undefined && last.checksum === (await checksumOf(index))) return last.snapshot;
 
-  const [snapshot] = await Promise.all([store.writeTree(index), first && recordIgnoredConfig(store, index)]);
+  const [snapshot] = await Promise.all([store.writeTree(index), first && watchIgnoredConfig(store, index)]);
   lastTaken.set(store, { snapshot, checksum: await checksumOf(index) });
   // The shared index is only a cache, so the last writer may win.
   await rename(index, shared);
@@ -135,6 +135,16 @@ async function listNew(store: Store, index: string, leftOut: LeftOut): Promise<s
     unignored.filter((path) => (hadRule(path) || moved.has(path)) && !leftOut.isOwn(path)),
   );
   return listed.filter((path) => !moved.has(path));
+}
+
+/** On a disk that ignores case, a file that was renamed from `A` to `a` still answers to `A`. */
+async function dropOldSpellings(store: Store, index: string, added: readonly string[]): Promise<void> {
+  const { root } = store.project;
+  if (!added.some((path) => ignoresCase(root, path))) return;
+  const fresh = new Set(added.map((path) => path.toLowerCase()));
+  const twins = fields(await store.git(["ls-files", "-z"], { index })).filter((path) => fresh.has(path.toLowerCase()));
+  const input = nulTerminated(twins.filter(miscasedTest(root)));
+  if (input.length > 0) await store.git(["update-index", "--force-remove", "-z", "--stdin"], { index, input });
 }
 
 /** Git lists a submodule or nested repo as `folder/`, and walks into it once the index has an entry below it. */
