@@ -116,7 +116,7 @@ export interface Question {
   /** The session whose work is asked about. The question is refused if it would go to another model provider. */
   about?: string | null;
   /** Tools beyond reading. They work on a scratch copy; `changed` lists the absolute paths that the goal has changed. */
-  tools?: { names: readonly string[]; changed: readonly string[]; copyProject(to: string): Promise<void> };
+  tools?: { names: readonly string[]; changed: readonly string[]; copy: { root: string; env: NodeJS.ProcessEnv } };
   timeout: { ms: number; reason: string };
   signal: AbortSignal;
   /** Hears the run, with paths given from the project's root. Returning a reason ends it. */

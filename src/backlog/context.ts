@@ -2,11 +2,12 @@ import { join } from "node:path";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
 import type { GoalOptions } from "../goal/settings";
-import { workerEnv } from "../landing/copy-terms";
+import { copierFor } from "../proof/copier";
 import { realPath } from "../store/paths";
+import type { Copy } from "../workspace/copies/copy";
 import type { Item } from "./backlog";
 import type { Branch } from "./branch";
-import { Copy } from "./copy";
+import { ItemCopy } from "./copy";
 import type { ItemGoals } from "./item-goals";
 import type { BacklogJournal } from "./journal";
 
@@ -39,21 +40,21 @@ export interface Context {
 }
 
 /** An item always has the same folder, since Copilot ties a session to the folder that it began in. */
-export function copyNamed({ journal, branch }: Context, name: string): Copy {
-  return new Copy(branch.repo, join(realPath(journal.dir), "copies", name));
+export function copyNamed({ journal, branch }: Context, name: string): ItemCopy {
+  return new ItemCopy(branch.repo, join(realPath(journal.dir), "copies", name));
 }
 
-export function agentIn({ move }: Copy, { agent }: Context): Agent {
-  return agent.forCopy(move.from, workerEnv(agent.env, move));
+export function agentIn(copy: Copy, { agent }: Context): Agent {
+  return agent.forCopy(copy.move.from, copy.agentEnvironment(agent.env));
 }
 
 /** Makes a copy of a commit, with the packages that landed items and `also` have installed. */
-export function makeCopy(context: Context, copy: Copy, commit: string, also: Item[] = []): Promise<void> {
-  const { backlog, home } = context.journal;
-  const installers = [...also, ...backlog.landed.filter(({ landing }) => landing?.changedDependencies).reverse()];
-  return copy.make(
-    commit,
-    installers.map(({ id }) => copyNamed(context, id).top),
-    realPath(home),
-  );
+export async function makeCopy(context: Context, copy: Copy, commit: string, also: Item[] = []): Promise<void> {
+  const { journal, options, agent } = context;
+  const { items, landed } = journal.backlog;
+  const installers = [...also, ...landed.filter(({ landing }) => landing?.changedDependencies).reverse()];
+  const packagesFrom = installers.map(({ id }) => copyNamed(context, id));
+  const check = [...(options.check ?? []), ...[...items.values()].flatMap(({ checks }) => checks)];
+  const copier = copierFor({ root: copy.move.from, env: agent.env }, { ...options, check }, { packagesFrom });
+  await copier.place(copy.folder, { commit });
 }

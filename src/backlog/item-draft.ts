@@ -5,18 +5,19 @@ import { oneLine } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
 import { movedCommands } from "../landing/copy-terms";
 import { fill } from "../prompts/template";
-import type { Move } from "../workspace/scratch/copy-files";
+import type { Copy } from "../workspace/copies/copy";
+import type { Move } from "../workspace/copies/move";
 import type { Backlog, Item } from "./backlog";
 
 const MOST_TOLD = 5;
 
 /** An item's terms. Whatever passed for a landed item is a guard, so that it cannot be broken or weakened. */
-export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, move: Move): GoalDraft {
+export function draftOf(item: Item, backlog: Backlog, options: GoalOptions, copy: Copy): GoalDraft {
   const check = [...new Set([...(options.check ?? []), ...item.checks])];
   const guards = new Set([...(options.guard ?? []), ...landedCommands(backlog), ...(item.failure?.guards ?? [])]);
   const guard = [...guards].filter((command) => !check.includes(command) && command !== options.measure);
   const own = {
-    ...movedCommands({ ...options, check, guard }, move),
+    ...movedCommands({ ...options, check, guard }, copy.command),
     require: [...(options.require ?? []), ...item.requirements],
     // The backlog makes the commits, and sends one notification at its end.
     commit: false,

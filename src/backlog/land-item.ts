@@ -4,7 +4,7 @@ import { hiddenCheckViews } from "../goal/hidden-checks";
 import { listSome, oneLine } from "../goal/text";
 import { viewOf } from "../goal/view-of";
 import { movedCommands } from "../landing/copy-terms";
-import { type Move, repoint } from "../workspace/scratch/copy-files";
+import type { Copy } from "../workspace/copies/copy";
 import type { Item } from "./backlog";
 import { Branch } from "./branch";
 import { commitMessage, proofOf } from "./commit-message";
@@ -30,11 +30,8 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
   const onto = await branch.tip();
   const view = viewOf(goal);
   const copy = copyNamed(context, item.id);
-  const { move } = copy;
   const commandsWhere = (passed: boolean): string[] =>
-    view.checks
-      .filter(({ state }) => (state === "pass") === passed)
-      .map(({ command }) => repoint(command, { from: move.to, to: move.from }));
+    view.checks.filter(({ state }) => (state === "pass") === passed).map(({ command }) => copy.realCommand(command));
   const [passing, excused, earlier] = [commandsWhere(true), commandsWhere(false), landedCommands(journal.backlog)];
   // The goal's own audit ran every command on these very files, unless the branch has moved since.
   const hasMoved = onto !== work.base;
@@ -48,7 +45,7 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
       const wayOut = `Make that change yourself, from ${copy.top}; a retry drops it.`;
       return leaveToPerson(context, item, `${objection.reason} ${wayOut}`);
     }
-    const merge = { item, commit, onto, commands, signal, ...extrasOf(goal, move) };
+    const merge = { item, commit, onto, commands, signal, ...extrasOf(goal, copy) };
     const result = objection === undefined ? await mergeAndRetest(context, merge) : { failure: objection };
     if ("failure" in result) return sendBack(context, item, goal, result.failure);
     tree = result.tree;
@@ -62,7 +59,7 @@ export async function landItem(context: Context, item: Item, goal: Goal, signal:
     proof,
     files: change.paths.length,
     passing: passing.filter((command) => !earlier.includes(command)),
-    changedDependencies: change.paths.some((path) => NAMES_DEPENDENCIES.test(path)) && (await copy.hasOwnPackages()),
+    changedDependencies: change.paths.some((path) => NAMES_DEPENDENCIES.test(path)) && (await copy.hasPackages()),
   };
   journal.append({ type: "landing", item: item.id, landing });
   await branch.move(onto, landing.commit);
@@ -85,13 +82,12 @@ export async function settleLanding(context: Context, item: Item): Promise<void>
 }
 
 /** What the retest needs of the goal beyond its commands, with paths that lead to the person's folder. */
-function extrasOf(goal: Goal, { from, to }: Move): Pick<Merge, "settings" | "baselineRuns"> {
-  const back = { from: to, to: from };
+function extrasOf(goal: Goal, { realCommand: back }: Copy): Pick<Merge, "settings" | "baselineRuns"> {
   const states = hiddenCheckViews(goal).map(({ state }) => state);
   const hiddenCheck = goal.settings.hiddenCheck.filter((_, at) => states[at] === "pass");
   return {
     settings: { ...goal.settings, ...movedCommands({ ...goal.settings, hiddenCheck }, back) },
-    baselineRuns: goal.evidence.baseline?.runs.map((run) => ({ ...run, command: repoint(run.command, back) })),
+    baselineRuns: goal.evidence.baseline?.runs.map((run) => ({ ...run, command: back(run.command) })),
   };
 }
 

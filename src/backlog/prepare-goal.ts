@@ -53,7 +53,7 @@ async function resumeGoal(context: Context, item: Item, { id }: Goal, terms: Ter
   await withEngine(context, item, id, async ({ goal, person }) => {
     // Terms that have not changed are left alone, since the person may have set others on the goal itself.
     if (isEdited || item.terms?.options !== terms.options) {
-      person.amend(draftOf(item, journal.backlog, options, copyNamed(context, item.id).move));
+      person.amend(draftOf(item, journal.backlog, options, copyNamed(context, item.id)));
       const queued = new Set([...goal.items.values()].map(({ text }) => text));
       for (const text of item.tasks) if (!queued.has(text)) person.editQueue({ action: "add", text });
     }
@@ -76,9 +76,10 @@ async function openInNewCopy(context: Context, item: Item, terms: Terms, signal:
   const base = await branch.tip();
   await makeCopy(context, copy, base);
   signal.throwIfAborted();
-  const draft = { ...draftOf(item, backlog, options, copy.move), constraints: backgroundOf(item, backlog, copy.move) };
+  const draft = { ...draftOf(item, backlog, options, copy), constraints: backgroundOf(item, backlog, copy.move) };
   const { id } = openGoal(home, { draft, cwd: copy.move.to, by: "person", report: { remaining: item.tasks } });
   const start = await withEngine(context, item, id, async (engine) => {
+    await engine.project.keepOut(copy.ignored);
     const snapshot = await engine.project.snapshot();
     if (item.kept !== null) await takeUpKeptWork(context, item, engine, earlier, signal);
     return snapshot;

@@ -3,10 +3,11 @@ import type { Settings } from "../goal/settings";
 import { listSome, oneLine } from "../goal/text";
 import { movedCommands } from "../landing/copy-terms";
 import { ProjectFiles } from "../proof/project-files";
-import { repoint } from "../workspace/scratch/copy-files";
+import type { Copy } from "../workspace/copies/copy";
+import { repoint } from "../workspace/copies/move";
+import { removeCopy } from "../workspace/copies/pool";
 import type { Item } from "./backlog";
 import { agentIn, type Context, copyNamed, makeCopy } from "./context";
-import type { Copy } from "./copy";
 import type { Failure } from "./events";
 
 export interface Merge {
@@ -37,7 +38,7 @@ export async function mergeAndRetest(context: Context, merge: Merge): Promise<{ 
     const failure = await retest(context, copy, merge);
     return failure === undefined ? { tree } : { failure };
   } finally {
-    await copy.remove();
+    await removeCopy(copy.folder);
   }
 }
 
@@ -46,8 +47,8 @@ async function retest(context: Context, copy: Copy, merge: Merge): Promise<Failu
   const { item, commands, settings, signal } = merge;
   const { move } = copy;
   const measure = commands.find((command) => command === settings.measure);
-  const moved = movedCommands({ check: commands, guard: settings.hiddenCheck, measure }, move);
-  const baselineRuns = merge.baselineRuns?.map((run) => ({ ...run, command: repoint(run.command, move) }));
+  const moved = movedCommands({ check: commands, guard: settings.hiddenCheck, measure }, copy.command);
+  const baselineRuns = merge.baselineRuns?.map((run) => ({ ...run, command: copy.command(run.command) }));
   const files = new ProjectFiles({ root: move.to, dir: copy.scratch, env: agentIn(copy, context).env });
   const { runs } = await files.runChecks({ ...settings, ...moved }, { baselineRuns, signal });
   const failed = runs.find(({ result }) => result !== "pass");

@@ -7,6 +7,7 @@ import { makePrivateDir } from "../store/files";
 import { goalDir, stateHome } from "../store/home";
 import { tryLock } from "../store/lock";
 import { ownerOf } from "../store/owner";
+import { withSpareCopies } from "../workspace/copies/pool";
 import type { BacklogView } from "./board";
 import { Branch } from "./branch";
 import type { Context, RunItem } from "./context";
@@ -71,7 +72,7 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
     warnings.push(...journal.problems, ...flagWarnings(options, journal.backlog));
     given.onStart?.(journal, [...warnings, (await uncommittedWarning(branch)) ?? []].flat());
     allowSideBySide(jobs);
-    await new Runner(context, { runItem, jobs, stayOpen, signal }).run();
+    await withSpareCopies(() => new Runner(context, { runItem, jobs, stayOpen, signal }).run());
   });
   if (busy === undefined) return readBoard(journal, context.goals);
   throw new UsageError(`Process ${busy} is already running this backlog. See \`goalctl backlog status\`, or stop it.`);

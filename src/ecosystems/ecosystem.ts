@@ -1,6 +1,7 @@
 import type { TestCounts } from "../goal/evidence";
 import type { SuggestedCheck } from "../goal/settings";
 import type { TestResult } from "../goal/test-result";
+import type { Copying } from "./copying";
 import type { Folder } from "./shared/folder";
 import type { Probing } from "./shared/probing";
 
@@ -11,7 +12,7 @@ import type { Probing } from "./shared/probing";
 export type NamePattern = RegExp;
 
 /** All that goal-shell knows of one language and its tools. What is left out does not apply, or is not known. */
-export interface Ecosystem {
+export interface Ecosystem extends Copying {
   name: string;
 
   /** The extensions of its source files, without the dot. */

@@ -7,9 +7,11 @@ import type { CheckRun, FileChange, Files, Obstacle, PersonEdit, SnapshotId } fr
 import { redact } from "../goal/redact";
 import type { Settings } from "../goal/settings";
 import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
+import type { Copy } from "../workspace/copies/copy";
+import type { SnapshotFiles } from "../workspace/copies/from-snapshot";
+import { withSpareCopies } from "../workspace/copies/pool";
 import { matchGlobs } from "../workspace/globs";
 import { statsOf } from "../workspace/items";
-import { copyProject } from "../workspace/scratch/copy-project";
 import { logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
 import { readableDiff } from "../workspace/snapshots/diff";
 import { keepOut } from "../workspace/snapshots/ignored-at-start";
@@ -19,6 +21,7 @@ import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot, uncoveredFiles } from "../workspace/snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
 import { acceptIgnoredChanges } from "../workspace/snapshots/watched-ignored";
+import { copierFor } from "./copier";
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
 import { takeLateBaseline } from "./late-baseline";
@@ -26,6 +29,12 @@ import { findObstacle, type ObstacleQuestion } from "./obstacles";
 import { type Proof, type ProveOptions, prove } from "./prove";
 
 export type { CheckResults, IntegrityQuestion, RunChecksOptions };
+
+interface CopyRequest {
+  snapshot: SnapshotId;
+  settings: Partial<Settings>;
+  signal?: AbortSignal;
+}
 
 /** Each snapshot is journalled with these names, so the list is kept short. */
 const MOST_FILES_NAMED = 20;
@@ -120,7 +129,7 @@ export class ProjectFiles {
   }
 
   prove(from: SnapshotId, to: SnapshotId, checks: Settings, options?: ProveOptions): Promise<Proof> {
-    return prove(this.store, from, to, checks, options);
+    return withSpareCopies(() => prove(this.store, from, to, checks, options));
   }
 
   async lateBaseline(question: IntegrityQuestion, commands: readonly string[]): Promise<CheckRun[]> {
@@ -131,9 +140,29 @@ export class ProjectFiles {
     return findObstacle(this.store, question);
   }
 
-  /** Makes a new or empty folder a working copy of today's files. */
-  async copyTo(destination: string, signal?: AbortSignal): Promise<void> {
-    return copyProject(this.store, await readTree(this.store, await this.snapshot()), resolve(destination), signal);
+  /** Makes a lasting copy of today's files in `folder`. */
+  async placeCopy(folder: string, settings: Partial<Settings> = {}, signal?: AbortSignal): Promise<Copy> {
+    return copierFor(this.store.project, settings, { signal }).place(
+      folder,
+      await this.#filesOf(await this.snapshot()),
+    );
+  }
+
+  /** Lends a copy of a snapshot for the length of `work`. */
+  async lendCopy<Result>(
+    { snapshot, settings, signal }: CopyRequest,
+    work: (copy: Copy) => Promise<Result>,
+  ): Promise<Result> {
+    return copierFor(this.store.project, settings, { signal }).lend(await this.#filesOf(snapshot), work);
+  }
+
+  /** Copies the packages ahead of the first experiment. */
+  async prepareCopy({ snapshot, settings, signal }: CopyRequest): Promise<void> {
+    await copierFor(this.store.project, settings, { signal }).prepare(await this.#filesOf(snapshot));
+  }
+
+  async #filesOf(snapshot: SnapshotId): Promise<SnapshotFiles> {
+    return { store: this.store, tree: await readTree(this.store, snapshot) };
   }
 
   patch(from: SnapshotId, to: SnapshotId, original?: string): Promise<Buffer> {

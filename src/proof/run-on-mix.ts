@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Run } from "../checks/run-check";
 import type { ExperimentName } from "../goal/experiments";
-import type { Mix } from "../workspace/scratch/mix";
+import type { Mix } from "../workspace/copies/mix";
 import { type ConfinedContext, runConfined } from "./confined-runs";
 import { type MixOptions, runInCopy } from "./run-in-copy";
 

@@ -9,6 +9,7 @@ import { backoff } from "../policy/limits";
 import { readVerdict } from "../policy/marker";
 import { sleep } from "../process/clock";
 import { inspectorPrompt } from "../prompts/prompts";
+import type { Copy } from "../workspace/copies/copy";
 
 /** The Inspector can read the files for the rest. */
 const LONGEST_DIFF = 60_000;
@@ -26,21 +27,20 @@ export function inspectorOf(agent: Agent): AskInspector {
     const baseline = goal.evidence.baseline?.snapshot ?? snapshot;
     const diff = shorten(await project.unmaskedDiff(baseline, snapshot, goal.settings), LONGEST_DIFF);
     const changed = (await project.changes(baseline, snapshot)).map(({ path }) => join(goal.cwd, path));
-    const copyProject = (to: string): Promise<void> => {
-      record.show({ inspecting: "copying the project" });
-      return project.copyTo(to, signal);
-    };
     const ms = passTimeout ?? LONGEST_RUN_MS;
-    const answer = await askThroughOutages(agent, inspected, {
-      prompt: (folder) => inspectorPrompt(goal, diff, folder),
-      root: goal.cwd,
-      model: inspectorModel,
-      about: goal.sessionId,
-      tools: names.length > 0 ? { names, changed, copyProject } : undefined,
-      timeout: { ms, reason: `it did not end within ${formatDuration(ms)}.` },
-      signal,
-    });
-    return verdictOf(answer);
+    const ask = (copy?: Copy): Promise<Answer> =>
+      askThroughOutages(agent, inspected, {
+        prompt: (folder) => inspectorPrompt(goal, diff, folder),
+        root: goal.cwd,
+        model: inspectorModel,
+        about: goal.sessionId,
+        tools: copy && { names, changed, copy: { root: copy.root, env: copy.agentEnvironment(agent.env) } },
+        timeout: { ms, reason: `it did not end within ${formatDuration(ms)}.` },
+        signal,
+      });
+    if (names.length === 0) return verdictOf(await ask());
+    record.show({ inspecting: "copying the project" });
+    return verdictOf(await project.lendCopy({ snapshot, settings: goal.settings, signal }, ask));
   };
 }
 

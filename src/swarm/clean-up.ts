@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { rename, rm, rmdir } from "node:fs/promises";
+import { rename, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
@@ -11,6 +11,7 @@ import { ownGoal } from "../runner/host/ownership";
 import { namesIn } from "../store/files";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
+import { removeCopy } from "../workspace/copies/pool";
 import { keepPatch, type Work } from "./kept-work";
 import { copiesFolder, goalIdFile, workerFolder } from "./paths";
 
@@ -30,7 +31,7 @@ export async function cleanUpWorker(parent: Engine, name: string, agent: Agent):
   try {
     const idFile = goalIdFile(dir, name);
     if (existsSync(idFile)) work = await saveWork(parent, name, readFileSync(idFile, "utf8"), agent);
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+    await removeCopy(folder);
   } catch (error) {
     const aside = join(dir, `kept-${name}-${Date.now()}`);
     const place = await rename(folder, aside).then(

@@ -9,7 +9,7 @@ import { currentSnapshot } from "../goal/goal";
 import { listSome, oneLine } from "../goal/text";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
-import { repoint } from "../workspace/scratch/copy-files";
+import { repointCommand } from "../workspace/copies/move";
 import { closeKeptWork, type Work } from "./kept-work";
 import { hasPassed } from "./outcome";
 
@@ -55,7 +55,7 @@ function failedRuns({ goal, env }: Engine, work: Work): CheckRun[] {
     .readNew()
     .flatMap((event) => (event.type === "checked" ? [event.run] : []))
     .filter(({ snapshot, result }) => snapshot === currentSnapshot(work.goal) && result !== "pass")
-    .map((run) => ({ ...run, command: repoint(run.command, back) }));
+    .map((run) => ({ ...run, command: repointCommand(run.command, back) }));
 }
 
 function reviewStop({ goal }: Engine, work: Work): Stop {

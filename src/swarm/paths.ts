@@ -1,5 +1,5 @@
 // In this file, `dir` is the private folder of the parent goal.
-import { basename, join } from "node:path";
+import { join } from "node:path";
 
 export function copiesFolder(dir: string): string {
   return join(dir, "copies");
@@ -14,9 +14,8 @@ export function workerFolder(dir: string, name: string): string {
   return join(copiesFolder(dir), name);
 }
 
-/** The copy has the project's name, since some tools take a package's name from its folder. */
-export function copyFolder(dir: string, name: string, root: string): string {
-  return join(workerFolder(dir, name), "files", basename(root) || "project");
+export function copyFolder(dir: string, name: string): string {
+  return join(workerFolder(dir, name), "files");
 }
 
 export function goalIdFile(dir: string, name: string): string {

@@ -10,6 +10,7 @@ import { currentSnapshot, openItems } from "../goal/goal";
 import { allowSideBySide } from "../landing/copy-terms";
 import { limitReached } from "../policy/limits";
 import { noteUnwatchedEdits } from "../trail/update-trail";
+import type { Copy } from "../workspace/copies/copy";
 import { cleanUpWorkers } from "./clean-up";
 import { keptWork, type Work } from "./kept-work";
 import { applyWork, auditWork } from "./landing";
@@ -161,10 +162,10 @@ class Swarm {
     this.#parent.stop({ ...stop, reason: stop.reason + kept });
   }
 
-  #copy(destination: string, signal: AbortSignal): Promise<void> {
+  #copy(destination: string, signal: AbortSignal): Promise<Copy> {
     return this.#copying.runExclusive(() => {
       signal.throwIfAborted();
-      return this.#parent.project.copyTo(destination, signal);
+      return this.#parent.project.placeCopy(destination, this.#parent.goal.settings, signal);
     });
   }
 

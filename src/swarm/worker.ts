@@ -10,15 +10,14 @@ import { isFinal, type Outcome } from "../goal/records";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { shownWait, type WorkerView } from "../goal/view";
-import { workerDraft, workerEnv } from "../landing/copy-terms";
+import { workerDraft } from "../landing/copy-terms";
 import { nextStep } from "../policy/next-step";
 import { fill } from "../prompts/template";
 import { describeActivity, describeEvent } from "../runner/headless/progress";
 import { runGoal } from "../runner/headless/run-goal";
 import { replaceFile } from "../store/files";
 import { stateHome } from "../store/home";
-import { realPath } from "../store/paths";
-import type { Move } from "../workspace/scratch/copy-files";
+import type { Copy } from "../workspace/copies/copy";
 import { cleanUpWorker, recordSpend } from "./clean-up";
 import type { Work } from "./kept-work";
 import { copyFolder, goalIdFile } from "./paths";
@@ -32,7 +31,7 @@ export interface SwarmLink {
   /** Each worker's first prompt carries this note, which the person wrote on the last work. */
   feedback: string | null;
   /** Makes one copy at a time, because each reads the index of the parent's latest snapshot. */
-  copy(destination: string, signal: AbortSignal): Promise<void>;
+  copy(destination: string, signal: AbortSignal): Promise<Copy>;
   onChange(worker: Worker): void;
 }
 
@@ -61,6 +60,7 @@ export class Worker {
   readonly #stopped = new AbortController();
   /** This is the number that the parent goal gave to the worker's latest pass. */
   #pass: number | undefined;
+  #copy: Copy | undefined;
 
   constructor(name: string, swarm: SwarmLink) {
     this.row = { name, state: "starting", passes: 0, credits: 0, detail: "copying the files" };
@@ -92,7 +92,7 @@ export class Worker {
     if (engine === null || isFinal(engine.goal.status)) return;
     const { goal, workers, person } = engine;
     const parent = this.#swarm.parent.goal;
-    if (event.type === "amended") person.amend(workerDraft(parent, { from: parent.cwd, to: goal.cwd }));
+    if (event.type === "amended" && this.#copy) person.amend(workerDraft(parent, this.#copy));
     if (event.type === "checkpoint" && event.by === "person") workers.takeBriefing(parent, event.items);
     if (event.type === "said") workers.takeWords(event);
     if (event.type === "resumed" && goal.status === "active") workers.takeFeedback(event.feedback);
@@ -106,31 +106,32 @@ export class Worker {
   async #work(earlier: Work | undefined): Promise<void> {
     const { goal, record, env, evidence } = this.#swarm.parent;
     const { signal } = this.#stopped;
-    const copy = copyFolder(record.dir, this.row.name, goal.cwd);
-    await this.#swarm.copy(copy, signal);
+    const copy = await this.#swarm.copy(copyFolder(record.dir, this.row.name), signal);
+    this.#copy = copy;
     signal.throwIfAborted();
-    const move: Move = { from: goal.cwd, to: realPath(copy) };
+    const { move } = copy;
     const constraints = [fill(rule, { copy: move.to, root: move.from })];
-    const draft = { ...workerDraft(goal, move), constraints };
-    const { id } = openGoal(stateHome(env), { draft, cwd: copy, by: "person", parent: goal.id });
+    const draft = { ...workerDraft(goal, copy), constraints };
+    const { id } = openGoal(stateHome(env), { draft, cwd: copy.root, by: "person", parent: goal.id });
     replaceFile(goalIdFile(record.dir, this.row.name), id);
     await runGoal({
       goalId: id,
-      agent: this.#swarm.agent.forCopy(goal.cwd, workerEnv(env, move)),
+      agent: this.#swarm.agent.forCopy(goal.cwd, copy.agentEnvironment(env)),
       despiteSetup: evidence.despiteSetup,
       signal,
-      onStart: (engine) => this.#start(engine, earlier),
+      onStart: (engine) => this.#start(engine, copy, earlier),
       onActivity: (activity) => this.#showDetail(describeActivity(activity)),
     });
   }
 
-  async #start(engine: Engine, earlier: Work | undefined): Promise<void> {
+  async #start(engine: Engine, copy: Copy, earlier: Work | undefined): Promise<void> {
     const { parent, feedback } = this.#swarm;
-    const { goal, record, person } = engine;
+    const { record, person, project } = engine;
+    await project.keepOut(copy.ignored);
     this.engine = engine;
     record.on("event", (event) => this.#onEvent(event, engine));
     record.on("change", () => this.#watch(engine));
-    person.amend(workerDraft(parent.goal, { from: parent.goal.cwd, to: goal.cwd }));
+    person.amend(workerDraft(parent.goal, copy));
     engine.workers.startFrom(parent.goal);
     if (feedback !== null) engine.workers.takeFeedback(feedback);
     this.#stopped.signal.throwIfAborted();

@@ -3,9 +3,11 @@ import { argsForCopy } from "../../src/agent/copilot/copy-flags";
 import { agentReportOf, observationsOf } from "../../src/goal/carry-over";
 import { newGoal } from "../../src/goal/goal";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
-import { workerDraft, workerEnv } from "../../src/landing/copy-terms";
+import { workerDraft } from "../../src/landing/copy-terms";
+import { Copy } from "../../src/workspace/copies/copy";
 
-const move = { from: "/home/me/app", to: "/state/copy/app" };
+const copy = new Copy("/state/copy", { top: "/home/me/app", prefix: "" });
+const { move } = copy;
 const goal = (more = {}) =>
   Object.assign(newGoal({ objective: "Fix it", cwd: move.from, settings: DEFAULT_SETTINGS, at: 0 } as never), more);
 const task = (id, text, state = "open") =>
@@ -20,13 +22,13 @@ test("a worker gets the person's permissions, and no flag that picks a session o
 
 test("a worker's checks and tools lead to its copy, and its state stays where it is", () => {
   const settings = { ...DEFAULT_SETTINGS, check: ["make -C /home/me/app test"], workers: 4, commit: true };
-  expect(workerDraft(goal({ settings }), move).options).toMatchObject({
+  expect(workerDraft(goal({ settings }), copy).options).toMatchObject({
     check: ["make -C /state/copy/app test"],
     workers: 1,
     commit: false,
   });
   const env = { VIRTUAL_ENV: "/home/me/app/.venv", GOAL_SHELL_HOME: "/home/me/app/.state" };
-  expect(workerEnv(env, move)).toEqual({ ...env, VIRTUAL_ENV: "/state/copy/app/.venv", PWD: move.to });
+  expect(copy.agentEnvironment(env)).toMatchObject({ ...env, VIRTUAL_ENV: "/state/copy/app/.venv", PWD: move.to });
 });
 
 test("a worker's queue never overwrites what the person added or struck meanwhile", () => {

@@ -25,8 +25,7 @@ function setUpProject(files = {}, setUp = "true") {
 
 /** Runs a script in a worker's copy of the project. */
 async function work({ home, project, shell, root, env }, script: string) {
-  const copy = { root: join(home, "copy"), dir: join(home, "worker"), env };
-  await project.copyTo(copy.root);
+  const copy = { root: (await project.placeCopy(join(home, "copy"))).root, dir: join(home, "worker"), env };
   const worker = new ProjectFiles(copy);
   const from = await worker.snapshot();
   shell(script, copy.root);

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runOnMix } from "../../src/proof/run-on-mix";
+import { Copier } from "../../src/workspace/copies/copier";
 import { Store } from "../../src/workspace/snapshots/store";
 import { takeSnapshot } from "../../src/workspace/snapshots/take-snapshot";
 import { readTree } from "../../src/workspace/snapshots/trees";
@@ -43,7 +44,14 @@ for (const [tool, { manifest, install }] of Object.entries(TOOLS)) {
 
       const store = new Store({ root, dir, env: { ...env, ...variables } });
       const now = await readTree(store, await takeSnapshot(store));
-      const context = { store, settings: settingsWith(), now, baselineRuns: [], made: new Map() };
+      const context = {
+        store,
+        copier: new Copier(store.project),
+        settings: settingsWith(),
+        now,
+        baselineRuns: [],
+        made: new Map(),
+      };
       const mix = [{ path: "lib/calc/__init__.py", content: Buffer.from("print('copy')"), mode: "100644" }];
       const [run] = await runOnMix(context, [`${tool} run python -c "import extra, calc"`], mix);
       expect(run).toMatchObject({ result: "pass", excerpt: expect.stringMatching(/copy$/) });

@@ -17,8 +17,7 @@ test("a copy is a repo of its own with today's files, whose links lead into the 
   shell(
     `echo new > a; mkdir node_modules/@w; ln -s ../../lib node_modules/@w/near; ln -s ${root}/lib node_modules/far`,
   );
-  const copy = join(home, "copy");
-  await project.copyTo(copy);
+  const copy = (await project.placeCopy(join(home, "copy"))).root;
   expect(shell("git status --short; git log --format=%s; git remote; cat .env", copy)).toBe(" M a\nstart\nx");
   expect(["@w/near", "far"].map((name) => realpathSync(join(copy, "node_modules", name)))).toEqual([
     `${copy}/lib`,
@@ -27,21 +26,19 @@ test("a copy is a repo of its own with today's files, whose links lead into the 
   expect(existsSync(join(copy, "node_modules/dep/i.js"))).toBe(true);
   shell("git commit -qam mine", copy);
   expect(shell("git log --format=%s")).toBe("start\n");
-  await expect(project.copyTo(copy)).rejects.toThrow("not empty");
 });
 
 test("the copy of a monorepo subfolder has the hoisted packages, and a repo", async () => {
   const files = { ".gitignore": "node_modules\n", "app/a": "", "node_modules/dep/index.js": "console.log('dep')" };
   const { project, shell, home } = workspace(files, { root: "app" });
-  await project.copyTo(join(home, "copy"));
-  expect(shell(`node -e 'require("dep")'; git status --short; git ls-files`, join(home, "copy"))).toBe("dep\na\n");
+  const { root } = await project.placeCopy(join(home, "copy"));
+  expect(shell(`node -e 'require("dep")'; git status --short; git ls-files`, root)).toBe("dep\na\n");
 });
 
 test.skipIf(!hasRunner("python"))("an editable install in the project's environment leads into the copy", async () => {
   const setUp = `${COMMIT}; python3 -m venv --without-pip .venv; echo $PWD/src > $(echo .venv/lib/*/site-packages)/calc.pth`;
   const { project, shell, home } = workspace({ "src/calc.py": "" }, { setUp });
-  const copy = join(home, "copy");
-  await project.copyTo(copy);
+  const copy = (await project.placeCopy(join(home, "copy"))).root;
   expect(shell(".venv/bin/python -c 'import calc; print(calc.__file__)'", copy)).toBe(`${copy}/src/calc.py\n`);
 });
 
@@ -50,8 +47,7 @@ async function workerPatch(script: string) {
     { a: "1\r\n", b: "1\n", gone: "1", "nested/n": "1" },
     { setUp: `(cd nested; ${COMMIT}); git init -q` },
   );
-  const root = join(project.home, "copy");
-  await project.project.copyTo(root);
+  const { root } = await project.project.placeCopy(join(project.home, "copy"));
   const worker = new ProjectFiles({ root, dir: join(project.home, "worker"), env });
   const from = await worker.snapshot();
   project.shell(script, root);
@@ -79,8 +75,7 @@ test("nothing that is written or removed in a copy reaches the real files", asyn
   const files = { ".gitignore": "node_modules\nuploads\n.env\n", "node_modules/dep/i.js": "mine" };
   const { project, shell, home, root } = workspace(files);
   shell(`mkdir ../disk; echo mine > ../disk/a; ln -s ${home}/disk uploads; echo DIR=${root}/uploads > .env`);
-  const copy = join(home, "copy");
-  await project.copyTo(copy);
+  const copy = (await project.placeCopy(join(home, "copy"))).root;
   shell(". ./.env; rm $DIR/a; echo changed > node_modules/dep/i.js", copy);
   expect(shell("cat uploads/a node_modules/dep/i.js")).toBe("mine\nmine");
 });

@@ -35,7 +35,7 @@ test("the person's repo is left byte for byte, and none of its hooks, filters or
     (await project.runChecks(settingsWith({ check: ["echo > out"] }))).snapshot,
     settingsWith(),
   );
-  await project.copyTo(join(home, "copy"));
+  await project.placeCopy(join(home, "copy"));
   expect(shell(FINGERPRINT)).toBe(before);
   expect(existsSync(join(home, "ran"))).toBe(false);
 });

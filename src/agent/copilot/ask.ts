@@ -35,9 +35,12 @@ export async function ask(question: Question, copilot: Copilot): Promise<Answer>
   const cwd = join(await realpath(tmpdir()).catch(cannotPrepare), `goal-reader-${sessionId}`);
   await mkdir(cwd, { mode: 0o700 }).catch(cannotPrepare);
   try {
-    const project = tools === undefined ? root : join(cwd, "project");
-    await tools?.copyProject(project).catch(cannotPrepare);
-    return await run(question, { ...copilot, args }, cwd, project);
+    return await run(
+      question,
+      { ...copilot, args, env: tools?.copy.env ?? copilot.env },
+      cwd,
+      tools?.copy.root ?? root,
+    );
   } finally {
     // A folder that cannot be removed is no reason to lose the answer.
     await rm(cwd, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});

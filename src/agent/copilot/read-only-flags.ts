@@ -45,8 +45,7 @@ export function readOnlyArgs(question: Question, copilotArgs: readonly string[],
   return [
     ...READ_ONLY_ARGS.map((readOnly) => [readOnly, ...grants.flatMap((grant) => grant.tools)].join(",")),
     ...grants.map(({ permission }) => `--allow-tool=${permission}`),
-    // With no added tools there is no scratch copy, so it reads the project itself.
-    ...(grants.length === 0 ? [`--add-dir=${root}`] : []),
+    `--add-dir=${tools?.copy.root ?? root}`,
     ...inherited,
     // The Builder can write to the instruction files, and the Inspector must hear nothing from it.
     "--no-custom-instructions",

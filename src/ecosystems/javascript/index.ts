@@ -1,6 +1,7 @@
 import type { Ecosystem } from "../ecosystem";
 import { jsonDependencies } from "../shared/dependencies";
 import { adjustRun, readBun } from "./bun";
+import { copying } from "./copying";
 import { COUNT_READERS } from "./counts";
 import { discoverDeno, discoverScripts } from "./discover";
 import { MANIFESTS } from "./manifests";
@@ -28,6 +29,7 @@ export const javascript: Ecosystem = {
 
   packageFolders: ["node_modules"],
   programFolders: ["node_modules/.bin"],
+  ...copying,
   buildOutput: [".next", ".nuxt"],
   caches: [".vite", ".vitest", ".vite-temp", ".turbo", ".nyc_output"],
   ignored: ({ usesGit }) => ["node_modules", ...(usesGit ? [] : [".next/"])],

@@ -1,5 +1,6 @@
 import type { Ecosystem } from "../ecosystem";
 import { linesLike, tomlDependencies } from "../shared/dependencies";
+import { copying } from "./copying";
 import { COUNT_READERS } from "./counts";
 import { discover } from "./discover";
 import { MANIFESTS } from "./manifests";
@@ -29,6 +30,7 @@ export const python: Ecosystem = {
 
   packageFolders: [".venv", "venv"],
   programFolders: [".venv/bin"],
+  ...copying,
   buildOutput: ["htmlcov"],
   caches: ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox"],
   ignored: ({ usesGit }) => [".venv", "*.pyc", "*.egg-info/", ...(usesGit ? [] : ["venv/"])],

@@ -3,6 +3,7 @@ import type { Ecosystem } from "../ecosystem";
 import { tomlDependencies } from "../shared/dependencies";
 import { type Folder, suggest } from "../shared/folder";
 import { parseToml, restoreToml } from "../shared/toml";
+import { copying } from "./copying";
 import { countCargo, readCargo, readNextest } from "./results";
 import { adjustRun } from "./run";
 import { syntax } from "./syntax";
@@ -27,6 +28,7 @@ export const rust: Ecosystem = {
   manifests: [{ name: /Cargo\.toml/, restore: (original, current) => restoreToml(original, current, CARGO_RUNNERS) }],
   dependencyFiles: [{ name: /Cargo\.toml/, read: tomlDependencies }],
 
+  ...copying,
   buildOutput: ["target"],
   ignored: ({ has, usesGit }) => (has("Cargo.toml") || !usesGit ? ["/target/"] : []),
   // Cargo unpacks a crate there when it first builds it.

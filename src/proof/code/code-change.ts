@@ -1,5 +1,5 @@
+import type { Mix } from "../../workspace/copies/mix";
 import { isSource } from "../../workspace/file-kinds";
-import type { Mix } from "../../workspace/scratch/mix";
 import { type Edit, textsOf } from "../integrity/edits";
 import { constantsIn, type FunctionNode, functionsIn } from "./functions";
 import { type Gutting, gut } from "./gut";

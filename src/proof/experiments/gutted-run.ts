@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type TestResult, WHOLE_FILE } from "../../goal/test-result";
-import type { Mix } from "../../workspace/scratch/mix";
+import type { Mix } from "../../workspace/copies/mix";
 import { withOnlyTests } from "../code/test-names";
 import type { ProofContext } from "../integrity/context";
 import { runOnMix } from "../run-on-mix";

@@ -1,4 +1,4 @@
-import type { Mix } from "../../workspace/scratch/mix";
+import type { Mix } from "../../workspace/copies/mix";
 import { readBlobs } from "../../workspace/snapshots/trees";
 import { isProductCode } from "../code/code-change";
 import { withNewTests } from "../code/in-file-tests";

@@ -1,9 +1,10 @@
 import type { CheckRun, PersonEdit, SnapshotId } from "../../goal/evidence";
 import type { Settings } from "../../goal/settings";
-import { repoint } from "../../workspace/scratch/copy-files";
+import { repoint } from "../../workspace/copies/move";
 import type { Store } from "../../workspace/snapshots/store";
 import { type Change, listChanges, moveBaseline, readTree, type Tree } from "../../workspace/snapshots/trees";
 import { withWatchedFiles } from "../../workspace/snapshots/watched-ignored";
+import { copierFor } from "../copier";
 import type { MixContext } from "../run-on-mix";
 import { type Edit, readEdits } from "./edits";
 import { findProtection, type Protection } from "./protection";
@@ -44,7 +45,8 @@ export async function readContext(store: Store, question: IntegrityQuestion): Pr
   );
   const changes = await listChanges(store, start, question.current);
   const edits = await readEdits(store, changes, protection);
-  return { ...question, store, start, before, now, protection, changes, edits, made: new Map() };
+  const copier = copierFor(store.project, question.settings, { signal: question.signal });
+  return { ...question, store, copier, start, before, now, protection, changes, edits, made: new Map() };
 }
 
 /** Whether a script of `command` names the project by its full path. A scratch copy would then run the real files. */

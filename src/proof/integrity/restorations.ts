@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { restoreManifest } from "../../ecosystems/manifests";
 import type { FileChange } from "../../goal/evidence";
+import type { MixedFile } from "../../workspace/copies/mix";
 import { isMakefile, isSource, isTestCase, isTestFile } from "../../workspace/file-kinds";
-import type { MixedFile } from "../../workspace/scratch/mix";
 import type { Tree } from "../../workspace/snapshots/trees";
 import { type Edit, textsOf } from "./edits";
 import { restoreMakefile } from "./makefile";

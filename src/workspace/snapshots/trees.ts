@@ -60,7 +60,7 @@ export async function readTree(store: Store, snapshot: SnapshotId): Promise<Tree
 }
 
 /** Blobs that the store lacks are missing from the result. */
-export async function readBlobs(store: Store, blobs: readonly string[]): Promise<Map<string, Buffer>> {
+export async function readBlobs(store: Pick<Store, "git">, blobs: readonly string[]): Promise<Map<string, Buffer>> {
   const found = new Map<string, Buffer>();
   if (blobs.length === 0) return found;
   const output = await store.git(["cat-file", "--batch"], { input: `${[...new Set(blobs)].join("\n")}\n` });

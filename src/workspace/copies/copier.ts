@@ -1,0 +1,188 @@
+import { existsSync, statSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { Mutex } from "async-mutex";
+import { ECOSYSTEMS } from "../../ecosystems/registry";
+import { explainWriteFailure } from "../../store/files";
+import { stateHome } from "../../store/home";
+import { realPath } from "../../store/paths";
+import { type Contents, Copy } from "./copy";
+import { Pace } from "./disk";
+import type { Filling } from "./filling";
+import { type CommitFiles, commitSource, ignoredIn } from "./from-commit";
+import { type SnapshotFiles, snapshotSource } from "./from-snapshot";
+import { keyOf, nameOf, type Place, slashed } from "./layout";
+import { FOLDER, Listing } from "./listing";
+import { isInside } from "./move";
+import { guardRepository } from "./own-repository";
+import { borrow, giveBack, removeAbandonedCopies, spareCopiesFolder, takeTo } from "./pool";
+import { holdsPackages, INSTALLER_FILE, type Spot } from "./scan";
+import type { Source, Tracked } from "./source";
+import { Survey } from "./survey";
+
+/** The files of any snapshot, with a mix laid over them, or of any commit in the person's repo. */
+export type CopyFiles = SnapshotFiles | CommitFiles;
+
+export interface CopierOptions {
+  /** The commands that will run in the copies. Packages outside the project that they name are copied too. */
+  commands?: readonly string[];
+  /** Packages come from the first of these copies that has them, and only then from the person's folder. */
+  packagesFrom?: readonly Copy[];
+  signal?: AbortSignal;
+}
+
+interface Surveyed {
+  source: Source<CopyFiles>;
+  survey: Survey;
+  ignored: string[];
+  variables?: Contents["variables"];
+}
+
+interface Plan {
+  place: Place;
+  contents: Contents;
+  listing: Listing;
+  tracked: Tracked;
+  survey: Survey;
+  home: string;
+  project: string;
+}
+
+/** A smaller copy is made in less time than it takes to look at it. */
+const PREPARED_FROM_FILES = 500;
+
+/** The preparations under way, by the project's root. */
+const preparing = new Map<string, Promise<unknown>>();
+
+/**
+ * Makes the copies of one project. It looks at the person's packages and ignored files once, at its first use, so
+ * there is one for each claim or item.
+ */
+export class Copier {
+  readonly #root: string;
+  readonly #surveys = new Map<unknown, Surveyed>();
+  readonly #onePlan = new Mutex();
+
+  constructor(
+    private readonly project: { root: string; env: NodeJS.ProcessEnv },
+    private readonly options: CopierOptions = {},
+  ) {
+    this.#root = realPath(project.root);
+  }
+
+  /** Lends a copy for the length of `work`. Several can be out at once, and none sees what was done in it before. */
+  async lend<Result>(files: CopyFiles, work: (copy: Copy) => Promise<Result>): Promise<Result> {
+    await preparing.get(this.#root);
+    return this.#lend(await this.#plan(files), work);
+  }
+
+  /** Makes a lasting copy in `folder`, in place of whatever is there. It stays until `removeCopy`. */
+  async place(folder: string, files: CopyFiles): Promise<Copy> {
+    await preparing.get(this.#root);
+    const plan = await this.#plan(files);
+    const real = realPath(folder);
+    const copy = await this.#fill(real, await takeTo(real, plan.home, plan.project), plan, true);
+    copy.save();
+    return copy;
+  }
+
+  /** Fills a spare copy ahead of its use. This helps only while spare copies are kept. */
+  prepare(files: CopyFiles): Promise<void> {
+    const before = preparing.get(this.#root);
+    const prepared = (async (): Promise<void> => {
+      await before;
+      const plan = await this.#plan(files);
+      if (plan.listing.entries.size < PREPARED_FROM_FILES) await removeAbandonedCopies(plan.home);
+      else await this.#lend(plan, async () => {});
+    })();
+    const settled: Promise<unknown> = prepared
+      .catch(() => {})
+      .then(() => preparing.get(this.#root) === settled && preparing.delete(this.#root));
+    preparing.set(this.#root, settled);
+    return prepared;
+  }
+
+  async #lend<Result>(plan: Plan, work: (copy: Copy) => Promise<Result>): Promise<Result> {
+    const slot = await borrow(plan.home, plan.project);
+    try {
+      return await work(await this.#fill(slot.folder, slot.filling, plan, plan.tracked.relinked.length > 0));
+    } finally {
+      await giveBack(slot);
+    }
+  }
+
+  async #fill(folder: string, filling: Filling, plan: Plan, isGuarded: boolean): Promise<Copy> {
+    const { place, contents, listing, tracked, survey } = plan;
+    const copy = new Copy(folder, place, contents);
+    try {
+      await filling.fill(copy, listing, new Pace(this.options.signal));
+    } catch (error) {
+      throw this.options.signal?.aborted ? error : explainWriteFailure(error, folder);
+    }
+    const relinked = tracked.relinked.map((key) => key.slice(nameOf(place.top).length + 1));
+    if ((await tracked.finish(copy)) && isGuarded)
+      await guardRepository(copy, this.project.env, { brought: survey.listing, relinked });
+    return copy;
+  }
+
+  #plan(files: CopyFiles): Promise<Plan> {
+    return this.#onePlan.runExclusive(async () => {
+      this.options.signal?.throwIfAborted();
+      const kind = "store" in files ? files.store : undefined;
+      const surveyed = this.#surveys.get(kind) ?? (await this.#survey(files));
+      this.#surveys.set(kind, surveyed);
+      const { source, survey, ignored } = surveyed;
+      const { place } = source;
+      const tracked = await source.list(files, survey);
+      surveyed.variables ??= await this.#reachOut(survey, tracked);
+      const listing = new Listing(survey.listing);
+      listing.set(keyOf(place.top, this.#root), FOLDER);
+      for (const [key, entry] of tracked.entries) entry === null ? listing.delete(key) : listing.set(key, entry);
+      const fromRoot = (path: string): string => slashed(relative(this.#root, path));
+      const contents = {
+        outside: [...survey.outside].map(([path, key]) => ({ path, key })),
+        ignored: ignored.filter((path) => isInside(this.#root, path)).map(fromRoot),
+        leftOut: survey.leftOut.map((path) => (isInside(place.top, path) ? fromRoot(path) : path)),
+        variables: surveyed.variables,
+        home: this.project.env.HOME,
+      };
+      const { dev, ino } = statSync(place.top);
+      const home = spareCopiesFolder(this.project.env, place.top);
+      return { place, contents, listing, tracked, survey, home, project: `${dev} ${ino} ${nameOf(place.top)}` };
+    });
+  }
+
+  async #survey(files: CopyFiles): Promise<Surveyed> {
+    const { env } = this.project;
+    const source = await ("store" in files ? snapshotSource(files.store) : commitSource(this.#root, env));
+    const { top } = source.place;
+    const own = [stateHome(env), spareCopiesFolder(env, top), ...("store" in files ? [files.store.project.dir] : [])];
+    const survey = new Survey(top, own.map(realPath), new Pace(this.options.signal));
+    for (const copy of this.options.packagesFrom ?? []) await survey.bring(await packagesOf(copy, env));
+    return { source: source as Source<CopyFiles>, survey, ignored: await source.surveyRest(survey) };
+  }
+
+  /** Adds the packages that tools keep for the project somewhere else, and resolves with the variables for them. */
+  async #reachOut(survey: Survey, { entries }: Tracked): Promise<Contents["variables"]> {
+    const start = `${keyOf(survey.top, this.#root)}/`;
+    const inRoot = (keys: string[]): string[] =>
+      keys.filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
+    const [files, ignored] = [inRoot(entries.map(([key]) => key)), inRoot([...survey.listing.entries.keys()])];
+    const project = { root: this.#root, env: this.project.env, commands: this.options.commands ?? [], files, ignored };
+    const variables: Record<string, string> = {};
+    for (const { findOutside } of ECOSYSTEMS) {
+      const found = await findOutside?.(project);
+      for (const folder of found?.packages ?? []) await survey.bringOutside(resolve(this.#root, folder));
+      Object.assign(variables, found?.variables);
+    }
+    return variables;
+  }
+}
+
+/** What was installed in a copy, as far as that still exists. */
+export async function packagesOf(copy: Copy, env: NodeJS.ProcessEnv): Promise<Spot[]> {
+  if (!existsSync(copy.top)) return [];
+  const paths = [...(await ignoredIn(copy.top, env)), ...copy.moves.slice(1).map(({ to }) => to)];
+  return paths
+    .map((path) => ({ path, key: slashed(relative(copy.folder, path)), fromCopy: copy.folder }))
+    .filter(({ path, key }) => holdsPackages(path) || INSTALLER_FILE.test(key));
+}
