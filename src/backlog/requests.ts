@@ -1,9 +1,10 @@
 // What the person can ask of a backlog, from any process. A running one follows within a moment.
+
 import { UsageError } from "../goal/errors";
 import { redact } from "../goal/redact";
-import { listSome, oneLine } from "../goal/text";
 import type { Item } from "./backlog";
 import { type BacklogView, boardOf } from "./board";
+import { requireItem } from "./find-item";
 import { ItemGoals } from "./item-goals";
 import type { BacklogJournal } from "./journal";
 import { checkList } from "./lists/check-list";
@@ -60,15 +61,7 @@ export function askToStop(journal: BacklogJournal): void {
 
 function openItem(journal: BacklogJournal, key: string): Item {
   journal.refresh();
-  const items = [...journal.backlog.items.values()];
-  const item = items.find((each) => each.key.toLowerCase() === key.toLowerCase());
-  if (item === undefined)
-    throw new UsageError(
-      `There is no item "${oneLine(key, 60)}". The items are ${listSome(
-        items.map((each) => each.key),
-        20,
-      )}.`,
-    );
+  const item = requireItem(journal.backlog, key);
   if (!isWanted(item)) throw new UsageError(`Item ${item.key} has landed, or the list no longer asks for it.`);
   return item;
 }

@@ -10,7 +10,7 @@ export const OBJECTIVE: Flag = {
 };
 
 export const WHICH: readonly Flag[] = [
-  { names: ["--id"], value: "ID", description: "The goal's id, or the start of it" },
+  { names: ["--id"], value: "ID", description: "The goal's id, the start of it, or a backlog item's number" },
   { names: ["--session-id", "--sessionId"], value: "ID", description: "The goal of this Copilot session" },
   CWD,
 ];

@@ -129,7 +129,9 @@ export class PersonVerbs {
     const { goal } = this.#writer;
     const { idleSince } = goal.evidence;
     if (idleSince === null || goal.times.closedAt !== null) return;
-    const agentActed = goal.sessionId !== null && (await this.#agentActedSince(goal.sessionId, idleSince.offset));
+    const { offset } = idleSince;
+    const agentActed =
+      goal.sessionId !== null && offset !== null && (await this.#agentActedSince(goal.sessionId, offset));
     await this.#evidence.readFiles();
     const snapshot = currentSnapshot(goal);
     if (agentActed || snapshot === null) return;

@@ -5,6 +5,7 @@ import { statusText } from "../goal/status-text";
 import { listSome, oneLine } from "../goal/text";
 import { type AgentVerbs, stoppedText } from "./agent-verbs";
 import { refuseIfPersonOnly } from "./authority";
+import { requireNote } from "./follow-up";
 import type { GoalRecord } from "./goal-record";
 import type { GoingBackVerbs } from "./going-back-verbs";
 import type { PersonVerbs } from "./person-verbs";
@@ -79,8 +80,7 @@ async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Pr
       await person.approve(note);
       return record.goal.reason;
     case "reject":
-      if (!note?.trim()) throw new GoalError("Give a note that tells the agent what to change.");
-      await person.resume(note, request.keepTests);
+      await person.resume(requireNote(note), request.keepTests);
       return `Sent back with your note.${request.keepTests ? keptTestsText(record.goal) : ""}`;
   }
 }

@@ -74,7 +74,7 @@ export class SessionVerbs {
     await this.#evidence.runChecksIfStale();
     // What a check writes must not be taken for an edit of the person's.
     const moved = idleSince !== null && idleSince.snapshot !== currentSnapshot(goal);
-    if (moved && goal.evidence.idleSince === idleSince) await this.noteIdle(idleSince.offset);
+    if (moved && goal.evidence.idleSince === idleSince) await this.noteIdle(idleSince.offset ?? 0);
   }
 
   noteCompacted(): void {

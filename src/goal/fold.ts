@@ -1,4 +1,5 @@
 import { foldAuthorship } from "./authorship";
+import { stopFor } from "./causes";
 import { GoalError } from "./errors";
 import type { EventOf, GoalEvent } from "./events";
 import { foldMeasure } from "./fold-measure";
@@ -7,7 +8,7 @@ import { foldProof } from "./fold-proof";
 import { foldSteering } from "./fold-steering";
 import { foldStory } from "./fold-story";
 import { currentSnapshot, type Goal, newGoal } from "./goal";
-import { foldGoingBack } from "./going-back";
+import { foldGoingBack, nothingToGoBackTo } from "./going-back";
 import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
 
 /** A running engine writes more often than this, so a longer gap means a crash or a sleeping machine. */
@@ -37,6 +38,7 @@ export function fold(events: readonly GoalEvent[]): Goal {
 
 /** One step of the fold. It updates `goal` in place, so that a long journal folds in linear time. */
 export function apply(goal: Goal, event: GoalEvent): void {
+  if (event.type === "followed-up") followUp(goal, event);
   // After a goal has ended, its last turn is still paid for, and its files can still be put back.
   if (isFinal(goal.status) && !["spent", "restoring", "restored"].includes(event.type)) return;
   const gap = Math.max(0, event.at - goal.times.updatedAt);
@@ -116,6 +118,20 @@ function resume(goal: Goal, { at, feedback }: EventOf<"resumed">): void {
   goal.prompting.feedback = feedback ?? goal.prompting.feedback;
   goal.prompting.needsRestating = true;
   goal.prompting.blockQuestioned = false;
+}
+
+/** A follow-up keeps the terms and the evidence, and has the whole of each limit to itself. */
+function followUp(goal: Goal, { at, of }: EventOf<"followed-up">): void {
+  const snapshot = goal.completion?.snapshot ?? null;
+  goal.follows.push({ id: of, snapshot });
+  Object.assign(goal, { completion: null, history: [], goingBack: nothingToGoBackTo() });
+  stop(goal, { ...stopFor("needs-review", "it follows up on a complete goal"), at });
+  goal.times.closedAt = null;
+  Object.assign(goal.spend, { activeMs: 0, credits: 0, tokens: 0 });
+  Object.assign(goal.progress, { passes: 0, pass: null });
+  goal.evidence.readings = [];
+  // Whatever has changed since the work was complete is the person's.
+  goal.evidence.idleSince = snapshot ? { snapshot, offset: null } : null;
 }
 
 function stop(goal: Goal, { at, cause, outcome, reason }: EventOf<"stopped">): void {

@@ -46,8 +46,11 @@ export interface GatheredEvidence {
   lastFault: Inspection | null;
   /** Each moves the baseline for its files. `accepted` marks changed tests that the person kept in a review. */
   personEdits: (PersonEdit & { accepted?: true })[];
-  /** The files and the transcript's length when the agent went idle on a stopped goal. Later edits are the person's. */
-  idleSince: { snapshot: SnapshotId; offset: number } | null;
+  /**
+   * The files and the transcript's length when the agent went idle on a stopped goal. Later edits are the person's.
+   * With no length, they are so whatever the transcript holds.
+   */
+  idleSince: { snapshot: SnapshotId; offset: number | null } | null;
 }
 
 /** The passes so far, and whether they are getting anywhere. */

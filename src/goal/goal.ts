@@ -44,6 +44,8 @@ export interface Goal {
   sessionId: string | null;
   /** The goal that this one works for, if it belongs to a swarm's worker. */
   parent: string | null;
+  /** Oldest first, the complete goals that this one is a follow-up of, with the files that each ended on. */
+  follows: { id: string; snapshot: SnapshotId | null }[];
   /** Whether its folder is a copy of the person's. */
   inCopy: boolean;
   /** Whether workers do the work, each in a copy of the folder. */
@@ -88,6 +90,7 @@ export function newGoal(opened: EventOf<"opened">): Goal {
     cwd,
     sessionId,
     parent,
+    follows: [],
     inCopy: opened.inCopy ?? false,
     delegated: false,
     openedBy: by,

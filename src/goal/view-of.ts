@@ -33,6 +33,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     openedObjective: goal.openedObjective,
     cwd: goal.cwd,
     sessionId: goal.sessionId,
+    follows: goal.follows.at(-1)?.id ?? null,
     status: goal.status,
     outcome: goal.outcome,
     cause: goal.cause,

@@ -117,6 +117,8 @@ export interface GoalView extends Notes, Live {
   openedObjective: string;
   cwd: string;
   sessionId: string | null;
+  /** The id of the complete goal that this one is a follow-up of. */
+  follows: string | null;
   status: Status;
   /** How the goal last stopped; null while it is a draft or active. */
   outcome: Outcome | null;

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { discoverCommitStyle } from "../checks/conventions";
 import type { Engine } from "../engine/engine";
 import { GoalError, messageOf } from "../goal/errors";
+import type { SnapshotId } from "../goal/evidence";
+import type { Goal } from "../goal/goal";
 import { listSome, oneLine, plural } from "../goal/text";
 import { withLock } from "../store/lock";
 import { isSame, Repo } from "../workspace/repo";
@@ -100,7 +102,7 @@ async function goalsWork(
   context: CommitContext,
   start: string,
 ): Promise<Work & { theirs: string[] }> {
-  const [from, to] = [goal.evidence.baseline?.snapshot, goal.completion?.snapshot];
+  const [from, to] = [await uncommittedFrom(goal, context.repo), goal.completion?.snapshot];
   if (!from || !to)
     throw new GoalError("This goal has no record of the files before and after it. Commit them with git.");
   const state = { start, staged: await context.repo.stagedPaths(), leftOut: [] };
@@ -118,6 +120,14 @@ async function goalsWork(
   }
   const theirs = await Promise.all(personSteps.map((step) => pathsOf(context, step)));
   return { ...work, theirs: [...new Set(theirs.flat())].sort() };
+}
+
+/** The goal's baseline, or the end of the latest goal that it follows and that has been committed. */
+async function uncommittedFrom({ follows, evidence }: Goal, repo: Repo): Promise<SnapshotId | null | undefined> {
+  for (const { id, snapshot } of follows.toReversed())
+    if ((await repo.line(["rev-list", "-1", "--fixed-strings", `--grep=Goal-Id: ${id}`, "HEAD"])) !== "")
+      return snapshot;
+  return evidence.baseline?.snapshot;
 }
 
 function listed(heading: string, paths: readonly string[]): string[] {

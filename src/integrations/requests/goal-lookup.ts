@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { agentSessionId, sessionFolder } from "../../agent/copilot/environment";
+import { goalIdOf, itemHere } from "../../backlog/find-item";
 import { GoalError } from "../../goal/errors";
 import { fold } from "../../goal/fold";
 import type { Goal } from "../../goal/goal";
@@ -15,7 +16,7 @@ import { ownerOf } from "../../store/owner";
 /** Who asks, and from where. */
 export interface Caller {
   actor: Actor;
-  /** A goal's id, or the start of one. */
+  /** A goal's id, the start of one, or the key of an item in the folder's backlog. */
   id?: string;
   sessionId?: string;
   cwd: string;
@@ -82,7 +83,9 @@ export function unreadableText({ id, error }: UnreadableGoal): string {
 }
 
 function findForPerson(home: string, caller: Caller, fallBackToLatest: boolean): string | undefined {
-  const { id, cwd, onNotice } = caller;
+  const { cwd, onNotice } = caller;
+  const item = caller.id === undefined ? undefined : itemHere(home, cwd, caller.id);
+  const id = item === undefined ? caller.id : goalIdOf(item);
   const onUnreadable = (goal: UnreadableGoal): void => onNotice?.(unreadableText(goal));
   const found = findGoalId(home, { id, sessionId: sessionOf(caller), cwd, fallBackToLatest, onUnreadable });
   const hint = found === undefined && onNotice !== undefined ? movedFolderHint(home) : undefined;

@@ -1,8 +1,11 @@
+import { backlogAround } from "../../backlog/paths";
 import { refuseIfPersonOnly } from "../../engine/authority";
 import type { Reply, Request } from "../../engine/requests";
 import { GoalError } from "../../goal/errors";
+import type { Goal } from "../../goal/goal";
 import { isFinal } from "../../goal/records";
 import { NO_GOAL, statusText } from "../../goal/status-text";
+import { readGoal } from "../../store/goal-index";
 import { stateHome } from "../../store/home";
 import { isInsideCheck } from "./actor";
 import { dispatch, localEngine } from "./dispatch";
@@ -40,6 +43,7 @@ async function answer(call: Call, verb: Request["verb"]): Promise<Reply> {
     return verb === "status" ? { ok: true, text: NO_GOAL, goal: null, action: verb } : { ok: false, error: NO_GOAL };
 
   const { goal, problems } = found;
+  if (verb === "reject" && goal.status === "complete" && isInOwnFolder(goal, call.env)) return followUp(call, goal);
   const sessionId = call.actor === "agent" ? sessionOf(call) : undefined;
   // Reading a goal does not tie it to the session; only a write does.
   if (verb !== "status" && sessionId !== undefined && goal.sessionId === null && !isFinal(goal.status)) {
@@ -50,4 +54,16 @@ async function answer(call: Call, verb: Request["verb"]): Promise<Reply> {
   if (verb !== "status" || !reply.ok || reply.goal === null || problems.length === 0) return reply;
   const view = { ...reply.goal, warnings: [...new Set([...reply.goal.warnings, ...problems])] };
   return { ...reply, goal: view, text: statusText(view, call.actor, Date.now()) };
+}
+
+function isInOwnFolder({ parent, cwd }: Goal, env: NodeJS.ProcessEnv): boolean {
+  return parent === null && backlogAround(stateHome(env), cwd) === undefined;
+}
+
+async function followUp(call: Call, complete: Goal): Promise<Reply> {
+  const home = stateHome(call.env);
+  const id = await (await import("../../engine/follow-up")).openFollowUp(home, complete.id, call.note);
+  const reply = await dispatch(call, readGoal(home, id), "reject");
+  const text = `Goal ${complete.id.slice(0, 8)} stays complete. Goal ${id.slice(0, 8)} follows it up with your note, on the same terms.`;
+  return reply.ok ? { ...reply, text } : reply;
 }

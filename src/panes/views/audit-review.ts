@@ -22,6 +22,7 @@ const REJECT: Question = {
   question: "What is still wrong? The agent gets this note and works on.",
   verb: "send",
 };
+const FOLLOW_UP: Question = { ...REJECT, title: "Nearly, but fix this" };
 const KEEP_TESTS: Question = { ...REJECT, title: "Accept the changed tests, and reject the rest" };
 
 /** Shows the audit with its evidence, the diff and the checks' logs. The person approves or rejects here. */
@@ -47,6 +48,7 @@ export class AuditReview extends Layer {
     const warning = `Approving overrides: ${overrides.map(auditLabel).join(", ")}`;
     const hints = [
       ...(undecided ? [...this.hintFor("approve", "approve"), ...this.hintFor("reject", "reject")] : []),
+      ...(goal.status === "complete" ? this.hintFor("reject", "follow up") : []),
       ...(undecided && hasChangedTests(goal) ? this.hintFor("keepTests", "reject, keep tests") : []),
       ...this.hintFor("diff", "diff"),
       ...(goal.reviewedSnapshot === null ? [] : this.hintFor("sinceReview", "since review")),
@@ -73,6 +75,8 @@ export class AuditReview extends Layer {
     if (action === "approve" && undecided) this.finishWith("approved", () => actions.approve());
     else if (action === "approveWithNote" && undecided) void this.ask(APPROVE, (note) => actions.approve(note));
     else if (action === "reject" && undecided) void this.ask(REJECT, (note) => actions.reject(note));
+    else if (action === "reject" && goal.status === "complete")
+      void this.ask(FOLLOW_UP, (note) => actions.reject(note));
     else if (action === "keepTests" && undecided && hasChangedTests(goal))
       void this.ask(KEEP_TESTS, (note) => actions.reject(note, true));
     else if (action === "sinceReview" && tabs.includes("Since review"))

@@ -1,9 +1,11 @@
 import type { Action } from "../../config/keys";
 import type { Engine } from "../../engine/engine";
+import { openFollowUp } from "../../engine/follow-up";
 import { GoalError } from "../../goal/errors";
 import { isFinal } from "../../goal/records";
 import type { Closing } from "../../panes/actions";
 import type { Host } from "../../runner/host/host";
+import { stateHome } from "../../store/home";
 
 /** Names the keys of an action, for use in a sentence. */
 export type Chord = (action: Action) => string;
@@ -11,7 +13,7 @@ export type Chord = (action: Action) => string;
 /** The goal that the panes show. */
 export class CurrentGoal {
   constructor(
-    private readonly host: Pick<Host, "engine">,
+    private readonly host: Pick<Host, "engine" | "take">,
     private readonly agentFolder: () => string,
     private readonly chord: Chord,
   ) {}
@@ -34,6 +36,14 @@ export class CurrentGoal {
   requireOpen(): Engine {
     if (this.open === null) throw new GoalError(`No goal is open. ${this.chord("goal")} opens one.`);
     return this.open;
+  }
+
+  /** A complete goal cannot change, so a follow-up of it takes its place in the panes. */
+  async followUpIfComplete(note: string): Promise<void> {
+    const { shown } = this;
+    if (shown?.goal.status !== "complete") return;
+    if (shown.goal.inCopy) throw new GoalError("This item is complete. Send it back from the board.");
+    await this.host.take(await openFollowUp(stateHome(shown.env), shown.goal.id, note));
   }
 
   /** While checks or a countdown run there is no turn to abort, so the transcript would not show the interrupt. */

@@ -38,7 +38,10 @@ export function paneActions({
     resume: () => resuming.resume(),
     close: (how, note) => current.close(how, note),
     approve: (note) => current.requireOpen().person.approve(note),
-    reject: (note, keepTests) => resuming.resume(note, keepTests),
+    async reject(note, keepTests): Promise<void> {
+      await current.followUpIfComplete(note);
+      await resuming.resume(note, keepTests);
+    },
     commit: async () => (current.shown === null ? "" : (await commitGoal(current.shown)).text),
     runChecks: () => runChecks(current.requireOpen()),
     addItem: async (text) => current.requireOpen().person.editQueue({ action: "add", text }),
