@@ -3,6 +3,7 @@ import { stopLines } from "../goal/status-text";
 import type { GoalView } from "../goal/view";
 import { isHosted } from "../integrations/requests/dispatch";
 import { wayOn } from "../integrations/way-on";
+import { withForceHint } from "../policy/what-next";
 import { trailReport } from "../trail/trail-report";
 import { EXIT_CODES, note, print } from "./output";
 
@@ -12,8 +13,7 @@ export async function reportOutcome(
   json: boolean | undefined,
   env: NodeJS.ProcessEnv,
 ): Promise<number> {
-  if (goal.cause === "check-setup")
-    throw new UsageError(`${goal.reason} To go on anyway, add --force. Nothing was spent.`);
+  if (goal.cause === "check-setup") throw new UsageError(`${withForceHint(goal.reason)} Nothing was spent.`);
   const outcome = goal.outcome ?? "interrupted";
   const trail = goal.settings.commit ? await trailReport(goal.id, env) : undefined;
   const next = wayOn(goal, { cwd: process.cwd(), env, hosted: isHosted(env, goal.id) });

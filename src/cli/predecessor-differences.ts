@@ -1,22 +1,25 @@
 import type { Reply } from "../engine/requests";
+import type { Refusal } from "../goal/errors";
 
-/** Each pattern recognises a refusal that copilot-goal-system would not have made, and names the rule behind it. */
-const DIFFERENCES: readonly [sign: RegExp, rule: string][] = [
-  [/^Needs your review/, "the agent's word is no proof, so a goal that nothing proves waits for a person"],
-  [/^- checks: /m, "goal-shell runs the checks itself"],
-  [/^- queue: .*\b[TB]\d+ /m, "finishing never erases blockers or remaining work"],
-  [/no evidence for R\d/, "each requirement needs evidence that names it"],
-  [/resolvedIssues closes no issue/, "an issue is closed only with evidence"],
-  [/^Name the blocker/, "a block needs a blocker"],
-  [/and cannot change\./, "a closed goal stays closed"],
-  [/only the user can (change|replace) it/, "the agent cannot rewrite or replace the user's goal"],
-  [/only the user can resume it/, "the agent cannot resume a goal that has stopped"],
-  [/The agent asked to cancel/, "the agent cannot cancel the user's goal"],
-];
+/** The refusals that copilot-goal-system would not have made, with the rule behind each. */
+const RULES: Partial<Record<Refusal, string>> = {
+  "gap:checks": "goal-shell runs the checks itself",
+  "gap:queue": "finishing never erases blockers or remaining work",
+  "gap:coverage": "each requirement needs evidence that names it",
+  "issue-without-evidence": "an issue is closed only with evidence",
+  "no-blocker": "a block needs a blocker",
+  "goal-closed": "a closed goal stays closed",
+  "persons-terms": "the agent cannot rewrite or replace the user's goal",
+  "persons-resume": "the agent cannot resume a goal that has stopped",
+  "persons-cancel": "the agent cannot cancel the user's goal",
+};
+const NO_PROOF = "the agent's word is no proof, so a goal that nothing proves waits for a person";
 
 /** Returns a line that explains why this reply is stricter than copilot-goal-system's would be, if it is. */
-export function differenceNote(reply: Reply): string | undefined {
-  const text = reply.ok ? reply.text : reply.error;
-  const rules = DIFFERENCES.filter(([sign]) => sign.test(text)).map(([, rule]) => rule);
+export function differenceNote({ refusals = [], goal }: Reply, wentToReview: boolean): string | undefined {
+  // It too refused a claim while an issue was open.
+  const onlyIssues = goal?.remaining.length === 0 && goal.blockers.length === 0;
+  const stricter = refusals.filter((refusal) => refusal !== "gap:queue" || !onlyIssues);
+  const rules = [...(wentToReview ? [NO_PROOF] : []), ...stricter.flatMap((refusal) => RULES[refusal] ?? [])];
   return rules.length === 0 ? undefined : `Stricter than copilot-goal-system: ${rules.join("; ")}.`;
 }

@@ -1,14 +1,16 @@
 import { audit } from "../goal/audit";
 import { stopFor } from "../goal/causes";
 import { checkpointOf } from "../goal/checkpoint";
-import { GoalError } from "../goal/errors";
+import { GoalError, type Refusal } from "../goal/errors";
 import { type Goal, openItems } from "../goal/goal";
 import type { Actor } from "../goal/records";
 import type { Report } from "../goal/report";
 import { commandsOf } from "../goal/settings";
 import { isBehindTerms } from "../goal/steering";
 import { listSome, oneLine } from "../goal/text";
+import { viewOf } from "../goal/view-of";
 import { normalise, saysSomething } from "../goal/wording";
+import { whatNext } from "../policy/what-next";
 import { lines } from "../prompts/goal-text";
 import { refusalText } from "../prompts/prompts";
 import { remark } from "../prompts/template";
@@ -16,6 +18,7 @@ import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 import type { Passes } from "./passes";
 import type { PersonVerbs } from "./person-verbs";
+import type { Answer } from "./requests";
 import type { SessionVerbs } from "./session-verbs";
 import type { ToolCalls } from "./tool-calls";
 
@@ -39,7 +42,7 @@ export class AgentVerbs {
     this.#parts = parts;
   }
 
-  async checkpoint(report: Report, by: Actor, startsDraft: boolean): Promise<string> {
+  async checkpoint(report: Report, by: Actor, startsDraft: boolean): Promise<Answer> {
     const { goal } = this.#writer;
     const { completionStatus: status, sourcePrompt: _, ...content } = report;
     if (status === "complete" || status === "cancelled") {
@@ -51,23 +54,26 @@ export class AgentVerbs {
       throw new GoalError("Nothing to save. Give historyNote, doneSoFar, remaining or discoveredIssues.");
     }
     await this.#parts.evidence.readFiles();
-    const problems = this.#save(report, by, report.historyNote ?? report.doneSoFar?.join("; ") ?? "");
+    const { problems, refusals } = this.#save(report, by, report.historyNote ?? report.doneSoFar?.join("; ") ?? "");
     if (goal.status === "draft" && status !== "draft" && (startsDraft || status === "active")) {
       this.#writer.append({ type: "resumed", feedback: null });
     } else if (status === "active" && goal.status !== "active") {
       if (by === "person") await this.#parts.person.resume();
-      else problems.push(`The goal stays ${goal.status}: only the user can resume it.`);
+      else {
+        problems.push(`The goal stays ${goal.status}: only the user can resume it.`);
+        refusals.push("persons-resume");
+      }
     }
     const open = openItems(goal).map(({ id, text }) => `${id} ${oneLine(text, 60)}`);
     const queue = open.length === 0 ? "" : ` Open: ${listSome(open, MOST_ITEMS_ECHOED, "; ")}`;
-    return lines(`Saved.${queue}`, ...problems);
+    return { text: lines(`Saved.${queue}`, ...problems), refusals };
   }
 
   /** With `turnFollows`, an accepted claim is sealed when the agent's turn ends. Otherwise it is sealed at once. */
   async finish(report: Report, by: Actor, turnFollows: boolean): Promise<string> {
     const { goal } = this.#writer;
     const { passes, session } = this.#parts;
-    const problems = this.#save(report, by, null);
+    const { problems, refusals } = this.#save(report, by, null);
     if (goal.status === "draft") this.#writer.append({ type: "resumed", feedback: null });
     if (goal.status !== "active") throw new GoalError(stoppedText(goal, by));
     if (by === "agent" && isBehindTerms(goal)) throw new GoalError(session.refuseOlderClaim());
@@ -79,6 +85,7 @@ export class AgentVerbs {
     if (gaps.length > 0) {
       throw new GoalError(
         lines(...problems, refusalText(goal, gaps), goal.status !== "active" && stoppedText(goal, by)),
+        { refusals: [...refusals, ...gaps.map(({ line }) => `gap:${line}` as const)] },
       );
     }
     if (!turnFollows) {
@@ -92,12 +99,13 @@ export class AgentVerbs {
   }
 
   /** A block with no failure, denial or red check behind it is questioned once. */
-  block(report: Report, by: Actor): string {
+  block(report: Report, by: Actor): Answer {
     const { goal } = this.#writer;
     const named = (report.blockers ?? []).filter(saysSomething);
     if (named.length + openItems(goal, "blocker").length === 0) {
       throw new GoalError(
         "Name the blocker: what stands in the way, and what the user must do (blockers, or --blocker).",
+        { refusals: ["no-blocker"] },
       );
     }
     const red = commandsOf(goal.settings).some(
@@ -110,19 +118,20 @@ export class AgentVerbs {
       this.#writer.append({ type: "block-questioned" });
       throw new GoalError(remark("blockQuestioned"));
     }
-    return this.#stopBlocked(report, by, named);
+    return { text: this.#stopBlocked(report, by, named) };
   }
 
   /** The agent cannot cancel a person's goal, so its cancel counts as a block. */
-  cancel(report: Report, by: Actor): string {
+  cancel(report: Report, by: Actor): Answer {
     const { goal } = this.#writer;
     const why = report.summary ?? report.historyNote ?? "";
     if (by === "agent" && goal.openedBy === "person") {
-      return this.#stopBlocked(report, by, [`The agent asked to cancel${why ? `: ${why}` : "."}`]);
+      const text = this.#stopBlocked(report, by, [`The agent asked to cancel${why ? `: ${why}` : "."}`]);
+      return { text, refusals: ["persons-cancel"] };
     }
     this.#save(report, by, null);
     this.#writer.append(stopFor("cancelled", why ? `: ${oneLine(why, 300)}` : "."));
-    return goal.reason;
+    return { text: goal.reason };
   }
 
   #stopBlocked(report: Report, by: Actor, named: string[]): string {
@@ -137,24 +146,26 @@ export class AgentVerbs {
   }
 
   /** Journals the valid parts of a report, and returns a problem for each of the others. */
-  #save(report: Report, by: Actor, note: string | null): string[] {
+  #save(report: Report, by: Actor, note: string | null): { problems: string[]; refusals: Refusal[] } {
     let problems: string[] = [];
+    let refusals: Refusal[] = [];
     this.#writer.decide((goal) => {
       this.#writer.record.requireOpen();
       const saved = checkpointOf(goal, report, by, note);
-      problems = saved.problems;
+      ({ problems, refusals } = saved);
       const { objective } = report;
       if (!objective || normalise(objective) === normalise(goal.objective)) return [saved.event];
       if (by === "person") return [saved.event, { type: "amended", objective, settings: {} }];
       problems.push("The objective was not changed: only the user can change it.");
+      refusals.push("persons-terms");
       return [saved.event];
     });
-    return problems;
+    return { problems, refusals };
   }
 }
 
 /** The answer to someone who acts on a goal that has stopped. */
 export function stoppedText(goal: Goal, to: Actor): string {
   if (to === "agent") return remark("halted", { reason: goal.reason });
-  return `The goal is ${goal.status === "review" ? "in review" : goal.status}. ${goal.reason} Use \`goalctl resume\` or \`goalctl approve\`.`;
+  return `The goal is ${goal.status === "review" ? "in review" : goal.status}. ${goal.reason} ${whatNext(viewOf(goal))}`.trimEnd();
 }

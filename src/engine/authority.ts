@@ -27,5 +27,7 @@ export function refuseIfPersonOnly(verb: string, actor: Actor): void {
 
 export function refuseIfIrreplaceable(goal: Goal, actor: Actor): void {
   if (actor === "person" || goal.openedBy === "agent") return;
-  throw new GoalError(`Goal ${goal.id} is the user's, and only the user can replace it. Finish it, or block it.`);
+  throw new GoalError(`Goal ${goal.id} is the user's, and only the user can replace it. Finish it, or block it.`, {
+    refusals: ["persons-terms"],
+  });
 }

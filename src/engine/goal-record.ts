@@ -66,6 +66,7 @@ export class GoalRecord extends EventEmitter<{ event: [GoalEvent]; change: [] }>
 
   requireOpen(): void {
     const { id, status } = this.goal;
-    if (isFinal(status)) throw new GoalError(`Goal ${id} is ${status} and cannot change. Open a new goal.`);
+    if (isFinal(status))
+      throw new GoalError(`Goal ${id} is ${status} and cannot change. Open a new goal.`, { refusals: ["goal-closed"] });
   }
 }

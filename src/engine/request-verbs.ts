@@ -9,7 +9,7 @@ import { requireNote } from "./follow-up";
 import type { GoalRecord } from "./goal-record";
 import type { GoingBackVerbs } from "./going-back-verbs";
 import type { PersonVerbs } from "./person-verbs";
-import type { Reply, Request } from "./requests";
+import { type Answer, type Reply, type Request, refusedReply } from "./requests";
 import type { SteeringVerbs } from "./steering-verbs";
 
 interface Verbs {
@@ -31,17 +31,22 @@ export async function answerRequest(verbs: Verbs, request: Request, turnFollows:
   const { record } = verbs;
   const { signal, goal } = record;
   try {
-    const text = await perform(verbs, request, turnFollows);
-    return { ok: true, text, goal: record.view(), action: request.verb };
+    const answer = await perform(verbs, request, turnFollows);
+    return {
+      ok: true,
+      ...(typeof answer === "string" ? { text: answer } : answer),
+      goal: record.view(),
+      action: request.verb,
+    };
   } catch (error) {
     const stopped = signal.aborted && goal.status !== "active";
     if (!(error instanceof GoalError) && !stopped) throw error;
-    const message = error instanceof GoalError ? error.message : stoppedText(goal, request.actor);
-    return { ok: false, error: message, goal: record.view() };
+    const refusal = error instanceof GoalError ? error : new GoalError(stoppedText(goal, request.actor));
+    return { ...refusedReply(refusal), goal: record.view() };
   }
 }
 
-async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Promise<string> {
+async function perform(verbs: Verbs, request: Request, turnFollows: boolean): Promise<Answer | string> {
   const { record, agent, person, steering } = verbs;
   const { verb, actor, objective, options = {}, note } = request;
   refuseIfPersonOnly(verb, actor);

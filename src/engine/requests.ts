@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { GoalError, Refusal } from "../goal/errors";
 import { actorSchema } from "../goal/records";
 import { settingsSchema } from "../goal/settings";
 import type { GoalView } from "../goal/view";
@@ -28,6 +29,15 @@ export const requestSchema = z.object({
 });
 export type Request = z.infer<typeof requestSchema>;
 
+export interface Answer {
+  text: string;
+  refusals?: Refusal[];
+}
+
 /** `text` and `error` are written for the actor who asked. */
-export type Reply =
-  { ok: true; text: string; goal: GoalView | null; action: string } | { ok: false; error: string; goal?: GoalView };
+export type Reply = Pick<Answer, "refusals"> &
+  ({ ok: true; text: string; goal: GoalView | null; action: string } | { ok: false; error: string; goal?: GoalView });
+
+export function refusedReply({ message, refusals }: GoalError): Reply & { ok: false } {
+  return { ok: false, error: message, ...(refusals.length > 0 && { refusals }) };
+}

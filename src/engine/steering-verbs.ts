@@ -1,3 +1,4 @@
+import { unlabelled } from "../goal/causes";
 import { GoalError } from "../goal/errors";
 import { SIZE_LIMITS } from "../goal/limits";
 import { storableNote } from "../goal/note";
@@ -48,6 +49,6 @@ export class SteeringVerbs {
   }
 
   get #question(): string {
-    return this.#writer.goal.reason.replace(/^Blocked: /, "");
+    return unlabelled(this.#writer.goal);
   }
 }

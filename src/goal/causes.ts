@@ -102,6 +102,32 @@ export function stopFor(cause: StopCause, detail: string = ""): Stop {
   return { type: "stopped", cause, outcome, reason: sentence.replace("{}", () => detail) };
 }
 
+const LABELS: Partial<Record<Outcome | Basis, string>> = {
+  interrupted: "Paused",
+  exhausted: "Paused",
+  blocked: "Blocked",
+  stalled: "Stalled",
+  review: "Needs your review",
+  cancelled: "Cancelled",
+  proved: "Proved",
+  tested: "Tested",
+  inspected: "Inspected",
+};
+
+/** The reason without its leading label, for a place that shows the status already. */
+export function unlabelled({
+  outcome,
+  cause,
+  reason,
+}: {
+  outcome: Outcome | null;
+  cause: Cause | null;
+  reason: string;
+}): string {
+  const label = `${LABELS[(outcome === "achieved" ? cause : outcome) as Outcome | Basis]}: `;
+  return reason.startsWith(label) ? reason.slice(label.length) : reason;
+}
+
 /** A failure that stops the goal with a cause of its own. */
 export class StopError extends GoalError {
   readonly stop: Stop;

@@ -1,4 +1,4 @@
-import { GoalError } from "./errors";
+import { GoalError, type Refusal } from "./errors";
 import type { EventOf } from "./events";
 import { currentSnapshot, type Goal, openItems } from "./goal";
 import { SIZE_LIMITS } from "./limits";
@@ -22,7 +22,7 @@ export function checkpointOf(
   report: Report,
   by: Actor,
   note: string | null,
-): { event: Checkpoint; problems: string[] } {
+): { event: Checkpoint; problems: string[]; refusals: Refusal[] } {
   const queue = new QueueDraft(goal, by);
   queue.add("issue", report.discoveredIssues ?? []);
   const problems = resolveIssues(queue, report.issueResolutions ?? []);
@@ -34,7 +34,9 @@ export function checkpointOf(
   if (kept.length > 0) {
     problems.push(`The user's items stay until doneSoFar names them: ${listSome(kept.map((item) => item.id))}.`);
   }
+  const refusals: Refusal[] = [];
   if (report.resolvedIssues?.length && queue.all("issue").some((issue) => issue.state === "open")) {
+    refusals.push("issue-without-evidence");
     problems.push("resolvedIssues closes no issue; use issueResolutions, with evidence.");
   }
 
@@ -52,7 +54,7 @@ export function checkpointOf(
     requirements: coverage.requirements.filter((requirement) => !unchanged.has(requirement)),
     notes: newNotes(goal, report),
   };
-  return { event, problems: [...problems, ...coverage.problems] };
+  return { event, problems: [...problems, ...coverage.problems], refusals };
 }
 
 export function queueEditOf(goal: Goal, edit: QueueEdit): Checkpoint {

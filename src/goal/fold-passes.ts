@@ -134,7 +134,8 @@ function startPass(goal: Goal, at: number): void {
 function endPass(goal: Goal, { note, progress, edited, improved, wall, gaps }: EventOf<"pass-ended">): void {
   const snapshot = currentSnapshot(goal);
   if (snapshot !== null) goal.progress.seenSnapshots.add(snapshot);
-  if (goal.progress.pass !== null) Object.assign(goal.progress.pass, { note, to: snapshot });
+  const sentBack = goal.progress.passState === "refused";
+  if (goal.progress.pass !== null) Object.assign(goal.progress.pass, { note, to: snapshot }, sentBack && { sentBack });
   if (goal.progress.passState === "open") goal.progress.passState = "none";
   goal.progress.idlePasses = progress ? 0 : goal.progress.idlePasses + 1;
   goal.progress.walls = progress ? 0 : goal.progress.walls + (wall === null ? 0 : 1);

@@ -1,4 +1,5 @@
 // How the panes and the editor put a goal into words.
+import { unlabelled } from "./causes";
 import { formatDuration } from "./duration";
 import { describeCounts } from "./evidence";
 import type { RunningExperiment } from "./experiments";
@@ -27,12 +28,14 @@ export function checkWords({ state, counts, streak, measured, excused }: CheckVi
 
 /** What the loop waits for, with its countdown. */
 export function waitingWords({ waiting }: GoalView, now: number): string | null {
-  if (!waiting) return null;
-  const text = countedDown(waiting, now);
-  return waiting.needsPerson && !/^needs you/i.test(text) ? `Needs you: ${text}` : text;
+  return waiting && waitLabel(waiting, countedDown(waiting, now));
 }
 
-export function countedDown(waiting: GoalView["waiting"], now: number): string {
+export function waitLabel(waiting: { text: string; needsPerson: boolean }, text: string = waiting.text): string {
+  return waiting.needsPerson ? `Needs you: ${text}` : text;
+}
+
+function countedDown(waiting: GoalView["waiting"], now: number): string {
   if (waiting?.until == null) return waiting?.text ?? "";
   return `${waiting.text} (${formatDuration(Math.max(0, Math.ceil((waiting.until - now) / 1000)) * 1000)})`;
 }
@@ -74,9 +77,7 @@ export function overridden({ audit }: GoalView): string[] {
 }
 
 /** The reason, for right after the status, which it need not repeat. */
-export function reasonWords({ reason }: GoalView): string {
-  return reason.replace(
-    /^(?:Paused|Blocked|Stalled|Proved|Tested|Inspected|Cancelled|Needs your review): (.)/,
-    (_, first: string) => first.toUpperCase(),
-  );
+export function reasonWords(goal: GoalView): string {
+  const reason = unlabelled(goal);
+  return reason === goal.reason ? reason : reason.replace(/^./, (first) => first.toUpperCase());
 }

@@ -69,6 +69,8 @@ export interface HistoryEntry {
   tokens: number;
   from: SnapshotId | null;
   to: SnapshotId | null;
+  /** The pass ended with a claim that was refused. */
+  sentBack?: true;
 }
 
 /** One try at a goal, in a session of its own. `model` is null for Copilot's own choice. */

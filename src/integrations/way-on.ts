@@ -1,9 +1,8 @@
-// What a person types next on a goal that has stopped.
+// What to do next, for a person at a terminal: the one line that goes on with a goal, with all its flags.
 import { readCopilotArgs } from "../agent/copilot/arguments";
 import { backlogAround } from "../backlog/paths";
-import type { Cause } from "../goal/causes";
 import type { GoalView } from "../goal/view";
-import { limitFlags, raisedLimits } from "../policy/raised-limits";
+import { GOALCTL, limitsToRaise, nextMove, type Voice, whatNext } from "../policy/what-next";
 import { commandLine } from "../process/quoting";
 import { stateHome } from "../store/home";
 import { realPath } from "../store/paths";
@@ -21,39 +20,22 @@ export interface Reader {
   hosted: boolean;
 }
 
-/** What must happen before going on can help. */
-const LEADS: Partial<Record<Cause, string>> = {
-  quota: "Once the quota is back, go on with:",
-  "usage-limit": "Once the limit has reset, go on with:",
-  "copilot-policy": "Once Copilot is allowed, go on with:",
-  "signed-out": "Once Copilot is signed in, go on with:",
-  "copilot-missing": "Once Copilot is installed, go on with:",
-  "copilot-usage": "Correct the flag that Copilot refused, and go on with:",
-  "check-setup": "Once the check works, go on with:",
-  "no-progress": 'A hint may help: `goalctl tell "HINT"`. Go on with:',
-  "agent-blocked": 'Remove the blocker, or answer with `goalctl tell "ANSWER"`. Then go on with:',
-};
-
 export function wayOn(goal: GoalView, reader: Reader): WayOn {
-  const { status, cause, settings } = goal;
   const elsewhere = realPath(reader.cwd) !== goal.cwd;
-  const goalctl = (verb: string): string => `\`goalctl ${verb}${elsewhere ? ` --id ${shortId(goal)}` : ""}\``;
   const inBacklog = backlogAround(stateHome(reader.env), goal.cwd) !== undefined;
-  const advice = (text: string): WayOn => ({ command: null, text });
-  if (status === "complete") {
-    const commit = settings.commit || inBacklog || goal.changedFiles.count === 0 ? "" : goalctl("commit");
-    return advice(`${goalctl("receipt")} prints the proof${commit && `, and ${commit} commits the change`}.`);
-  }
-  if (status === "review")
-    return advice(`See ${goalctl("diff")}, then ${goalctl("approve")} or ${goalctl("reject NOTE")}.`);
-  if (status !== "paused" && status !== "blocked") return advice("");
-  if (inBacklog) return advice("It is part of a backlog. `goalctl backlog status` says how to go on.");
+  const goesOn = goal.status === "paused" || goal.status === "blocked";
+  if (inBacklog && goesOn)
+    return { command: null, text: "It is part of a backlog. `goalctl backlog status` says how to go on." };
 
-  const limits = limitFlags(raisedLimits(goal)).flat();
+  const limits = limitsToRaise(goal);
   const command = reader.hosted ? resumeCommand(goal, limits) : startCommand(goal, limits, elsewhere);
-  const usual = status === "blocked" ? "Once the blocker is gone, go on with:" : "Go on with:";
-  const lead = (cause && LEADS[cause]) ?? (limits.length > 0 ? "To raise the limit and go on:" : usual);
-  return { command, text: [lead, `  ${command}`, ...(reader.hosted ? [] : flagNotes(goal, reader.env))].join("\n") };
+  const voice: Voice = {
+    command: (verb, operand) => GOALCTL.command(elsewhere ? `${verb} --id ${shortId(goal)}` : verb, operand),
+    goOn: () => [":", `  ${command}`, ...(reader.hosted ? [] : flagNotes(goal, reader.env))].join("\n"),
+  };
+  // An item's commit is the backlog's to make.
+  const move = inBacklog && goal.status === "complete" ? "read-proof" : nextMove(goal);
+  return { command: goesOn ? command : null, text: whatNext(goal, voice, move) };
 }
 
 function resumeCommand(goal: GoalView, limits: string[]): string {

@@ -7,6 +7,7 @@ import { GoalError, messageOf } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import { listSome, oneLine, plural } from "../goal/text";
+import { whatNext } from "../policy/what-next";
 import { withLock } from "../store/lock";
 import { isSame, Repo } from "../workspace/repo";
 import { Store } from "../workspace/snapshots/store";
@@ -38,9 +39,9 @@ interface CommitOptions {
 export async function commitGoal(engine: Engine, options: CommitOptions = {}): Promise<GoalCommit> {
   const { goal, record, env } = engine;
   if (goal.status !== "complete") {
-    const way =
-      goal.status === "review" ? "Approve it first, with `goalctl approve`" : "`goalctl status` says where it stands";
-    throw new GoalError(`Only a complete goal can be committed, and this one is not. ${way}.`);
+    throw new GoalError(
+      `Only a complete goal can be committed, and this one is not. ${whatNext(record.view())}`.trim(),
+    );
   }
   if (goal.settings.commit)
     throw new GoalError(

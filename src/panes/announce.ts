@@ -1,6 +1,6 @@
 import { oneLine } from "../goal/text";
 import type { GoalView } from "../goal/view";
-import { checkWords, costWords, reasonWords, statusWord } from "../goal/view-words";
+import { checkWords, costWords, reasonWords, statusWord, waitLabel } from "../goal/view-words";
 
 const CAP_WARNING_SHARE = 0.8;
 
@@ -22,11 +22,7 @@ function facts(goal: GoalView): Map<string, string> {
     if (["unrun", "running", "stale"].includes(check.state)) continue;
     said.set(`check ${check.command}`, `Check ${check.command}: ${checkWords(check, settings.repeat)}.`);
   }
-  if (waiting)
-    said.set(
-      "waiting",
-      waiting.needsPerson ? `Needs you: ${waiting.text.replace(/^needs you\W*/i, "")}` : waiting.text,
-    );
+  if (waiting) said.set("waiting", waitLabel(waiting));
   if (goal.inspecting) said.set("inspector", "The Inspector is at work.");
   else if (inspection) said.set("inspector", `The Inspector's verdict: ${inspection.verdict}.`);
   if (goal.queue.length > 0)

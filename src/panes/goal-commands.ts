@@ -4,6 +4,7 @@ import { hasNoCheck } from "../goal/proof-words";
 import { isFinal } from "../goal/records";
 import type { GoalDraft } from "../goal/settings";
 import type { GoalView } from "../goal/view";
+import { nextMove } from "../policy/what-next";
 import { closeGoal } from "./dialogs/close-goal";
 import { offerCommit } from "./dialogs/commit-goal";
 import { GoalForm } from "./dialogs/goal-form";
@@ -13,7 +14,6 @@ import { chord } from "./hints";
 import type { LayerHost } from "./layer";
 import { AuditReview } from "./views/audit-review";
 import { History } from "./views/history";
-import { canCommit } from "./views/next-step";
 import { QueueEditor } from "./views/queue-editor";
 
 type LayoutAction = "togglePanes" | "wider" | "narrower" | "scrollUp" | "scrollDown";
@@ -33,7 +33,7 @@ export class GoalCommands {
     if (action === "interview") return actions.interview();
     if (goal && action === "audit") return host.open(new AuditReview(host));
     if (goal && action === "history") return host.open(new History(host));
-    if (goal && action === "close" && canCommit(goal)) return offerCommit(host, goal);
+    if (goal && action === "close" && nextMove(goal) === "commit") return offerCommit(host, goal);
     if (!open) throw new GoalError(`No goal is open. ${chord(host.bindings, "goal")} opens one.`);
     if (action === "pause") return open.status === "active" ? actions.pause() : actions.resume();
     if (action === "close") return closeGoal(host, open);

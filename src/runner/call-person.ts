@@ -2,6 +2,7 @@ import { execa } from "execa";
 import type { GoalRecord } from "../engine/goal-record";
 import { messageOf } from "../goal/errors";
 import { oneLine } from "../goal/text";
+import { waitLabel } from "../goal/view-words";
 import { readNotifyUrl } from "../store/notify-url";
 import { postNotice } from "./notify/post";
 
@@ -51,6 +52,6 @@ export async function runNotifyCommand(
 }
 
 function needOf({ goal, live }: GoalRecord): string | null {
-  if (goal.outcome === null) return live.waiting?.needsPerson ? live.waiting.text : (live.longWait?.call ?? null);
+  if (goal.outcome === null) return live.waiting?.needsPerson ? waitLabel(live.waiting) : (live.longWait?.call ?? null);
   return goal.outcome === "interrupted" || goal.outcome === "cancelled" ? null : goal.reason;
 }

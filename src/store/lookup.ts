@@ -105,5 +105,17 @@ function ambiguous(home: string, entries: IndexEntry[], place: string): GoalErro
   const newest = entries.toSorted((a, b) => b.updatedAt - a.updatedAt).slice(0, MAX_LISTED);
   const lines = newest.map(({ id, status }) => `  ${id}  ${status}  ${oneLine(readGoal(home, id).objective, 60)}`);
   if (entries.length > MAX_LISTED) lines.push(`  and ${entries.length - MAX_LISTED} more`);
-  return new GoalError(`Several goals are open in ${place}; choose one with --id:\n${lines.join("\n")}`);
+  return new SeveralGoals(place, lines.join("\n"));
+}
+
+/** More than one goal fits, so the person must choose. */
+export class SeveralGoals extends GoalError {
+  /** The message, for somebody who chooses in this way. */
+  readonly withWay: (way: string) => string;
+
+  constructor(place: string, rows: string) {
+    const withWay = (way: string): string => `Several goals are open in ${place}; ${way}:\n${rows}`;
+    super(withWay("choose one with --id"), { refusals: ["several-goals"] });
+    this.withWay = withWay;
+  }
 }

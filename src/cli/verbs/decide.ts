@@ -7,6 +7,7 @@ import { droppedText } from "../../goal/steering";
 import { oneLine } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
 import { type Call, callGoal, isHosted, lookUp } from "../../integrations/requests/goal-service";
+import { whatNext } from "../../policy/what-next";
 import { stateHome } from "../../store/home";
 import { callerOf, type WhichFlags } from "../caller";
 import { printReply } from "../output";
@@ -82,6 +83,6 @@ function describe({ objective, options }: Change, goal: GoalView): string[] {
       ({ command }) =>
         `\`${oneLine(command, 200)}\` is new, so it will first be run on the files from before the work.`,
     ),
-    ...(goal.outcome === "exhausted" ? ["The goal is still paused: `goalctl resume` or `goalctl run` goes on."] : []),
+    ...(goal.outcome === "exhausted" ? [`The goal is still paused. ${whatNext(goal)}`] : []),
   ];
 }

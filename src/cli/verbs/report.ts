@@ -4,6 +4,7 @@ import type { Actor } from "../../goal/records";
 import { hasCommands } from "../../goal/settings";
 import { NO_CHECK, statusText } from "../../goal/status-text";
 import { type Call, callGoal, isHosted } from "../../integrations/requests/goal-service";
+import { whatNext } from "../../policy/what-next";
 import { callerOf } from "../caller";
 import { interruptible } from "../interruptible";
 import { EXIT_CODES, note, print, printReply } from "../output";
@@ -13,10 +14,7 @@ import type { Invocation } from "../verb";
 
 type ReportFlags = InputFlags & { goalFile?: string; force?: true; objective?: string };
 
-const REVIEW_ADVICE: Readonly<Record<Actor, string>> = {
-  person: "It is not complete. See `goalctl diff`, then `goalctl approve` or `goalctl reject NOTE`.",
-  agent: "It is not complete until the user approves it. End your turn now with a short summary.",
-};
+const END_YOUR_TURN = "It is not complete until the user approves it. End your turn now with a short summary.";
 
 export async function report(invocation: Invocation<ReportFlags>): Promise<number> {
   const { flags, json, env } = invocation;
@@ -32,15 +30,16 @@ export async function report(invocation: Invocation<ReportFlags>): Promise<numbe
   if (reply.goal?.settings.commit && !isHosted(env, reply.goal.id)) {
     await (await import("./trail")).followTrail(reply.goal, env);
   }
-  const difference = differenceNote(reply);
+  const claimed = verb === "finish" || (verb === "close" && input.completionStatus === "complete");
+  const difference = differenceNote(reply, claimed && reply.ok && reply.goal?.status === "review");
   if (!reply.ok) return printReply({ ...reply, error: lines(inCommandWords(reply.error), difference) }, json);
   const { goal, action } = reply;
   if (verb === "open" && actor === "person" && goal !== null && !hasCommands(goal.settings)) note(NO_CHECK);
-  const claimed = verb === "finish" || (verb === "close" && input.completionStatus === "complete");
   if (!claimed || goal?.status !== "review")
     return printReply({ ...reply, text: lines(textOf(reply, actor), difference) }, json);
 
-  const text = lines(textOf(reply, actor), REVIEW_ADVICE[actor], difference);
+  const advice = actor === "agent" ? END_YOUR_TURN : `It is not complete. ${whatNext(goal)}`;
+  const text = lines(textOf(reply, actor), advice, difference);
   print(json, { ok: false, outcome: "review", error: goal.reason, text, goal, action }, text);
   return EXIT_CODES.review;
 }

@@ -11,6 +11,7 @@ import { lines } from "../../prompts/goal-text";
 import { isOurPrompt } from "../../prompts/steering-text";
 import { remark } from "../../prompts/template";
 import { runLoop } from "../../runner/loop/loop";
+import { SeveralGoals } from "../../store/lookup";
 import { type Caller, callGoal, isHosted, lookUp } from "../requests/goal-service";
 import { lowerFlags, raise } from "./flags";
 import type { GoalRequest } from "./goal-request";
@@ -43,7 +44,9 @@ export async function answerRequest(
   } catch (error) {
     if (!(error instanceof GoalError)) throw error;
     // The person meant this work to be held to a goal, so no model call is spent without one.
-    return { reply: `goal-shell: ${error.message.replace("choose one with --id", 'say "continue goal ID"')}` };
+    return {
+      reply: `goal-shell: ${error instanceof SeveralGoals ? error.withWay('say "continue goal ID"') : error.message}`,
+    };
   }
 }
 

@@ -2,6 +2,8 @@ import type { InstalledHook, Say } from "../../agent/copilot/installed-hook";
 import { loadConfig } from "../../config/load";
 import { stopFor } from "../../goal/causes";
 import type { Goal } from "../../goal/goal";
+import { viewOf } from "../../goal/view-of";
+import { GOALCTL, raiseFirst, type Voice, whatNext } from "../../policy/what-next";
 import { lines } from "../../prompts/goal-text";
 import { remark } from "../../prompts/template";
 import { callPerson } from "../../runner/call-person";
@@ -9,6 +11,8 @@ import { runLoop } from "../../runner/loop/loop";
 import { lowerFlags } from "./flags";
 import { HookTurns, isAtCap } from "./hook-turns";
 import type { PlainSession } from "./session";
+
+const IN_CHAT: Voice = { ...GOALCTL, goOn: (limits) => ` ${raiseFirst(limits)}the words "continue the goal".` };
 
 /** Refuses the main agent's stop with the next prompt, or lets it go and tells the person where the goal stands. */
 export async function answerStop(session: PlainSession, hook: InstalledHook): Promise<Say> {
@@ -57,11 +61,6 @@ export async function notify({ stoppedInOwnTurn, goal, engine: { env, record } }
 }
 
 /** Where a goal that is not active stands, and the way on. */
-export function outcomeText({ status, reason }: Goal): string {
-  const next = {
-    complete: "`goalctl receipt` prints the proof.",
-    cancelled: "",
-    review: "Review it in goal-shell, or with `goalctl diff`, then `goalctl approve` or `goalctl reject NOTE`.",
-  }[status as string];
-  return `goal-shell: ${reason} ${next ?? 'To go on, say "continue the goal".'}`.trimEnd();
+export function outcomeText(goal: Goal): string {
+  return `goal-shell: ${goal.reason} ${whatNext(viewOf(goal), IN_CHAT)}`.trimEnd();
 }

@@ -13,6 +13,7 @@ import { parseReport, type Report } from "../../goal/report";
 import type { GoalDraft } from "../../goal/settings";
 import { statusText } from "../../goal/status-text";
 import { oneLine } from "../../goal/text";
+import { withForceHint } from "../../policy/what-next";
 import { remark } from "../../prompts/template";
 import { goalDir, stateHome } from "../../store/home";
 import { type Dispatch, dispatch, follow, localEngine } from "./dispatch";
@@ -41,7 +42,7 @@ export async function open(call: Opening): Promise<Reply> {
 
   try {
     const engine = await localEngine(stateHome(env), id, env);
-    const { problems } = checkpointOf(engine.goal, report, actor, null);
+    const { problems, refusals } = checkpointOf(engine.goal, report, actor, null);
     follow(engine, call);
     await takeBaseline(engine, call);
     if (status === "blocked")
@@ -51,10 +52,18 @@ export async function open(call: Opening): Promise<Reply> {
       requireDone(await dispatch({ ...call, input }, replaced, "cancel"));
     }
     const goal = engine.record.view();
-    return { ok: true, text: [statusText(goal, actor, Date.now()), ...problems].join("\n"), goal, action: "open" };
+    return {
+      ok: true,
+      text: [statusText(goal, actor, Date.now()), ...problems].join("\n"),
+      goal,
+      action: "open",
+      refusals,
+    };
   } catch (error) {
     rmSync(goalDir(stateHome(env), id), { recursive: true, force: true });
-    throw error instanceof GoalError ? new GoalError(`${error.message} No goal was opened.`) : error;
+    throw error instanceof GoalError
+      ? new GoalError(`${error.message} No goal was opened.`, { refusals: error.refusals })
+      : error;
   }
 }
 
@@ -116,7 +125,7 @@ async function takeBaseline(
   });
   if (fault === undefined) return;
   if (actor === "agent") throw new GoalError(`${fault} Tell the user.`);
-  throw new GoalError(mayForce ? `${fault} To go on anyway, add --force.` : fault);
+  throw new GoalError(mayForce ? withForceHint(fault) : fault, { refusals: ["check-setup"] });
 }
 
 function requireDone(reply: Reply): void {

@@ -1,6 +1,6 @@
 import { backlogAround } from "../../backlog/paths";
 import { refuseIfPersonOnly } from "../../engine/authority";
-import type { Reply, Request } from "../../engine/requests";
+import { type Reply, type Request, refusedReply } from "../../engine/requests";
 import { GoalError } from "../../goal/errors";
 import type { Goal } from "../../goal/goal";
 import { isFinal } from "../../goal/records";
@@ -32,7 +32,7 @@ export async function callGoal(given: Call): Promise<Reply> {
     return await answer(call, call.verb);
   } catch (error) {
     if (!(error instanceof GoalError)) throw error;
-    return { ok: false, error: error.message };
+    return refusedReply(error);
   }
 }
 

@@ -3,12 +3,13 @@ import { discoverChecks } from "../../checks/discover";
 import { parseGoalLine } from "../../config/goal-line";
 import { loadConfig } from "../../config/load";
 import { rootOf } from "../../engine/open-goal";
-import { messageOf } from "../../goal/errors";
+import { GoalError, messageOf } from "../../goal/errors";
 import { isFinal } from "../../goal/records";
 import type { GoalDraft, GoalOptions, SuggestedCheck } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import { viewOf } from "../../goal/view-of";
 import { statusWord } from "../../goal/view-words";
+import { FORCE_HINT } from "../../policy/what-next";
 import { stateHome } from "../../store/home";
 import { listGoals } from "../../store/lookup";
 import { displayOnly } from "./display-only";
@@ -16,7 +17,6 @@ import { confirm, type Editor, requireFolder, withProgress } from "./editor";
 import { goalArguments } from "./goal-arguments";
 import { STATUS_ICONS } from "./rows";
 
-const FORCE_HINT = "To go on anyway, add --force.";
 const TITLE = "Open a Goal";
 /** The installed hooks take this as the request to hold that chat to the goal. */
 const CHAT_PROMPT = "Continue the goal.";
@@ -42,8 +42,8 @@ export async function openGoal(editor: Editor): Promise<void> {
       runtime.goalctl(["open", ...args, ...more], cwd, signal),
     );
   const opened = await open().catch(async (error: unknown) => {
-    const [fault = "", rest] = messageOf(error).split(FORCE_HINT);
-    if (rest === undefined) throw error;
+    if (!(error instanceof GoalError && error.refusals.includes("check-setup"))) throw error;
+    const fault = error.message.replace(FORCE_HINT, "");
     return (await confirm("The checks could not be run before the work.", fault, "Open Anyway"))
       ? open("--force")
       : undefined;

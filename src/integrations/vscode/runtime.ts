@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { onPath } from "../../agent/copilot/locate";
-import { GoalError, messageOf } from "../../goal/errors";
+import { GoalError, messageOf, type Refusal } from "../../goal/errors";
 import { oneLine } from "../../goal/text";
 
 /** The program is started directly, with no shell. */
@@ -66,8 +66,8 @@ export class Runtime {
   /** Runs a verb as the person, and resolves with its `--json` answer. Rejects if the verb is refused. */
   async goalctl<Answer>(args: readonly string[], cwd: string, signal?: AbortSignal): Promise<Answer> {
     const stdout = await this.textOf(["--json", ...args], cwd, signal);
-    const answer = JSON.parse(stdout) as Answer & { error?: string };
-    if (answer.error !== undefined) throw new GoalError(answer.error);
+    const answer = JSON.parse(stdout) as Answer & { error?: string; refusals?: Refusal[] };
+    if (answer.error !== undefined) throw new GoalError(answer.error, { refusals: answer.refusals });
     return answer;
   }
 

@@ -1,6 +1,6 @@
 import { attemptWords, betterPassWords } from "../../goal/attempts";
 import { formatDuration } from "../../goal/duration";
-import { exitCodeOnlyWords, SENT_BACK } from "../../goal/proof-words";
+import { exitCodeOnlyWords } from "../../goal/proof-words";
 import { isFinal } from "../../goal/records";
 import { formatCredits, oneLine, plural } from "../../goal/text";
 import type { CheckView, GoalView } from "../../goal/view";
@@ -106,7 +106,7 @@ function lastPass({ status, history, passes }: GoalView, width: number): Line[] 
   if (status === "active" && incident) return wrap(incident.note, width, { tone: "muted", maxLines: 4 });
   const ended = history.findLast(({ kind, to }) => kind === "pass" && to !== null);
   if (status !== "active" || ended === undefined) return [];
-  const tone = ended.note.startsWith(SENT_BACK) ? "warning" : "muted";
+  const tone = ended.sentBack ? "warning" : "muted";
   return wrap(`pass ${ended.pass} · ${ended.note}`, width, { tone, maxLines: 4 });
 }
 

@@ -10,6 +10,8 @@ import { holdOf } from "./holds";
 /** What a goal is waiting for. `work` is under way, and a `fault` or the `person` holds all work up. */
 interface Reason {
   text: string;
+  /** The check or tool call that it is about. */
+  command?: string;
   kind: "work" | "fault" | "person";
   /** How much of the wait the person asked for. */
   plannedMs?: number;
@@ -32,7 +34,7 @@ export function watchForLongWaits(engine: Engine, talk: () => Conversation | nul
   let awaited: string | null = null;
   /** The longest that each piece of work has taken and still ended. */
   const usualMs = new Map<string, number>();
-  const callAfterMs = ({ text, kind, plannedMs = 0 }: Reason): number =>
+  const callAfterMs = ({ kind, plannedMs = 0 }: Reason, text: string): number =>
     kind === "work" ? Math.max(plannedMs + SLOW_WORK_MS, 2 * (usualMs.get(text) ?? 0)) : LONG_WAIT_MS;
   const moved = (): void => {
     if (awaited !== null) usualMs.set(awaited, Math.max(usualMs.get(awaited) ?? 0, clock.now() - movedAt));
@@ -52,11 +54,12 @@ export function watchForLongWaits(engine: Engine, talk: () => Conversation | nul
     const stillMs = clock.now() - movedAt;
     if (stillMs < LONG_WAIT_MS) return;
     const reason = reasonOf(engine, talk());
-    awaited = reason.text;
-    const text = `${reason.text} (no activity for ${roughDuration(stillMs)})`;
+    awaited = reason.command === undefined ? reason.text : `${reason.text} \`${reason.command}\``;
+    const still = `(no activity for ${roughDuration(stillMs)})`;
     // A call may go to a chat service, so it leaves out the command, which can hold the project's code.
-    const call = record.live.longWait?.call ?? (stillMs >= callAfterMs(reason) ? text.replace(/ `.*`/, "") : null);
-    record.show({ longWait: { text, needsPerson: reason.kind === "person", call } });
+    const call =
+      record.live.longWait?.call ?? (stillMs >= callAfterMs(reason, awaited) ? `${reason.text} ${still}` : null);
+    record.show({ longWait: { text: `${awaited} ${still}`, needsPerson: reason.kind === "person", call } });
   };
   let cancel = clock.after(TICK_MS, tick);
   record.on("event", onEvent);
@@ -69,7 +72,8 @@ export function watchForLongWaits(engine: Engine, talk: () => Conversation | nul
 function reasonOf({ record: { live }, goal, evidence }: Engine, talk: Conversation | null): Reason {
   const isOutage = live.waiting?.outage && talk?.readLink().state !== "dialog";
   if (isOutage && live.waiting !== null) return { text: live.waiting.text, kind: "fault" };
-  if (live.running !== null) return { text: `Waiting for the check \`${oneLine(live.running, 100)}\``, kind: "work" };
+  if (live.running !== null)
+    return { text: "Waiting for the check", command: oneLine(live.running, 100), kind: "work" };
   if (live.experiment !== null) return { text: experimentWords(live.experiment), kind: "work" };
   if (live.inspecting !== null) return { text: "Waiting for the Inspector's verdict", kind: "work" };
   if (goal.delegated) {
@@ -90,14 +94,14 @@ function reasonOf({ record: { live }, goal, evidence }: Engine, talk: Conversati
     const { text, until } = live.waiting;
     return until === null ? { text, kind: "fault" } : { text, kind: "work", plannedMs: goal.settings.interval ?? 0 };
   }
-  return { text: agentsWork(talk), kind: "work" };
+  return { ...agentsWork(talk), kind: "work" };
 }
 
-function agentsWork({ state }: Conversation): string {
+function agentsWork({ state }: Conversation): Omit<Reason, "kind"> {
   // The latest call is the one that runs: an earlier one may be the subagent that made it.
   const { call, subagent } = [...state.pending.values()].at(-1) ?? {};
   if (call === undefined)
-    return state.turnOpen ? "Waiting for the model's reply" : "Waiting for Copilot to take the next prompt";
-  const what = oneLine(redact(`${call.name} ${call.command ?? call.path ?? ""}`), 100);
-  return `Waiting for ${subagent ? "a subagent's" : "the agent's"} tool call \`${what}\``;
+    return { text: state.turnOpen ? "Waiting for the model's reply" : "Waiting for Copilot to take the next prompt" };
+  const command = oneLine(redact(`${call.name} ${call.command ?? call.path ?? ""}`), 100);
+  return { text: `Waiting for ${subagent ? "a subagent's" : "the agent's"} tool call`, command };
 }

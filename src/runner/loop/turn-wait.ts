@@ -76,7 +76,7 @@ export class TurnWait {
       if (!talk.inTurn) return true;
 
       const [dialog] = talk.state.dialogs.values();
-      const text = `Needs you: ${oneLine(dialog ?? "", 200)}`;
+      const text = oneLine(dialog ?? "", 200);
       record.show({ waiting: dialog === undefined ? null : { text, until: null, needsPerson: true } });
       session.enforcePassTimeout(startedAt);
       // With hooks off, the agent's stop shows only as autopilot's nudge, so the nudged turn is ended too.
