@@ -35,9 +35,12 @@ const projectOver = (world: World) => ({
     return { snapshot, steady: true, runs: Array.from({ length: repeat }, () => run) };
   },
   findObstacle: async () => null,
-  async integrity({ current }) {
+  async prove(_from, snapshot, { check }) {
     const verdict = world.testDeleted && !world.fixed ? "broken" : "intact";
-    return { snapshot: current, verdict, files: ["sum.test.js"], detail: verdict, helped: [] };
+    const causes = check.map((command) => ({ command, finding: "change", detail: "" }));
+    const experiments = { ran: true, tests: null, causes, newTests: null, writtenToTest: [] };
+    const integrity = { snapshot, verdict, files: ["sum.test.js"], detail: verdict, helped: [], experiments };
+    return { hidden: null, integrity };
   },
 });
 
