@@ -1,12 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { Mutex } from "async-mutex";
-import type { Agent, Question } from "../agent/port";
+import type { Agent } from "../agent/port";
 import type { ModelCall } from "../engine/spending";
-import { formatDuration } from "../goal/duration";
 import { GoalError } from "../goal/errors";
-import { redact } from "../goal/redact";
 import { formatCredits, oneLine } from "../goal/text";
 import { remark } from "../prompts/template";
+import { NoReply, SideConversation } from "./side-conversation";
 
 export interface Brief {
   root: string;
@@ -30,13 +27,17 @@ export class Interviewer {
   /** Every model call so far. They count towards the goal that results. */
   readonly spent: ModelCall[] = [];
   readonly #brief: Brief;
-  readonly #agent: Agent;
-  readonly #sessionId = randomUUID();
-  readonly #oneAtATime = new Mutex();
+  readonly #conversation: SideConversation;
 
   constructor(brief: Brief, agent: Agent) {
     this.#brief = brief;
-    this.#agent = agent;
+    this.#conversation = new SideConversation(agent, {
+      ...{ root: brief.root, model: brief.model, mostCalls: MOST_CALLS_A_REPLY, longestMs: LONGEST_REPLY_MS },
+      // The person is watching, and decides what to do about an outage.
+      patienceMs: 0,
+      limit: () => this.bound,
+      onCall: (call) => this.spent.push({ ...call, source: "interview" }),
+    });
   }
 
   /** The limit that keeps it from being asked anything more, as a sentence. */
@@ -50,37 +51,17 @@ export class Interviewer {
   }
 
   /** Resolves with its last message. Rejects with a `GoalError`, or with the signal's reason, once the agent has gone. */
-  ask(prompt: string, watch: Watch): Promise<string> {
-    return this.#oneAtATime.runExclusive(() => this.#ask(prompt, watch));
-  }
-
-  async #ask(prompt: string, { signal, update }: Watch): Promise<string> {
-    if (this.bound !== undefined) throw new GoalError(this.bound);
-    const lastCall = this.spent.length + MOST_CALLS_A_REPLY;
-    const isFirst = this.spent.length === 0;
-    const onActivity: Question["onActivity"] = (activity, fromRoot) => {
-      if (activity.kind === "usage") this.spent.push({ ...activity, key: activity.id, source: "interview" });
-      // Only a tool call leads to another model call, so a limit never cuts off the closing reply.
-      if (activity.kind !== "tool-start") return undefined;
-      update(`Reading the project: ${oneLine(fromRoot(`${activity.call.name} ${activity.call.path ?? ""}`))}`);
-      const tooMany = `Copilot was still reading after ${MOST_CALLS_A_REPLY} model calls.`;
-      return this.bound ?? (this.spent.length >= lastCall ? tooMany : undefined);
-    };
-    const { reply, gaveUp, failure } = await this.#agent.ask({
-      ...this.#brief,
-      prompt: (project) =>
-        isFirst ? `${prompt}\n${remark("projectElsewhere", { project: oneLine(project) })}` : prompt,
-      sessionId: this.#sessionId,
-      timeout: { ms: LONGEST_REPLY_MS, reason: `Copilot gave no reply in ${formatDuration(LONGEST_REPLY_MS)}.` },
-      signal,
-      onActivity,
-    });
-    signal.throwIfAborted();
-    if (reply !== undefined) return reply;
-    if (gaveUp !== undefined) throw new GoalError(gaveUp);
-    if (failure === null) return "";
-    const said = oneLine(redact(failure.message), 400);
-    throw new GoalError(said.startsWith("Copilot") ? said : `Copilot failed: ${said}`);
+  async ask(prompt: string, { signal, update }: Watch): Promise<string> {
+    const placed = (project: string): string =>
+      this.spent.length === 0 ? `${prompt}\n${remark("projectElsewhere", { project: oneLine(project) })}` : prompt;
+    try {
+      return await this.#conversation.ask(placed, { signal, onTool: (text) => update(`Reading the project: ${text}`) });
+    } catch (error) {
+      const isUnnamed = error instanceof NoReply && error.failure !== null && !error.message.startsWith("Copilot");
+      throw isUnnamed ? new GoalError(`Copilot failed: ${error.message}`) : error;
+    } finally {
+      signal.throwIfAborted();
+    }
   }
 }
 

@@ -7,6 +7,7 @@ import type { InterviewAnswers, InterviewQuestion } from "../../panes/dialogs/in
 import { lines } from "../../prompts/goal-text";
 import { fenced, fill } from "../../prompts/template";
 import type { Interviewer, Watch } from "../../runner/interviewer";
+import { askUntilUsable } from "../../runner/side-conversation";
 import { MOST_QUESTIONS, type Proposal, readReply } from "./reply";
 
 export const MOST_ROUNDS = 4;
@@ -41,11 +42,14 @@ export class Interview {
   async advance(watch: Watch): Promise<void> {
     const mayAsk = !this.#finishing && this.rounds < MOST_ROUNDS;
     const next = lines(mayAsk && fill(questionsForm, { most: MOST_QUESTIONS }), fill(goalForm, {}));
-    let reply = readReply(await this.interviewer.ask(this.#prompt(next), watch), mayAsk);
-    if ("fault" in reply) {
-      watch.update("Copilot's reply was of no use. Asking again…");
-      reply = readReply(await this.interviewer.ask(fill(again, { fault: reply.fault, next }), watch), mayAsk);
-    }
+    const reply = await askUntilUsable(async (prompt) => readReply(await this.interviewer.ask(prompt, watch), mayAsk), {
+      prompt: this.#prompt(next),
+      again(fault): string {
+        watch.update("Copilot's reply was of no use. Asking again…");
+        return fill(again, { fault, next });
+      },
+      tries: 2,
+    });
     if ("fault" in reply) throw new GoalError(`Copilot's reply was of no use, twice: ${reply.fault}.`);
     this.#answersSent = this.answers.length;
     if ("goal" in reply) this.proposal = reply.goal;
