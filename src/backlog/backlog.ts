@@ -1,5 +1,6 @@
 import type { Outcome } from "../goal/records";
-import type { BacklogEvent, Failure, Fault, Landing, Listed, Terms, Work } from "./events";
+import type { Audit, BacklogEvent, Failure, Fault, Landing, Listed, Terms, Work } from "./events";
+import type { Brief } from "./lists/list";
 
 export interface Item extends Listed {
   /** `removed` was in an earlier version of the list. It is remembered so that its work is not paid for twice. */
@@ -28,6 +29,14 @@ export interface Backlog {
   branch: string;
   base: string;
   listHash: string;
+  brief: Brief;
+  /** Whether the latest run has the whole branch audited against the objective. */
+  audits: boolean;
+  audit: Audit | null;
+  /** How many items its audits have added. */
+  gapItems: number;
+  /** What its planning and its audits cost. */
+  credits: number;
   /** By id, in the order in which they run. */
   items: Map<string, Item>;
   /** In the order of their commits. */
@@ -44,10 +53,13 @@ export interface Backlog {
   ending: { outcome: Outcome; reason: string; ranOut?: boolean } | null;
 }
 
+const NO_BRIEF: Brief = { objective: null, requirements: [], notes: "" };
+
 export function newBacklog(id: string): Backlog {
   return {
     ...{ id, root: "", branch: "", base: "", listHash: "", items: new Map(), landed: [], command: "", options: "" },
     ...{ totalCredits: null, totalTime: null, activeMs: 0, misses: [], stopAsked: false, ending: null },
+    ...{ brief: NO_BRIEF, audits: true, audit: null, gapItems: 0, credits: 0 },
   };
 }
 
@@ -59,12 +71,16 @@ export function foldBacklog(backlog: Backlog, event: BacklogEvent): void {
   }
   const { type: _, ...fields } = event;
   if (event.type === "created") Object.assign(backlog, { root: event.root, branch: event.branch, base: event.base });
-  if (event.type === "listed") relist(backlog, event.items, event.hash);
+  if (event.type === "listed") relist(backlog, event);
+  if (event.type === "spent") backlog.credits += event.credits;
+  if (event.type === "audited")
+    Object.assign(backlog, { audit: event.audit, gapItems: backlog.gapItems + Number(event.addsItem) });
   if (event.type === "added") backlog.items.set(event.listed.id, newItem(event.listed, "added"));
   if (event.type === "time-passed") backlog.activeMs += event.ms;
   if (event.type === "stop-asked") backlog.stopAsked = true;
   if (event.type === "run-ended") Object.assign(backlog, { ending: fields, misses: [] });
-  if (event.type === "run-started") Object.assign(backlog, fields, { stopAsked: false, ending: null });
+  if (event.type === "run-started")
+    Object.assign(backlog, { audits: false }, fields, { stopAsked: false, ending: null });
 }
 
 function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { item: string }>): Partial<Item> {
@@ -101,7 +117,12 @@ function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { i
   }
 }
 
-function relist(backlog: Backlog, list: Listed[], hash: string): void {
+function relist(
+  backlog: Backlog,
+  { items: list, hash, brief = NO_BRIEF }: Extract<BacklogEvent, { type: "listed" }>,
+): void {
+  if (brief.objective !== backlog.brief.objective) Object.assign(backlog, { audit: null, gapItems: 0 });
+  backlog.brief = brief;
   const earlier = backlog.items;
   backlog.listHash = hash;
   backlog.items = new Map();

@@ -3,6 +3,7 @@ import type { Basis, Outcome, Status } from "../goal/records";
 import { oneLine, plural } from "../goal/text";
 import type { Backlog, Item } from "./backlog";
 import type { Listed } from "./events";
+import { awaitsPass, currentAudit, verdictText } from "./plan/verdict";
 import { creditsOf, type Ending, type GoalOf, heldUp, isWanted, stepOf } from "./schedule";
 
 export interface ItemView {
@@ -42,6 +43,12 @@ export interface BacklogView extends Omit<Ending, "outcome"> {
   totalCredits: number | null;
   totalTime: number | null;
   items: ItemView[];
+  /** What a plan's items are to achieve together. */
+  objective: string | null;
+  /** The Inspector's verdict on the whole branch as it is now. */
+  verdict: "pass" | "fail" | null;
+  /** Where that verdict stands, what the Inspector said, and what the person can do. It is null with no objective. */
+  audit: { text: string; findings: string; next: string | null } | null;
   /** What was found wrong with its journal. */
   warnings: string[];
 }
@@ -65,14 +72,40 @@ export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean, wa
       keptOn: landed ? null : (kept?.branch ?? null),
     };
   });
-  const credits = items.reduce((sum, item) => sum + item.credits, 0);
+  const credits = items.reduce((sum, item) => sum + item.credits, backlog.credits);
   const ending = isRunning ? { outcome: null, reason: `Running: ${tally(backlog)}.` } : endingOf(backlog);
-  return { id, branch, base, command, ...ending, credits, activeMs, totalCredits, totalTime, items, warnings };
+  return {
+    id,
+    branch,
+    base,
+    command,
+    ...ending,
+    credits,
+    activeMs,
+    totalCredits,
+    totalTime,
+    items,
+    warnings,
+    ...planOf(backlog, isRunning),
+  };
+}
+
+const AFTER_A_FAIL = "Add an item for it to the plan and run the backlog again, or merge the branch as it is.";
+
+function planOf(backlog: Backlog, isRunning: boolean): Pick<BacklogView, "objective" | "verdict" | "audit"> {
+  const { verdict, findings = "" } = currentAudit(backlog) ?? {};
+  const text = verdictText(backlog, isRunning);
+  return {
+    objective: backlog.brief.objective,
+    verdict: verdict === "pass" || verdict === "fail" ? verdict : null,
+    audit:
+      text === null ? null : { text, findings, next: verdict === "fail" && awaitsPass(backlog) ? AFTER_A_FAIL : null },
+  };
 }
 
 /** How a run ends when nothing cut it short. */
 export function naturalEnding(backlog: Backlog): Ending & { ranOut: true } {
-  const isComplete = ![...backlog.items.values()].some(isWanted);
+  const isComplete = ![...backlog.items.values()].some(isWanted) && !awaitsPass(backlog);
   return {
     outcome: isComplete ? "achieved" : "review",
     reason: `${isComplete ? "Complete" : "Needs you"}: ${tally(backlog)}.`,

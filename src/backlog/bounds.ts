@@ -56,9 +56,14 @@ export class Bounds {
     const { journal, goals } = this.context;
     const { backlog } = journal;
     const items = backlog.totalCredits === null ? [] : [...backlog.items.values()];
-    const credits = items.reduce((sum, item) => sum + creditsOf(item, goals.of), 0);
+    const credits = items.reduce((sum, item) => sum + creditsOf(item, goals.of), backlog.credits);
     this.stopAsked();
     this.end(totalLimitReached(backlog, credits, performance.now() - this.#recordedAt));
+  }
+
+  isOutOfTime(): boolean {
+    const { totalTime, activeMs } = this.context.journal.backlog;
+    return totalTime !== null && activeMs >= totalTime;
   }
 
   /** Why a running item must stop now, if it must. */

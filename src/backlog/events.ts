@@ -16,6 +16,7 @@ const listedSchema = z.object({
   checks: texts,
   after: texts,
   mark: z.enum(["open", "done", "put-off"]),
+  group: z.optional(text),
   /** The title of a landed item that this one may be, reworded. It does not run until the person says that it is new. */
   resembles: z.optional(text),
 });
@@ -51,6 +52,12 @@ export type Landing = z.infer<typeof landingSchema>;
 const faultSchema = z.object({ cause: z.enum(["error", "check-setup", "landing-conflict"]), reason: text });
 export type Fault = z.infer<typeof faultSchema>;
 
+const briefSchema = z.object({ objective: z.nullable(text), requirements: texts, notes: text });
+
+/** The Inspector's judgement of the whole branch. `of` is a hash of the objective and the commits that it judged. */
+const auditSchema = z.object({ of: text, verdict: z.enum(["pass", "fail", "blocked", "none"]), findings: text });
+export type Audit = z.infer<typeof auditSchema>;
+
 const event = <Type extends string, Shape extends z.core.$ZodLooseShape>(
   type: Type,
   shape: Shape,
@@ -58,8 +65,16 @@ const event = <Type extends string, Shape extends z.core.$ZodLooseShape>(
 
 export const eventSchema = z.discriminatedUnion("type", [
   event("created", { root: text, branch: text, base: text }),
-  event("listed", { hash: text, items: z.array(listedSchema) }),
-  event("run-started", { command: text, options: text, totalCredits: limit, totalTime: limit }),
+  event("listed", { hash: text, items: z.array(listedSchema), brief: z.optional(briefSchema) }),
+  event("run-started", {
+    command: text,
+    options: text,
+    totalCredits: limit,
+    totalTime: limit,
+    audits: z.optional(z.boolean()),
+  }),
+  event("spent", { credits: z.number(), by: z.enum(["planner", "inspector"]) }),
+  event("audited", { audit: auditSchema, addsItem: z.boolean() }),
   event("time-passed", { ms: z.number() }),
   // `ranOut`: nothing cut the run short, so its ending follows from the state of the items.
   event("run-ended", { outcome: outcomeSchema, reason: text, ranOut: z.optional(z.boolean()) }),

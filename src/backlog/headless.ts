@@ -23,6 +23,8 @@ export function runHeadless(write: Write, despiteSetup: boolean = false): RunIte
 export function reportItems(journal: BacklogJournal, write: Write): void {
   const goals = new ItemGoals(journal.home);
   journal.on("event", (event) => {
+    if (event.type === "audited" && event.addsItem)
+      write("The Inspector found something missing, which becomes one more item.");
     const item = "item" in event ? journal.backlog.items.get(event.item) : undefined;
     if (item === undefined) return;
     const say = (line: string): void => write(`[${item.key}] ${oneLine(line, 300)}`);

@@ -8,6 +8,7 @@ import { fill } from "../prompts/template";
 import type { Copy } from "../workspace/copies/copy";
 import type { Move } from "../workspace/copies/move";
 import type { Backlog, Item } from "./backlog";
+import { placeInList } from "./plan/background";
 
 const MOST_TOLD = 5;
 
@@ -34,11 +35,12 @@ export function landedCommands({ landed }: Backlog): string[] {
 }
 
 /** Where the item works, and what a few items before it did: those that it needs, then the latest. */
-export function backgroundOf({ after }: Item, { landed }: Backlog, move: Move): string[] {
-  const needed = landed.filter(({ id }) => after.includes(id));
+export function backgroundOf(item: Item, backlog: Backlog, move: Move): string[] {
+  const { landed } = backlog;
+  const needed = landed.filter(({ id }) => item.after.includes(id));
   const told = new Set([...needed.reverse(), ...landed.toReversed()]);
   const lines = [...told].slice(0, MOST_TOLD).map(({ title, landing }) => {
     return fill(earlierItems, { title: oneLine(title, 100), summary: oneLine(landing?.summary ?? "", 240) });
   });
-  return [fill(copyRule, { copy: move.to, root: move.from }), ...lines];
+  return [fill(copyRule, { copy: move.to, root: move.from }), ...placeInList(item, backlog), ...lines];
 }

@@ -12,9 +12,10 @@ export interface Channels {
 
 /** Tells the person how a run ended, unless they ended it. Resolves with a sentence for each channel that failed. */
 export async function notifyOfEnd(view: BacklogView, { url, command, cwd, env }: Channels): Promise<string[]> {
-  const { id, branch, outcome, reason, credits } = view;
+  const { id, branch, outcome, credits } = view;
+  const reason = [view.audit?.text, view.reason].filter(Boolean).join(" ");
   if (outcome === null || outcome === "interrupted") return [];
-  const objective = `The backlog ${branch}`;
+  const objective = view.objective ?? `The backlog ${branch}`;
   const notice = { id, objective, outcome, cause: null, reason, credits };
   const faults = await Promise.all([
     url !== null && postNotice(url, notice),

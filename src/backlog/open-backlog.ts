@@ -11,9 +11,10 @@ import type { Listed } from "./events";
 import { hashOf } from "./hash";
 import { ItemGoals } from "./item-goals";
 import { BacklogJournal } from "./journal";
-import type { TaskList } from "./lists/list";
+import type { Brief, TaskList } from "./lists/list";
 import { matchItems } from "./match-items";
 import { backlogId } from "./paths";
+import { takePlanningCredits } from "./plan/planning-credits";
 import { isWanted } from "./schedule";
 
 export const COMMITS_ANYWAY =
@@ -39,9 +40,11 @@ export async function openBranch(journal: BacklogJournal, branch: Branch, root: 
 
 /** Records the list, if it is new or has changed. Returns what the person should know of how their edits were read. */
 export function takeList(journal: BacklogJournal, list: TaskList): string[] {
-  const hash = hashOf(list.items);
+  const hash = hashOf([list.items, list.brief]);
   const titles = landedTitles(journal.backlog);
-  if (hash !== journal.backlog.listHash) journal.append({ type: "listed", hash, items: itemsOf(list, journal) });
+  if (hash !== journal.backlog.listHash)
+    journal.append({ type: "listed", hash, items: itemsOf(list, journal), brief: briefOf(list) });
+  if (journal.backlog.brief.objective !== null) takePlanningCredits(journal);
   return editWarnings(journal.backlog, titles);
 }
 
@@ -58,7 +61,7 @@ export function previewList(
   const taken = acceptChecks ? list : withoutChecks(list);
   // The items are matched as a run would match them, and shown with the commands that they suggest.
   const items = itemsOf(taken, journal).map((item, at) => ({ ...item, checks: list.items[at]?.checks ?? [] }));
-  foldBacklog(journal.backlog, { type: "listed", hash: "", items });
+  foldBacklog(journal.backlog, { type: "listed", hash: "", items, brief: briefOf(list) });
   const view = boardOf(journal.backlog, new ItemGoals(home).of, journal.isRunning, [...journal.problems]);
   const warnings = [...journal.problems, ...editWarnings(journal.backlog, titles), ...taken.warnings];
   return { view: { ...view, branch, outcome: null, reason: "Nothing was started." }, warnings };
@@ -77,6 +80,16 @@ function editWarnings({ items }: Backlog, landedAs: Map<Item, string>): string[]
     const { reason, next } = doubtAbout(item);
     return `Item ${item.key} waits for you. ${reason} ${next}`;
   });
+}
+
+function briefOf({ brief }: TaskList): Brief | undefined {
+  if (brief === undefined) return undefined;
+  const { objective, requirements, notes } = brief;
+  return {
+    objective: objective && redactTyped(objective),
+    requirements: requirements.map(redactTyped),
+    notes: redactTyped(notes),
+  };
 }
 
 function itemsOf(list: TaskList, { backlog }: BacklogJournal): Listed[] {

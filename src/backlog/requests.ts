@@ -4,13 +4,19 @@ import { UsageError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import type { Item } from "./backlog";
 import { type BacklogView, boardOf } from "./board";
+import type { Listed } from "./events";
 import { requireItem } from "./find-item";
 import { ItemGoals } from "./item-goals";
 import type { BacklogJournal } from "./journal";
 import { checkList } from "./lists/check-list";
-import { ListFault, newEntry } from "./lists/list";
+import { ListFault, type ListItem, newEntry } from "./lists/list";
 import { newItemId } from "./match-items";
 import { isWanted } from "./schedule";
+
+interface AddedTerms {
+  requirements?: string[];
+  checks?: string[];
+}
 
 /** To read a board again and again, pass the same `goals` each time. */
 export function readBoard(journal: BacklogJournal, goals: ItemGoals = new ItemGoals(journal.home)): BacklogView {
@@ -35,11 +41,17 @@ export function moveItem(journal: BacklogJournal, key: string, by: number): void
 }
 
 /** Adds an item to the end, and returns its key. The commands are the person's, and so they run. */
-export function addItem(
+export function addItem(journal: BacklogJournal, objective: string, terms: AddedTerms = {}): string {
+  const added = additionOf(journal, objective, terms);
+  journal.append(added);
+  return added.listed.key;
+}
+
+export function additionOf(
   journal: BacklogJournal,
   objective: string,
-  { requirements = [], checks = [] }: { requirements?: string[]; checks?: string[] } = {},
-): string {
+  { requirements = [], checks = [] }: AddedTerms = {},
+): { type: "added"; listed: Listed } {
   journal.refresh();
   const numbers = [...journal.backlog.items.values()].map(({ key }) =>
     Number(/^(?:was-)?\+(\d+)$/.exec(key)?.[1] ?? 0),
@@ -48,11 +60,10 @@ export function addItem(
   const [title = "", ...details] = redact(objective).trim().split("\n");
   const entry = { ...newEntry(key, title, 1), details: details.join("\n").trim(), requirements, checks };
   try {
-    for (const item of checkList([entry])) journal.append({ type: "added", listed: { ...item, id: newItemId() } });
+    return { type: "added", listed: { ...(checkList([entry])[0] as ListItem), id: newItemId() } };
   } catch (error) {
     throw error instanceof ListFault ? new UsageError(`The new ${error.message}`) : error;
   }
-  return key;
 }
 
 export function askToStop(journal: BacklogJournal): void {

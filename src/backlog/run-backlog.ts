@@ -18,6 +18,7 @@ import { landItem, settleLanding } from "./land-item";
 import type { TaskList } from "./lists/list";
 import { flagWarnings, openBranch, takeList, uncommittedWarning, withoutChecks } from "./open-backlog";
 import { backlogAround, backlogId } from "./paths";
+import { isAuditDue } from "./plan/verdict";
 import { withEngine } from "./prepare-goal";
 import { readBoard } from "./requests";
 import { Runner } from "./runner";
@@ -45,6 +46,8 @@ export interface BacklogOptions {
   command: string;
   /** Aborting it pauses every running item. Its reason is a sentence. */
   signal: AbortSignal;
+  /** Hears how the audit of a plan's whole objective is going. */
+  onProgress?(text: string): void;
   /** Called once the backlog is this process's and its list is recorded, before any item starts. */
   onStart?(journal: BacklogJournal, warnings: string[]): void;
 }
@@ -68,11 +71,14 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
       options: hashOf({ ...options, notifyUrl: null }),
       totalCredits,
       totalTime,
+      audits: options.inspector !== "never",
     });
     warnings.push(...journal.problems, ...flagWarnings(options, journal.backlog));
     given.onStart?.(journal, [...warnings, (await uncommittedWarning(branch)) ?? []].flat());
     allowSideBySide(jobs);
-    await withSpareCopies(() => new Runner(context, { runItem, jobs, stayOpen, signal }).run());
+    await withSpareCopies(() =>
+      new Runner(context, { runItem, jobs, stayOpen, signal, onProgress: given.onProgress }).run(),
+    );
   });
   if (busy === undefined) return readBoard(journal, context.goals);
   throw new UsageError(`Process ${busy} is already running this backlog. See \`goalctl backlog status\`, or stop it.`);
@@ -102,7 +108,9 @@ export async function landCompleted(
   const goOn = `To go on with the backlog: ${backlog.command}`;
   if (!item.landed) return `Item ${item.key} has not landed. ${(item.fault ?? item.failure)?.reason ?? ""}\n${goOn}`;
   const landed = `Item ${item.key} landed on ${branch.name} as ${item.landing?.commit.slice(0, 8)}.`;
-  return readBoard(journal).items.some(({ status }) => status === "waiting") ? `${landed}\n${goOn}` : landed;
+  return isAuditDue(backlog) || readBoard(journal).items.some(({ status }) => status === "waiting")
+    ? `${landed}\n${goOn}`
+    : landed;
 }
 
 /** Does the work as the backlog's one runner, or resolves with the id of the process that is. */

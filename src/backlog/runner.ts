@@ -15,6 +15,8 @@ import { agentIn, type Context, copyNamed, type RunItem } from "./context";
 import type { Work } from "./events";
 import { importChange, keepWork } from "./keep-work";
 import { landItem } from "./land-item";
+import { auditWhole } from "./plan/audit-whole";
+import { auditedState, isAuditDue } from "./plan/verdict";
 import { prepareGoal } from "./prepare-goal";
 import { type Ending, hasAllItNeeds, stepOf, stopsAll } from "./schedule";
 
@@ -24,6 +26,7 @@ export interface RunnerOptions {
   /** With nothing left to do, wait for the person's requests until stopped. */
   stayOpen: boolean;
   signal: AbortSignal;
+  onProgress?(text: string): void;
 }
 
 interface Job {
@@ -42,6 +45,8 @@ export class Runner {
   readonly #oneLanding = new Mutex();
   readonly #bounds: Bounds;
   #usageError: UsageError | undefined;
+  /** What this run last asked the Inspector about, so that it asks once where no verdict comes. */
+  #audited: string | undefined;
 
   constructor(
     readonly context: Context,
@@ -59,6 +64,7 @@ export class Runner {
         this.#bounds.keepTime();
         this.#startReady();
         this.#enforce();
+        if (this.#jobs.size === 0 && (await this.#auditIfDue())) continue;
         if (this.#jobs.size === 0 && (this.#bounds.ending !== undefined || !this.options.stayOpen)) break;
         const polled = new AbortController();
         const poll = sleep(POLL_MS, undefined, { signal: polled.signal });
@@ -75,6 +81,32 @@ export class Runner {
     journal.append({ type: "run-ended", ...ending });
     if (this.#usageError !== undefined) throw this.#usageError;
     return ending;
+  }
+
+  /** Resolves with whether there was an audit, which may have added an item. */
+  async #auditIfDue(): Promise<boolean> {
+    const { journal } = this.context;
+    const bounds = this.#bounds;
+    if (!isAuditDue(journal.backlog) || this.#audited === auditedState(journal.backlog) || !bounds.allows("run"))
+      return false;
+    this.#audited = auditedState(journal.backlog);
+    const stop = new AbortController();
+    const limit = (): string | undefined => {
+      bounds.checkTotals();
+      return bounds.ending?.reason;
+    };
+    const audit = auditWhole(this.context, limit, stop.signal, this.options.onProgress).then(() => true);
+    try {
+      while (!(await Promise.race([audit, sleep(POLL_MS, false)]))) {
+        journal.refresh();
+        bounds.keepTime();
+        // The call that reaches the credits may be the verdict, so only a further tool call is refused for those.
+        if (bounds.stopAsked() !== undefined || bounds.isOutOfTime()) stop.abort(limit());
+      }
+    } finally {
+      stop.abort();
+    }
+    return true;
   }
 
   #startReady(): void {

@@ -1,6 +1,42 @@
-import { CWD, FORCE } from "./flags";
-import type { Verb } from "./verb";
+import { CWD, FORCE, GOAL_FILE } from "./flags";
+import type { Flag, Verb } from "./verb";
 import { BACKLOG_ACTIONS } from "./verbs/backlog/flags";
+
+const RUNNING_FLAGS: readonly Flag[] = [
+  {
+    names: ["--branch"],
+    value: "NAME",
+    fallback: "goals/FILE",
+    description: "The branch that finished items are committed to",
+  },
+  { names: ["--jobs"], value: "N", fallback: "1", description: "Items that run side by side" },
+  { names: ["--total-credits"], value: "N", description: "Stop after this many credits, over all items and runs" },
+  { names: ["--total-time"], value: "DURATION", description: "Stop after this much running time, over all runs" },
+  { names: ["--accept-checks"], description: "Run the commands that the list gives as checks" },
+];
+
+export const PLAN_VERB: Verb = {
+  name: "plan",
+  group: "Run",
+  summary: "Have a list of goals written for an objective, and run it if asked",
+  operands: "[objective]",
+  flags: [
+    { ...GOAL_FILE, description: "Plan from this document, such as a spec, an issue or notes" },
+    { names: ["--out"], value: "PATH", fallback: "plan.md", description: "The new file to write the plan to" },
+    { names: ["--run"], description: "Run the plan at once, as backlog run would" },
+    ...RUNNING_FLAGS,
+    { names: ["--background"], description: "With --run: keep it running in the background" },
+    FORCE,
+    CWD,
+  ],
+  goalFlags: true,
+  copilotFlags: true,
+  examples: [
+    'plan "Add CSV export, with docs and a flag"',
+    'plan --goal-file spec.md --run --check "npm test" -- --allow-all-tools',
+  ],
+  load: async () => (await import("./verbs/plan")).plan,
+};
 
 export const BACKLOG_VERB: Verb = {
   name: "backlog",
@@ -9,16 +45,7 @@ export const BACKLOG_VERB: Verb = {
   operands: "<command> [file-or-item]",
   words: BACKLOG_ACTIONS,
   flags: [
-    {
-      names: ["--branch"],
-      value: "NAME",
-      fallback: "goals/FILE",
-      description: "The branch that finished items are committed to",
-    },
-    { names: ["--jobs"], value: "N", fallback: "1", description: "Items that run side by side" },
-    { names: ["--total-credits"], value: "N", description: "Stop after this many credits, over all items and runs" },
-    { names: ["--total-time"], value: "DURATION", description: "Stop after this much running time, over all runs" },
-    { names: ["--accept-checks"], description: "Run the commands that the list gives as checks" },
+    ...RUNNING_FLAGS,
     { names: ["--dry-run"], description: "Show the list as it is understood, and start nothing" },
     { names: ["--background"], description: "Keep it running in the background" },
     { names: ["--results"], value: "DIR", description: "For export and import: the folder of finished items" },

@@ -1,4 +1,4 @@
-import { BACKLOG_VERB } from "./backlog-verb";
+import { BACKLOG_VERB, PLAN_VERB } from "./backlog-verb";
 import { CWD, FORCE, GOAL_FILE, WHICH } from "./flags";
 import type { Verb } from "./verb";
 
@@ -19,6 +19,7 @@ export const RUN_VERBS: readonly Verb[] = [
         run({ ...(flags as object), objective: operands[0], options, copilotArgs, json }, env);
     },
   },
+  PLAN_VERB,
   BACKLOG_VERB,
   {
     name: "wait",

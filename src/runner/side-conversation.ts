@@ -118,6 +118,15 @@ export class SideConversation {
   }
 }
 
+/** An `onOutage` for whoever reports in lines of text. */
+export function tellOfOutage(write: (text: string) => void): (until: number | null) => void {
+  return (until) => {
+    if (until === null) return;
+    const wait = Math.ceil((until - Date.now()) / 1000) * 1000;
+    write(`The model is unavailable; trying again in ${formatDuration(Math.max(1000, wait))}.`);
+  };
+}
+
 /** Sends `prompt`, and for each reply that is of no use what `again` makes of its fault, up to `tries` replies in all. */
 export async function askUntilUsable<Usable extends object>(
   ask: (prompt: string) => Promise<Usable | { fault: string }>,

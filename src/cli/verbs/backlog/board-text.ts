@@ -15,7 +15,15 @@ export function boardText(view: BacklogView): string {
     .map((item) => `${item.key}: ${oneLine(item.reason)}\n  ${item.next}`);
   const goOn = outcome === null || outcome === "achieved" ? "" : `\nTo go on: ${command}`;
   const table = columns([["ITEM", "STATUS", "BASIS", "CREDITS", "COMMIT", "TITLE"], ...rows]);
-  return [table, needs.join("\n"), `${reason}\nIt has cost ${costText(view)}.${goOn}`].filter(Boolean).join("\n\n");
+  return [verdictLines(view), table, needs.join("\n"), `${reason}\nIt has cost ${costText(view)}.${goOn}`]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function verdictLines({ audit, verdict }: BacklogView): string {
+  return audit === null
+    ? ""
+    : [audit.text, verdict === "pass" ? "" : audit.findings, audit.next].filter(Boolean).join("\n");
 }
 
 /** The list as it was understood, for `--dry-run`. */

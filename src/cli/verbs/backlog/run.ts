@@ -27,8 +27,11 @@ import { boardText, listText } from "./board-text";
 import type { BacklogFlags } from "./flags";
 import { boundsOf, commandText } from "./list-options";
 
-/** `goalctl backlog run`. Resolves with the exit code. */
-export async function runFromList(invocation: Invocation<BacklogFlags>): Promise<number> {
+/** `goalctl backlog run`, as `words` would start it. Resolves with the exit code. */
+export async function runFromList(
+  invocation: Invocation<BacklogFlags>,
+  words: string[] = process.argv.slice(2),
+): Promise<number> {
   const { operands, flags, copilotArgs, json } = invocation;
   const [, file] = operands;
   if (file === undefined)
@@ -67,8 +70,9 @@ export async function runFromList(invocation: Invocation<BacklogFlags>): Promise
     acceptChecks: flags.acceptChecks,
     despiteSetup: flags.force,
     runItem: reportingFirstPrompt(runHeadless(note, flags.force), () => started as BacklogJournal),
-    command: commandText(["goalctl", ...process.argv.slice(2)]),
+    command: commandText(["goalctl", ...words]),
     signal: interruption.signal,
+    onProgress: note,
     onStart: (journal, found) => {
       started = journal;
       note(`Backlog ${branch}: ${plural(list.items.length, "item")} (${list.format}).`);
