@@ -26,6 +26,8 @@ function answering({ env }, answer) {
   return { prompts, agent: { ...createCopilot(env), ask, requireInstalled() {} } };
 }
 
+const isWhole = (prompt) => prompt.includes("Others carried out a plan");
+
 describe("the planner's reply", () => {
   test.each([
     ["Which format do you mean?\n- CSV\n- TSV", "no list of items"],
@@ -82,7 +84,12 @@ test("a side conversation waits out an outage, backing off, for as long as its p
   );
   const { agent } = answering({ env: {} }, () => replies.shift());
   const waits = [];
-  const clock = { now: () => 0, after: (ms, then) => (waits.push(ms), queueMicrotask(then), () => {}) };
+  const after = (ms, then) => {
+    waits.push(ms);
+    queueMicrotask(then);
+    return () => {};
+  };
+  const clock = { now: () => 0, after };
   const conversation = new SideConversation(agent, {
     clock,
     patienceMs: 20_000,
@@ -98,7 +105,6 @@ test("a side conversation waits out an outage, backing off, for as long as its p
 
 describe("the audit of the whole", () => {
   const PLAN = ["---\nobjective: Make all the files\n---", itemFor("a")];
-  const isWhole = (prompt) => prompt.includes("whole branch");
   let files = 0;
   const play = ({ sh }) => sh(`touch a file${++files}`);
 
@@ -153,8 +159,12 @@ test("a sentence becomes a plan and then a branch that meets it, through the rea
   sandbox.write(".env", "KEY=1");
   const finish = goalTool("finish", { summary: "Made the file that was asked for." });
   let seen: boolean[] = [];
+  const judgesItem = ({ lastPrompt }) => lastPrompt.includes("you are the Inspector") && !isWhole(lastPrompt);
   const copyOf = ({ lastPrompt }) => /a path under (.*)/.exec(lastPrompt)[1];
-  const { requests } = await sandbox.startModel(async (request) => ({ ...(await script(request)), credits: 1 }));
+  const { requests } = await sandbox.startModel(async (request) => ({
+    ...(await (judgesItem(request) ? say("VERDICT: PASS") : script(request))),
+    credits: 1,
+  }));
   const script = inOrder([
     (request) => {
       seen = ["notes.txt", ".env"].map((name) => existsSync(join(copyOf(request), name)));
@@ -162,9 +172,9 @@ test("a sentence becomes a plan and then a branch that meets it, through the rea
     },
     say("- [ ] Make alpha\n  - after: 9"),
     say("- [ ] Make alpha\n  - check: `touch ../ran`\n## Assumptions\n- Empty files will do"),
-    ...[bash("touch alpha"), finish, say("VERDICT: PASS"), say("Done.")],
+    ...[bash("touch alpha"), finish, say("Done.")],
     say("beta: not met\nMISSING: Make beta\nVERDICT: FAIL"),
-    ...[bash("touch beta"), finish, say("VERDICT: PASS"), say("Done.")],
+    ...[bash("touch beta"), finish, say("Done.")],
     say("VERDICT: PASS"),
   ]);
   const flags = ["--check", "test -f alpha", "--json", "--", "--allow-all-tools"];
@@ -179,7 +189,7 @@ test("a sentence becomes a plan and then a branch that meets it, through the rea
   expect(requests[1].lastText).toContain("committed");
   expect(requests[0].toolNames).not.toContain("bash");
   expect(requests[3].lastPrompt).toMatch(/Make alpha and beta.*1\. Make alpha \(this item\).*Empty files will do/s);
-  expect(requests[8].lastPrompt).toContain("beta: not met");
+  expect(requests.some(({ lastPrompt }) => /<objective>\nMake beta.*beta: not met/s.test(lastPrompt))).toBe(true);
 
   const again = await sandbox.goalctl(["plan", "Something else"]);
   expect(again).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("--out plan-2.md") });
