@@ -23,7 +23,13 @@ function answering({ env }, answer) {
     const reply = answer(prompts.at(-1));
     return typeof reply === "string" ? { reply, failure: null } : { failure: reply };
   };
-  return { prompts, agent: { ...createCopilot(env), ask, requireInstalled() {} } };
+  const agentWith = (own) => ({
+    ...createCopilot(own),
+    ask,
+    requireInstalled() {},
+    forCopy: (_, moved) => agentWith(moved),
+  });
+  return { prompts, agent: agentWith(env) };
 }
 
 const isWhole = (prompt) => prompt.includes("Others carried out a plan");
