@@ -7,6 +7,7 @@ import type { NewEvent } from "../goal/events";
 import type { CheckRun, Files, SnapshotId } from "../goal/evidence";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import { measureView } from "../goal/measure";
+import { commandsOf } from "../goal/settings";
 import type { ProjectFiles } from "../proof/project-files";
 import {
   addDetectedChecks,
@@ -57,6 +58,23 @@ export class Evidence {
 
   /** Makes sure of the baseline and of fresh check results before any credit is spent. A set-up fault stops the goal. */
   async prepare(): Promise<void> {
+    await this.#prepareResults();
+    this.#prepareCopy();
+  }
+
+  /** The packages are copied for the experiments while the agent works. A lack of room is said now, not at the claim. */
+  #prepareCopy(): void {
+    const { record } = this.#writer;
+    const { signal } = record;
+    const { settings } = this.#goal;
+    const snapshot = currentSnapshot(this.#goal);
+    if (signal.aborted || snapshot === null || commandsOf(settings).length === 0) return;
+    this.#project.prepareCopy({ snapshot, settings, signal }).catch((error: unknown) => {
+      if (!signal.aborted && error instanceof GoalError) record.warn(`No experiment can run. ${error.message}`);
+    });
+  }
+
+  async #prepareResults(): Promise<void> {
     const { signal } = this.#writer.record;
     if (this.#goal.evidence.baseline === null) {
       const fault = await this.takeBaseline();

@@ -157,8 +157,8 @@ export class ProjectFiles {
   }
 
   /** Copies the packages ahead of the first experiment. */
-  async prepareCopy({ snapshot, settings, signal }: CopyRequest): Promise<void> {
-    await copierFor(this.store.project, settings, { signal }).prepare(await this.#filesOf(snapshot));
+  prepareCopy({ snapshot, settings, signal }: CopyRequest): Promise<void> {
+    return copierFor(this.store.project, settings, { signal }).prepare(() => this.#filesOf(snapshot));
   }
 
   async #filesOf(snapshot: SnapshotId): Promise<SnapshotFiles> {

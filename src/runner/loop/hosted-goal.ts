@@ -2,6 +2,7 @@ import type { Engine } from "../../engine/engine";
 import type { FinishedCall } from "../../engine/tool-calls";
 import type { Activity, ToolCall } from "../../goal/activity";
 import { type Countdown, FIRST_PROMPT } from "../../policy/next-step";
+import { withSpareCopies } from "../../workspace/copies/pool";
 import type { Conversation } from "../session/conversation";
 import { GoalSession, type Origin } from "../session/goal-session";
 import { LiveTurns } from "./live-turns";
@@ -20,6 +21,7 @@ export class HostedGoal {
   #looping: Promise<void> | null = null;
   #filesReadAt = 0;
   #windingDown: Promise<void> = Promise.resolve();
+  #copiesRemoved: Promise<unknown> = Promise.resolve();
   readonly #closed = new AbortController();
 
   constructor(engine: Engine, talk: Conversation) {
@@ -54,6 +56,8 @@ export class HostedGoal {
         this.#looping = null;
         this.start(null);
       });
+    const ended = this.#looping.catch(() => {});
+    this.#copiesRemoved = Promise.all([this.#copiesRemoved, withSpareCopies(() => ended)]);
   }
 
   /** Resolves when the loop has ended, and so has the turn that it left running. */
@@ -67,6 +71,7 @@ export class HostedGoal {
     this.engine.record.abortWork();
     await this.settled();
     await this.engine.evidence.idle();
+    await this.#copiesRemoved;
   }
 
   hear(activity: Activity, call: ToolCall | undefined, from: Origin): void {

@@ -14,7 +14,7 @@ import { keyOf, nameOf, type Place, slashed } from "./layout";
 import { FOLDER, Listing } from "./listing";
 import { isInside } from "./move";
 import { guardRepository } from "./own-repository";
-import { borrow, giveBack, removeAbandonedCopies, spareCopiesFolder, takeTo } from "./pool";
+import { borrow, giveBack, prepareSpare, removeAbandonedCopies, spareCopiesFolder, takeTo, whenPrepared } from "./pool";
 import { holdsPackages, INSTALLER_FILE, type Spot } from "./scan";
 import type { Source, Tracked } from "./source";
 import { Survey } from "./survey";
@@ -50,9 +50,6 @@ interface Plan {
 /** A smaller copy is made in less time than it takes to look at it. */
 const PREPARED_FROM_FILES = 500;
 
-/** The preparations under way, by the project's root. */
-const preparing = new Map<string, Promise<unknown>>();
-
 /**
  * Makes the copies of one project. It looks at the person's packages and ignored files once, at its first use, so
  * there is one for each claim or item.
@@ -61,6 +58,7 @@ export class Copier {
   readonly #root: string;
   readonly #surveys = new Map<unknown, Surveyed>();
   readonly #onePlan = new Mutex();
+  #leftOut: readonly string[] = [];
 
   constructor(
     private readonly project: { root: string; env: NodeJS.ProcessEnv },
@@ -71,13 +69,13 @@ export class Copier {
 
   /** Lends a copy for the length of `work`. Several can be out at once, and none sees what was done in it before. */
   async lend<Result>(files: CopyFiles, work: (copy: Copy) => Promise<Result>): Promise<Result> {
-    await preparing.get(this.#root);
+    await whenPrepared(this.#root);
     return this.#lend(await this.#plan(files), work);
   }
 
   /** Makes a lasting copy in `folder`, in place of whatever is there. It stays until `removeCopy`. */
   async place(folder: string, files: CopyFiles): Promise<Copy> {
-    await preparing.get(this.#root);
+    await whenPrepared(this.#root);
     const plan = await this.#plan(files);
     const real = realPath(folder);
     const copy = await this.#fill(real, await takeTo(real, plan.home, plan.project), plan, true);
@@ -85,20 +83,18 @@ export class Copier {
     return copy;
   }
 
-  /** Fills a spare copy ahead of its use. This helps only while spare copies are kept. */
-  prepare(files: CopyFiles): Promise<void> {
-    const before = preparing.get(this.#root);
-    const prepared = (async (): Promise<void> => {
-      await before;
-      const plan = await this.#plan(files);
+  /** Fills a spare copy ahead of its use, if spare copies are being kept. */
+  prepare(files: () => Promise<CopyFiles>): Promise<void> {
+    return prepareSpare(this.#root, async () => {
+      const plan = await this.#plan(await files());
       if (plan.listing.entries.size < PREPARED_FROM_FILES) await removeAbandonedCopies(plan.home);
       else await this.#lend(plan, async () => {});
-    })();
-    const settled: Promise<unknown> = prepared
-      .catch(() => {})
-      .then(() => preparing.get(this.#root) === settled && preparing.delete(this.#root));
-    preparing.set(this.#root, settled);
-    return prepared;
+    });
+  }
+
+  /** What the copies so far have lacked, because it was too large or could not be read. */
+  get leftOut(): readonly string[] {
+    return this.#leftOut;
   }
 
   async #lend<Result>(plan: Plan, work: (copy: Copy) => Promise<Result>): Promise<Result> {
@@ -145,6 +141,7 @@ export class Copier {
         variables: surveyed.variables,
         home: this.project.env.HOME,
       };
+      this.#leftOut = contents.leftOut;
       const { dev, ino } = statSync(place.top);
       const home = spareCopiesFolder(this.project.env, place.top);
       return { place, contents, listing, tracked, survey, home, project: `${dev} ${ino} ${nameOf(place.top)}` };

@@ -31,6 +31,8 @@ const spare: Slot[] = [];
 const locked = new Set<Slot>();
 /** Lasting copies that this process filled, by their folder. */
 const placed = new Map<string, Filled>();
+/** The preparations under way, by the root of their project. They never reject. */
+const preparing = new Map<string, Promise<void>>();
 let keepers = 0;
 
 /**
@@ -50,9 +52,25 @@ export async function withSpareCopies<Result>(work: () => Promise<Result>): Prom
     return await work();
   } finally {
     keepers -= 1;
+    if (keepers === 0) await Promise.all(preparing.values());
     if (keepers === 0) placed.clear();
     await trimSpare();
   }
+}
+
+/** Runs `fill`, after any earlier preparation for that root. Where no spare copy would be kept, it does nothing. */
+export function prepareSpare(root: string, fill: () => Promise<void>): Promise<void> {
+  if (keepers === 0) return Promise.resolve();
+  const filled = whenPrepared(root).then(fill);
+  const forget = (): void => void (preparing.get(root) === settled && preparing.delete(root));
+  const settled = filled.then(forget, forget);
+  preparing.set(root, settled);
+  return filled;
+}
+
+/** To wait for a copy that is half made is quicker than to make another. */
+export async function whenPrepared(root: string): Promise<void> {
+  await preparing.get(root);
 }
 
 export async function borrow(home: string, project: string): Promise<Slot> {
