@@ -4,6 +4,7 @@ import type { Goal } from "../goal/goal";
 import { actorOf } from "../integrations/requests/actor";
 import { type Caller, lookUp } from "../integrations/requests/goal-lookup";
 import { note } from "./output";
+import { chosenByVariables } from "./predecessor";
 
 export interface WhichFlags {
   id?: string;
@@ -13,13 +14,14 @@ export interface WhichFlags {
   stateRoot?: string;
 }
 
-/** Works out who runs this command and which goal they mean, from the flags and copilot-goal-system's variables. */
+/** Works out who runs this command and which goal they mean. */
 export function callerOf({ id, sessionId, cwd, home, stateRoot }: WhichFlags, env: NodeJS.ProcessEnv): Caller {
+  const chosen = chosenByVariables(env);
   return {
     actor: actorOf(env),
     id,
-    sessionId: sessionId || env.GOAL_SYSTEM_SESSION_ID || undefined,
-    cwd: resolve(cwd || env.GOAL_SYSTEM_CWD || "."),
+    sessionId: sessionId || chosen.sessionId,
+    cwd: resolve(cwd || chosen.cwd || "."),
     env,
     predecessor: { home, stateRoot },
     onNotice: note,

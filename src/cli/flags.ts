@@ -1,3 +1,4 @@
+import { STATE_FLAGS } from "./predecessor";
 import type { Flag } from "./verb";
 
 export const CWD: Flag = { names: ["--cwd"], value: "DIR", description: "Act as if started in this folder" };
@@ -15,7 +16,7 @@ export const WHICH: readonly Flag[] = [
   CWD,
 ];
 
-/** copilot-goal-system accepted these flags on every verb. */
+/** The flags of `status` and of every reporting verb. */
 export const INHERITED: readonly Flag[] = [
   ...WHICH,
   { names: ["--stdin"], description: "Read the arguments as one JSON object from stdin" },
@@ -24,9 +25,7 @@ export const INHERITED: readonly Flag[] = [
     value: "JSON",
     description: "The same object, inline; it overrides stdin, and flags override it",
   },
-  { names: ["--home"], value: "DIR", description: "Import copilot-goal-system's goals from DIR/.copilot" },
-  { names: ["--state-root"], value: "DIR", description: "Import its goals from this state folder" },
-  { names: ["--workspace-state-root"], value: "DIR", description: "Accepted, and not needed" },
+  ...STATE_FLAGS,
 ];
 
 /** The key of each flag is the name of a field in the agent's report. */

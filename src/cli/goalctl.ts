@@ -6,11 +6,9 @@ import { pinHome } from "../store/custom-home";
 import { Interrupted } from "./interruptible";
 import { EXIT_CODES, print, printFailure } from "./output";
 import { parse } from "./parse";
+import { READY } from "./predecessor";
 import type { Invocation, Verb } from "./verb";
 import { VERBS } from "./verb-table";
-
-/** Scripts written for copilot-goal-system look for exactly this text. */
-const READY = "copilot-goal-system goalctl ready";
 
 export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = process.env): Promise<number> {
   const json = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");

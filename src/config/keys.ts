@@ -47,11 +47,6 @@ export const keysSchema = z.strictObject({
   ...(Object.fromEntries(ALL_ACTIONS.map((name) => [name, keyList])) as Record<AnyAction, typeof keyList>),
 });
 
-/** The first release had these actions. Giving one's default key to another action has always been an error. */
-const FIRST_ACTIONS =
-  `goal pause close audit runChecks queue history interview budget togglePanes commandLine help wider
-  narrower scrollUp scrollDown back select up down pageUp pageDown top bottom nextTab previousTab approve reject diff
-  logs add strike moveUp moveDown`.split(/\s+/);
 const MODIFIERS = ["ctrl", "alt", "shift"];
 const NAMED_KEY =
   /^(enter|escape|tab|backspace|delete|insert|space|up|down|left|right|home|end|pageup|pagedown|f([1-9]|1[0-2]))$/;
@@ -95,7 +90,7 @@ export function actionFor<Name extends string>(group: Record<Name, string[]>, ke
   return (Object.keys(group) as Name[]).find((name) => group[name].includes(keyName));
 }
 
-/** A later action gives up a default key that the person has chosen for another, so an older config stays valid. */
+/** An action gives up a default key that the person has chosen for another. */
 function freeDefaults<Name extends AnyAction>(
   all: Record<Name, string[]>,
   overrides: KeyOverrides,
@@ -103,9 +98,7 @@ function freeDefaults<Name extends AnyAction>(
   const names = Object.keys(all) as Name[];
   const chosen = names.flatMap((name) => parseKeys(name, overrides[name] ?? []));
   const defaults = { ...all };
-  for (const name of names) {
-    if (!FIRST_ACTIONS.includes(name)) defaults[name] = all[name].filter((key) => !chosen.includes(key));
-  }
+  for (const name of names) defaults[name] = all[name].filter((key) => !chosen.includes(key));
   return defaults;
 }
 

@@ -76,7 +76,7 @@ export const filesSchema = z.object({
   snapshot: z.string(),
   /** How many files differ from the baseline. */
   changed: z.number(),
-  /** The first of them, for showing. Older journals have none. */
+  /** The first of them, for showing, where they are known. */
   first: z.optional(z.array(fileChangeSchema)),
   /** Those of them that lie outside `--paths`. */
   outside: z.array(z.string()),

@@ -9,7 +9,7 @@ import { isWords } from "./steering";
 import { describeTest } from "./test-result";
 import { formatCredits, listSome, oneLine, plainText } from "./text";
 import type { CheckView, GoalView } from "./view";
-import { waitingWords } from "./view-words";
+import { countedDown } from "./view-words";
 
 export const NO_GOAL = "No goal is open.";
 export const NO_CHECK =
@@ -39,7 +39,7 @@ export function statusText(goal: GoalView, reader: Actor, now: number): string {
     ["Status", goal.basis === null ? goal.status : `${goal.status} (${goal.basis})`],
     ["Objective", reader === "agent" ? plainText(goal.objective) : oneLine(goal.objective, 600)],
     ["Reason", goal.outcome === null ? "" : oneLine(goal.reason)],
-    ["Waiting", oneLine(waitingWords(goal, now) ?? "")],
+    [goal.waiting?.needsPerson ? "Needs you" : "Waiting", oneLine(countedDown(goal.waiting, now))],
     ["Used", usageText(goal)],
     ...workRows(goal, reader),
     ["Requirements", list(goal.criteria.map(({ id, text }) => `${id} ${text}`))],

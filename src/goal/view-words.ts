@@ -35,7 +35,7 @@ export function waitLabel(waiting: { text: string; needsPerson: boolean }, text:
   return waiting.needsPerson ? `Needs you: ${text}` : text;
 }
 
-function countedDown(waiting: GoalView["waiting"], now: number): string {
+export function countedDown(waiting: GoalView["waiting"], now: number): string {
   if (waiting?.until == null) return waiting?.text ?? "";
   return `${waiting.text} (${formatDuration(Math.max(0, Math.ceil((waiting.until - now) / 1000)) * 1000)})`;
 }

@@ -26,7 +26,7 @@ test("a form's default gives way to the person's prefix, way out and other form 
 });
 
 test.each([
-  [{ pause: "g" }, 'keys.goal and keys.pause are both "g"'],
+  [{ goal: "g", pause: "g" }, 'keys.goal and keys.pause are both "g"'],
   [{ pause: "hyper+p" }, 'keys.pause is "hyper+p"; expected a key'],
   [{ prefix: "x" }, "which Copilot needs for typing"],
   [{ paws: "p" }, "keys.paws is no action"],
@@ -41,7 +41,8 @@ test.each([
   expect(() => resolveBindings(overrides)).toThrow(message);
 });
 
-test("a config from the first release keeps keys that later actions have by default", () => {
+test("a default key gives way to one that the person chose", () => {
+  expect(resolveBindings({ pause: "g" }).actions).toMatchObject({ pause: ["g"], goal: [] });
   const { views } = resolveBindings({ approve: "Y", reject: "r" });
   expect(views).toMatchObject({ approve: ["Y"], approveWithNote: [], reject: ["r"], restore: [] });
 });

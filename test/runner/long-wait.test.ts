@@ -10,7 +10,10 @@ async function after({ clock, engine }, ms) {
   const until = clock.now() + ms;
   await clock.run(() => clock.now() >= until);
   const view = engine.record.view();
-  if (view.waiting !== null) expect(statusText(view, "person", Date.now())).toContain(`Waiting: ${view.waiting.text}`);
+  if (view.waiting !== null)
+    expect(statusText(view, "person", Date.now())).toContain(
+      `${view.waiting.needsPerson ? "Needs you" : "Waiting"}: ${view.waiting.text}`,
+    );
   return view.waiting;
 }
 

@@ -8,7 +8,7 @@ import { whatNext } from "../../policy/what-next";
 import { callerOf } from "../caller";
 import { interruptible } from "../interruptible";
 import { EXIT_CODES, note, print, printReply } from "../output";
-import { differenceNote } from "../predecessor-differences";
+import { differenceNote } from "../predecessor";
 import { type InputFlags, readInput } from "../report-input";
 import type { Invocation } from "../verb";
 

@@ -5,9 +5,9 @@ import { hookEntries, hookSources } from "../install/hook-entries";
 import { JsonText } from "../install/json-text";
 import { faultIn, isOurEntry, MCP_ENTRY } from "../install/mcp-entry";
 import { isCurrent, isForeign, isNeeded, type Part, repoParts, userParts } from "../install/parts";
-import { findPredecessor } from "../install/predecessor";
 import { type InstallRecord, readRecord, type Target } from "../install/record";
 import { launcherPath, runtimeName } from "../install/runtime";
+import { findPredecessor } from "../predecessor/switch-off";
 import { attempt, type Check, failedCheck, infoCheck, passedCheck } from "./check";
 import { versionOf } from "./machine";
 

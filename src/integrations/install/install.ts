@@ -8,10 +8,10 @@ import { projectDirs } from "../../config/places";
 import { GoalError, UsageError } from "../../goal/errors";
 import { listSome, oneLine } from "../../goal/text";
 import { GOAL_JOURNAL } from "../../store/journal";
+import { findPredecessor, planPredecessorRemoval } from "../predecessor/switch-off";
 import { type Change, Plan, removeIfEmpty } from "./changes";
 import { planMcpEntry, planMcpRemoval } from "./mcp-entry";
 import { isCurrent, isForeign, isNeeded, type Part, repoParts, userParts } from "./parts";
-import { findPredecessor, planPredecessorRemoval } from "./predecessor";
 import { hashOf, type InstallRecord, readRecord, recordPath, TARGETS, type Target } from "./record";
 import { planRuntime, runningBundle } from "./runtime";
 

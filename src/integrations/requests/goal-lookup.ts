@@ -7,11 +7,11 @@ import { fold } from "../../goal/fold";
 import type { Goal } from "../../goal/goal";
 import type { Actor } from "../../goal/records";
 import { goalDir, stateHome } from "../../store/home";
-import { importPredecessorGoals } from "../../store/import-predecessor";
 import { Journal } from "../../store/journal";
 import { findGoalId, type UnreadableGoal } from "../../store/lookup";
 import { movedFolderHint } from "../../store/moved-goals";
 import { ownerOf } from "../../store/owner";
+import { importPredecessorGoals } from "../predecessor/import-goals";
 
 /** Who asks, and from where. */
 export interface Caller {

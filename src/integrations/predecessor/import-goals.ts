@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { GoalError, messageOf } from "../goal/errors";
-import { oneLine } from "../goal/text";
-import { fileStamp, makePrivateDir, namesIn, PRIVATE_FILE, readCache, writeCache } from "./files";
-import { Journal } from "./journal";
-import { distanceFrom } from "./paths";
-import { type PredecessorRecord, parseRecord, recordToEvents } from "./predecessor-record";
+import { GoalError, messageOf } from "../../goal/errors";
+import { oneLine } from "../../goal/text";
+import { fileStamp, makePrivateDir, namesIn, PRIVATE_FILE, readCache, writeCache } from "../../store/files";
+import { Journal } from "../../store/journal";
+import { distanceFrom } from "../../store/paths";
+import { type PredecessorRecord, parseRecord, recordToEvents } from "./record";
 
 export interface ImportResult {
   imported: string[];

@@ -1,5 +1,22 @@
+// What scripts written for copilot-goal-system type and expect. Its stored goals and hooks: integrations/predecessor/.
 import type { Reply } from "../engine/requests";
 import type { Refusal } from "../goal/errors";
+import type { Flag } from "./verb";
+
+/** Its scripts look for exactly this answer to `--self-test`. */
+export const READY = "copilot-goal-system goalctl ready";
+
+/** It accepted these flags on every verb. */
+export const STATE_FLAGS: readonly Flag[] = [
+  { names: ["--home"], value: "DIR", description: "Import copilot-goal-system's goals from DIR/.copilot" },
+  { names: ["--state-root"], value: "DIR", description: "Import its goals from this state folder" },
+  { names: ["--workspace-state-root"], value: "DIR", description: "Accepted, and not needed" },
+];
+
+/** The goal that its variables name, for a command whose flags name none. */
+export function chosenByVariables(env: NodeJS.ProcessEnv): { sessionId?: string; cwd?: string } {
+  return { sessionId: env.GOAL_SYSTEM_SESSION_ID || undefined, cwd: env.GOAL_SYSTEM_CWD || undefined };
+}
 
 /** The refusals that copilot-goal-system would not have made, with the rule behind each. */
 const RULES: Partial<Record<Refusal, string>> = {

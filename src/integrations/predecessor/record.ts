@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import type { EventOf, GoalEvent } from "../goal/events";
-import { NOTE_LISTS, type QueueItem, RESOLUTION_STATUSES, type Resolution } from "../goal/records";
-import { redact } from "../goal/redact";
-import { DEFAULT_SETTINGS } from "../goal/settings";
-import { normalise } from "../goal/wording";
-import { isGoalId } from "./home";
-import { realPath } from "./paths";
+import type { EventOf, GoalEvent } from "../../goal/events";
+import { NOTE_LISTS, type QueueItem, RESOLUTION_STATUSES, type Resolution } from "../../goal/records";
+import { redact } from "../../goal/redact";
+import { DEFAULT_SETTINGS } from "../../goal/settings";
+import { normalise } from "../../goal/wording";
+import { isGoalId } from "../../store/home";
+import { realPath } from "../../store/paths";
 
 const time = z.string().check(z.refine((text) => !Number.isNaN(Date.parse(text))));
 const recordSchema = z.looseObject({

@@ -1,10 +1,10 @@
 // This switches copilot-goal-system off. Its program and its stored goals stay, for the scripts that call them.
 import { join } from "node:path";
 import { repoFiles, userFiles } from "../../agent/copilot/config-files";
-import { Plan } from "./changes";
-import { hookEntries, hookSources } from "./hook-entries";
-import { JsonText } from "./json-text";
-import { OUR_MARK } from "./parts";
+import { Plan } from "../install/changes";
+import { hookEntries, hookSources } from "../install/hook-entries";
+import { JsonText } from "../install/json-text";
+import { OUR_MARK } from "../install/parts";
 
 const ITS_HOOK = /goal-context\.sh|goal-system[/\\].*hook-runner|extensions[/\\]goal-system[/\\]/;
 /** A command line that also does something else was written by the person, so it is left alone. */

@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { importPredecessorGoals } from "../../src/store/import-predecessor";
+import { importPredecessorGoals } from "../../src/integrations/predecessor/import-goals";
 import { Journal } from "../../src/store/journal";
 import { readGoal } from "../../src/store/lookup";
 import { pruneGoals } from "../../src/store/prune";
-import { tempDir, useActors } from "./stage";
+import { tempDir, useActors } from "../store/stage";
 
 const start = useActors();
 const PLACES = ["goal-system/by-session/s1.json", "goal-system/by-cwd-session/0a1b--s1.json", "s1/goal-state.json"];
