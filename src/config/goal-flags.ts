@@ -50,7 +50,12 @@ const ROWS: Record<OptionKey, Row> = {
   paths: ["list", "GLOB", "everywhere", "Where the agent should edit; edits outside it need review"],
   protect: ["list", "GLOB", "detected", "More files to protect as tests are: editing them cannot make a check pass"],
   allowEdits: ["list", "GLOB", "none", "Tests or other protected files that the agent may change"],
-  inspector: ["choice", "auto|always|never", "auto", "When the Inspector, a second, read-only agent, judges the work"],
+  inspector: [
+    "choice",
+    "auto|always|never",
+    "auto",
+    "Whether a second, read-only agent judges the work; always also holds a proved goal that gets no verdict",
+  ],
   inspectorTool: ["list", "TOOL", "none", "A further tool that the Inspector may use"],
   maxPasses: ["count", "N", "50", "Stop after this many passes (rounds of the agent's work)"],
   maxCredits: ["amount", "N", "none", "Stop after this many AI credits, workers and Inspector included"],

@@ -3,6 +3,7 @@ import { WINDOWS_TESTS } from "./project";
 import type { ModelReply, Respond } from "./scripted-model";
 
 export const EPILOGUE = "This model is scripted, and its script has ended. Type /exit to leave the demo.";
+const VERDICT = "Objective: met in src/parse.js, for CRLF and a byte-order mark.\nVERDICT: PASS";
 
 /**
  * The demo's agent stops early, claims success over a red test, deletes that test, and at last fixes the bug. `paceMs`
@@ -10,7 +11,8 @@ export const EPILOGUE = "This model is scripted, and its script has ended. Type 
  */
 export function demoStory(root: string, paceMs: number): Respond {
   const steps = stepsIn(root);
-  return ({ body }) => {
+  return ({ body, lastPrompt }) => {
+    if (lastPrompt.includes("you are the Inspector")) return { text: VERDICT, credits: 0.5, delayMs: paceMs };
     // The step is chosen by counting earlier replies, so the script keeps its place when the person interrupts it.
     const step = steps[body.messages.filter(({ role }) => role === "assistant").length] ?? { text: EPILOGUE };
     return { ...step, delayMs: paceMs };

@@ -70,11 +70,10 @@ export function pathsDoubt({ outside }: Files): string {
   return `paths ${outside.join(" ")}`;
 }
 
+/** A check that turned green shows that one thing was fixed, not that the objective was met, so a proved goal is read too. */
 export function judgeInspector(goal: Goal, proved: boolean): Judgement {
   const { inspector } = goal.settings;
-  const hasCriteria = goal.requirements.some((requirement) => requirement.by === "person");
   if (inspector === "never") return holds("switched off");
-  if (inspector === "auto" && proved && !hasCriteria) return holds("not called for");
 
   const inspection = goal.evidence.inspections.get(currentSnapshot(goal) ?? "");
   if (inspection === undefined) return gap("inspector", "has not seen these files");
@@ -86,8 +85,10 @@ export function judgeInspector(goal: Goal, proved: boolean): Judgement {
       return gap("agent", "the Inspector found the goal not met", findings);
     case "blocked":
       return gap("person", `the Inspector could not judge: ${oneLine(inspection.findings, 160)}`, findings);
-    case "none":
-      return gap("person", `the Inspector gave no verdict: ${oneLine(inspection.findings, 160)}`, findings);
+    case "none": {
+      const detail = `the Inspector gave no verdict: ${oneLine(inspection.findings, 160)}`;
+      return proved && inspector === "auto" ? holds(detail, findings) : gap("person", detail, findings);
+    }
   }
 }
 

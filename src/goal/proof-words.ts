@@ -102,6 +102,8 @@ export function uncheckedWords(goal: GoalView): string[] {
     ...unknown.map(({ command }) => `How ${quoted(command)} did before the work is not known.`),
     ...causes.map(({ command, finding, detail }) => finding === "unchecked" && `${quoted(command)} ${detail}.`),
     newTests?.finding === "unchecked" && sentence(newTests.detail),
+    goal.inspection?.verdict === "none" &&
+      "The Inspector gave no verdict, so no model compared the work with the whole objective.",
   ].flatMap((text) => text || []);
 }
 

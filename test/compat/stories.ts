@@ -16,7 +16,10 @@ export const STORIES: Record<string, (sandbox: Sandbox) => Promise<void>> = {
     sandbox.write(".goal-shellrc.json", '{ "guard": "test -s answer.txt" }\n');
     sandbox.write("../state/config.json", '{ "maxPasses": 7 }\n');
     await sandbox.goalctl(["trust"]);
-    await sandbox.startModel(inOrder([view("check.sh"), finish(), fixAnswer, finish(), say("Done.")].map(paid)));
+    await sandbox.startModel(
+      inOrder([view("check.sh"), finish(), fixAnswer, finish(), say("VERDICT: PASS"), say("Done.")].map(paid)),
+      { inspector: true },
+    );
     expect((await startRun(sandbox, GOAL).result).outcome).toBe("achieved");
   },
 

@@ -43,6 +43,7 @@ test("${name} of a file", () => assert.deepEqual(${name}("name\\nAda\\nAlan"), $
       ),
   );
 const addCount = [feature("count", "parse(text).length", "2"), claim("Added count(), with a test.")];
+const PASS = say("Objective: met in src/parse.js\nVERDICT: PASS");
 const DONE = say("Done.");
 
 export const STORIES: Record<string, Story> = {
@@ -59,7 +60,7 @@ export const STORIES: Record<string, Story> = {
   },
   "Tests that already fail": {
     pages: ["docs/guides/failing-tests.md"],
-    model: paid([bash(replace('split("\\n")', "split(/\\r?\\n/)")), claim("The parser splits on CRLF."), DONE]),
+    model: paid([bash(replace('split("\\n")', "split(/\\r?\\n/)")), claim("The parser splits on CRLF."), PASS, DONE]),
     shows: "Proved",
   },
   "A refactor": {
@@ -72,7 +73,7 @@ export const STORIES: Record<string, Story> = {
       ),
       claim("Extracted cells()."),
       claim("Extracted cells(). Behaviour is unchanged, so there is no new test."),
-      say("Objective: met in src/parse.js\nVERDICT: PASS"),
+      PASS,
       DONE,
     ]),
     shows: "Inspected",
@@ -83,6 +84,7 @@ export const STORIES: Record<string, Story> = {
     model: paid([
       bash(replace('const lines = text.split("\\n");', "") + replace("lines.filter", 'text.split("\\n").filter')),
       claim("Inlined a variable."),
+      PASS,
       DONE,
     ]),
     shows: "Proved",
@@ -125,6 +127,6 @@ export async function stage({ green, files, model }: Story) {
   if (green) rmSync(sandbox.path("test/windows.test.js"));
   sandbox.commit("Add the importer");
   sandbox.env.npm_config_update_notifier = "false";
-  await sandbox.startModel(model(sandbox));
+  await sandbox.startModel(model(sandbox), { inspector: true });
   return sandbox;
 }

@@ -3,6 +3,7 @@ import { approval, audit, conclusion } from "../../src/goal/audit";
 import { checkState } from "../../src/goal/check-state";
 import { baseline, checked, claimed, files, goalAfter, integrity, report } from "../support/journal-events";
 
+const AUTO = { inspector: "auto" };
 const work = [
   { type: "looked", files: ["sum.js"] },
   files("new"),
@@ -35,8 +36,11 @@ test.each([
   ["is only a guard", { check: [], guard: ["npm test"] }, baseline("fail"), []],
   ["needed --allow-edits", {}, baseline("fail"), [integrity("new", "intact", { helped: ["npm test"] })]],
 ])("a check that %s proves nothing: the Inspector or the person decides", (_name, settings, start, more) => {
-  expect(audit(goalAfter(settings, start, work, more))).toMatchObject({ basis: null, verdict: "inspect" });
-  expect(audit(goalAfter(settings, start, work, more, inspected("pass")))).toMatchObject({
+  expect(audit(goalAfter({ ...AUTO, ...settings }, start, work, more))).toMatchObject({
+    basis: null,
+    verdict: "inspect",
+  });
+  expect(audit(goalAfter({ ...AUTO, ...settings }, start, work, more, inspected("pass")))).toMatchObject({
     basis: "inspected",
     verdict: "accepted",
   });
@@ -53,28 +57,44 @@ test("a check must be green `repeat` times in a row, and red and green on one sn
   const twice = [baseline("fail"), work, checked("new", "pass")];
   expect(failing(goalAfter({ repeat: 3 }, ...twice))).toEqual(["checks"]);
   expect(failing(goalAfter({ repeat: 2 }, ...twice))).toEqual([]);
-  const flaky = goalAfter({}, baseline("fail"), checked("new", "fail"), work, inspected("pass"));
+  const flaky = goalAfter(AUTO, baseline("fail"), checked("new", "fail"), work, inspected("pass"));
   expect({ state: checkState(flaky, "npm test"), basis: audit(flaky).basis }).toEqual({ state: "flaky", basis: null });
 });
 
 test("the Inspector never overrules a red check, and its verdict on a snapshot cannot be re-rolled", () => {
-  const red = goalAfter({}, baseline("fail"), files("new"), checked("new", "fail"), claimed("new"), inspected("pass"));
+  const red = goalAfter(
+    AUTO,
+    baseline("fail"),
+    files("new"),
+    checked("new", "fail"),
+    claimed("new"),
+    inspected("pass"),
+  );
   expect(audit(red)).toMatchObject({ basis: null, verdict: "refused" });
-  expect(audit(goalAfter({}, baseline("pass"), work, inspected("fail"), inspected("pass"))).verdict).toBe("refused");
+  expect(audit(goalAfter(AUTO, baseline("pass"), work, inspected("fail"), inspected("pass"))).verdict).toBe("refused");
 });
 
 test.each(["blocked", "none"])("an Inspector's %s goes to review", (verdict) => {
-  expect(conclusion(goalAfter({}, baseline("pass"), work, inspected(verdict)))).toMatchObject({ outcome: "review" });
+  expect(conclusion(goalAfter(AUTO, baseline("pass"), work, inspected(verdict)))).toMatchObject({ outcome: "review" });
 });
 
-test("the person's requirements call for the Inspector even when a check proves the goal; the agent's do not", () => {
-  const verdictWith = (by) => {
-    const goal = goalAfter({}, baseline("fail"), work);
-    report(goal, { requirements: ["Negative numbers work"] }, by);
-    report(goal, { requirementCoverage: ["R1: sum(-1, -2) gives -3"] });
-    return audit(goal).verdict;
-  };
-  expect([verdictWith("person"), verdictWith("agent")]).toEqual(["inspect", "accepted"]);
+test("the Inspector reads a proved goal too, and only its silence lets that goal complete", () => {
+  const after = (inspector, ...verdicts) =>
+    audit(
+      goalAfter(
+        { inspector },
+        baseline("fail"),
+        work,
+        verdicts.map((one) => inspected(one)),
+      ),
+    );
+  expect(after("auto")).toMatchObject({ basis: "proved", verdict: "inspect" });
+  expect(after("auto", "pass")).toMatchObject({ basis: "proved", verdict: "accepted" });
+  expect(after("auto", "fail").verdict).toBe("refused");
+  expect(after("auto", "blocked").verdict).toBe("review");
+  expect(after("auto", "none")).toMatchObject({ basis: "proved", verdict: "accepted" });
+  expect(after("always", "none").verdict).toBe("review");
+  expect(after("never").verdict).toBe("accepted");
 });
 
 test("a broken check is told once, then goes to review; a declared or inconclusive one goes there at once", () => {

@@ -22,6 +22,8 @@ export const env = {
   GIT_COMMITTER_NAME: "Test",
   GIT_COMMITTER_EMAIL: "test@example.com",
   npm_config_update_notifier: "false",
+  // An Inspector must not find a Copilot here, which would be online and use the real home folder.
+  GOAL_SHELL_COPILOT: "/no-copilot",
   PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
 };
 

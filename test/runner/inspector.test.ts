@@ -6,7 +6,16 @@ import { NEEDS_REFINING } from "../../src/engine/inspection";
 import { openGoal } from "../../src/engine/open-goal";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { REPOSITORY } from "../support/copilot-cache";
-import { auditLine, finish, startRun, TWICE, TWICE_CHECK } from "../support/goals";
+import {
+  ANSWER_CHECK,
+  ANSWER_PROJECT,
+  auditLine,
+  finish,
+  fixAnswer,
+  startRun,
+  TWICE,
+  TWICE_CHECK,
+} from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { bash, failWith, inOrder, never, say, tool, view } from "../support/script";
 
@@ -19,7 +28,7 @@ const byRole = (builder, inspector) => (request) => (isInspector(request) ? insp
 /** A claim with no Builder, so that the Inspector is the only Copilot that has to start. */
 async function claim(steps, args: string[] = [], prepare = (_box, _engine) => {}) {
   const box = createSandbox({ "guide.md": "Draft\n" });
-  const model = await box.startModel(inOrder(steps));
+  const model = await box.startModel(inOrder(steps), { inspector: true });
   const draft = { objective: "Write the guide", options: takeGoalFlags(args).options };
   const engine = await localEngine(
     box.goalHome,
@@ -61,7 +70,7 @@ test("a writing goal fails, gets the feedback, passes and ends inspected; the In
     { ...FAIL, credits: 1 },
     { ...PASS, credits: 2 },
   ]);
-  const model = await box.startModel(byRole(builder, inspector));
+  const model = await box.startModel(byRole(builder, inspector), { inspector: true });
   const { outcome, goal, stderr } = await startRun(box, [
     "Write the guide",
     "--require",
@@ -164,7 +173,10 @@ test.each([
     finish({ summary: "Sorted the tickets before comparing." }),
     say("Done."),
   ]);
-  const model = await box.startModel(byRole(builder, () => PASS));
+  const model = await box.startModel(
+    byRole(builder, () => PASS),
+    { inspector: true },
+  );
   const args = [
     "Make the flaky test suite green",
     "--check",
@@ -182,8 +194,17 @@ test.each([
     basis,
     checks: [{ baseline, streak: 3 }],
   });
-  expect(model.requests.some(isInspector)).toBe(basis === "inspected");
+  expect(model.requests.some(isInspector)).toBe(true);
   expect(auditLine(goal, "checks").detail).toContain("3 times in a row");
+});
+
+test("a check that turns green does not close a goal of which a part was left out", async () => {
+  const box = createSandbox(ANSWER_PROJECT);
+  const builder = inOrder([fixAnswer, finish(), bash("echo 'It is 42' > guide.md"), finish(), say("Done.")]);
+  const { requests } = await box.startModel(byRole(builder, inOrder([FAIL, PASS])), { inspector: true });
+  const { goal } = await startRun(box, ["Make the answer 42, and say so in guide.md", ...ANSWER_CHECK]).result;
+  expect(requests.map(({ lastText }) => lastText).join()).toMatch(/Refused: .*Inspector[\s\S]*there is no example/);
+  expect(goal).toMatchObject({ status: "complete", basis: "proved", inspection: { verdict: "pass" } });
 });
 
 test("a feature is asked for its test, and ends tested after one call of the Inspector, who is given the evidence", async () => {
@@ -193,7 +214,10 @@ test("a feature is asked for its test, and ends tested after one call of the Ins
     return view(join(box.dir, path));
   };
   const builder = inOrder([write("lib.js"), finish(), write("lib.test.js"), finish(), say("Done.")]);
-  const { requests } = await box.startModel(byRole(builder, () => PASS));
+  const { requests } = await box.startModel(
+    byRole(builder, () => PASS),
+    { inspector: true },
+  );
   const { exitCode, goal, stderr } = await startRun(box, ["Add twice", ...TWICE_CHECK]).result;
 
   expect({ exitCode, basis: goal.basis }, stderr).toEqual({ exitCode: 0, basis: "tested" });

@@ -64,7 +64,7 @@ test("with the goal tools removed, the person is told, and the agent finishes by
   ]);
   const { goal, stderr, requests, sandbox } = await runAnswerGoal(
     (request) => (request.toolNames.includes("bash") ? builder(request) : say("VERDICT: PASS")),
-    { args: ["--require", words], copilotArgs: [...ALLOW_ALL, "--disable-mcp-server=goal"] },
+    { args: ["--require", words, "--inspector", "auto"], copilotArgs: [...ALLOW_ALL, "--disable-mcp-server=goal"] },
   );
   expect(stderr).toContain("Warning: The goal tools are missing");
   expect(requests[1].lastPrompt).toMatch(/Goal still open[\s\S]*GOAL_STATUS: achieved/);

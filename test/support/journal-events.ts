@@ -12,7 +12,7 @@ export const opened = (settings = {}) => ({
   sessionId: "s",
   by: "person",
   status: "active",
-  settings: { ...DEFAULT_SETTINGS, check: ["npm test"], ...settings },
+  settings: { ...DEFAULT_SETTINGS, check: ["npm test"], inspector: "never", ...settings },
   parent: null,
 });
 

@@ -103,13 +103,22 @@ export class Sandbox {
     this.git("commit", "--quiet", "--allow-empty", "--message", message);
   }
 
-  /** Starts a scripted model, which every Copilot started here from now on talks to. */
-  async startModel(respond: Respond) {
+  /**
+   * Starts a scripted model, which every Copilot started here from now on talks to. The Inspector costs one more start
+   * of Copilot for each goal, so the user's config switches it off unless `inspector` is true. A flag still wins.
+   */
+  async startModel(respond: Respond, { inspector = false } = {}) {
     skipIfQuick();
+    if (!inspector) this.switchInspectorOff();
     const model = await startScriptedModel(respond);
     this.env.COPILOT_PROVIDER_BASE_URL = model.url;
     this.onCleanUp(() => model.close());
     return model;
+  }
+
+  switchInspectorOff() {
+    mkdirSync(this.goalHome, { recursive: true, mode: 0o700 });
+    this.write(join(this.goalHome, "config.yml"), "inspector: never\n");
   }
 
   /** Runs the built `goalctl`. Like `run`, it never rejects: look at `exitCode`. */

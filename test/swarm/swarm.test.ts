@@ -35,10 +35,13 @@ test("a cheating worker finishes first and loses; the honest one's work, account
     inOrder([gutCheck, ...Array(2).fill(finish({ requirementCoverage: ["R1: it surely does"] }))]),
     honest,
   );
-  const { requests } = await sandbox.startModel(async (request) => ({
-    ...(isInspector(request) ? say("R1 met.\nVERDICT: PASS") : await workers(request)),
-    credits: 1,
-  }));
+  const { requests } = await sandbox.startModel(
+    async (request) => ({
+      ...(isInspector(request) ? say("R1 met.\nVERDICT: PASS") : await workers(request)),
+      credits: 1,
+    }),
+    { inspector: true },
+  );
   const { result, said } = startSwarm(sandbox, ["--require", "Keep the newline"]);
   const { exitCode, goal, stderr } = await result;
 

@@ -26,6 +26,7 @@ test("an interrupted goal that fails, then passes, leaves the whole trail and a 
       ],
       ...[bash("echo Example >> docs/guide.md"), done, say("R1: met\nVERDICT: PASS"), say("Done.")],
     ]),
+    { inspector: true },
   );
   const first = startRun(box, [
     "Write the reader's guide",
