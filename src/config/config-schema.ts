@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { GOAL_FLAGS, type GoalFlag } from "./goal-flags";
 import { keysSchema } from "./keys";
-import { CLEARABLE, MAX_COUNTS } from "./option-values";
+import { CLEARABLE, leastCount, MAX_COUNTS } from "./option-values";
 
 const text = z.string().check(z.minLength(1));
 const onOrOff = z.optional(z.boolean());
@@ -39,7 +39,12 @@ function optionSchema({ key, kind, valueName }: GoalFlag): z.ZodMiniType {
   const seconds = z.number().check(key === "interval" ? z.nonnegative() : z.positive());
   const schema = {
     list: z.union([text, z.array(text)]),
-    count: z.int().check(z.positive(), z.maximum(MAX_COUNTS[key] ?? Number.MAX_SAFE_INTEGER)),
+    count: z
+      .int()
+      .check(
+        leastCount(key) === 0 ? z.nonnegative() : z.positive(),
+        z.maximum(MAX_COUNTS[key] ?? Number.MAX_SAFE_INTEGER),
+      ),
     amount: z.number().check(z.positive()),
     duration: z.union([z.string().check(z.regex(/^(\d+(\.\d+)?|(\d+(\.\d+)?(ms|[dhms]) ?)+)$/)), seconds]),
     choice: z.enum(valueName?.split("|") ?? []),

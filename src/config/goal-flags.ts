@@ -45,6 +45,7 @@ const ROWS: Record<OptionKey, Row> = {
   ],
   confineChecks: ["switch", null, "on under Copilot's sandbox", "Let the checks write only inside the project"],
   repeat: ["count", "N", "1", "How many times in a row each check must pass"],
+  mutants: ["count", "N", "6", "The most small bugs to plant in a copy, to see which no test notices; 0 for none"],
   checkTimeout: ["duration", "DURATION", "15m", "Time limit for one run of a check"],
   require: ["list", "TEXT", "none", "An acceptance criterion"],
   paths: ["list", "GLOB", "everywhere", "Where the agent should edit; edits outside it need review"],

@@ -19,7 +19,11 @@ export const CLEARABLE: readonly OptionKey[] = [
   "fallbackModel",
   "notifyUrl",
 ];
-export const MAX_COUNTS: Readonly<Partial<Record<OptionKey, number>>> = { workers: 32, repeat: 1000 };
+export const MAX_COUNTS: Readonly<Partial<Record<OptionKey, number>>> = { workers: 32, repeat: 1000, mutants: 1000 };
+
+export function leastCount(key: OptionKey): number {
+  return key === "mutants" ? 0 : 1;
+}
 // A longer delay overflows Node's timers, which then fire at once.
 const MAX_DURATION_MS = 24 * 86_400_000;
 
@@ -84,7 +88,9 @@ function convert({ key, kind, valueName }: GoalFlag, value: unknown): OptionValu
     case "list":
       return word === "none" ? [] : toList(value);
     case "count":
-      return Number.isSafeInteger(number) && number > 0 && number <= (MAX_COUNTS[key] ?? number) ? number : undefined;
+      return Number.isSafeInteger(number) && number >= leastCount(key) && number <= (MAX_COUNTS[key] ?? number)
+        ? number
+        : undefined;
     case "amount":
       return number > 0 && Number.isFinite(number) ? number : undefined;
     case "duration": {
@@ -122,7 +128,9 @@ function expectation({ key, kind, valueName }: GoalFlag): string {
     case "list":
       return `${{ CMD: "a command", GLOB: "a glob", TOOL: "a tool's name" }[valueName ?? ""] ?? "text"} (in config, a string or a list of strings)`;
     case "count":
-      return MAX_COUNTS[key] ? `a whole number from 1 to ${MAX_COUNTS[key]}` : "a whole number of 1 or more";
+      return MAX_COUNTS[key]
+        ? `a whole number from ${leastCount(key)} to ${MAX_COUNTS[key]}`
+        : "a whole number of 1 or more";
     case "amount":
       return `a number above 0${orNone}`;
     case "duration":

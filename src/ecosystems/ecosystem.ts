@@ -20,6 +20,8 @@ export interface Ecosystem extends Copying {
   syntax?: Syntax;
   /** The files from which a runner collects tests. */
   testCases?: readonly NamePattern[];
+  /** The test files of a folder use each other's names without importing them. */
+  testsShareFolder?: boolean;
   /** Folders that hold only tests and their data, beside those that every language uses. */
   testFolders?: readonly NamePattern[];
   /** Folders in which no runner looks, so that a name like a test's means nothing there. */

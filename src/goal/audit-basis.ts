@@ -7,7 +7,10 @@ import { currentSnapshot, type Goal } from "./goal";
 import { belowMinBasis, type Grounds, groundsOf, type Observations, wereRed, whyUnproved } from "./grounds";
 import { describeMeasure } from "./measure";
 import { provingCommands } from "./settings";
+import { listSome } from "./text";
 import type { CheckView } from "./view";
+
+export const NEVER_CALLED = "never-called";
 
 /** The experiments' findings, if they are about today's files. */
 export function currentExperiments(goal: Goal): Experiments | undefined {
@@ -35,6 +38,8 @@ export function judgeBasis(
   turn: "now" | "before-inspector" | "later",
 ): Judgement {
   const settler = turn === "now" ? "person" : "later";
+  const uncalled = turn === "later" ? undefined : tellOfUncalled(goal, grounds);
+  if (uncalled !== undefined) return uncalled;
   if (grounds !== null) {
     const shortfall = belowMinBasis(grounds, goal.settings);
     return shortfall === undefined ? holds(grounds.detail) : { ...gap(settler, shortfall), cause: "below-min-basis" };
@@ -56,8 +61,18 @@ export function startedGreen(goal: Goal): boolean {
 function lacksTest(goal: Goal, checks: readonly CheckView[]): boolean {
   const experiments = currentExperiments(goal);
   const wantedOne = experiments?.causes.some(({ finding }) => finding === "own-test") && wereRed(checks).length === 1;
-  const weak = ["no-test", "green-on-old", "unnoticed"].includes(experiments?.newTests?.finding ?? "");
-  return weak && !goal.delegated && (startedGreen(goal) || wantedOne === true);
+  const weak = ["no-test", "green-on-old", "unnoticed", "mostly-unrun"].includes(experiments?.newTests?.finding ?? "");
+  const wasTold = experiments?.newTests?.finding === "mostly-unrun" && goal.prompting.told.has(NEVER_CALLED);
+  return weak && !wasTold && !goal.delegated && (startedGreen(goal) || wantedOne === true);
+}
+
+/** Where tests speak for the change, the agent hears once of the changed functions that none of them calls. */
+function tellOfUncalled(goal: Goal, grounds: Grounds | null): Judgement | undefined {
+  const { neverCalled = [], newTests } = currentExperiments(goal) ?? {};
+  const restsOnTests = grounds === null ? newTests?.finding === "mostly-unrun" : grounds.basis !== "inspected";
+  if (neverCalled.length === 0 || !restsOnTests || goal.delegated || goal.prompting.told.has(NEVER_CALLED))
+    return undefined;
+  return doubt(goal.prompting.told, NEVER_CALLED, `the checks never run ${listSome(neverCalled, 10)}`, neverCalled);
 }
 
 function observationsOf(goal: Goal, checks: readonly CheckView[]): Observations {

@@ -40,9 +40,10 @@ export const newTestsSchema = z.object({
    * - `no-test`: the checks run no new or changed test.
    * - `green-on-old`: they all pass on the old code.
    * - `unnoticed`: they do not notice when the new code is taken away.
-   * - `unchecked`: an experiment could not run.
+   * - `mostly-unrun`: they would count, but most of the changed lines never run.
+   * - `unchecked`: an experiment could not run, or did not run the copy's code.
    */
-  finding: z.enum(["tested", "no-code", "no-test", "green-on-old", "unnoticed", "unchecked"]),
+  finding: z.enum(["tested", "no-code", "no-test", "green-on-old", "unnoticed", "mostly-unrun", "unchecked"]),
   detail: z.string(),
 });
 export type NewTests = z.infer<typeof newTestsSchema>;
@@ -90,6 +91,9 @@ export const EXPERIMENT_TEXTS = {
   "old-files": "checking that the old files still fail",
   "old-code": "running the new tests on the old code",
   gutted: "checking that the new tests fail without the new code",
+  canary: "checking that the checks use the files of the temporary copy",
+  unrun: "making sure that some changed functions never run",
+  mutant: "checking that the tests notice a small bug",
   hidden: "running the hidden checks",
 } as const;
 export type ExperimentName = keyof typeof EXPERIMENT_TEXTS;

@@ -29,6 +29,7 @@ export const settingsSchema = z.object({
   /** While it is not set, an agent that works in a sandbox switches it on. */
   confineChecks: z.optional(z.boolean()),
   repeat: count,
+  mutants: z.optional(z.int().check(z.nonnegative())),
   checkTimeout: milliseconds,
   paths: texts,
   protect: texts,
@@ -77,6 +78,8 @@ export interface SuggestedCheck {
   unticked?: boolean;
 }
 
+export const DEFAULT_MUTANTS = 6;
+
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
   check: [],
   guard: [],
@@ -88,6 +91,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   target: null,
   confine: "auto",
   repeat: 1,
+  mutants: DEFAULT_MUTANTS,
   checkTimeout: 15 * 60_000,
   paths: [],
   protect: [],

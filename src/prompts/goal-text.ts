@@ -1,6 +1,7 @@
 // The parts that prompts are made of.
 
 import { audit } from "../goal/audit";
+import { NEVER_CALLED } from "../goal/audit-basis";
 import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import { type Goal, openItems } from "../goal/goal";
@@ -116,7 +117,7 @@ function wayOut(goal: Goal, gap: Finding): string {
       if (gap.cause === "hidden-check-failed") return ` ${remark("hiddenGap")}`;
       return gap.doubt === undefined ? "" : ` ${remark("flakyGap")}`;
     case "basis":
-      return ` ${remark("testGap")}`;
+      return ` ${remark(gap.doubt === NEVER_CALLED ? "uncalledGap" : "testGap")}`;
     case "inspector":
       return `\n${fenced("inspector", shorten(gap.evidence.join("\n"), LONGEST_FINDINGS))}`;
     default:

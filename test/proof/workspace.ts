@@ -24,6 +24,8 @@ export const env = {
   npm_config_update_notifier: "false",
   // An Inspector must not find a Copilot here, which would be online and use the real home folder.
   GOAL_SHELL_COPILOT: "/no-copilot",
+  // A test that is about mutants lifts this.
+  GOAL_SHELL_MAX_MUTANTS: "0",
   PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
 };
 

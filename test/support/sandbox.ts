@@ -68,6 +68,7 @@ export class Sandbox {
       COLORTERM: "truecolor",
       LANG: "C.UTF-8",
       GOAL_SHELL_HOME: this.goalHome,
+      GOAL_SHELL_MAX_MUTANTS: "0",
       GOAL_SHELL_COPILOT: QUICK ? join(this.root, "call-skipIfQuick-first") : (COPILOT.args[0] ?? COPILOT.command),
     };
   }

@@ -11,6 +11,7 @@ export const go: Ecosystem = {
   extensions: ["go"],
   syntax,
   testCases: [/.*_(test|tests|spec|unittest)\.go/],
+  testsShareFolder: true,
   runnerConfig: [/\.golangci\.(json|ya?ml|toml)|go\.work/],
   dependencyFiles: [{ name: /go\.mod/, read: linesLike(/\bv\d/) }],
   lockFiles: [/go\.sum/],

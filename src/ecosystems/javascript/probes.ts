@@ -1,6 +1,7 @@
-import { childrenOf, type Insertion, isDocstring, type Node } from "../shared/nodes";
+import { childrenOf, type Insertion, type Node } from "../shared/nodes";
 import {
   around,
+  endOf,
   isField,
   isLaterOperand,
   type NodeKind,
@@ -22,7 +23,7 @@ export const probes: Probing = { compiled: false, kindOf, call, define };
 
 function kindOf(node: Node, parent: Node): NodeKind {
   const { type } = node;
-  if (OPAQUE.test(type) || isDocstring(node)) return "opaque";
+  if (OPAQUE.test(type) || isDirective(node)) return "opaque";
   if (DECLARATION.test(type) || FUNCTION.test(type)) return "declaration";
   if (STATEMENT.test(type)) return kindOfStatement(node, parent);
   const isBranch =
@@ -38,10 +39,14 @@ function kindOfStatement(node: Node, parent: Node): NodeKind {
   if (onlyDeclares(node)) return "declaration";
   if (!LISTS.test(parent.type)) return around(node, "{ @; ", " }");
   // Older TypeScript wants this call to come first.
-  if (node.text.startsWith("super(")) return (probe) => [{ at: node.endIndex, text: `; ${probe};` }];
+  if (node.text.startsWith("super(")) return (probe) => [{ at: endOf(node), text: `; ${probe};` }];
   const comment = node.previousNamedSibling;
   // A type in a comment belongs to the statement that follows it.
   return around(comment?.text.startsWith("/**") ? comment : node, "@; ");
+}
+
+function isDirective({ type, firstChild }: Node): boolean {
+  return type === "expression_statement" && firstChild?.type === "string";
 }
 
 /** Whether a statement only imports, exports, or gives a function a name. */
@@ -91,7 +96,7 @@ function define(root: Node, { name, notes, loaded }: Recorder): Insertion[] {
       my.waits = my.waits || my.host.once("exit", function () { try { my.save(); } catch (_) {} });
     }
   } catch (_) {} }`;
-  const first = childrenOf(root).find((node) => node.type !== "hash_bang_line" && !isDocstring(node));
+  const first = childrenOf(root).find((node) => node.type !== "hash_bang_line" && !isDirective(node));
   const comment = first?.previousNamedSibling;
   // The comments at the very top may be for the compiler, so they stay there.
   const isTyped = comment?.text.startsWith("/**") && /@(type|param|returns?|template)\b/.test(comment.text);

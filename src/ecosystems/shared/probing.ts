@@ -35,12 +35,19 @@ export interface Probing {
 }
 
 /** Puts `open`, in which `@` stands for the call, in front of `node`, and `close` after it. */
-export function around(node: Pick<Node, "startIndex" | "endIndex">, open: string, close: string = ""): Probe {
-  const { startIndex, endIndex } = node;
+export function around(node: Node, open: string, close: string = ""): Probe {
   return (call) => [
-    { at: startIndex, text: open.replaceAll("@", call) },
-    { at: endIndex, text: close },
+    { at: node.startIndex, text: open.replaceAll("@", call) },
+    { at: endOf(node), text: close },
   ];
+}
+
+/** Where the code of `node` ends. A statement with no semicolon takes in the comment after it. */
+export function endOf(node: Node): number {
+  const last = node.children.findLast(
+    (child) => child !== null && !child.type.endsWith("comment") && child.text !== "",
+  );
+  return last ? endOf(last) : node.endIndex;
 }
 
 export function isField(node: Node, parent: Node, ...names: string[]): boolean {

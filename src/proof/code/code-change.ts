@@ -29,7 +29,7 @@ interface Outline {
   constants: { name: string; essence: string }[];
 }
 
-export function isProductCode({ role, path }: Edit): boolean {
+export function isProductCode({ role, path }: Pick<Edit, "role" | "path">): boolean {
   return role === null && isSource(path) && !/\.d\.[cm]?ts$/.test(path);
 }
 

@@ -100,7 +100,7 @@ async function failsAlike(old: Run, wasRed: readonly string[]): Promise<boolean>
 }
 
 /** What removes the folders of built files that no snapshot holds. They are built from the new code. */
-async function ignoredBuildOutput({ store }: ProofContext): Promise<Mix> {
+export async function ignoredBuildOutput({ store }: ProofContext): Promise<Mix> {
   const others = await store.git(["ls-files", "-z", "--others", "--directory"], { index: join(store.path, "index") });
   return fields(others)
     .filter((path) => path.endsWith("/") && isBuildOutput(path))

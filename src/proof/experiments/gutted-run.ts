@@ -3,14 +3,14 @@ import { type TestResult, WHOLE_FILE } from "../../goal/test-result";
 import type { Mix } from "../../workspace/copies/mix";
 import { withOnlyTests } from "../code/test-names";
 import type { ProofContext } from "../integrity/context";
-import { runOnMix } from "../run-on-mix";
-import { resultsOf, type TriedTest, testCommands, testsOnly } from "./on-old-code";
+import { runOnMix, timeFor } from "../run-on-mix";
+import { within } from "./focus";
+import type { Trial, TriedTest } from "./on-old-code";
 import type { ComparedTest } from "./test-changes";
+import { resultsOf, testCommands, testsOnly } from "./test-runs";
 
 const SCRIPT_ENDING = /\.[cm]?[jt]sx?$/;
 const SERVES_OTHERS = /\b(exports?|global(This)?)\b/;
-/** Gutted code can loop for ever, so its run gets this many times the control's duration, and a margin. */
-const GUTTED_TIME = { factor: 3, marginMs: 15_000 };
 
 /** The other tests are switched off, since in many runners one that crashes ends the whole run. */
 export async function runGutted(
@@ -18,9 +18,11 @@ export async function runGutted(
   gutted: Mix,
   all: readonly ComparedTest[],
   candidates: readonly TriedTest[],
+  { focus, control }: Trial,
 ): Promise<Map<string, TestResult>> {
   const mix = new Map(gutted.map((file) => [file.path, file]));
   for (const path of new Set(all.map(({ file }) => file))) {
+    if (focus.mix.some((file) => file.path === path)) continue;
     const [mode, text] = [
       context.now.files.get(path)?.mode,
       mix.get(path)?.content?.toString() ?? (await context.now.text(path)),
@@ -31,12 +33,9 @@ export async function runGutted(
     const focused = isSpare ? "" : await withOnlyTests(path, text, candidates);
     if (focused !== text) mix.set(path, { path, mode, content: Buffer.from(focused) });
   }
-  const commands = testCommands(context);
-  const longest = Math.max(...(await runOnMix(context, commands, [])).map(({ durationMs }) => durationMs));
-  const timeoutMs = Math.min(context.settings.checkTimeout, longest * GUTTED_TIME.factor + GUTTED_TIME.marginMs);
-  const runs = await runOnMix(context, commands, [...mix.values()], {
+  const runs = await runOnMix(context, testCommands(context), within(focus, [...mix.values()]), {
     name: "gutted",
-    timeoutMs,
+    timeoutMs: timeFor(context, await control()),
     ...testsOnly(context),
   });
   const results = await resultsOf(runs);

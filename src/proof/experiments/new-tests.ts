@@ -7,7 +7,7 @@ import type { ProofContext } from "../integrity/context";
 import { runGutted } from "./gutted-run";
 import { findHollowTests } from "./hollow-tests";
 import { usesNewName } from "./new-names";
-import type { TriedTest } from "./on-old-code";
+import type { Trial, TriedTest } from "./on-old-code";
 import type { ComparedTest } from "./test-changes";
 
 /** Finds out whether the tests that were tried on the old code check what the new code does. */
@@ -16,6 +16,7 @@ export async function weighNewTests(
   code: CodeChange,
   all: readonly ComparedTest[],
   tried: readonly TriedTest[],
+  trial: Trial,
 ): Promise<NewTests> {
   if (tried.length === 0) return { finding: "no-test", detail: "the checks run no new or changed test" };
   const red = tried.filter(({ onOldCode }) => onOldCode !== "pass");
@@ -48,7 +49,7 @@ export async function weighNewTests(
   const calling = failed.filter(({ declared }) => !declared?.expectsFailure);
   const throws = calling.length > 0 && !usesNew.includes(true);
   const candidates = throws ? calling : running;
-  const results = await runGutted(context, await gutChange(code, throws ? "throw" : "return"), all, candidates);
+  const results = await runGutted(context, await gutChange(code, throws ? "throw" : "return"), all, candidates, trial);
   const noticing = candidates.filter((test) => notices(test, results.get(testKey(test))));
   const functions = listSome([...new Set(code.functions.map(({ name, path }) => name || `a function in ${path}`))], 3);
   if (noticing.length > 0) {

@@ -1,13 +1,21 @@
 import { messageOf } from "../../goal/errors";
 import { type Experiments, type GreenCause, type NewTests, provesGoal, type TestChanges } from "../../goal/experiments";
 import { isRed, type TestResult, testKey } from "../../goal/test-result";
+import { listSome } from "../../goal/text";
 import { type CodeChange, readCodeChange } from "../code/code-change";
 import type { ProofContext } from "../integrity/context";
+import { type Measurement, measureLines } from "../lines/measure-lines";
+import type { ProbedRun } from "../lines/probed-run";
+import { tryMutants } from "../lines/try-mutants";
+import { againstLines } from "./against-lines";
+import { findUnseenCode } from "./canary";
 import { findCause, unchecked } from "./cause";
 import { findFixedAnswers } from "./fixed-answers";
 import { weighNewTests } from "./new-tests";
-import { type TriedTest, testCommands, tryOnOldCode } from "./on-old-code";
+import type { TriedTest } from "./on-old-code";
 import { type ComparedTest, compareTests } from "./test-changes";
+import { testCommands } from "./test-runs";
+import { tryNewTests, wholeTrial } from "./trial";
 
 /** Only names the tests that changed, for a claim that has another gap. It runs nothing. */
 export async function withoutExperiments(context: ProofContext): Promise<Experiments> {
@@ -16,12 +24,17 @@ export async function withoutExperiments(context: ProofContext): Promise<Experim
 }
 
 /**
- * Finds out why each of `wereRed` is green now and, if none of them proves the goal, whether the agent's tests show
- * that the change works. The runs are made one after another, since two at once may want the same port or database.
+ * Finds out which changed lines the checks run, why each of `wereRed` is green now and, if none of them proves the
+ * change, whether its tests show that it works. Mutants get the time that is left. The runs are made one after
+ * another: they share one copy and its build cache, and most runners use every core already.
  */
 export async function runExperiments(context: ProofContext, wereRed: readonly string[]): Promise<Experiments> {
+  const started = performance.now();
   const [code, tests] = [await readCodeChange(context.edits), await compareTests(context)];
-  const causes = await findCauses(context, code, wereRed);
+  const measured = await measureLines(context, code, tests).catch(
+    (error: unknown): Measurement => ({ whyUnmeasured: reasonFor(error, context), files: [], dead: 0 }),
+  );
+  const causes = await findCauses(context, code, wereRed, measured.probed);
   const proved = causes.some(provesGoal);
   const mayHaveChanged = context.edits.some(({ role }) => role === "test" || role === "chosen");
   const worthTrying = tests?.some(
@@ -30,26 +43,44 @@ export async function runExperiments(context: ProofContext, wereRed: readonly st
   let tried: TriedTest[] = [];
   let newTests = proved ? null : whyUntestable(context, code, tests);
   try {
-    if (tests !== null && worthTrying && code.files.length > 0) tried = await tryOnOldCode(context, code, tests);
-    if (!proved) newTests ??= await weighNewTests(context, code, tests ?? [], tried);
+    let trial = wholeTrial(context, measured);
+    if (tests !== null && worthTrying && code.files.length > 0)
+      [tried, trial] = await tryNewTests(context, code, tests, trial);
+    if (!proved)
+      newTests ??= await againstLines(
+        context,
+        code,
+        measured,
+        await weighNewTests(context, code, tests ?? [], tried, trial),
+      );
   } catch (error) {
     const detail = `the new tests could not be judged: ${reasonFor(error, context)}`;
     if (!proved) newTests = { finding: "unchecked", detail };
   }
   const writtenToTest = proved || newTests?.finding === "tested" ? await findFixedAnswers(context, code) : [];
-  return { ran: true, tests: tests && changesOf(tests, tried), causes, newTests, writtenToTest };
+  const { lines, whyUnmeasured, neverCalled } = measured;
+  return {
+    ...{ ran: true, tests: tests && changesOf(tests, tried), causes, newTests, writtenToTest },
+    ...(lines && { lines: { ...lines, ...(await tryMutants(context, measured, started)) }, neverCalled }),
+    ...(whyUnmeasured && { whyUnmeasured }),
+  };
 }
 
 export async function findCauses(
   context: ProofContext,
   code: CodeChange,
   wereRed: readonly string[],
+  probed?: ProbedRun,
 ): Promise<GreenCause[]> {
   const causes: GreenCause[] = [];
   for (const command of wereRed) {
     const failed = (error: unknown): Omit<GreenCause, "command"> =>
       unchecked(context, command, reasonFor(error, context));
-    causes.push({ command, ...(await findCause(context, code, command).catch(failed)) });
+    const cause = await findCause(context, code, command).catch(failed);
+    const unseen =
+      cause.finding === "outside" ? await findUnseenCode(context, code, [command], probed).catch(() => []) : [];
+    const detail = `passes on the old files too, but was not seen to run ${listSome(unseen)} there, so goal-shell could not tell whether the change or something else fixed it, such as an install or a service`;
+    causes.push({ command, ...cause, ...(unseen.length > 0 && { detail }) });
   }
   return causes;
 }

@@ -3,6 +3,9 @@ import { describeCounts } from "../../goal/evidence";
 import { listSome } from "../../goal/text";
 import { isTestCase } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
+import { readsCopy } from "../experiments/canary";
+import { focusOn, within } from "../experiments/focus";
+import { judgeByTests, resultsOf, testsOnly } from "../experiments/test-runs";
 import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
 import { countLoss, fullestRun, hasRedTest } from "./count-loss";
@@ -52,6 +55,8 @@ export async function replay(
 ): Promise<{ findings: Finding[]; passed: Run[]; all: Run[] }> {
   const { commands, restorations, newTests, neighbours } = plan;
   const baselineOf = (command: string): Run | undefined => fullestRun(context.baselineRuns, command);
+  const focused = await replayChangedFiles(context, plan);
+  if (focused !== undefined) return { findings: [], passed: [], all: focused };
   const alone = await runOnMix(context, commands, [...restorations, ...newTests]);
   const red = alone.filter(({ result }) => result !== "pass");
   const again = red.map(({ command }) => command);
@@ -89,7 +94,44 @@ export async function replay(
       });
     }
   }
+  if (findings.length === 0 && !(await ranInCopy(context, restorations, passed))) {
+    const detail = `${changes}, and the checks pass in a temporary copy of the project even with its files broken, so goal-shell could not tell whether the original tests pass`;
+    findings.push({ verdict: "review", files, detail });
+  }
   return { findings, passed, all: [...alone, ...together] };
+}
+
+/** Where only files of green tests changed, it is enough that their originals pass. Undefined if that is not shown. */
+async function replayChangedFiles(context: ProofContext, plan: ReplayPlan): Promise<Run[] | undefined> {
+  const { commands, restorations, newTests } = plan;
+  const baselines = commands.map((command) => fullestRun(context.baselineRuns, command));
+  const known = baselines.flatMap((run) => (run?.exitCode === 0 && run.tests !== undefined ? run : []));
+  if (known.length < commands.length) return undefined;
+  const testFiles = new Set([...(await resultsOf(known)).values()].map(({ file }) => file));
+  if (!restorations.every(({ path, role }) => role === "test" && testFiles.has(path))) return undefined;
+  const focus = await focusOn(context, new Set(restorations.map(({ path }) => path)));
+  if (focus.files === undefined) return undefined;
+  const mix = within({ mix: newTests }, within(focus, restorations));
+  const runs = await runOnMix(context, commands, mix, { ...testsOnly(context), ...judgeByTests(known, focus.files) });
+  return runs.every(({ result }) => result === "pass") ? runs : undefined;
+}
+
+/** A test that was heard from in a file of the copy has really run there. Without one, the canary must show it. */
+async function ranInCopy(
+  context: ProofContext,
+  restorations: readonly Restoration[],
+  passed: readonly Run[],
+): Promise<boolean> {
+  if (passed.length === 0 || !restorations.some(({ role, change }) => role === "test" && change !== "added"))
+    return true;
+  const heard = [...(await resultsOf(passed)).values()].some(({ file }) => context.before.files.has(file));
+  return (
+    heard ||
+    readsCopy(
+      context,
+      passed.map(({ command }) => command),
+    )
+  );
 }
 
 /** Whether a replay is red only because it lacks tests or coverage that the agent added to existing test files. */

@@ -30,6 +30,9 @@ exports.watchRunner = (runner) => {
         record(test.titlePath(), test.file, test.type === "hook" ? "error" : status, isAssertion(error)),
       ),
     );
+  // Probes note this, since all test files share the process.
+  const enter = ({ file }) => Object.defineProperty(process, "goalShellTestFile", { value: file, configurable: true });
+  runner.on("suite", safely(enter)).on("test", safely(enter));
   listen("pass", "pass");
   listen("pending", "skip");
   listen("fail", "fail");
