@@ -44,7 +44,7 @@ async function goal(options = {}, files = {}) {
 }
 
 test("a stop runs the check once and a tested claim at most five times, showing each experiment", async () => {
-  const { engine, shell, claim, runs, prompt } = await goal({}, CODE);
+  const { engine, shell, claim, runs, prompt } = await goal({ confine: "off" }, CODE);
   expect(prompt()).toContain("first add a test that they run and that fails without your change");
   shell(`${FEATURE}; ${newTest(4, 8)}; echo >> tests/exists`);
   await engine.evidence.prepare();
@@ -56,7 +56,7 @@ test("a stop runs the check once and a tested claim at most five times, showing 
   });
   expect((await claim()).goal).toMatchObject({ basis: "tested", cause: "tested", experiment: null });
   expect(runs() - 2).toBe(5);
-  expect([...shown]).toEqual(["replay 1/4", "old-code 2/4", "control 3/4", "gutted 4/4"]);
+  expect([...shown]).toEqual(["replay 1/4", "control 2/4", "old-code 3/4", "gutted 4/4"]);
 });
 
 test("code with no test is refused once, and a change with no code is not", async () => {
