@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import type { Run } from "../../checks/run-check";
 import { ecosystemOf } from "../../ecosystems/registry";
-import type { Mix } from "../../workspace/scratch/mix";
+import type { Mix } from "../../workspace/copies/mix";
 import { readBlobs } from "../../workspace/snapshots/trees";
 import { withOnlyTests } from "../code/test-names";
 import type { ProofContext } from "../integrity/context";
