@@ -59,6 +59,25 @@ export const READ_VERBS: readonly Verb[] = [
     load: async () => (await import("./verbs/receipt")).receipt,
   },
   {
+    name: "prove",
+    group: "Run",
+    summary: "Judge any branch or uncommitted change by its tests, with no agent",
+    flags: [
+      {
+        names: ["--base"],
+        value: "REF",
+        fallback: "the default branch",
+        description: "The change starts where the head left this",
+      },
+      { names: ["--head"], value: "REF", fallback: "the working files", description: "The change ends here" },
+      { names: ["--diff"], description: "Also print the diff, with the lines to read marked" },
+      CWD,
+    ],
+    goalFlags: true,
+    examples: ['prove --check "npm test"', "prove --detect-checks --base HEAD~1 --head HEAD --diff"],
+    load: async () => (await import("./verbs/prove/prove")).prove,
+  },
+  {
     name: "verify",
     group: "Read",
     summary: "Say whether the proof holds on today's files; exit 1 if not",

@@ -53,6 +53,7 @@ export const RUN_VERBS: readonly Verb[] = [
       { names: ["--accept-checks"], description: "With --backlog: run the commands that the list gives as checks" },
       { names: ["--total-credits"], value: "N", description: "With --backlog: credits that the items share equally" },
       { names: ["--total-time"], value: "DURATION", description: "With --backlog: time that the items share equally" },
+      { names: ["--prove"], description: "Run goalctl prove on each pull request, in place of a goal" },
       { names: ["--triage"], description: "Triage flaky tests into one issue, in place of a goal" },
       { names: ["--schedule"], value: "WHEN", description: "hourly, nightly, weekly or a cron line; else on demand" },
       { names: ["--install"], value: "SOURCE", description: "A tarball or git URL to install goal-shell from" },
@@ -70,6 +71,7 @@ export const RUN_VERBS: readonly Verb[] = [
     copilotFlags: true,
     examples: [
       'workflow "Make the tests pass" --check "npm test" --setup "npm ci" --schedule nightly -- --allow-all-tools',
+      'workflow --prove --check "npm test" --setup "npm ci" --install github:you/goal-shell --write',
       'workflow --triage --check "npm test" --setup "npm ci" --write',
     ],
     load: async () => (await import("./verbs/workflow")).workflow,

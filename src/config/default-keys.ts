@@ -40,6 +40,8 @@ export const VIEW_KEYS = {
   keepTests: { keys: ["t"], help: "Audit: accept the changed tests, reject the rest" },
   sinceReview: { keys: ["s"], help: "Audit: the diff since your last review" },
   diff: { keys: ["d"], help: "Audit: the diff" },
+  nextMark: { keys: ["m"], help: "Audit: the next line that never ran, or whose mutant survived" },
+  previousMark: { keys: ["M"], help: "Audit: the previous such line" },
   logs: { keys: ["l"], help: "Audit: the checks' logs" },
   add: { keys: ["a"], help: "Queue, board: add an item" },
   strike: { keys: ["x", "delete"], help: "Queue: strike the item; board: skip it" },

@@ -1,9 +1,10 @@
 // How the panes, the editor, the receipt and a commit put a goal's proof into words.
+import { unmeasuredWords } from "./lines-words";
 import type { AuditLine } from "./records";
 import { hasCommands } from "./settings";
 import { describeTest } from "./test-result";
 import { listSome, oneLine } from "./text";
-import type { GoalView } from "./view";
+import type { CheckView, GoalView } from "./view";
 
 /** What a person reads for each line of the audit. `--json` and the agent get the keys. */
 export const AUDIT_LABELS: Readonly<Record<AuditLine["line"], string>> = {
@@ -50,7 +51,10 @@ export function hasNoCheck({ settings, checks }: GoalView): boolean {
 }
 
 /** The tests by what the work did to them, leaving out the empty groups. */
-export function testGroups({ tests, checks }: GoalView): TestGroup[] {
+export function testGroups({
+  tests,
+  checks,
+}: Pick<GoalView, "tests"> & { checks: readonly Pick<CheckView, "failing" | "excused" | "state">[] }): TestGroup[] {
   if (!tests) return [];
   const added = (onOldCode: string | null): typeof tests.fixed =>
     tests.added.filter((test) => test.onOldCode === onOldCode);
@@ -73,7 +77,7 @@ export function testGroups({ tests, checks }: GoalView): TestGroup[] {
 }
 
 /** What the experiments in scratch copies showed, a sentence each. */
-export function experimentFindings({ experiments }: GoalView): string[] {
+export function experimentFindings({ experiments }: Pick<GoalView, "experiments">): string[] {
   if (!experiments) return [];
   return [
     ...experiments.causes.map(({ command, detail }) => `${quoted(command)} ${detail}`),
@@ -83,7 +87,11 @@ export function experimentFindings({ experiments }: GoalView): string[] {
 }
 
 /** The sentence for checks whose runner gives only an exit code, if there are any. A measure is not meant to run tests. */
-export function exitCodeOnlyWords({ checks }: Pick<GoalView, "checks">): string | null {
+export function exitCodeOnlyWords({
+  checks,
+}: {
+  checks: readonly Pick<CheckView, "command" | "role" | "byTest" | "measured">[];
+}): string | null {
   const blind = checks.filter(
     ({ role, byTest, measured }) => role === "check" && byTest === false && measured === undefined,
   );
@@ -94,16 +102,23 @@ export function exitCodeOnlyWords({ checks }: Pick<GoalView, "checks">): string 
 
 /** What goal-shell could not see for itself, a sentence each. */
 export function uncheckedWords(goal: GoalView): string[] {
-  const { causes = [], newTests = null } = goal.experiments ?? {};
   const unknown = goal.baseline === null ? [] : goal.checks.filter(({ baseline }) => baseline === "unknown");
   return [
     hasNoCheck(goal) && "No check was set, so no test was run to show that the goal is met.",
     exitCodeOnlyWords(goal),
     ...unknown.map(({ command }) => `How ${quoted(command)} did before the work is not known.`),
-    ...causes.map(({ command, finding, detail }) => finding === "unchecked" && `${quoted(command)} ${detail}.`),
-    newTests?.finding === "unchecked" && sentence(newTests.detail),
+    ...uncheckedExperiments(goal),
     goal.inspection?.verdict === "none" &&
       "The Inspector gave no verdict, so no model compared the work with the whole objective.",
+  ].flatMap((text) => text || []);
+}
+
+export function uncheckedExperiments({ experiments, lines }: Pick<GoalView, "experiments" | "lines">): string[] {
+  const { causes = [], newTests = null, whyUnmeasured } = experiments ?? {};
+  return [
+    ...causes.map(({ command, finding, detail }) => finding === "unchecked" && `${quoted(command)} ${detail}.`),
+    newTests?.finding === "unchecked" && sentence(newTests.detail),
+    unmeasuredWords(lines, whyUnmeasured),
   ].flatMap((text) => text || []);
 }
 

@@ -25,7 +25,7 @@ import {
 } from "./goal-text";
 import { newsText } from "./steering-text";
 import { fenced, fill, remark } from "./template";
-import { evidenceText, testTerms } from "./test-text";
+import { evidenceText, linesText, testTerms } from "./test-text";
 
 const MOST_ATTEMPT_NOTES = 3;
 /** These lines cannot hold until the agent claims, so they are not worth a mention before that. */
@@ -76,7 +76,7 @@ export function inspectorPrompt(goal: Goal, diff: string, project: string = goal
     freedom: remark(goal.settings.inspectorTool.length > 0 ? "inspectorCopy" : "inspectorReads"),
     goal: termsText(asked),
     earlier: earlierFindingsText(goal),
-    checks: lines(...outputs, ...evidenceText(goal)),
+    checks: lines(...linesText(goal), ...outputs, ...evidenceText(goal)),
     diff: fenced("diff", diff || "(no change)"),
   });
 }

@@ -4,12 +4,14 @@ import { mayFail } from "../goal/allow-failing";
 import { currentExperiments, startedGreen } from "../goal/audit-basis";
 import { baselineRun, checkViews } from "../goal/check-state";
 import type { Goal } from "../goal/goal";
+import { linesSummary, placeOf, spotsOf, unmeasuredWords } from "../goal/lines-words";
 import { describeTest } from "../goal/test-result";
 import { testsOf } from "../goal/tests-view";
 import { listSome, oneLine } from "../goal/text";
 import { fenced, remark } from "./template";
 
 const MOST_TESTS_NAMED = 10;
+const MOST_SPOTS_NAMED = 40;
 const ON_OLD_CODE = { fail: "fails", error: "cannot load", pass: "passes" } as const;
 
 /** What the terms say about tests: which may stay red, that there is a hidden check, and that a new test is wanted. */
@@ -59,6 +61,15 @@ export function evidenceText(goal: Goal): string[] {
     ...(found.length > 0 ? [fenced("evidence", found.join("\n"))] : []),
     ...(writtenToTest.length > 0 ? [remark("writtenToTest"), fenced("doubt", named(writtenToTest, "\n"))] : []),
   ];
+}
+
+/** The changed lines that the checks do not vouch for, which the Inspector should read first. */
+export function linesText(goal: Goal): string[] {
+  const { lines, whyUnmeasured } = currentExperiments(goal) ?? {};
+  const spots = spotsOf(lines).map((spot) => oneLine(`${placeOf(spot)}: ${spot.words}`));
+  const found = [linesSummary(lines), listSome(spots, MOST_SPOTS_NAMED, "\n"), unmeasuredWords(lines, whyUnmeasured)];
+  const text = found.filter(Boolean).join("\n");
+  return text === "" ? [] : [...(spots.length > 0 ? [remark("linesToRead")] : []), fenced("changed-lines", text)];
 }
 
 function named(texts: readonly string[], separator: string): string {

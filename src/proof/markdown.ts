@@ -1,5 +1,5 @@
 // The pieces of Markdown that a receipt is made of. No text that goes through them can become markup.
-import { oneLine } from "../goal/text";
+import { oneLine, plainText } from "../goal/text";
 
 const MOST_BULLETS = 100;
 
@@ -35,6 +35,15 @@ export function cellCode(text: string): string {
 
 export function code(text: string): string {
   const line = oneLine(text);
-  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const fence = "`".repeat(longestBackticks(line) + 1);
   return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+export function codeBlock(text: string): string {
+  const fence = "`".repeat(Math.max(2, longestBackticks(text)) + 1);
+  return `${fence}text\n${plainText(text).trimEnd()}\n${fence}`;
+}
+
+function longestBackticks(text: string): number {
+  return Math.max(0, ...(plainText(text).match(/`+/g) ?? []).map((run) => run.length));
 }

@@ -12,11 +12,13 @@ import type { SnapshotFiles } from "../workspace/copies/from-snapshot";
 import { withSpareCopies } from "../workspace/copies/pool";
 import { matchGlobs } from "../workspace/globs";
 import { statsOf } from "../workspace/items";
+import type { Repo } from "../workspace/repo";
 import { logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
 import { readableDiff } from "../workspace/snapshots/diff";
 import { keepOut } from "../workspace/snapshots/ignored-at-start";
 import { type KeptEdits, keepEdits } from "../workspace/snapshots/keep-edits";
 import { applyPatch, makePatch } from "../workspace/snapshots/patch";
+import { snapshotOfCommit } from "../workspace/snapshots/snapshot-of-commit";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot, uncoveredFiles } from "../workspace/snapshots/take-snapshot";
 import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
@@ -65,6 +67,10 @@ export class ProjectFiles {
   acceptIgnoredChanges({ files = [], since = Infinity }: { files?: readonly string[]; since?: number }): Promise<void> {
     const changedAt = (path: string): number => statsOf(this.store.project.root, path)?.ctimeMs ?? 0;
     return acceptIgnoredChanges(this.store, (path) => files.includes(path) || changedAt(path) >= since);
+  }
+
+  snapshotOfCommit(repo: Repo, commit: string, working: SnapshotId): Promise<SnapshotId> {
+    return snapshotOfCommit(this.store, repo, commit, working);
   }
 
   changeLog(): ReturnType<typeof readChangeLog> {

@@ -1,7 +1,7 @@
 import { steeringWords } from "../config/steering-words";
 import { attemptWords } from "../goal/attempts";
 import { formatDuration } from "../goal/duration";
-import { describeCounts, type FileChange, type TestCounts } from "../goal/evidence";
+import type { FileChange } from "../goal/evidence";
 import { measureWords } from "../goal/measure";
 import { auditLabel, experimentFindings, judgedNothing, testGroups } from "../goal/proof-words";
 import type { SteeringEntry } from "../goal/steering-entry";
@@ -9,6 +9,7 @@ import { formatCredits, plural } from "../goal/text";
 import type { GoalView } from "../goal/view";
 import { costWords } from "../goal/view-words";
 import { bullets, cellCode, code, prose, section, table } from "./markdown";
+import { CHECK_COLUMNS, filesSection, isSaidIn, linesSection, outcomeCell, testsSection } from "./proof-sections";
 import { publishable, type Receipt, receiptOf } from "./receipt";
 
 const BASES = {
@@ -18,6 +19,7 @@ const BASES = {
   approved: "**Approved.** A person accepted it.",
 } as const;
 const SOURCES = { observed: "seen by goal-shell", claimed: "the agent's word" } as const;
+const HAVE_A_SECTION: readonly string[] = ["checks", "inspector"];
 /** A change to one of these changes what it takes to be done. */
 const PROOF_TERMS: readonly string[] =
   "objective require check guard hiddenCheck allowFailing allowEdits protect paths repeat inspector minBasis measure target".split(
@@ -29,19 +31,24 @@ export function renderReceipt(goal: GoalView, changes: readonly FileChange[]): s
   const receipt = receiptOf(goal, changes);
   const { status, basis, inspection, measure, attempts } = receipt;
   const done = status === "complete" && basis !== null;
-  const findings = experimentFindings(goal).map((text) => prose(publishable(text, goal)));
+  const reason = done ? "" : receipt.reason;
+  const notChecked = receipt.notChecked.filter((note) => !isSaidIn([reason], note));
+  const findings = experimentFindings(goal)
+    .map((text) => publishable(text, goal))
+    .filter((note) => !isSaidIn([reason, ...notChecked], note));
   const blocks = [
     `## ${done ? "Goal achieved" : "Goal not achieved"}`,
     `> ${prose(receipt.objective)}`,
     done ? BASES[basis] : `**Status: ${status}.** ${prose(receipt.reason)}`.trim(),
     ...changedTermsWarning(receipt),
+    ...linesSection(receipt.lines),
     ...section("The agent's summary", agentsAccount(receipt)),
     ...section("Checks", checksTable(receipt)),
     ...section("Measure", measure ? prose(measureWords(measure, goal.settings.target ?? "")) : ""),
-    ...section("Tests", testLists(goal)),
+    ...testsSection(testGroups(goal), (name) => publishable(name, goal)),
     ...section("The agent's reasons for changing tests", bullets(receipt.testReasons.map(prose))),
-    ...section("Tried on the old code", bullets(findings)),
-    ...section("Not checked", bullets(receipt.notChecked.map(prose))),
+    ...section("Tried on the old code", bullets(findings.map(prose))),
+    ...section("Not checked", bullets(notChecked.map(prose))),
     ...section("Requirements", bullets(receipt.requirements.map(requirementLine))),
     ...section("Issues that the agent found", bullets(receipt.issues.map(issueLine))),
     ...section("The Inspector", inspection ? `> Verdict: ${inspection.verdict}. ${prose(inspection.findings)}` : ""),
@@ -50,12 +57,9 @@ export function renderReceipt(goal: GoalView, changes: readonly FileChange[]): s
       "Attempts",
       attempts.length > 1 ? bullets(attempts.map((one) => prose(attemptWords(one, costWords(goal, one))))) : "",
     ),
-    ...section("Audit", auditTable(goal, receipt)),
+    ...section("Audit", auditTable(goal, receipt, findings)),
     ...section("Overridden by the person who approved it", bullets(receipt.overrides.map(auditLabel))),
-    ...section(
-      `${plural(receipt.files.length, "file")} changed`,
-      bullets(receipt.files.map(({ path, change }) => `${change} ${code(path)}`)),
-    ),
+    ...filesSection(receipt.files),
     ...section("Edited by the person", bullets(receipt.personEdits.map(code))),
     ...section("Unprotected with `--allow-edits`", bullets(receipt.allowEdits.map(code))),
     ...section("Allowed to keep failing with `--allow-failing`", bullets(receipt.allowFailing.map(code))),
@@ -78,38 +82,31 @@ function agentsAccount({ summary, earlierSummaries, lastWords }: Receipt): strin
   return [
     ...quote("", summary),
     ...earlierSummaries.flatMap((text) => quote("**At an earlier review:** ", text)),
-    ...quote("**Its last words:** ", closing === summary ? null : closing),
+    ...quote("**Its last words:** ", closing !== null && isSaidIn([summary ?? ""], closing) ? null : closing),
   ].join("\n>\n");
 }
 
 function checksTable({ checks, hiddenChecks, droppedChecks, repeat }: Receipt): string {
-  const outcome = ({ result, counts }: { result: string | null; counts: TestCounts | null }): string =>
-    `${result ?? "unrun"}${counts === null ? "" : ` (${describeCounts(counts)})`}`;
   const rows = [
     ...checks.map(({ command, role, before, after }) => [
       cellCode(command),
       role,
-      outcome(before),
-      outcome(after) + (repeat > 1 && after.result === "pass" ? `, ${repeat} times in a row` : ""),
+      outcomeCell(before),
+      outcomeCell(after) + (repeat > 1 && after.result === "pass" ? `, ${repeat} times in a row` : ""),
     ]),
     ...hiddenChecks.map(({ id, state }) => [prose(id), "hidden check", "", state]),
-    ...droppedChecks.map((check) => [cellCode(check.command), "**dropped**", "", `last run: ${outcome(check)}`]),
+    ...droppedChecks.map((check) => [cellCode(check.command), "**dropped**", "", `last run: ${outcomeCell(check)}`]),
   ];
-  return table(["Command", "Role", "Before", "After"], rows);
+  return table(CHECK_COLUMNS, rows);
 }
 
-function testLists(goal: GoalView): string {
-  return testGroups(goal)
-    .map(({ label, tests }) => `**${label}**\n\n${bullets(tests.map((name) => prose(publishable(name, goal))))}`)
-    .join("\n\n");
-}
-
-function auditTable(goal: GoalView, { audit }: Receipt): string {
-  const holds = (entry: Receipt["audit"][number]): string => {
-    if (judgedNothing(goal, entry)) return entry.line === "checks" ? "**none run**" : "n/a";
-    return entry.ok ? "yes" : "**no**";
-  };
-  const rows = audit.map((entry) => [auditLabel(entry.line), holds(entry), SOURCES[entry.source], prose(entry.detail)]);
+/** Leaves out the lines that had nothing to judge, and those that hold for a reason which is given above. */
+function auditTable(goal: GoalView, { audit }: Receipt, said: readonly string[]): string {
+  const isNews = ({ line, ok, detail }: Receipt["audit"][number]): boolean =>
+    !ok || !(judgedNothing(goal, { line, ok }) || HAVE_A_SECTION.includes(line) || isSaidIn(said, detail));
+  const rows = audit
+    .filter(isNews)
+    .map(({ line, ok, source, detail }) => [auditLabel(line), ok ? "yes" : "**no**", SOURCES[source], prose(detail)]);
   return table(["Condition", "Met", "Source", "Detail"], rows);
 }
 

@@ -7,7 +7,7 @@ import type { CheckView, GoalView } from "../goal/view";
 const COPIED = [
   ...(["id", "objective", "openedObjective", "status", "basis", "reason", "summary", "createdAt", "closedAt"] as const),
   ...(["baseline", "snapshot", "passes", "activeMs", "tokens", "overrides", "personEdits", "inspection"] as const),
-  ...(["tests", "experiments", "hiddenChecks", "droppedChecks", "steering", "measure", "attempts"] as const),
+  ...(["tests", "lines", "experiments", "hiddenChecks", "droppedChecks", "steering", "measure", "attempts"] as const),
 ] as const;
 
 export interface Receipt
@@ -61,8 +61,12 @@ export function receiptOf(goal: GoalView, changes: readonly FileChange[]): Recei
     audit: goal.audit.map(({ line, ok, detail, source }) => ({ line, ok, detail, source })),
     files: changes.map(({ path, change }) => ({ path, change })),
   };
+  return publishableData(receipt, goal);
+}
+
+export function publishableData<Data>(data: Data, place: Pick<GoalView, "cwd">): Data {
   return JSON.parse(
-    JSON.stringify(receipt, (_, value) => (typeof value === "string" ? publishable(value, goal) : value)),
+    JSON.stringify(data, (_, value) => (typeof value === "string" ? publishable(value, place) : value)),
   );
 }
 

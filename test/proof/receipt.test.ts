@@ -97,3 +97,36 @@ test("a receipt names the tests, how each new one did on the old code, and what 
   expect(text).toContain("**Added, passes on the old code too**\n\n- extra (a.test.js)");
   expect(text).toContain("### Not checked\n\n- The copy did not build.");
 });
+
+test("a receipt opens with the lines that never ran and the mutants that survived", () => {
+  const lines = {
+    ...{ changed: 41, run: 38, mutants: 6 },
+    unrun: [{ file: "src/ship.js", from: 12, to: 14 }],
+    survivors: [{ file: "src/ship.js", line: 20, was: "save(order)", now: "" }],
+  };
+  const view = goal({ lines, summary: "Did it" });
+  expect(renderReceipt(view, CHANGES).split("### ")[1]).toBe(`Lines to read
+
+The checks ran 38 of 41 changed lines of logic. The tests noticed 5 of 6 faults put in on purpose.
+
+- \`src/ship.js:12-14\`: never ran
+- \`src/ship.js:20\`: no test noticed when \`save(order)\` was dropped
+
+`);
+  expect(receiptOf(view, CHANGES).lines).toEqual(lines);
+});
+
+test("a receipt has no row for what was not judged, and says each thing once", () => {
+  const row = (line, detail) => ({ line, ok: true, detail, source: "observed" });
+  const audit = [
+    row("paths", "no paths were set"),
+    row("integrity", "No protected file changed."),
+    row("basis", "a new test notices"),
+  ];
+  const causes = [{ command: "npm test", finding: "unchecked", detail: "could not be tried" }];
+  const experiments = { causes, newTests: { finding: "tested", detail: "a new test notices" }, writtenToTest: [] };
+  const text = renderReceipt(goal({ audit, experiments }), []);
+  expect(text).toContain("| tests intact | yes |");
+  expect(text).not.toMatch(/n\/a|allowed files/);
+  expect(text.match(/could not be tried|new test notices/g)).toHaveLength(2);
+});

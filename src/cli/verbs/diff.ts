@@ -1,4 +1,3 @@
-import { styleText } from "node:util";
 import { GoalError, UsageError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
@@ -7,6 +6,7 @@ import { oneLine, plural } from "../../goal/text";
 import { localEngine } from "../../integrations/requests/dispatch";
 import { stateHome } from "../../store/home";
 import { goalToRead, type WhichFlags } from "../caller";
+import { diffText, showsColour } from "../diff-text";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
 
@@ -32,10 +32,14 @@ export async function diff({
   const text = flags.nameStatus
     ? files.map(({ change, path }) => `${change.padEnd(8)} ${oneLine(path)}\n`).join("")
     : await engine.diff(from, to);
+  const view = engine.record.view();
+  // The lines' numbers are those of the files on which they were measured.
+  const lines = view.snapshot === to ? view.lines : null;
 
-  if (json) print(true, { ok: true, id: goal.id, from, to, files, ...(!flags.nameStatus && { diff: text }) }, text);
+  if (json)
+    print(true, { ok: true, id: goal.id, from, to, files, lines, ...(!flags.nameStatus && { diff: text }) }, text);
   else if (files.length === 0) note("No file changed.");
-  else process.stdout.write(process.stdout.isTTY && process.stdout.hasColors(env) ? coloured(text) : text);
+  else process.stdout.write(flags.nameStatus ? text : diffText(text, lines, showsColour(env)));
   return 0;
 }
 
@@ -64,10 +68,4 @@ function passSpan({ history, progress: { passes } }: Goal, number: string): Span
     );
   if (pass.from === null) throw new GoalError(`The files could not be read when pass ${number} began.`);
   return [pass.from, pass.to];
-}
-
-function coloured(text: string): string {
-  return text.replace(/^(?:(diff --git |--- [a/]|\+\+\+ [b/])|(@@)|(\+)|-).*/gm, (line, head, hunk, added) =>
-    styleText(head ? "bold" : hunk ? "cyan" : added ? "green" : "red", line),
-  );
 }

@@ -19,6 +19,7 @@ import {
 } from "../../integrations/workflow/backlog-workflow";
 import { parseInstallSource, pathInRepository } from "../../integrations/workflow/install-source";
 import { planWorkflow, type WorkflowRequest } from "../../integrations/workflow/plan-workflow";
+import { renderProveWorkflow } from "../../integrations/workflow/prove-workflow";
 import { hiddenCheckSecrets, renderWorkflow, type Workflow } from "../../integrations/workflow/render-workflow";
 import { realPath } from "../../store/paths";
 import { findRepository } from "../../workspace/snapshots/repository";
@@ -27,9 +28,11 @@ import { goalToRead } from "../caller";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
 import { boundsOf } from "./backlog/list-options";
+import { proofOptions } from "./prove/settings";
 
 type WorkflowFlags = Pick<WorkflowRequest, "triage" | "name" | "schedule" | "auth" | "runners" | "label"> & {
   goalFile?: string[];
+  prove?: true;
   backlog?: string;
   acceptChecks?: true;
   totalCredits?: string;
@@ -42,10 +45,14 @@ type WorkflowFlags = Pick<WorkflowRequest, "triage" | "name" | "schedule" | "aut
   force?: true;
 };
 
+const PROVE_FLAGS = ["prove", "name", "setup", "install", "cwd", "write", "force", "json"];
+const HOLDS_A_SECRET = "Warning: the workflow seems to hold a token or password. Read it before you commit it.";
+
 export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<number> {
   const { flags, copilotArgs, json, env } = invocation;
   const cwd = rootOf(resolve(flags.cwd ?? "."));
   const top = rootOf((await findRepository(cwd, env))?.top ?? cwd);
+  if (flags.prove) return proveWorkflow(invocation, cwd, top);
   if (invocation.options.commit && flags.backlog !== undefined) note(`Warning: ${COMMITS_ANYWAY}`);
   else if (invocation.options.commit)
     throw new UsageError("A workflow keeps a patch and pushes nothing. Leave --commit out.");
@@ -58,21 +65,47 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
     throw new GoalError("This goal has a hidden check, so only the user can write a workflow for it.");
   }
   const backlog = await backlogOf(flags, cwd, top);
-  const request = {
-    ...{ ...flags, goals, options, copilotArgs },
-    source: flags.install === undefined ? null : parseInstallSource(flags.install, process.cwd(), top),
-    folder: pathInRepository(cwd, top, "--cwd") || ".",
-    setUp: flags.setup ?? [],
-  };
+  const request = { ...flags, goals, options, copilotArgs, ...preparationOf(flags, cwd, top) };
   const plan = backlog ? planBacklogWorkflow(request, backlog) : planWorkflow(request);
   const text = backlog ? renderBacklogWorkflow(plan, backlog) : renderWorkflow(plan);
-  const path = flags.write ? write(top, `.github/workflows/${plan.name}.yml`, text, { flags, env }) : null;
+  const path = flags.write ? write(top, plan.name, text, invocation) : null;
   for (const line of advice(
     plan,
     backlog?.acceptChecks ? { check: backlog.items.flatMap(({ checks }) => checks), ...options } : options,
   ))
     note(line);
   for (const line of hiddenCheckAdvice(plan, backlog !== undefined)) note(line);
+  return show(json, text, path);
+}
+
+async function proveWorkflow(invocation: Invocation<WorkflowFlags>, cwd: string, top: string): Promise<number> {
+  const { flags, operands, copilotArgs, json, env } = invocation;
+  const stray = Object.keys(flags).find((key) => !PROVE_FLAGS.includes(key));
+  if (stray !== undefined || operands.length + copilotArgs.length > 0) {
+    const what = stray ? `--${stray.replace(/[A-Z]/g, "-$&").toLowerCase()}` : "objective and no flag for Copilot";
+    throw new UsageError(`--prove judges each pull request with no agent, so it takes no ${what}.`);
+  }
+  const options = proofOptions((await loadConfig({ cwd, env })).options, invocation.options);
+  const preparation = preparationOf(flags, cwd, top);
+  const { name, text } = renderProveWorkflow({ ...preparation, name: flags.name, options });
+  const path = flags.write ? write(top, name, text, invocation) : null;
+  if (redact(text) !== text) note(HOLDS_A_SECRET);
+  if (preparation.source === null)
+    note(
+      "Name a goal-shell tarball or git URL with --install. The repository variable GOAL_SHELL_SOURCE serves too, but may not reach a pull request from a fork.",
+    );
+  return show(json, text, path);
+}
+
+function preparationOf(flags: WorkflowFlags, cwd: string, top: string): Pick<Workflow, "source" | "folder" | "setUp"> {
+  return {
+    source: flags.install === undefined ? null : parseInstallSource(flags.install, process.cwd(), top),
+    folder: pathInRepository(cwd, top, "--cwd") || ".",
+    setUp: flags.setup ?? [],
+  };
+}
+
+function show(json: boolean, text: string, path: string | null): number {
   print(json, { ok: true, path, workflow: text }, path === null ? text.trimEnd() : `Wrote ${relative(".", path)}.`);
   return 0;
 }
@@ -122,10 +155,11 @@ function goalsOf(
 
 function write(
   top: string,
-  name: string,
+  workflowName: string,
   text: string,
   { flags, env }: Pick<Invocation<WorkflowFlags>, "flags" | "env">,
 ): string {
+  const name = `.github/workflows/${workflowName}.yml`;
   const path = join(top, name);
   const exists = statSync(path, { throwIfNoEntry: false })?.isFile() === true;
   if (exists && !flags.force && readFileSync(path, "utf8") !== text) {
@@ -147,7 +181,7 @@ function advice({ source, auth, goals, setUp, triage }: Workflow, options: GoalO
     triage === null &&
       !hasCommands({ ...options, guard: [] }) &&
       "Warning: with no --check, nothing can prove this goal.",
-    hasSecret && "Warning: the workflow seems to hold a token or password. Read it before you commit it.",
+    hasSecret && HOLDS_A_SECRET,
     source === null &&
       "Set the repository variable GOAL_SHELL_SOURCE to a goal-shell tarball or git URL, or name one with --install.",
     auth === "secret" &&

@@ -115,13 +115,13 @@ function parseRunners({ runners = "1", goals }: WorkflowRequest): number {
   throw new UsageError(`--runners is "${oneLine(runners, 60)}"; expected a whole number from 1 to ${most}.`);
 }
 
-function parseName(name: string): string {
+export function parseName(name: string): string {
   if (/^[a-z\d][\w-]{0,59}$/i.test(name)) return name;
   throw new UsageError(`--name is "${oneLine(name, 60)}"; expected letters, digits and hyphens, as it names the file.`);
 }
 
 /** Each value is joined to its flag, so that none is taken for a flag. Empty lists and the secret URL are left out. */
-function flagsOf(options: GoalOptions): string[] {
+export function flagsOf(options: GoalOptions): string[] {
   const given = flagValues({ ...options, notifyUrl: undefined }).filter(([{ key }]) => String(options[key]) !== "");
   return given.map(([{ flag }, text]) => `${flag}=${text}`);
 }

@@ -1,3 +1,4 @@
+import checkoutStep from "../../../config/workflows/checkout.yml.tmpl?raw";
 import goalJobs from "../../../config/workflows/goal.yml.tmpl?raw";
 import head from "../../../config/workflows/head.yml.tmpl?raw";
 import hiddenLoop from "../../../config/workflows/hidden.yml.tmpl?raw";
@@ -58,10 +59,20 @@ export function renderSignIn({ auth }: Workflow): { permissions: string; token: 
     : { permissions: "contents: read\ncopilot-requests: write", token: `GITHUB_TOKEN: ${expression("github.token")}` };
 }
 
-export function renderPreparation({ source, setUp }: Workflow): string {
+export function renderPreparation(workflow: Workflow): string {
+  return checkoutStep + renderInstallation(workflow, true);
+}
+
+export function renderInstallation(
+  { source, setUp }: Pick<Workflow, "source" | "setUp">,
+  withCopilot: boolean,
+): string {
+  const version = scalar(devDependencies["@github/copilot"], "Copilot's version");
   return fillYaml(prepareSteps, {
+    tools: withCopilot ? "goal-shell and Copilot" : "goal-shell",
+    copilot: withCopilot ? ' "@github/copilot@$COPILOT_VERSION"' : "",
     source: source === null ? expression("vars.GOAL_SHELL_SOURCE") : scalar(source, "--install"),
-    copilotVersion: scalar(devDependencies["@github/copilot"], "Copilot's version"),
+    copilotVersion: withCopilot ? `COPILOT_VERSION: ${version}` : "",
     setUp: setUp.length === 0 ? "" : fillYaml(setUpStep, { commands: scalar(setUp.join("\n"), "--setup") }),
   });
 }

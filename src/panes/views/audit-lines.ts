@@ -5,6 +5,7 @@ import type { AuditLine } from "../../goal/records";
 import { listSome } from "../../goal/text";
 import type { CheckView, GoalView } from "../../goal/view";
 import { BLANK, bold, flow, heading, type Line, muted, type Span, spaces, span, wrap } from "../draw/lines";
+import { linesMeter, spotLines } from "./diff-view";
 import { checkRow } from "./goal-section";
 import { CHECK_MARKS, mark } from "./marks";
 import { testLines } from "./work-sections";
@@ -20,6 +21,7 @@ export function auditSummary(goal: GoalView, width: number): Line[] {
   const holding = audit.filter(({ ok }) => ok);
   return [
     heading("AUDIT", [muted(`${holding.length} of ${audit.length} met`)], width),
+    ...linesMeter(goal.lines, width),
     ...audit
       .filter(fails)
       .flatMap((entry) => [
@@ -54,6 +56,10 @@ export function auditReport(goal: GoalView, width: number): Line[] {
     ...(goal.status !== "active" && goal.reason ? wrap(goal.reason, width) : []),
     ...noted("Overridden in approving", goal.overrides.map(auditLabel)),
     ...noted("Edited by you", goal.personEdits),
+    ...group("CHANGED LINES", muted("run by goal-shell"), [
+      ...linesMeter(goal.lines, width),
+      ...spotLines(goal.lines, width),
+    ]),
     ...group("OBSERVED", muted("seen by goal-shell"), from("observed")),
     ...group(
       "CHECKS",

@@ -1,14 +1,16 @@
 import type { Key, ViewAction } from "../../config/keys";
+import { spotsOf } from "../../goal/lines-words";
 import { auditLabel } from "../../goal/proof-words";
 import { isFinal } from "../../goal/records";
 import type { CheckView, GoalView } from "../../goal/view";
 import { overridden } from "../../goal/view-words";
 import { Prompt, type PromptOptions } from "../dialogs/prompt";
-import { BLANK, heading, type Line, muted, spaces, span, wrap } from "../draw/lines";
+import { BLANK, heading, type Line, muted, spaces, span, spread, wrap } from "../draw/lines";
 import { newScroll, type Page } from "../draw/page";
 import { Layer } from "../layer";
 import { auditReport } from "./audit-lines";
-import { Document, diffLines, type Format, logLines } from "./document";
+import { diffLines, linesMeter, MarkCursor } from "./diff-view";
+import { Document, type Format, logLines } from "./document";
 import { checkRow } from "./goal-section";
 import { statusBadge } from "./marks";
 
@@ -30,7 +32,8 @@ export class AuditReview extends Layer {
   readonly place = "side";
   private tab: Tab = "Audit";
   private readonly scrolls = { Audit: this.scroll, Diff: newScroll(), "Since review": newScroll(), Logs: newScroll() };
-  private readonly documents = new Map<Format, { version: string; document: Document }>();
+  private readonly documents = new Map<Tab, { version: string; document: Document }>();
+  private readonly cursors = { Diff: new MarkCursor(), "Since review": new MarkCursor() };
   private checkIndex = 0;
 
   draw(width: number): Page {
@@ -50,15 +53,26 @@ export class AuditReview extends Layer {
       ...(undecided ? [...this.hintFor("approve", "approve"), ...this.hintFor("reject", "reject")] : []),
       ...(goal.status === "complete" ? this.hintFor("reject", "follow up") : []),
       ...(undecided && hasChangedTests(goal) ? this.hintFor("keepTests", "reject, keep tests") : []),
+      ...(spotsOf(goal.lines).length > 0 ? this.hintFor("nextMark", "next mark") : []),
       ...this.hintFor("diff", "diff"),
       ...(goal.reviewedSnapshot === null ? [] : this.hintFor("sinceReview", "since review")),
       ...this.hintFor("logs", this.tab === "Logs" && goal.checks.length > 1 ? "next log" : "logs"),
       ...(undecided ? this.hintFor("approveWithNote", "approve with note") : []),
       ...(width >= 76 ? [...this.hintFor("nextTab", "switch"), ...this.arrowsHint("scroll")] : []),
     ];
+    const cursor = this.tab === "Diff" || this.tab === "Since review" ? this.cursors[this.tab] : undefined;
+    const { lines, position } = cursor?.follow(this.body(goal, width), this.scroll) ?? {
+      lines: this.body(goal, width),
+    };
+    const meter = cursor ? linesMeter(goal.lines, width) : [];
     return {
-      header: [heading("AUDIT REVIEW", statusBadge(goal), width), tabs, BLANK],
-      body: this.body(goal, width),
+      header: [
+        heading("AUDIT REVIEW", statusBadge(goal), width),
+        spread(tabs, position && width >= 60 ? [muted(position)] : [], width),
+        ...(meter.length > 0 ? [BLANK, ...meter] : []),
+        BLANK,
+      ],
+      body: lines,
       footer: [
         BLANK,
         ...(overrides.length > 0 ? wrap(warning, width, { tone: "warning", lead: [span("! ", "warning")] }) : []),
@@ -82,6 +96,7 @@ export class AuditReview extends Layer {
     else if (action === "sinceReview" && tabs.includes("Since review"))
       this.showTab(this.tab === "Since review" ? "Audit" : "Since review");
     else if (action === "diff") this.showTab(this.tab === "Diff" ? "Audit" : "Diff");
+    else if (action === "nextMark" || action === "previousMark") this.showMark(action === "nextMark" ? 1 : -1);
     else if (action === "logs") this.showNextLog();
     else if (action === "nextTab" || action === "previousTab") {
       const step = action === "nextTab" ? 1 : -1;
@@ -103,6 +118,12 @@ export class AuditReview extends Layer {
     this.scroll = this.scrolls[tab];
   }
 
+  private showMark(step: 1 | -1): void {
+    const tab = this.tab === "Since review" ? this.tab : "Diff";
+    this.showTab(tab);
+    this.cursors[tab].move(step);
+  }
+
   private showNextLog(): void {
     if (this.tab === "Logs") this.checkIndex += 1;
     this.showTab("Logs");
@@ -120,7 +141,9 @@ export class AuditReview extends Layer {
     const baseline = this.tab === "Diff" ? goal.baseline : goal.reviewedSnapshot;
     if (baseline === null || snapshot === null) return [[muted("There is no saved copy of the files to compare yet.")]];
     const load = (): Promise<string> => this.host.actions.loadDiff(baseline, snapshot);
-    return this.document(`${baseline} ${snapshot}`, load, diffLines).lines(width);
+    return this.document(`${baseline} ${snapshot} ${JSON.stringify(goal.lines)}`, load, (diff, room) =>
+      diffLines(diff, room, goal.lines),
+    ).lines(width);
   }
 
   private log(check: CheckView, width: number): Line[] {
@@ -129,12 +152,12 @@ export class AuditReview extends Layer {
     return this.document(version, () => this.host.actions.loadLog(check), logLines).lines(width);
   }
 
-  /** Keeps one document of each format, and loads it again when its version changes. */
+  /** Keeps one document for each tab, and loads it again when its version changes. */
   private document(version: string, load: () => Promise<string>, format: Format): Document {
-    const held = this.documents.get(format);
+    const held = this.documents.get(this.tab);
     if (held?.version === version) return held.document;
     const document = new Document(load, format, () => this.host.changed());
-    this.documents.set(format, { version, document });
+    this.documents.set(this.tab, { version, document });
     return document;
   }
 }

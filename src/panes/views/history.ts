@@ -5,7 +5,8 @@ import { costWords } from "../../goal/view-words";
 import { BLANK, bold, clickable, heading, type Line, muted, pointer, spaces, span, spread, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
 import { Layer, type LayerHost } from "../layer";
-import { Document, diffLines } from "./document";
+import { diffLines } from "./diff-view";
+import { Document } from "./document";
 import { Restore } from "./restore";
 
 export class History extends Layer {

@@ -3,7 +3,8 @@ import type { RestoreTarget } from "../../goal/going-back";
 import { BLANK, heading, muted, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
 import { Layer, type LayerHost } from "../layer";
-import { Document, diffLines } from "./document";
+import { diffLines } from "./diff-view";
+import { Document } from "./document";
 
 /** Shows what a restore would change, and makes it only on the person's word. */
 export class Restore extends Layer<string> {

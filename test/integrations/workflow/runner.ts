@@ -20,6 +20,7 @@ export class Runner {
   readonly hub: string;
   /** The repository that jobs check out, and push to. */
   origin = ".";
+  event = {};
   secrets: Record<string, string> = {};
   readonly #bin: string;
 
@@ -55,7 +56,7 @@ export class Runner {
     const context = {
       steps,
       matrix,
-      github,
+      github: { ...github, event: this.event },
       vars: { GOAL_SHELL_SOURCE: "" },
       secrets: new Proxy(this.secrets, { get: (set, name: string) => set[name] ?? "" }),
       runner: { temp },
@@ -90,6 +91,7 @@ export class Runner {
       const base = {
         ...files,
         RUNNER_TEMP: temp,
+        GITHUB_ACTIONS: "true",
         HUB: this.hub,
         GITHUB_SERVER_URL: "https://github.example",
         GITHUB_RUN_ID: "7",
