@@ -1,21 +1,44 @@
 import fs from "node:fs";
 import { copyFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { GoalError } from "../../goal/errors";
 import { onDisk } from "./disk";
 import type { Listed, RealFile } from "./listing";
 
-const { COPYFILE_EXCL, COPYFILE_FICLONE, COPYFILE_FICLONE_FORCE } = fs.constants;
 const SMALL_FILE_BYTES = 256 * 1024;
 const BLOCK_BYTES = 4096;
 /** The disk is never filled to the brim, since the person's own programs need it too. */
 const KEPT_FREE_BYTES = 64 * 1024 ** 2;
 
-/** A clone shares the disk's blocks until either file is written. A hard link would share the writes too. */
-export async function cloneOrCopy({ from, size }: RealFile, target: string): Promise<void> {
-  // Without EXCL each new file is first truncated, and ext4 then writes it to disk at once.
-  const copy = size <= SMALL_FILE_BYTES ? fs.copyFileSync : copyFile;
-  await copy(onDisk(from), onDisk(target), COPYFILE_FICLONE | COPYFILE_EXCL);
+type Clone = (from: string, to: string) => void;
+
+let clone: Clone | undefined;
+
+/** Writes files into one copy. A clone shares the disk's blocks until either is written; a hard link would share that too. */
+export class Cloner {
+  /** The disks from which no clone could be made. */
+  readonly #refusing = new Set<number>();
+
+  async cloneOrCopy(file: RealFile, target: string): Promise<void> {
+    if (this.tryClone(file, target)) return;
+    const copy = file.size <= SMALL_FILE_BYTES ? fs.copyFileSync : copyFile;
+    // Without EXCL each new file is first truncated, and ext4 then writes it to disk at once.
+    await copy(onDisk(file.from), onDisk(target), fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
+  }
+
+  tryClone({ from, dev }: RealFile, target: string): boolean {
+    if (this.#refusing.has(dev)) return false;
+    try {
+      // Node itself cannot clone on macOS or Windows. The copy of goal-shell that hooks run lacks this package.
+      clone ??= createRequire(import.meta.url)("@reflink/reflink").reflinkFileSync as Clone;
+      clone(from, target);
+      return true;
+    } catch {
+      if (fs.existsSync(from)) this.#refusing.add(dev);
+      return false;
+    }
+  }
 }
 
 /** Throws unless the disk that holds `folder` has room for the entries. */
@@ -35,16 +58,11 @@ export function requireRoom(folder: string, entries: readonly Listed[]): void {
   );
 }
 
-function canClone({ from }: RealFile, folder: string): boolean {
+function canClone(file: RealFile, folder: string): boolean {
   const trial = join(folder, ".clone-trial");
-  try {
-    fs.copyFileSync(onDisk(from), trial, COPYFILE_FICLONE_FORCE);
-    return true;
-  } catch {
-    return false;
-  } finally {
-    fs.rmSync(trial, { force: true });
-  }
+  const isCloned = new Cloner().tryClone(file, trial);
+  fs.rmSync(trial, { force: true });
+  return isCloned;
 }
 
 function blocksOf(entry: Listed): number {

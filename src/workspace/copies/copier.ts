@@ -14,7 +14,16 @@ import { keyOf, nameOf, type Place, slashed } from "./layout";
 import { FOLDER, Listing } from "./listing";
 import { isInside } from "./move";
 import { guardRepository } from "./own-repository";
-import { borrow, giveBack, prepareSpare, removeAbandonedCopies, spareCopiesFolder, takeTo, whenPrepared } from "./pool";
+import {
+  borrow,
+  giveBack,
+  keptScans,
+  prepareSpare,
+  removeAbandonedCopies,
+  spareCopiesFolder,
+  takeTo,
+  whenPrepared,
+} from "./pool";
 import { holdsPackages, INSTALLER_FILE, type Spot } from "./scan";
 import type { Source, Tracked } from "./source";
 import { Survey } from "./survey";
@@ -153,7 +162,9 @@ export class Copier {
     const source = await ("store" in files ? snapshotSource(files.store) : commitSource(this.#root, env));
     const { top } = source.place;
     const own = [stateHome(env), spareCopiesFolder(env, top), ...("store" in files ? [files.store.project.dir] : [])];
-    const survey = new Survey(top, own.map(realPath), new Pace(this.options.signal));
+    // An agent may have edited a package by hand in the folder that a snapshot is of. Nobody works in that of a commit.
+    const scanned = "store" in files ? undefined : keptScans();
+    const survey = new Survey(top, own.map(realPath), new Pace(this.options.signal), scanned);
     for (const copy of this.options.packagesFrom ?? []) await survey.bring(await packagesOf(copy, env));
     return { source: source as Source<CopyFiles>, survey, ignored: await source.surveyRest(survey) };
   }

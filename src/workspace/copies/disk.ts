@@ -38,9 +38,16 @@ export function statsAt(path: string): Stats | undefined {
   }
 }
 
-/** Changes whenever the file does, also if its modification time is then put back. */
-export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+/** This changes whenever the file does, also if its modification time is then put back. */
+export type Stamp = Pick<Stats, "ino" | "size" | "mtimeMs" | "ctimeMs">;
+
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stamp): Stamp {
+  return { ino, size, mtimeMs, ctimeMs };
+}
+
+export function isSameStamp(a: Stamp | undefined, b: Stamp | undefined): boolean {
+  if (a === undefined || b === undefined) return false;
+  return a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino;
 }
 
 /** Returns undefined for a folder that cannot be read. */

@@ -1,23 +1,30 @@
 import { chmodSync, mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { codeOf, makePrivateDir } from "../../store/files";
-import { requireRoom } from "./clone";
+import { Cloner, requireRoom } from "./clone";
 import type { Copy } from "./copy";
-import { namesAt, onDisk, type Pace, removeAll, stampOf, statsAt } from "./disk";
+import { isSameStamp, namesAt, onDisk, type Pace, removeAll, type Stamp, stampOf, statsAt } from "./disk";
 import { parentOf } from "./layout";
-import type { Link, Listed, Listing, RealFile, StoredFile, StoredSource } from "./listing";
+import {
+  FOLDER,
+  type Link,
+  type Listed,
+  type Listing,
+  type RealFile,
+  type StoredFile,
+  type StoredSource,
+} from "./listing";
 import { isKeptOutput } from "./survey";
 import { writeLink, writeRealFile } from "./write-file";
 
 interface Written {
   /** What it was made from. */
-  source: string | undefined;
-  /** How it looked on disk afterwards. */
-  stamp: string | undefined;
+  source: Listed;
+  /** How it looked on disk afterwards. Without this it is not trusted. */
+  stamp: Stamp | undefined;
   /** The folder that its text names, if it names one. */
   names?: string;
 }
 
-const FOLDER = "folder";
 /** A source that has gone or cannot be read, or a second name that differs only in case. */
 const SKIPPED = ["ENOENT", "EACCES", "EEXIST"];
 /** A folder is dated back by this, so that a change shows in its time even within one tick of the disk's clock. */
@@ -28,6 +35,7 @@ export class Filling {
   readonly #written = new Map<string, Written>();
   /** The folders whose stamps are out of date. */
   readonly #touched = new Set<string>();
+  readonly #cloner = new Cloner();
   #isNew = true;
 
   /** Makes the copy hold just what is listed, whatever has been done in it since. */
@@ -58,9 +66,9 @@ export class Filling {
     for (const [key, written] of this.#written) {
       if (pace.isDue) await pace.pause();
       const [path, wanted] = [`${folder}/${key}`, listing.entries.get(key)];
-      if (wanted !== undefined && written.source !== undefined && written.source === sourceOf(wanted, folder)) {
+      if (wanted !== undefined && isSameSource(written.source, wanted)) {
         const stats = statsAt(path);
-        if (stats && stampOf(stats) === written.stamp && (written.names ?? folder) === folder) continue;
+        if (isSameStamp(stats, written.stamp) && (written.names ?? folder) === folder) continue;
         if (stats?.isDirectory() && wanted.kind === "folder") {
           await this.#removeAdded(folder, key, listing);
           continue;
@@ -106,7 +114,7 @@ export class Filling {
         stored.set(entry.source, (stored.get(entry.source) ?? new Map()).set(key, entry));
       else if (entry.kind === "text") {
         writeFileSync(path, entry.content, { mode: entry.mode });
-        this.#record(copy, key, undefined);
+        this.#record(copy, key, entry);
       } else {
         mkdirSync(path, { recursive: true });
         this.#touched.add(key);
@@ -115,40 +123,42 @@ export class Filling {
     }
     for (const [source, files] of stored) {
       await source.write([...files.values()], copy.folder);
-      for (const [key, { stamp, working }] of files) {
+      for (const [key, file] of files) {
+        const { working } = file;
         // With its own time, a file is not built again. Later that would hide it from what the copy itself has built.
         if (isNew && working) utimesSync(onDisk(`${copy.folder}/${key}`), new Date(), working.mtimeMs / 1000);
-        this.#record(copy, key, stamp);
+        this.#record(copy, key, file);
         if (pace.isDue) await pace.pause();
       }
     }
     for (const [key, link] of links) {
       if (pace.isDue) await pace.pause();
       writeLink(link, `${copy.folder}/${key}`, copy);
-      // What stands in for a link is made again each time, since its source may have changed.
-      const isLink = statsAt(`${copy.folder}/${key}`)?.isSymbolicLink();
-      this.#record(copy, key, isLink ? sourceOf(link, copy.folder) : undefined);
+      // A junction holds the copy's full path. What stands in for a link is made anew, since its source may change.
+      if (!statsAt(`${copy.folder}/${key}`)?.isSymbolicLink())
+        this.#written.set(key, { source: link, stamp: undefined });
+      else this.#record(copy, key, link, process.platform === "win32" ? copy.folder : undefined);
     }
   }
 
   async #writeReal(copy: Copy, key: string, file: RealFile): Promise<void> {
     try {
-      const namesCopy = await writeRealFile(file, `${copy.folder}/${key}`, copy);
-      this.#record(copy, key, file.stamp, namesCopy ? copy.folder : undefined);
+      const namesCopy = await writeRealFile(file, `${copy.folder}/${key}`, copy, this.#cloner);
+      this.#record(copy, key, file, namesCopy ? copy.folder : undefined);
     } catch (error) {
       if (!SKIPPED.includes(codeOf(error) ?? "")) throw error;
     }
   }
 
-  #record({ folder }: Copy, key: string, source: string | undefined, names?: string): void {
+  #record({ folder }: Copy, key: string, source: Listed, names?: string): void {
     const stats = statsAt(`${folder}/${key}`);
     if (stats !== undefined) this.#written.set(key, { source, stamp: stampOf(stats), names });
   }
 }
 
-function sourceOf(entry: Listed, folder: string): string | undefined {
-  if (entry.kind === "folder") return FOLDER;
-  // A junction holds its full path.
-  if (entry.kind === "link") return `link ${entry.text} ${process.platform === "win32" ? folder : ""}`;
-  return entry.kind === "text" ? undefined : entry.stamp;
+function isSameSource(a: Listed, b: Listed): boolean {
+  if (a.kind === "file" && b.kind === "file") return isSameStamp(a, b);
+  if (a.kind === "stored" && b.kind === "stored") return a.stamp !== undefined && a.stamp === b.stamp;
+  if (a.kind === "link" && b.kind === "link") return a.text === b.text;
+  return a.kind === "folder" && b.kind === "folder";
 }

@@ -1,13 +1,12 @@
+import type { Stamp } from "./disk";
 import { parentOf } from "./layout";
 
 /** A file on disk. */
-export interface RealFile {
+export interface RealFile extends Stamp {
   kind: "file";
   from: string;
-  stamp: string;
-  size: number;
+  dev: number;
   mode: number;
-  mtimeMs: number;
   /** Whether paths in its text lead into the copy afterwards. An installer wrote only true paths; others may not have. */
   paths: "kept" | "by-installer" | "by-anyone";
   /** The folder of the copy that it comes from, if it is not the person's own. */

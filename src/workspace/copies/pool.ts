@@ -1,5 +1,6 @@
 // Copies that are not in use wait here for the next experiment or item. Each is locked by the process that made it,
 // and goes when that has no more use for it. What a killed process left is removed by the next one.
+
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
@@ -10,6 +11,7 @@ import { realPath } from "../../store/paths";
 import { removeAll } from "./disk";
 import { Filling } from "./filling";
 import { isInside } from "./move";
+import type { Scan } from "./scan";
 
 /** What is known of a copy's files, wherever it lies. */
 export interface Filled {
@@ -33,6 +35,7 @@ const locked = new Set<Slot>();
 const placed = new Map<string, Filled>();
 /** The preparations under way, by the root of their project. They never reject. */
 const preparing = new Map<string, Promise<void>>();
+const scans = new Map<string, Scan>();
 let keepers = 0;
 
 /**
@@ -53,9 +56,14 @@ export async function withSpareCopies<Result>(work: () => Promise<Result>): Prom
   } finally {
     keepers -= 1;
     if (keepers === 0) await Promise.all(preparing.values());
-    if (keepers === 0) placed.clear();
+    for (const known of keepers === 0 ? [placed, scans] : []) known.clear();
     await trimSpare();
   }
+}
+
+/** Scans of packages are kept for as long as spare copies are. */
+export function keptScans(): Map<string, Scan> | undefined {
+  return keepers > 0 ? scans : undefined;
 }
 
 /** Runs `fill`, after any earlier preparation for that root. Where no spare copy would be kept, it does nothing. */

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { isCacheFolder, isPackageFolder } from "../../ecosystems/folders";
 import { allOf, named } from "../../ecosystems/registry";
-import { namesAt, type Pace, stampOf, statsAt } from "./disk";
+import { isSameStamp, namesAt, type Pace, type Stamp, stampOf, statsAt } from "./disk";
 import { FOLDER, type Listed, type RealFile } from "./listing";
 
 const PACKAGE_MARKERS = allOf("packageMarkers");
@@ -27,6 +27,7 @@ export interface Scan extends Size {
   spot: Spot;
   found: [key: string, entry: Listed][];
   links: Spot[];
+  folders: [path: string, stamp: Stamp][];
   /** Folders of packages below the spot, which were not entered. */
   packages: Spot[];
   unreadable: string[];
@@ -50,7 +51,16 @@ export function exceeds(size: Size, limit: Size): boolean {
 
 /** Lists what is there, without caches and inner repos. It follows no link. */
 export async function scan(start: Spot, { limit, skips, pace }: ScanOptions): Promise<Scan> {
-  const result: Scan = { spot: start, found: [], links: [], packages: [], unreadable: [], files: 0, bytes: 0 };
+  const result: Scan = {
+    spot: start,
+    found: [],
+    links: [],
+    folders: [],
+    packages: [],
+    unreadable: [],
+    files: 0,
+    bytes: 0,
+  };
   const waiting = [start];
   const scripts = limit ? [] : SCRIPT_FOLDERS.map((name) => `${start.key}/${name}/`);
   for (let spot = waiting.pop(); spot !== undefined && !(limit && exceeds(result, limit)); spot = waiting.pop()) {
@@ -72,6 +82,7 @@ export async function scan(start: Spot, { limit, skips, pace }: ScanOptions): Pr
       else if (limit && holdsPackages(path, names)) result.packages.push(spot);
       else {
         result.found.push([key, FOLDER]);
+        result.folders.push([path, stampOf(stats)]);
         for (const name of names) waiting.push({ path: `${path}/${name}`, key: `${key}/${name}`, fromCopy });
       }
     }
@@ -79,9 +90,14 @@ export async function scan(start: Spot, { limit, skips, pace }: ScanOptions): Pr
   return result;
 }
 
+/** Whether no file has been added, removed or replaced since the scan, as one is by any install. */
+export function hasSameFolders({ folders }: Scan): boolean {
+  return folders.every(([path, stamp]) => isSameStamp(stamp, statsAt(path)));
+}
+
 export function realFile({ path, fromCopy }: Spot, stats: Stats, paths: RealFile["paths"]): RealFile {
-  const { size, mode, mtimeMs } = stats;
-  return { kind: "file", from: path, stamp: stampOf(stats), size, mode, mtimeMs, paths, fromCopy };
+  const { dev, ino, size, mode, mtimeMs, ctimeMs } = stats;
+  return { kind: "file", from: path, dev, ino, size, mode, mtimeMs, ctimeMs, paths, fromCopy };
 }
 
 function lastStep(path: string): string {

@@ -8,7 +8,7 @@ import { onDisk, type Pace, statsAt } from "./disk";
 import { keyOf, parentOf, slashed } from "./layout";
 import { FOLDER, type Link, Listing } from "./listing";
 import { isInside } from "./move";
-import { exceeds, holdsPackages, realFile, type Scan, type Size, type Spot, scan } from "./scan";
+import { exceeds, hasSameFolders, holdsPackages, realFile, type Scan, type Size, type Spot, scan } from "./scan";
 
 /** All that is neither the project's own file nor a package must fit into this. */
 const ROOM: Size = { files: 20_000, bytes: 512 * 1024 ** 2 };
@@ -30,6 +30,8 @@ export class Survey {
     readonly top: string,
     ownFolders: readonly string[],
     readonly pace: Pace,
+    /** Earlier scans of packages, by their path. A file that has since been edited in place is not noticed. */
+    private readonly scanned?: Map<string, Scan>,
   ) {
     this.#own = new Set(ownFolders.map((folder) => keyOf(top, folder)));
   }
@@ -110,7 +112,11 @@ export class Survey {
   async #bringPackages(spot: Spot): Promise<void> {
     // A package comes whole from the first source that has it. Different packages from several sources add up.
     const skips = ({ key }: Spot): boolean => this.listing.entries.has(key) && !PACKAGE_LIST.test(key);
-    const found = await scan(spot, { skips, pace: this.pace });
+    const scanned = this.listing.entries.has(spot.key) ? undefined : this.scanned;
+    const earlier = scanned?.get(spot.path);
+    const isTrue = earlier?.spot.key === spot.key && hasSameFolders(earlier);
+    const found = isTrue ? earlier : await scan(spot, { skips, pace: this.pace });
+    scanned?.set(spot.path, found);
     this.#add(found);
     await this.#follow(found);
   }

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { ECOSYSTEMS } from "../../ecosystems/registry";
 import { codeOf } from "../../store/files";
-import { cloneOrCopy } from "./clone";
+import type { Cloner } from "./clone";
 import type { Copy } from "./copy";
 import { namesAt, onDisk } from "./disk";
 import type { Link, RealFile } from "./listing";
@@ -14,9 +14,9 @@ const SETS_VARIABLES = /(^|\.)env(rc)?(\.|$)|^activate$/;
 const BARE_VALUE = /^(\s*(?:export )?\w+=)([^\s"'#][^"'#\r\n]*?)(?=\s+#|\s*$)/gm;
 
 /** Copies a file with its modification time. Resolves with whether its text now names the copy. */
-export async function writeRealFile(file: RealFile, target: string, copy: Copy): Promise<boolean> {
+export async function writeRealFile(file: RealFile, target: string, copy: Copy, cloner: Cloner): Promise<boolean> {
   const text = file.size <= LONGEST_TEXT[file.paths] ? repointedText(file, target, copy) : undefined;
-  if (text === undefined) await cloneOrCopy(file, target);
+  if (text === undefined) await cloner.cloneOrCopy(file, target);
   else fs.writeFileSync(onDisk(target), text, { mode: file.mode, flag: "wx" });
   fs.utimesSync(onDisk(target), file.mtimeMs / 1000, file.mtimeMs / 1000);
   return text !== undefined;

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs, { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Cloner } from "../../../src/workspace/copies/clone";
 import { Copier } from "../../../src/workspace/copies/copier";
 import { Copy } from "../../../src/workspace/copies/copy";
 import { removeCopy, withSpareCopies } from "../../../src/workspace/copies/pool";
@@ -118,6 +119,15 @@ test("a prepared copy is the one that is lent, and a lasting copy goes on to the
   });
 });
 
+test("what the person installs between two items reaches the second", async () => {
+  const { sh, inCopy } = projectWith(PACKAGES);
+  await withSpareCopies(async () => {
+    expect(await inCopy("cat node_modules/dep/*", { commit: "HEAD" })).toBe("dep");
+    sh("rm node_modules/dep/i.js; printf two | tee node_modules/dep/i.js node_modules/dep/j.js");
+    expect(await inCopy("cat node_modules/dep/*", { commit: "HEAD" })).toBe("twotwo");
+  });
+});
+
 test("a file that differs from the person's is newer than their build, and the others keep their time", async () => {
   const { sh, today, inCopy } = projectWith({ ...PACKAGES, b: "", "dist/x": "" });
   const old = await today();
@@ -148,7 +158,7 @@ test("with too little disk nothing is copied, and the message says how much is n
   sh("dd if=/dev/null of=node_modules/large bs=1048576 seek=100");
   const spies = [
     vi.spyOn(fs, "statfsSync").mockReturnValue({ bavail: 120, bsize: 1024 ** 2, blocks: 999 } as never),
-    vi.spyOn(fs, "copyFileSync").mockImplementation(() => expect.unreachable("this disk cannot clone")),
+    vi.spyOn(Cloner.prototype, "tryClone").mockReturnValue(false),
   ];
   onTestFinished(() => void spies.map((spy) => spy.mockRestore()));
   await expect(inCopy("true")).rejects.toThrow(/needs 164 MB in .*only 120 MB are free.*GOAL_SHELL_HOME/);
