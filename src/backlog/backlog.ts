@@ -16,7 +16,9 @@ export interface Item extends Listed {
   fault: Fault | null;
   landing: Landing | null;
   landed: boolean;
-  /** What its finished goals cost. */
+  /** It landed on an earlier night. */
+  doneEarlier: boolean;
+  /** What its finished goals cost, less what its open goal had cost before this night. */
   credits: number;
   skipped: boolean;
   retry: boolean;
@@ -50,6 +52,8 @@ export interface Backlog {
   /** The causes of the items that ended since one last landed. */
   misses: string[];
   stopAsked: boolean;
+  /** Nothing is left of it but which items were done. */
+  pruned: boolean;
   ending: { outcome: Outcome; reason: string; ranOut?: boolean } | null;
 }
 
@@ -59,7 +63,7 @@ export function newBacklog(id: string): Backlog {
   return {
     ...{ id, root: "", branch: "", base: "", listHash: "", items: new Map(), landed: [], command: "", options: "" },
     ...{ totalCredits: null, totalTime: null, activeMs: 0, misses: [], stopAsked: false, ending: null },
-    ...{ brief: NO_BRIEF, audits: true, audit: null, gapItems: 0, credits: 0 },
+    ...{ brief: NO_BRIEF, audits: true, audit: null, gapItems: 0, credits: 0, pruned: false },
   };
 }
 
@@ -71,6 +75,9 @@ export function foldBacklog(backlog: Backlog, event: BacklogEvent): void {
   }
   const { type: _, ...fields } = event;
   if (event.type === "created") Object.assign(backlog, { root: event.root, branch: event.branch, base: event.base });
+  if (event.type === "night-started") startNight(backlog, event);
+  if (event.type === "pruned")
+    Object.assign(backlog, { pruned: true, items: new Map(event.done.map((listed) => [listed.id, doneItem(listed)])) });
   if (event.type === "listed") relist(backlog, event);
   if (event.type === "spent") backlog.credits += event.credits;
   if (event.type === "audited")
@@ -106,7 +113,7 @@ function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { i
     case "skipped":
       return { skipped: true, retry: false };
     case "retried":
-      return { skipped: false, retry: true, fault: null, timesSentBack: 0, resembles: undefined };
+      return { skipped: false, retry: true, fault: null, timesSentBack: 0, resembles: undefined, doneEarlier: false };
     case "moved": {
       const items = [...backlog.items.values()];
       const place = items.indexOf(item);
@@ -117,11 +124,26 @@ function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { i
   }
 }
 
+/** Unfinished items keep their work, which lands on the new branch as it would on one that had moved. */
+function startNight(backlog: Backlog, { base, spentBefore }: Extract<BacklogEvent, { type: "night-started" }>): void {
+  const { id, root, branch, brief, command, options, totalCredits, totalTime } = backlog;
+  const earlier = [...backlog.items.values()];
+  Object.assign(backlog, newBacklog(id), { root, branch, base, brief, command, options, totalCredits, totalTime });
+  for (const item of earlier) {
+    if (!item.landed) backlog.items.set(item.id, { ...item, credits: 0 - (spentBefore[item.id] ?? 0) });
+    else if (item.origin === "list") backlog.items.set(item.id, doneItem(item));
+  }
+}
+
 function relist(
   backlog: Backlog,
   { items: list, hash, brief = NO_BRIEF }: Extract<BacklogEvent, { type: "listed" }>,
 ): void {
-  if (brief.objective !== backlog.brief.objective) Object.assign(backlog, { audit: null, gapItems: 0 });
+  if (brief.objective !== backlog.brief.objective) {
+    Object.assign(backlog, { audit: null, gapItems: 0 });
+    // Two plans may well both have an item called "Add the tests".
+    if (backlog.brief.objective !== null) for (const item of backlog.items.values()) item.doneEarlier = false;
+  }
   backlog.brief = brief;
   const earlier = backlog.items;
   backlog.listHash = hash;
@@ -137,10 +159,14 @@ function relist(
   }
 }
 
+function doneItem(listed: Listed): Item {
+  return { ...newItem(listed, "list"), doneEarlier: true };
+}
+
 function newItem(listed: Listed, origin: Item["origin"]): Item {
   return {
     ...listed,
     ...{ origin, work: null, terms: null, kept: null, failure: null, timesSentBack: 0, fault: null },
-    ...{ landing: null, landed: false, credits: 0, skipped: false, retry: false },
+    ...{ landing: null, landed: false, doneEarlier: false, credits: 0, skipped: false, retry: false },
   };
 }

@@ -1,6 +1,8 @@
 import type { Goal } from "../goal/goal";
 import type { Basis, Outcome, Status } from "../goal/records";
 import { oneLine, plural } from "../goal/text";
+import { viewOf } from "../goal/view-of";
+import { type Voice, whatNext } from "../policy/what-next";
 import type { Backlog, Item } from "./backlog";
 import type { Listed } from "./events";
 import { awaitsPass, currentAudit, verdictText } from "./plan/verdict";
@@ -24,6 +26,8 @@ export interface ItemView {
   proof: string[];
   /** The side branch that holds work which has not landed. */
   keptOn: string | null;
+  /** It was skipped, or done on an earlier night, and runs only if the person asks. */
+  retriable: boolean;
   /** Set when it waits for the person: what they can do, with commands in backticks. */
   next: string | null;
 }
@@ -69,6 +73,7 @@ export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean, wa
       commit: landing?.commit ?? null,
       credits: creditsOf(item, goalOf),
       proof: landing?.proof ?? [],
+      retriable: item.doneEarlier || (item.skipped && isWanted(item)),
       keptOn: landed ? null : (kept?.branch ?? null),
     };
   });
@@ -105,12 +110,17 @@ function planOf(backlog: Backlog, isRunning: boolean): Pick<BacklogView, "object
 
 /** How a run ends when nothing cut it short. */
 export function naturalEnding(backlog: Backlog): Ending & { ranOut: true } {
-  const isComplete = ![...backlog.items.values()].some(isWanted) && !awaitsPass(backlog);
-  return {
-    outcome: isComplete ? "achieved" : "review",
-    reason: `${isComplete ? "Complete" : "Needs you"}: ${tally(backlog)}.`,
-    ranOut: true,
-  };
+  const { items, landed } = backlog;
+  const left = [...items.values()].filter(isWanted);
+  if (left.some(({ skipped }) => !skipped) || awaitsPass(backlog))
+    return { outcome: "review", reason: `Needs you: ${tally(backlog)}.`, ranOut: true };
+  const reason =
+    left.length > 0
+      ? `Nothing is left to do: ${tally(backlog)}, and you skipped ${left.length}.`
+      : landed.length > 0
+        ? `Complete: ${tally(backlog)}.`
+        : "Nothing is left to do: the list has no item that is still open.";
+  return { outcome: "achieved", reason, ranOut: true };
 }
 
 function endingOf(backlog: Backlog): Ending {
@@ -136,9 +146,10 @@ function stateOf(
   if (item.landed)
     return { status: "complete", reason: item.landing?.reason ?? "It landed, but the record of its commit is lost." };
   if (item.mark === "done") return { status: "done-before", reason: "It is marked as done in the list." };
+  if (item.doneEarlier) return { status: "done-before", reason: "It was done on an earlier night." };
   if (item.origin === "removed") return { status: "skipped", reason: "It is no longer in the list." };
   if (item.mark === "put-off") return { status: "skipped", reason: "It is deferred or cancelled in the list." };
-  if (item.skipped) return { status: "skipped", reason: "You skipped it.", next: `${retry} takes it up again.` };
+  if (item.skipped) return { status: "skipped", reason: "You skipped it." };
   if (item.resembles !== undefined) return { status: "blocked", ...doubtAbout(item) };
   if (item.fault !== null) {
     const next = item.fault.cause === "landing-conflict" ? `${retry} gives it back to its agent.` : "Mend the cause.";
@@ -151,7 +162,7 @@ function stateOf(
   if (goal.status === "active" && isRunning)
     return { status: "active", reason: `It is in pass ${goal.progress.passes}.` };
   if (goal.status === "active") return { status: "paused", reason: "It goes on with the next run." };
-  const next = stepOf(item, goal, backlog) === "none" ? wayOn(goal, retry) : undefined;
+  const next = stepOf(item, goal, backlog) === "none" ? whatNext(viewOf(goal), voiceFor(item)) : undefined;
   return { status: goal.status, reason: goal.reason, ...(next && { next }) };
 }
 
@@ -163,12 +174,9 @@ export function doubtAbout({ key, resembles = "" }: Listed): { reason: string; n
   };
 }
 
-function wayOn({ id, status, outcome, cause }: Goal, retry: string): string {
-  const command = (verb: string, rest: string = ""): string => `\`goalctl ${verb} --id ${id.slice(0, 8)}${rest}\``;
-  if (status === "review")
-    return `See ${command("diff")}. ${command("approve")} lands it, and ${command("reject", " NOTE")} sends it back.`;
-  if (status === "blocked") return `Answer with ${command("tell", " TEXT")}, or mend the cause and use ${retry}.`;
-  const flag = { "credit-limit": "credits", "time-limit": "time", "pass-limit": "passes" }[cause as string];
-  if (outcome === "exhausted" && flag !== undefined) return `Run the backlog again with a higher \`--max-${flag}\`.`;
-  return `${retry} tries it again; so does a change to its text in the list.`;
+function voiceFor({ key }: Item): Voice {
+  return {
+    command: (verb, operand) => `\`goalctl ${verb} ${key}${operand ? ` ${operand}` : ""}\``,
+    goOn: (limits) => ` \`goalctl backlog ${limits.length > 0 ? `run ${limits.join(" ")}` : `retry ${key}`}\`.`,
+  };
 }

@@ -65,6 +65,10 @@ const event = <Type extends string, Shape extends z.core.$ZodLooseShape>(
 
 export const eventSchema = z.discriminatedUnion("type", [
   event("created", { root: text, branch: text, base: text }),
+  // The branch was merged or deleted. `spentBefore` is what the open goals had cost by then, by item.
+  event("night-started", { base: text, spentBefore: z.record(text, z.number()) }),
+  // All else has been removed from the journal, and only these items are remembered, as done.
+  event("pruned", { done: z.array(listedSchema) }),
   event("listed", { hash: text, items: z.array(listedSchema), brief: z.optional(briefSchema) }),
   event("run-started", {
     command: text,

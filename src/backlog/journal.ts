@@ -71,7 +71,7 @@ export function storedBacklogs(home: string, onUnreadable?: (problem: string) =>
   return namesIn(backlogsFolder(home)).flatMap((id) => {
     try {
       const journal = new BacklogJournal(home, id);
-      return journal.backlog.root === "" ? [] : [journal];
+      return journal.backlog.root === "" || journal.backlog.pruned ? [] : [journal];
     } catch (error) {
       if (!(error instanceof GoalError)) throw error;
       onUnreadable?.(error.message);

@@ -43,7 +43,7 @@ export function matchItems({ format, items }: TaskList, known: readonly Item[]):
       const isOwn = others.length === 0 && !known.some((other) => other !== earlier && hasSameBody(earlier, other));
       if (item !== undefined && !ids.has(item) && isOwn && isRetitled(earlier, item)) pair(item, earlier);
     }
-    const begun = [...left].filter(({ work }) => work !== null);
+    const begun = [...left].filter(({ work, doneEarlier }) => work !== null || doneEarlier);
     for (const item of unmatched())
       pair(
         item,
@@ -99,7 +99,7 @@ function ownWords({ title }: ListItem): string[] {
 /** An item that has not landed is held to its new text anyway, so it may differ by more than a corrected spelling. */
 function isReworded(earlier: Item, item: ListItem): boolean {
   const [before, now] = [wordsOf(earlier.title), wordsOf(item.title)];
-  if (!earlier.landed)
+  if (!earlier.landed && !earlier.doneEarlier)
     return now.filter((word) => before.includes(word)).length > Math.max(before.length, now.length) / 2;
   return before.length === now.length && before.every((word, at) => isRespelled(word, now[at] ?? ""));
 }

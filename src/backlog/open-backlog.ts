@@ -1,4 +1,4 @@
-import { UsageError } from "../goal/errors";
+import { join } from "node:path";
 import { redact } from "../goal/redact";
 import { type GoalOptions, hasCommands } from "../goal/settings";
 import { listSome, oneLine, plural } from "../goal/text";
@@ -7,12 +7,14 @@ import { fields } from "../workspace/git";
 import { type Backlog, foldBacklog, type Item } from "./backlog";
 import { type BacklogView, boardOf, doubtAbout } from "./board";
 import type { Branch } from "./branch";
+import { type Context, copyNamed } from "./context";
 import type { Listed } from "./events";
 import { hashOf } from "./hash";
 import { ItemGoals } from "./item-goals";
 import { BacklogJournal } from "./journal";
 import type { Brief, TaskList } from "./lists/list";
 import { matchItems } from "./match-items";
+import { planStart, type Start } from "./nights";
 import { backlogId } from "./paths";
 import { takePlanningCredits } from "./plan/planning-credits";
 import { isWanted } from "./schedule";
@@ -20,22 +22,17 @@ import { isWanted } from "./schedule";
 export const COMMITS_ANYWAY =
   "--commit adds nothing to a backlog: each item lands as one commit on the backlog's branch, with no commit for each iteration.";
 
-/** Starts the backlog's branch from HEAD, or checks that it is still there. */
-export async function openBranch(journal: BacklogJournal, branch: Branch, root: string): Promise<void> {
-  const { backlog } = journal;
-  const [tip, head] = [await branch.find(), await branch.repo.head()];
-  if (backlog.root === "" && tip !== undefined)
-    throw new UsageError(`The branch ${branch.name} exists, and is no backlog's. Name a new one with --branch.`);
+/** Makes the branch that this run lands on. It starts from HEAD, unless the night before is not over. */
+export async function openBranch(context: Context, root: string): Promise<Start> {
+  const { journal, branch, goals } = context;
+  const start = await planStart(journal.backlog, branch, root, goals.of);
   await branch.requireFree();
-  if (tip !== undefined) return;
-  const latest = backlog.landed.at(-1)?.landing?.commit;
-  if (latest !== undefined && !(await branch.contains(latest, head))) {
-    throw new UsageError(
-      `The branch ${branch.name} is gone, and HEAD lacks what landed on it. To go on, make it again: \`git branch ${branch.name} ${latest.slice(0, 12)}\`. To start over, name a new one with --branch.`,
-    );
-  }
-  journal.append({ type: "created", root, branch: branch.name, base: head });
-  await branch.move(undefined, head);
+  if (start.restart === undefined) return start;
+  const { event, from, to } = start.restart;
+  for (const { id } of journal.backlog.landed) await copyNamed(context, id).empty();
+  journal.append(event);
+  await branch.move(from, to);
+  return start;
 }
 
 /** Records the list, if it is new or has changed. Returns what the person should know of how their edits were read. */
@@ -49,22 +46,29 @@ export function takeList(journal: BacklogJournal, list: TaskList): string[] {
 }
 
 /** The board as a run on this list would find it. Nothing is written. */
-export function previewList(
+export async function previewList(
   home: string,
   root: string,
-  branch: string,
+  branch: Branch | string,
   list: TaskList,
-  acceptChecks: boolean = false,
-): { view: BacklogView; warnings: string[] } {
-  const journal = new BacklogJournal(home, backlogId(root, branch));
-  const titles = landedTitles(journal.backlog);
-  const taken = acceptChecks ? list : withoutChecks(list);
+  accepted: readonly string[],
+): Promise<{ view: BacklogView; warnings: string[] }> {
+  const name = typeof branch === "string" ? branch : branch.name;
+  const journal = new BacklogJournal(home, backlogId(root, name));
+  const { backlog } = journal;
+  const goalOf = new ItemGoals(home).of;
+  const start =
+    typeof branch === "string" || journal.isRunning ? undefined : await planStart(backlog, branch, root, goalOf);
+  if (start?.restart !== undefined) foldBacklog(backlog, start.restart.event);
+  const titles = landedTitles(backlog);
+  const taken = withChecks(list, accepted);
   // The items are matched as a run would match them, and shown with the commands that they suggest.
   const items = itemsOf(taken, journal).map((item, at) => ({ ...item, checks: list.items[at]?.checks ?? [] }));
-  foldBacklog(journal.backlog, { type: "listed", hash: "", items, brief: briefOf(list) });
-  const view = boardOf(journal.backlog, new ItemGoals(home).of, journal.isRunning, [...journal.problems]);
-  const warnings = [...journal.problems, ...editWarnings(journal.backlog, titles), ...taken.warnings];
-  return { view: { ...view, branch, outcome: null, reason: "Nothing was started." }, warnings };
+  foldBacklog(backlog, { type: "listed", hash: "", items, brief: briefOf(list) });
+  const view = boardOf(backlog, goalOf, journal.isRunning, [...journal.problems]);
+  const warnings = [journal.problems, start?.warning ?? [], editWarnings(backlog, titles), taken.warnings].flat();
+  const reason = [start?.notice, "Nothing was started."].filter(Boolean).join(" ");
+  return { view: { ...view, branch: name, outcome: null, reason }, warnings };
 }
 
 function landedTitles({ landed }: Backlog): Map<Item, string> {
@@ -103,12 +107,17 @@ function itemsOf(list: TaskList, { backlog }: BacklogJournal): Listed[] {
   return matchItems({ ...list, items: masked }, [...backlog.items.values()]);
 }
 
-/** The list without its commands, which are only suggestions until the person accepts them. */
-export function withoutChecks(list: TaskList): TaskList {
-  const commands = [...new Set(list.items.flatMap(({ checks, mark }) => (mark === "open" ? checks : [])))];
+export function commandsIn({ items }: TaskList): string[] {
+  return [...new Set(items.flatMap(({ checks }) => checks))];
+}
+
+/** A list's commands are only suggestions, so this leaves out those that the person has not accepted. */
+export function withChecks(list: TaskList, accepted: readonly string[]): TaskList {
+  const open = list.items.filter(({ mark }) => mark === "open");
+  const commands = commandsIn({ ...list, items: open }).filter((command) => !accepted.includes(command));
   const shown = listSome(commands.map((command) => `\`${oneLine(command, 100)}\``));
   const warning = `The list suggests ${plural(commands.length, "command")}, which will not run without --accept-checks: ${shown}.`;
-  const items = list.items.map((item) => ({ ...item, checks: [] }));
+  const items = list.items.map((item) => ({ ...item, checks: item.checks.filter((each) => accepted.includes(each)) }));
   return { ...list, items, warnings: [...list.warnings, ...(commands.length > 0 ? [warning] : [])] };
 }
 
@@ -120,9 +129,10 @@ export function flagWarnings(options: GoalOptions, { items }: Backlog): string[]
   );
 }
 
-/** Says which of the person's files the items will not see. */
-export async function uncommittedWarning({ repo }: Branch): Promise<string | undefined> {
+/** Says which of the person's files the items will not see. They have no need of the list's own file. */
+export async function uncommittedWarning({ repo }: Branch, listFile?: string | null): Promise<string | undefined> {
   const entries = fields(await repo.git(["status", "--porcelain", "-z", "--no-renames"]));
-  const paths = entries.map((entry) => oneLine(entry.slice(3)));
-  return paths.length === 0 ? undefined : `Your uncommitted changes are not included: ${listSome(paths)}.`;
+  const paths = entries.map((entry) => entry.slice(3)).filter((path) => join(repo.place.top, path) !== listFile);
+  const shown = listSome(paths.map((path) => oneLine(path)));
+  return paths.length === 0 ? undefined : `Your uncommitted changes are not included: ${shown}.`;
 }

@@ -13,6 +13,10 @@ export function backlogId(root: string, branch: string): string {
   return `${slugOf(branch.replace(/^goals\//, ""))}-${hashOf([root, branch]).slice(0, 8)}`;
 }
 
+export function backlogDir(home: string, root: string, branch: string): string {
+  return join(backlogsFolder(home), backlogId(root, branch));
+}
+
 /** The id of the backlog that a goal with this root works for, if any. */
 export function backlogAround(home: string, cwd: string): string | undefined {
   const [id, inner] = relative(realPath(backlogsFolder(home)), cwd).split(sep);

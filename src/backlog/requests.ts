@@ -30,9 +30,11 @@ export function skipItem(journal: BacklogJournal, key: string): void {
   journal.append({ type: "skipped", item: openItem(journal, key).id });
 }
 
-/** Takes up an item that was skipped or did not land. It goes on from its work so far. */
+/** Takes up an item that was skipped or did not land. It goes on from its work so far. One of an earlier night starts over. */
 export function retryItem(journal: BacklogJournal, key: string): void {
-  journal.append({ type: "retried", item: openItem(journal, key).id });
+  journal.refresh();
+  const item = requireItem(journal.backlog, key);
+  journal.append({ type: "retried", item: item.doneEarlier ? item.id : openItem(journal, key).id });
 }
 
 /** Moves an item up (below 0) or down the list. It still waits for the items that it needs. */

@@ -16,11 +16,12 @@ import { ItemGoals } from "./item-goals";
 import { BacklogJournal } from "./journal";
 import { landItem, settleLanding } from "./land-item";
 import type { TaskList } from "./lists/list";
-import { flagWarnings, openBranch, takeList, uncommittedWarning, withoutChecks } from "./open-backlog";
+import { commandsIn, flagWarnings, openBranch, takeList, uncommittedWarning, withChecks } from "./open-backlog";
 import { backlogAround, backlogId } from "./paths";
 import { isAuditDue } from "./plan/verdict";
 import { withEngine } from "./prepare-goal";
 import { readBoard } from "./requests";
+import { type RunFlags, saveRunFlags } from "./run-flags";
 import { Runner } from "./runner";
 import { stepOf } from "./schedule";
 
@@ -31,6 +32,8 @@ export interface BacklogOptions {
   /** Without a list, the backlog keeps the items that it has. */
   list?: TaskList;
   acceptChecks?: boolean;
+  /** The flags behind this run, to remember for the next. Their `accepted` commands run without `acceptChecks`. */
+  flags?: RunFlags;
   /** The goal flags for every item, laid over the config. */
   options: GoalOptions;
   agent: Agent;
@@ -42,14 +45,14 @@ export interface BacklogOptions {
   despiteSetup?: boolean;
   /** With nothing left to do, wait for the person's requests until stopped. */
   stayOpen?: boolean;
-  /** What the person types to go on, for the report. */
-  command: string;
+  /** What the person types to go on. If it is left out, it stays as it was. */
+  command?: string;
   /** Aborting it pauses every running item. Its reason is a sentence. */
   signal: AbortSignal;
   /** Hears how the audit of a plan's whole objective is going. */
   onProgress?(text: string): void;
   /** Called once the backlog is this process's and its list is recorded, before any item starts. */
-  onStart?(journal: BacklogJournal, warnings: string[]): void;
+  onStart?(journal: BacklogJournal, warnings: string[], notice?: string): void;
 }
 
 /** Works through a backlog, from where it last stopped, until nothing more can land or a bound is reached. */
@@ -59,12 +62,14 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
   const journal = new BacklogJournal(stateHome(agent.env), backlogId(root, branch.name));
   const context: Context = { journal, branch, goals: new ItemGoals(journal.home), agent, options, despiteSetup };
   const busy = await whileHeld(journal, async () => {
-    await openBranch(journal, branch, root);
     await recover(context);
-    const list = given.list && (given.acceptChecks ? given.list : withoutChecks(given.list));
+    const { notice, warning } = await openBranch(context, root);
+    const accepted = given.list && given.acceptChecks ? commandsIn(given.list) : (given.flags?.accepted ?? []);
+    if (given.flags !== undefined) saveRunFlags(journal.dir, { ...given.flags, accepted });
+    const list = given.list && withChecks(given.list, accepted);
     const warnings = list === undefined ? [] : [...takeList(journal, list), ...list.warnings];
     const { totalCredits = journal.backlog.totalCredits, totalTime = journal.backlog.totalTime } = given;
-    const command = redact(given.command);
+    const command = redact(given.command ?? journal.backlog.command);
     journal.append({
       type: "run-started",
       command,
@@ -74,7 +79,8 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
       audits: options.inspector !== "never",
     });
     warnings.push(...journal.problems, ...flagWarnings(options, journal.backlog));
-    given.onStart?.(journal, [...warnings, (await uncommittedWarning(branch)) ?? []].flat());
+    const uncommitted = await uncommittedWarning(branch, given.flags?.file);
+    given.onStart?.(journal, [warning ?? [], warnings, uncommitted ?? []].flat(), notice);
     allowSideBySide(jobs);
     await withSpareCopies(() =>
       new Runner(context, { runItem, jobs, stayOpen, signal, onProgress: given.onProgress }).run(),

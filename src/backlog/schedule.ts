@@ -19,8 +19,12 @@ export const MOST_MISSES = 3;
 const STOPS_ALL = new Set(["quota", "signed-out", "copilot-missing", "copilot-usage"]);
 
 /** Whether the list still asks for the item. */
-export function isWanted({ mark, origin, landed }: Item): boolean {
-  return mark === "open" && origin !== "removed" && !landed;
+export function isWanted(item: Item): boolean {
+  return item.mark === "open" && item.origin !== "removed" && !isDone(item);
+}
+
+export function isDone({ landed, doneEarlier, mark }: Item): boolean {
+  return landed || doneEarlier || mark === "done";
 }
 
 /** `none` also covers an item on which more credits would be wasted until the person has acted. */
@@ -35,7 +39,7 @@ export function stepOf(item: Item, goal: Goal | undefined, { options }: Backlog)
 }
 
 export function hasAllItNeeds({ after }: Item, { items }: Backlog): boolean {
-  return after.every((id) => items.get(id)?.landed || items.get(id)?.mark === "done");
+  return after.map((id) => items.get(id)).every((item) => item !== undefined && isDone(item));
 }
 
 /** For each item that cannot start because something that it needs is stuck, the item that it waits for. */
@@ -46,7 +50,7 @@ export function heldUp({ items }: Backlog, isStuck: (item: Item) => boolean): Ma
       if (dependents.get(id)?.push(item) === undefined) dependents.set(id, [item]);
   }
   const held = new Map<Item, Item>();
-  const stuck = [...items.values()].filter((item) => !item.landed && item.mark !== "done" && isStuck(item));
+  const stuck = [...items.values()].filter((item) => !isDone(item) && isStuck(item));
   for (const item of stuck) {
     for (const dependent of dependents.get(item.id) ?? []) {
       if (held.has(dependent)) continue;
@@ -58,7 +62,7 @@ export function heldUp({ items }: Backlog, isStuck: (item: Item) => boolean): Ma
 }
 
 export function creditsOf(item: Item, goalOf: GoalOf): number {
-  return item.credits + (goalOf(item)?.spend.credits ?? 0);
+  return Math.max(0, item.credits + (goalOf(item)?.spend.credits ?? 0));
 }
 
 /** `unrecordedMs` is running time that the journal does not have yet. */

@@ -46,6 +46,7 @@ export const BACKLOG_VERB: Verb = {
   words: BACKLOG_ACTIONS,
   flags: [
     ...RUNNING_FLAGS,
+    { names: ["--forget"], description: "Do not take the flags of the last run" },
     { names: ["--dry-run"], description: "Show the list as it is understood, and start nothing" },
     { names: ["--background"], description: "Keep it running in the background" },
     { names: ["--results"], value: "DIR", description: "For export and import: the folder of finished items" },

@@ -3,6 +3,7 @@ import { oneLine, shorten } from "../../goal/text";
 import { asTyped } from "../../goal/typed-words";
 import { fenced, fill, remark } from "../../prompts/template";
 import type { Backlog, Item } from "../backlog";
+import { isDone } from "../schedule";
 
 const LONGEST_NOTES = 8000;
 /** Of a long list, an item hears of this many before it and after it. */
@@ -20,14 +21,7 @@ export function placeInList(item: Item, { brief, items }: Backlog): string[] {
   const place = all.indexOf(item);
   const rows = all.slice(Math.max(0, place - MOST_NEIGHBOURS), place + MOST_NEIGHBOURS + 1).map((each) => {
     const isLeftOut = each.skipped || each.mark === "put-off";
-    const state =
-      each === item
-        ? "this item"
-        : each.landed || each.mark === "done"
-          ? "done"
-          : isLeftOut
-            ? "left out"
-            : "for another agent";
+    const state = each === item ? "this item" : isDone(each) ? "done" : isLeftOut ? "left out" : "for another agent";
     return `${each.key}. ${oneLine(each.title, 200)} (${state})`;
   });
   const values = {

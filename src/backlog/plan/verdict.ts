@@ -19,7 +19,10 @@ export function currentAudit(backlog: Backlog): Audit | undefined {
 
 /** Whether only an audit that has not been passed keeps the backlog from being complete. */
 export function awaitsPass(backlog: Backlog): boolean {
-  const isLeft = [...backlog.items.values()].some((item) => isWanted(item) && !item.skipped);
+  const items = [...backlog.items.values()];
+  // A plan that was merged on an earlier night has been accepted as it was.
+  if (backlog.landed.length === 0 && items.some(({ doneEarlier }) => doneEarlier)) return false;
+  const isLeft = items.some((item) => isWanted(item) && !item.skipped);
   return backlog.brief.objective !== null && backlog.audits && !isLeft && currentAudit(backlog)?.verdict !== "pass";
 }
 

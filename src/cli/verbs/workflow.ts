@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { readCopilotArgs } from "../../agent/copilot/arguments";
 import { readList } from "../../backlog/lists/read-list";
-import { COMMITS_ANYWAY, withoutChecks } from "../../backlog/open-backlog";
+import { COMMITS_ANYWAY, withChecks } from "../../backlog/open-backlog";
 import { defaultBranch } from "../../backlog/paths";
 import { readGoalFile } from "../../config/goal-file";
 import { loadConfig } from "../../config/load";
@@ -119,7 +119,7 @@ async function backlogOf(flags: WorkflowFlags, cwd: string, top: string): Promis
     throw new UsageError("--backlog needs a list that is a file in the repo, and takes no --id.");
   const list = await readList(path);
   pathInRepository(realPath(path), top, "--backlog");
-  for (const warning of (acceptChecks ? list : withoutChecks(list)).warnings) note(`Warning: ${warning}`);
+  for (const warning of (acceptChecks ? list : withChecks(list, [])).warnings) note(`Warning: ${warning}`);
   const file = relative(cwd, realPath(path)).replaceAll("\\", "/");
   return { file, items: list.items, branch: defaultBranch(path, cwd), acceptChecks, ...boundsOf(flags) };
 }

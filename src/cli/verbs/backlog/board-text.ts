@@ -14,8 +14,10 @@ export function boardText(view: BacklogView): string {
     .filter(({ next }) => next !== null)
     .map((item) => `${item.key}: ${oneLine(item.reason)}\n  ${item.next}`);
   const goOn = outcome === null || outcome === "achieved" ? "" : `\nTo go on: ${command}`;
+  const retriable = outcome === "achieved" ? items.find(({ retriable }) => retriable) : undefined;
+  const again = retriable ? `\nTo take an item up again: goalctl backlog retry ${retriable.key}` : "";
   const table = columns([["ITEM", "STATUS", "BASIS", "CREDITS", "COMMIT", "TITLE"], ...rows]);
-  return [verdictLines(view), table, needs.join("\n"), `${reason}\nIt has cost ${costText(view)}.${goOn}`]
+  return [verdictLines(view), table, needs.join("\n"), `${reason}\nIt has cost ${costText(view)}.${goOn}${again}`]
     .filter(Boolean)
     .join("\n\n");
 }

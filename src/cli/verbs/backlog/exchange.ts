@@ -6,7 +6,7 @@ import { exportItem, importItems } from "../../../backlog/exchange";
 import { ItemGoals } from "../../../backlog/item-goals";
 import { BacklogJournal } from "../../../backlog/journal";
 import { readList } from "../../../backlog/lists/read-list";
-import { openBranch, takeList, withoutChecks } from "../../../backlog/open-backlog";
+import { openBranch, takeList, withChecks } from "../../../backlog/open-backlog";
 import { backlogId, defaultBranch } from "../../../backlog/paths";
 import { readBoard } from "../../../backlog/requests";
 import { refuseIfPersonOnly } from "../../../engine/authority";
@@ -41,8 +41,8 @@ export async function exchange({ operands, flags, options, json, env }: Invocati
   if (action === "export") ok = await exportItem(context, item as string, resolve(results));
   else {
     const list = await readList(path);
-    await openBranch(journal, branch, root);
-    takeList(journal, flags.acceptChecks ? list : withoutChecks(list));
+    await openBranch(context, root);
+    takeList(journal, flags.acceptChecks ? list : withChecks(list, []));
     const command = "run the workflow again";
     journal.append({ type: "run-started", command, options: "", totalCredits: null, totalTime: null });
     await interruptible((signal) => importItems(context, resolve(results), signal, item));

@@ -9,6 +9,7 @@ export interface BacklogFlags {
   dryRun?: boolean;
   background?: boolean;
   force?: boolean;
+  forget?: boolean;
   item?: string;
   results?: string;
   cwd?: string;

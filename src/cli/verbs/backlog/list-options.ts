@@ -12,7 +12,7 @@ export function boundsOf(flags: BacklogFlags): Pick<BacklogOptions, "jobs" | "to
   const read = (text: string | undefined, name: string, like: string): number | null | undefined =>
     text === undefined ? undefined : (parseOptionValue(flagNamed(like) as GoalFlag, text, name) as number | null);
   return {
-    jobs: read(flags.jobs, "--jobs", "--workers") ?? 1,
+    jobs: read(flags.jobs, "--jobs", "--workers") ?? undefined,
     totalCredits: read(flags.totalCredits, "--total-credits", "--max-credits"),
     totalTime: read(flags.totalTime, "--total-time", "--pass-timeout"),
   };

@@ -1,14 +1,13 @@
 import { resolve } from "node:path";
 import { readCopilotArgs, refuseRemote, withConfigDir, withoutFlags } from "../../../agent/copilot/arguments";
 import { createCopilot } from "../../../agent/copilot/copilot";
+import { Branch } from "../../../backlog/branch";
 import type { RunItem } from "../../../backlog/context";
 import { reportItems, runHeadless } from "../../../backlog/headless";
 import type { BacklogJournal } from "../../../backlog/journal";
 import type { TaskList } from "../../../backlog/lists/list";
-import { readList } from "../../../backlog/lists/read-list";
 import { notifyOfEnd } from "../../../backlog/notify";
-import { previewList } from "../../../backlog/open-backlog";
-import { defaultBranch } from "../../../backlog/paths";
+import { commandsIn, previewList } from "../../../backlog/open-backlog";
 import { readBoard } from "../../../backlog/requests";
 import { runBacklog } from "../../../backlog/run-backlog";
 import { loadConfig } from "../../../config/load";
@@ -26,33 +25,31 @@ import type { Invocation } from "../../verb";
 import { boardText, listText } from "./board-text";
 import type { BacklogFlags } from "./flags";
 import { boundsOf, commandText } from "./list-options";
+import { type ChosenList, chooseList } from "./which-list";
 
 /** `goalctl backlog run`, as `words` would start it. Resolves with the exit code. */
 export async function runFromList(
   invocation: Invocation<BacklogFlags>,
   words: string[] = process.argv.slice(2),
 ): Promise<number> {
-  const { operands, flags, copilotArgs, json } = invocation;
+  const { operands, flags, json } = invocation;
   const [, file] = operands;
-  if (file === undefined)
-    throw new UsageError("Name the list, as in `goalctl backlog run night.md`; - reads standard input.");
   if (file === "-" && process.stdin.isTTY) throw new UsageError("- reads the list from standard input. Pipe one in.");
   if ((flags.item ?? flags.results) !== undefined)
     throw new UsageError("--item and --results go with backlog export and import. To leave an item out, skip it.");
   if (!flags.dryRun) refuseIfPersonOnly("run", actorOf(invocation.env));
   if (flags.background) return startInBackground(json, invocation.env);
+  const { directory } = readCopilotArgs(invocation.copilotArgs, invocation.env);
+  const chosen = await chooseList(invocation, rootOf(resolve(flags.cwd ?? ".", directory ?? ".")));
+  const { root, branch, list, copilotArgs } = chosen;
   const env = withConfigDir(invocation.env, copilotArgs);
-  const bounds = boundsOf(flags);
+  const bounds = { ...boundsOf(flags), jobs: chosen.flags.jobs };
   const copilot = readCopilotArgs(copilotArgs, env);
   refuseRemote(copilot);
-  const root = rootOf(resolve(flags.cwd ?? ".", copilot.directory ?? "."));
-  const path = file === "-" || flags.cwd === undefined ? file : resolve(flags.cwd, file);
-  const list = await readList(path);
-  const branch = flags.branch ?? defaultBranch(path, root);
-  if (flags.dryRun) return showList(invocation, list, root, branch);
+  if (flags.dryRun) return showList(invocation, chosen);
 
   const config = await loadConfig({ cwd: root, env });
-  const options = { ...config.options, ...invocation.options };
+  const options = { ...config.options, ...chosen.flags.options };
   const warnings = [
     config.untrusted && `${config.untrusted.path} is not trusted, so its commands will not run. See \`goalctl trust\`.`,
     !copilot.mayEdit &&
@@ -65,17 +62,18 @@ export async function runFromList(
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   const letSleep = keepAwake(env);
   const view = await runBacklog({
-    ...{ root, branch, list, options, ...bounds },
+    ...{ root, branch, list, options, ...bounds, flags: chosen.flags },
     agent: createCopilot(env, withoutFlags(copilotArgs, ["-C", "--config-dir"])),
     acceptChecks: flags.acceptChecks,
     despiteSetup: flags.force,
     runItem: reportingFirstPrompt(runHeadless(note, flags.force), () => started as BacklogJournal),
-    command: commandText(["goalctl", ...words]),
+    command: chosen.isRepeat ? undefined : commandText(["goalctl", ...words.filter((word) => word !== "--forget")]),
     signal: interruption.signal,
     onProgress: note,
-    onStart: (journal, found) => {
+    onStart: (journal, found, notice) => {
       started = journal;
-      note(`Backlog ${branch}: ${plural(list.items.length, "item")} (${list.format}).`);
+      note(`Backlog ${branch}: ${sizeOf(list, journal.backlog.items.size)}.`);
+      for (const line of [notice ?? [], chosen.notes].flat()) note(line);
       for (const warning of [...found, ...warnings]) if (warning) note(`Warning: ${warning}`);
       reportItems(journal, note);
     },
@@ -112,16 +110,21 @@ function reportingFirstPrompt(runItem: RunItem, journalOf: () => BacklogJournal)
     });
 }
 
-function showList(
-  { flags, json, env }: Invocation<BacklogFlags>,
-  list: TaskList,
-  root: string,
-  branch: string,
-): number {
-  const { view, warnings } = previewList(stateHome(env), root, branch, list, flags.acceptChecks);
+async function showList({ flags, json, env }: Invocation<BacklogFlags>, chosen: ChosenList): Promise<number> {
+  const { root, list } = chosen;
+  if (list === undefined)
+    throw new UsageError("This backlog has no list to read. `goalctl backlog status` shows its items.");
+  // A list can be tried out in a folder where it could not run yet.
+  const branch = await Branch.open(root, chosen.branch, env).catch(() => chosen.branch);
+  const accepted = flags.acceptChecks ? commandsIn(list) : chosen.flags.accepted;
+  const { view, warnings } = await previewList(stateHome(env), root, branch, list, accepted);
 
-  for (const warning of warnings) note(`Warning: ${warning}`);
-  const closing = `${plural(list.items.length, "item")} (${list.format}), for the branch ${view.branch}. Nothing was started.`;
+  for (const line of [...chosen.notes, ...warnings.map((warning) => `Warning: ${warning}`)]) note(line);
+  const closing = `${sizeOf(list, 0)}, for the branch ${view.branch}. ${view.reason}`;
   print(json, { ok: true, outcome: null, backlog: view, warnings }, json ? "" : `${listText(view)}\n\n${closing}`);
   return 0;
+}
+
+function sizeOf(list: TaskList | undefined, itemsKept: number): string {
+  return list === undefined ? plural(itemsKept, "item") : `${plural(list.items.length, "item")} (${list.format})`;
 }
