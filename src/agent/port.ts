@@ -1,6 +1,7 @@
 // All that the runner, the swarm and the backlog know of a coding agent. agent/copilot/ is the real one.
 import type { Activity, Failure, Todo, ToolCall } from "../goal/activity";
 import type { Children } from "../process/children";
+import type { Server } from "../process/servers";
 import type { RuntimeDir } from "../store/home";
 
 /** An installed agent, with the person's own flags and environment. */
@@ -29,6 +30,10 @@ export interface Agent {
 
   /** Throws a `GoalError` if the agent cannot be found. */
   requireInstalled(cwd: string): void;
+  /** Null unless it works in a sandbox of its own. `fault` says why that cannot work on this machine. */
+  sandbox(): Promise<{ fault: string | undefined } | null>;
+  /** Ends the servers that its commands left running in `root`, and returns them. */
+  endServers(root: string, sessionId: string | null): Promise<Server[]>;
   prepareLaunch(): Launch;
   /** Runs the agent with no screen on one prompt. */
   startTurn(turn: {

@@ -8,6 +8,7 @@ import { measuredBy } from "./last-number";
 import { type LogKind, writeLog } from "./logs";
 import { runWithResults } from "./results/run-with-results";
 import { storeTests } from "./results/stored";
+import type { App } from "./serve/with-app";
 import { countTests } from "./test-counts";
 
 /** A run that is not yet tied to a snapshot. */
@@ -22,17 +23,24 @@ export interface RunOptions {
   /** The goal's measure. A run of that command also keeps its number. */
   measure?: string | null;
   confine?: Confinement;
+  app?: App;
 }
+
+const APP_HEADING = "\n\nThe app printed:\n";
 
 /** Runs one command once in the project's root, and keeps its log and the result of each test. */
 export async function runCheck(project: Project, command: string, options: RunOptions): Promise<Run> {
   const { kind, measure, ...how } = options;
   const folder = join(project.dir, "logs");
-  const { output, tests, ...ending } = await runWithResults(project, command, { ...how, folder });
+  const { output, appOutput, tests, ...ending } = await runWithResults(project, command, { ...how, folder });
   const note =
     ending.result === "timeout" ? `\nStopped after ${formatDuration(how.timeoutMs)}, the check timeout.\n` : "";
-  const log = await writeLog(folder, kind, command, output + note);
-  const excerpt = excerptOf(log.text, ending.result === "pass");
+  const fromApp = appOutput?.trim() ? APP_HEADING + appOutput : "";
+  const log = await writeLog(folder, kind, command, output + note + fromApp);
+  const [own = "", apps] = log.text.split(APP_HEADING);
+  const passed = ending.result === "pass";
+  // The cause of a red check is often in the output of the app.
+  const excerpt = excerptOf(own, passed) + (apps && !passed ? APP_HEADING + excerptOf(apps, false) : "");
   const number = command === measure && { measured: measuredBy(output, ending.exitCode) };
   const run = { command, ...ending, ...number, counts: countTests(output, tests), excerpt, log: log.path };
   return tests.length === 0 ? run : { ...run, tests: await storeTests(log.path, tests) };

@@ -8,6 +8,7 @@ import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
 import { watch } from "../workspace/snapshots/watched-ignored";
 import { againstBaseline } from "./against-baseline";
 import { type Run, runCheck } from "./run-check";
+import { appOf } from "./serve/with-app";
 import { type Settled, settle } from "./settle";
 
 export interface RunChecksOptions {
@@ -61,12 +62,13 @@ async function runAll(
 ): Promise<Run[]> {
   const { checkTimeout: timeoutMs, measure } = settings;
   const confine = settings.confineChecks ? { writable: [store.project.root], network: "machine" as const } : undefined;
+  const app = appOf(settings);
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {
     for (let round = 0; round < settings.repeat; round++) {
       onStart?.(command);
-      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal, confine });
+      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal, confine, app });
       const before = baseline ? [ran] : baselineRuns;
       const run = againstTarget(await againstBaseline(ran, before, settings.allowFailing), settings, before);
       runs.push(run);

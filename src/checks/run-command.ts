@@ -27,6 +27,8 @@ export interface CommandOptions {
   signal?: AbortSignal;
   /** The command does not run unless this machine can confine it. */
   confine?: Confinement;
+  /** A program, with its first arguments, that takes the command in place of the system's shell. */
+  shell?: readonly [string, ...string[]];
 }
 
 export interface CommandResult extends Pick<CheckRun, "result" | "exitCode" | "durationMs"> {
@@ -35,8 +37,8 @@ export interface CommandResult extends Pick<CheckRun, "result" | "exitCode" | "d
 }
 
 /**
- * Runs its arguments and reports its exit code on descriptor 3. Its output goes through a pipe, because `> /dev/stderr` would
- * empty a file. The first line kills the whole group if descriptor 3 closes, which happens when goal-shell dies.
+ * Runs its arguments and reports their exit code on descriptor 3. The output goes through a pipe, because
+ * `> /dev/stderr` would empty a file. The first line kills the whole group if descriptor 3 closes, as when we die.
  */
 const WRAPPER = `(read _ <&3; kill -KILL 0) >/dev/null 2>&1 &
 { "$@" 3>&-; echo $? >&3; } 2>&1 | cat 3>&-`;
@@ -86,7 +88,7 @@ async function runWithPrefix(prefix: string[], command: string, options: Command
 type Ending = number | null | "stopped" | Error;
 
 async function execute(prefix: string[], command: string, fd: number, options: CommandOptions): Promise<Ending> {
-  const { cwd, env, timeoutMs, signal } = options;
+  const { cwd, env, timeoutMs, signal, shell } = options;
   const windows = process.platform === "win32";
   const settings = {
     cwd,
@@ -97,9 +99,10 @@ async function execute(prefix: string[], command: string, fd: number, options: C
     buffer: false,
     reject: false,
   } as Options;
+  const words = [...prefix, ...(shell ?? (windows ? [] : ["/bin/sh", "-c"])), command];
   const child = windows
-    ? execa(command, { ...settings, shell: true })
-    : execa("/bin/sh", ["-c", WRAPPER, "check", ...prefix, "/bin/sh", "-c", command], { ...settings, detached: true });
+    ? execa(words[0] ?? "", words.slice(1), { ...settings, shell: shell === undefined })
+    : execa("/bin/sh", ["-c", WRAPPER, "check", ...words], { ...settings, detached: true });
   if (child.pid === undefined) return new Error((await child).shortMessage);
 
   const done = new AbortController();

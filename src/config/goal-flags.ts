@@ -37,6 +37,8 @@ const ROWS: Record<OptionKey, Row> = {
   ],
   measure: ["command", "CMD", "none", "A command whose output ends with a number that must reach --target"],
   target: ["target", "T", "none", "What --measure must reach: <=120, >=90, or a change such as -50% or +10%"],
+  serve: ["command", "CMD", "none", "A command that starts the app, afresh for each run of a check"],
+  serveUrl: ["url", "URL", "none", "An address that answers once the app of --serve is up"],
   confine: [
     "choice",
     "auto|files|off",

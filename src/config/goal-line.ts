@@ -41,7 +41,9 @@ export function parseGoalFlags(line: string): GoalOptions {
 export function formatGoalFlags(options: GoalOptions): string {
   const quoted = (text: string): string => (/^\w[\w./*:-]*$/.test(text) ? text : `"${text.replace(/["\\]/g, "\\$&")}"`);
   const words = flagValues(options).map(([{ flag, kind }, text]) =>
-    kind !== "switch" ? `${flag} ${quoted(text)}` : text === "on" ? flag : `--no-${flag.slice(2)}`,
+    kind === "switch"
+      ? ({ on: flag, off: `--no-${flag.slice(2)}` }[text] ?? `${flag}=${text}`)
+      : `${flag} ${quoted(text)}`,
   );
   return words.join(" ");
 }

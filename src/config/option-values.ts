@@ -11,6 +11,9 @@ export type OptionValue = Exclude<GoalOptions[OptionKey], undefined>;
 export const CLEARABLE: readonly OptionKey[] = [
   "measure",
   "target",
+  "serve",
+  "serveUrl",
+  "confineChecks",
   "maxCredits",
   "passTimeout",
   "interval",

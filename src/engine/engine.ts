@@ -5,6 +5,7 @@ import { redact } from "../goal/redact";
 import type { Clock } from "../process/clock";
 import type { ProjectFiles } from "../proof/project-files";
 import type { Journal } from "../store/journal";
+import { type EndServers, endAgentServers } from "./agent-servers";
 import { AgentVerbs } from "./agent-verbs";
 import { type AgentWork, Authors } from "./authors";
 import { EventWriter } from "./event-writer";
@@ -16,13 +17,14 @@ import { Passes } from "./passes";
 import { type AgentActedSince, PersonVerbs } from "./person-verbs";
 import { answerRequest } from "./request-verbs";
 import type { Reply, Request } from "./requests";
+import { type AgentSandbox, matchSandbox } from "./sandboxed-agent";
 import { SessionVerbs } from "./session-verbs";
 import { Spending } from "./spending";
 import { SteeringVerbs } from "./steering-verbs";
 import { ToolCalls } from "./tool-calls";
 import { WorkerVerbs } from "./worker-verbs";
 
-/** What the engine needs from outside. It knows no agent, so whoever makes it supplies the last four. */
+/** What the engine needs from outside. It knows no agent, so whoever makes it supplies all that concerns one. */
 export interface Services {
   env: NodeJS.ProcessEnv;
   clock: Clock;
@@ -32,6 +34,8 @@ export interface Services {
   askInspector: AskInspector;
   agentActedSince: AgentActedSince;
   agentWork: AgentWork;
+  agentSandbox: AgentSandbox;
+  endAgentServers: EndServers;
 }
 
 /** The verbs of one goal, and the only writer of its events. A host keeps one; with no host, each command makes one. */
@@ -67,9 +71,11 @@ export class Engine {
     this.project = services.project(this.goal.cwd, journal.dir);
     this.authors = new Authors(this.goal, this.project, services.agentWork);
     this.spending = new Spending(writer);
-    this.evidence = new Evidence(writer, this.project, (signal) =>
-      inspect(writer, this, services.askInspector, signal),
-    );
+    this.evidence = new Evidence(writer, this.project, {
+      inspect: (signal) => inspect(writer, this, services.askInspector, signal),
+      matchSandbox: () => matchSandbox(writer, services.agentSandbox, services.env),
+      endServers: () => endAgentServers(writer, services.endAgentServers),
+    });
     this.calls = new ToolCalls(writer, this.evidence, this.project);
     this.passes = new Passes(writer, this.evidence, this.calls);
     this.session = new SessionVerbs(writer, this.evidence);

@@ -7,7 +7,7 @@ import type { NewEvent } from "../goal/events";
 import type { CheckRun, Files, SnapshotId } from "../goal/evidence";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import { measureView } from "../goal/measure";
-import { commandsOf } from "../goal/settings";
+import { commandsOf, hasCommands } from "../goal/settings";
 import type { ProjectFiles } from "../proof/project-files";
 import {
   addDetectedChecks,
@@ -19,7 +19,13 @@ import {
 import type { EventWriter } from "./event-writer";
 import { measureFault, setupFault } from "./setup-faults";
 
-type Inspect = (signal: AbortSignal) => Promise<void>;
+/** What gathering evidence needs of the agent. */
+export interface AgentSide {
+  inspect(signal: AbortSignal): Promise<void>;
+  matchSandbox(): Promise<void>;
+  /** Ends the servers that the agent left running, and returns a sentence about them if there were any. */
+  endServers(): Promise<string | undefined>;
+}
 
 /** Gathers a goal's evidence and journals it: snapshots, check runs, integrity and the Inspector's verdict. */
 export class Evidence {
@@ -28,14 +34,14 @@ export class Evidence {
   afterBaseline: (() => Promise<void>) | null = null;
   readonly #writer: EventWriter;
   readonly #project: ProjectFiles;
-  readonly #inspect: Inspect;
+  readonly #agent: AgentSide;
   /** Two runs of the checks at once would disturb each other. */
   readonly #oneAtATime = new Mutex();
 
-  constructor(writer: EventWriter, project: ProjectFiles, inspect: Inspect) {
+  constructor(writer: EventWriter, project: ProjectFiles, agent: AgentSide) {
     this.#writer = writer;
     this.#project = project;
-    this.#inspect = inspect;
+    this.#agent = agent;
   }
 
   get despiteSetup(): boolean {
@@ -76,6 +82,8 @@ export class Evidence {
 
   async #prepareResults(): Promise<void> {
     const { signal } = this.#writer.record;
+    await this.#agent.matchSandbox();
+    if (signal.aborted) return;
     if (this.#goal.evidence.baseline === null) {
       const fault = await this.takeBaseline();
       if (fault !== undefined) this.#writer.stop(stopFor("check-setup", fault));
@@ -133,7 +141,7 @@ export class Evidence {
       await lookForObstacle(this.#gathering(signal), checkedAt);
       this.#writer.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal) });
       await examineGreenChecks(this.#gathering(signal));
-      if (audit(this.#goal).verdict === "inspect") await this.#inspect(signal);
+      if (audit(this.#goal).verdict === "inspect") await this.#agent.inspect(signal);
     });
   }
 
@@ -173,9 +181,12 @@ export class Evidence {
     try {
       const { settings, evidence } = this.#goal;
       const baselineRuns = evidence.baseline?.runs;
+      const ended = hasCommands(settings) ? await this.#agent.endServers() : undefined;
       const result = await this.#project.runChecks(settings, { signal, baseline, baselineRuns, start, onStart });
       signal.throwIfAborted();
-      return result;
+      // A check that counted on such a server now fails, and the agent must learn why.
+      const explained = (run: CheckRun): CheckRun => ({ ...run, excerpt: `${run.excerpt}\n\n${ended}`.trim() });
+      return { ...result, runs: result.runs.map((run) => (ended && run.result === "fail" ? explained(run) : run)) };
     } finally {
       this.#writer.record.show({ running: null });
     }

@@ -9,6 +9,7 @@ import { SIZE_LIMITS } from "../goal/limits";
 import { maskUrl } from "../goal/notify-url";
 import type { Actor } from "../goal/records";
 import { parseReport, type Report } from "../goal/report";
+import { withWholeApp } from "../goal/served-app";
 import { DEFAULT_SETTINGS, type GoalDraft, type Settings } from "../goal/settings";
 import { withWholeMeasure } from "../goal/target";
 import { redactTyped } from "../goal/typed-words";
@@ -40,7 +41,7 @@ export function openGoal(
     at,
     id: randomUUID(),
     objective,
-    settings: withWholeMeasure(settings),
+    settings: withWholeApp(withWholeMeasure(settings)),
     cwd: rootOf(cwd),
     sessionId: sessionId || null,
     by,

@@ -7,6 +7,7 @@ import { currentSnapshot, type Goal } from "../goal/goal";
 import { storableNote } from "../goal/note";
 import { parseReport } from "../goal/report";
 import { replaceRequirements } from "../goal/requirements";
+import { withWholeApp } from "../goal/served-app";
 import type { GoalDraft } from "../goal/settings";
 import { withWholeMeasure } from "../goal/target";
 import { spentLimit } from "../policy/limits";
@@ -69,7 +70,7 @@ export class PersonVerbs {
     this.#writer.decide((goal) => {
       this.#writer.record.requireOpen();
       const { objective, settings } = termsOf({ objective: goal.objective, options: {}, ...draft }, goal.settings);
-      const changed = Object.entries(withWholeMeasure(settings, goal.settings)).filter(
+      const changed = Object.entries(withWholeApp(withWholeMeasure(settings, goal.settings), goal.settings)).filter(
         ([key, value]) => JSON.stringify(value) !== JSON.stringify(goal.settings[key as keyof typeof settings]),
       );
       const amended: NewEvent = {

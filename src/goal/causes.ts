@@ -63,6 +63,7 @@ const STOPS = {
     "error",
     "A policy of your organisation or plan refuses Copilot ({}). Signing in again will not help: ask your Copilot administrator to allow Copilot CLI and this model, then resume.",
   ],
+  "sandbox-unusable": ["error", "{}"],
   "copilot-missing": ["error", "{}"],
   "copilot-usage": ["error", "{}"],
   "copilot-failed": ["error", "Copilot failed: {}"],

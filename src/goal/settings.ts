@@ -26,8 +26,11 @@ export const settingsSchema = z.object({
   target: z.optional(z.nullable(z.string())),
   /** How experiments are confined. */
   confine: z.optional(z.enum(CONFINE_MODES)),
-  /** While it is not set, an agent that works in a sandbox switches it on. */
-  confineChecks: z.optional(z.boolean()),
+  /** While it is null, an agent that works in a sandbox switches it on. */
+  confineChecks: z.optional(z.nullable(z.boolean())),
+  /** The command that starts the app for each run of a check, and an address that answers once it is up. */
+  serve: z.optional(z.nullable(z.string())),
+  serveUrl: z.optional(z.nullable(z.string())),
   repeat: count,
   mutants: z.optional(z.int().check(z.nonnegative())),
   checkTimeout: milliseconds,
@@ -90,6 +93,9 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   measure: null,
   target: null,
   confine: "auto",
+  confineChecks: null,
+  serve: null,
+  serveUrl: null,
   repeat: 1,
   mutants: DEFAULT_MUTANTS,
   checkTimeout: 15 * 60_000,

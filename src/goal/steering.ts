@@ -14,6 +14,8 @@ const STATED_TERMS: readonly string[] = [
   "allowFailing",
   "measure",
   "target",
+  "serve",
+  "serveUrl",
 ];
 
 export function isWords(entry: SteeringEntry): entry is Words {

@@ -8,14 +8,15 @@ import type { Copy } from "../workspace/copies/copy";
 /** Each worker or item adds exit listeners for its Copilot, its Inspector and its check. */
 const EXIT_LISTENERS = 3;
 
-type Commands = Pick<Settings, "check" | "guard" | "hiddenCheck" | "measure">;
+type Commands = Pick<Settings, "check" | "guard" | "hiddenCheck" | "measure" | "serve">;
 
 /** A goal's commands, each rewritten to lead into a copy, or out of it. */
 export function movedCommands(commands: Partial<Commands>, move: (command: string) => string): Commands {
-  const { check = [], guard = [], hiddenCheck = [], measure } = commands;
+  const { check = [], guard = [], hiddenCheck = [], measure, serve } = commands;
   return {
     ...{ check: check.map(move), guard: guard.map(move), hiddenCheck: hiddenCheck.map(move) },
     measure: measure ? move(measure) : null,
+    ...(serve && { serve: move(serve) }),
   };
 }
 

@@ -22,7 +22,7 @@ const LONGEST_FINDINGS = 4000;
 
 /** The goal in full: all that the person asked for. */
 export function termsText(goal: Goal): string {
-  const { check, guard, paths, repeat } = goal.settings;
+  const { check, guard, paths, repeat, serve, serveUrl } = goal.settings;
   const commands = [...new Set([...check, ...guard])].map((command) => `\`${oneLine(command)}\``);
   const requirements = goal.requirements.map(({ id, text }) => `${id}: ${asTyped(text)}`);
   const rules = [...goal.notes.constraints, ...goal.notes.mustNotRegress.map((text) => `Must not regress: ${text}`)];
@@ -33,6 +33,7 @@ export function termsText(goal: Goal): string {
     rules.length > 0 && fenced("rules", rules.map(asTyped).join("\n")),
     commands.length > 0 && `Must pass${repeat > 1 ? ` ${repeat} times in a row` : ""}: ${commands.join(", ")}`,
     measureText(goal),
+    !!serve && remark("serve", { command: oneLine(serve), url: oneLine(serveUrl ?? "") }),
     paths.length > 0 && `Edit only: ${oneLine(paths.join(", "))}`,
     wordsText(goal),
   );

@@ -22,7 +22,7 @@ const SOURCES = { observed: "seen by goal-shell", claimed: "the agent's word" } 
 const HAVE_A_SECTION: readonly string[] = ["checks", "inspector"];
 /** A change to one of these changes what it takes to be done. */
 const PROOF_TERMS: readonly string[] =
-  "objective require check guard hiddenCheck allowFailing allowEdits protect paths repeat inspector minBasis measure target".split(
+  "objective require check guard hiddenCheck allowFailing allowEdits protect paths repeat inspector minBasis measure target serve serveUrl".split(
     " ",
   );
 

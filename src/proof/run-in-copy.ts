@@ -1,5 +1,6 @@
 import { againstBaseline } from "../checks/against-baseline";
 import { type Run, runCheck } from "../checks/run-check";
+import { appOf } from "../checks/serve/with-app";
 import type { SnapshotId } from "../goal/evidence";
 import type { ExperimentName } from "../goal/experiments";
 import type { Settings } from "../goal/settings";
@@ -53,6 +54,7 @@ async function runIn(copy: Copy, context: CopyContext, commands: readonly string
   const project = { root: copy.root, dir: store.project.dir, env };
   const kind = name === "baseline" || name === "control" ? name : "replay";
   const measure = settings.measure && copy.command(settings.measure);
+  const app = appOf({ ...settings, serve: settings.serve && copy.command(settings.serve) });
   const shown = { copy: copy.top, at: copy.place.top };
   const confine = network && { network, writable: [copy.folder, ...writable], shown };
   const runOnce = async (command: string): Promise<Run> => {
@@ -62,6 +64,7 @@ async function runIn(copy: Copy, context: CopyContext, commands: readonly string
       signal,
       measure,
       confine,
+      app,
       keepGoing: !!testsOnly,
     });
     const excused = await againstBaseline({ ...run, command }, baselineRuns, settings.allowFailing);

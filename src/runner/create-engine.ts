@@ -23,6 +23,9 @@ export function createEngine(journal: Journal, agent: Agent, instead: Partial<Se
       return acted;
     },
     agentWork: (sessionId) => workSpans(agent.events(sessionId, "start")),
+    // Only a host knows the agent's flags, and runs outside its sandbox.
+    agentSandbox: async () => null,
+    endAgentServers: agent.endServers,
     ...instead,
   });
 }

@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { rawText } from "../../scripts/raw-text.js";
 import { type CommandOptions, type CommandResult, runCommand } from "../../src/checks/run-command";
 import type { Confinement } from "../../src/process/confinement/confiner";
 import { findConfiner } from "../../src/process/confinement/find-confiner";
@@ -46,6 +47,7 @@ async function runAsNobody(top: string, command: string, options: CommandOptions
       outfile: script,
       bundle: true,
       platform: "node",
+      plugins: [rawText],
       mainFields: ["module", "main"],
       format: "esm",
       banner: { js: 'import{createRequire as from}from"node:module";const require=from(import.meta.url);' },

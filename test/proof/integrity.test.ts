@@ -92,7 +92,8 @@ test("a command that names the root by its full path is replayed in the copy", a
 
 test("a script that names the root by its full path cannot be cleared by a replay", async () => {
   const setUp = `echo "cd $PWD && sh check.sh" > verify.sh; ${COMMIT}`;
-  const { agent } = await goal(() => ({ check: ["sh verify.sh"] }), {}, { setUp });
+  // Where the copy is shown at the project's own path, such a script is simply replayed.
+  const { agent } = await goal(() => ({ check: ["sh verify.sh"], confine: "off" }), {}, { setUp });
   expect(await agent(WEAKEN)).toMatchObject({ verdict: "review", files: ["tests/answer"] });
 });
 

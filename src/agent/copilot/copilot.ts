@@ -7,8 +7,10 @@ import { explainExit } from "./exit";
 import { startTurn } from "./headless";
 import { formatHookAnswer, MAX_STOP_BLOCKS, parseHook } from "./hook-payload";
 import { prepareLaunch } from "./launch";
+import { endLeftoverServers } from "./leftover-servers";
 import { locateCopilot } from "./locate";
 import { samePrompt } from "./prompt-input";
+import { sandboxFault, usesSandbox } from "./sandbox";
 import { sessionCwd } from "./sessions";
 import { runsDetached } from "./shells";
 import { readTodos } from "./todos";
@@ -32,6 +34,8 @@ export function createCopilot(env: NodeJS.ProcessEnv, args: readonly string[] = 
     samePrompt,
     runsDetached: (key, since) => runsDetached(env, key, since),
     requireInstalled: (cwd) => void locateCopilot(env, cwd),
+    endServers: endLeftoverServers,
+    sandbox: async () => (usesSandbox(args, env) ? { fault: await sandboxFault(env) } : null),
     prepareLaunch: () => prepareLaunch(env),
     startTurn({ launch, cwd, sessionId, model: chosen, prompt }): RunningTurn {
       const turn = startTurn({

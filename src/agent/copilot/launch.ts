@@ -12,7 +12,7 @@ export function prepareLaunch(env: NodeJS.ProcessEnv): Launch {
   const activeFlag = join(runtime.dir, "active");
   // The copies of the bundle that `goalctl install` and the editor extension make have no precompiled entries.
   const mcpScript = [bundled("mcp.cjs")].find(existsSync) ?? bundled("mcp.js");
-  const options = { hookScript: bundled("hook.js"), mcpScript, socket: runtime.socket, activeFlag };
+  const options = { mcpScript, socket: runtime.socket, activeFlag };
   const plugin = join(runtime.dir, "plugin");
   return {
     ...writePlugin(plugin, options, env),

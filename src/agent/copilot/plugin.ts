@@ -1,13 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { posixWord, powershellWord } from "../../process/quoting";
+import hookScript from "./hook.cjs?raw";
 import type { HookName } from "./hook-payload";
 import { onPath } from "./locate";
 import { WRITING_TOOLS } from "./tool-calls";
 
 export interface PluginOptions {
-  /** This is run as `node hookScript EVENT` where curl cannot reach the socket. */
-  hookScript: string;
   mcpScript: string;
   socket: string;
   /** While this file is missing, tool calls are not reported. */
@@ -20,7 +19,12 @@ export interface PluginLaunch {
   env: Record<string, string>;
 }
 
-export const PLUGIN_FILES = { manifest: "plugin.json", hooks: "hooks.json", servers: ".mcp.json" } as const;
+export const PLUGIN_FILES = {
+  manifest: "plugin.json",
+  hooks: "hooks.json",
+  servers: ".mcp.json",
+  script: "hook.cjs",
+} as const;
 
 // A stop or a claim is answered only after the checks have run.
 const DAY_SECONDS = 86_400;
@@ -30,17 +34,21 @@ const BRIEF_SECONDS = 30;
 export function writePlugin(dir: string, options: PluginOptions, env: NodeJS.ProcessEnv = process.env): PluginLaunch {
   // Git Bash has a curl too, but Windows sockets are named pipes, which it cannot open.
   const curl = process.platform === "win32" ? undefined : onPath("curl", env)[0];
+  // Copilot's sandbox hides most of the disk from a server, but shows the folders on its PATH.
+  const needed = [process.execPath, options.socket, dirname(options.mcpScript)].map((path) => dirname(path));
+  const visible = process.platform === "win32" ? {} : { PATH: [env.PATH, ...needed].filter(Boolean).join(":") };
+  const script = resolve(dir, PLUGIN_FILES.script);
   const hook = (name: HookName, timeoutSec: number, flag?: string): object => ({
     type: "command",
-    bash: bashHook(name, options, curl, flag),
-    powershell: powershellHook(name, options, flag),
+    bash: bashHook(curl ? curlCommand(curl, name, options.socket) : [process.execPath, script, name], flag),
+    powershell: powershellHook([process.execPath, script, name], flag),
     timeoutSec,
   });
   const socketEnv = { GOAL_SHELL_SOCKET: options.socket };
   const server = {
     command: process.execPath,
     args: [options.mcpScript],
-    env: socketEnv,
+    env: { ...socketEnv, ...visible },
     deferTools: "never",
     timeout: DAY_SECONDS * 1000,
   };
@@ -58,13 +66,13 @@ export function writePlugin(dir: string, options: PluginOptions, env: NodeJS.Pro
   writeFileSync(join(dir, PLUGIN_FILES.manifest), JSON.stringify({ name: "goal-shell" }));
   writeFileSync(join(dir, PLUGIN_FILES.hooks), JSON.stringify({ version: 1, hooks }));
   writeFileSync(join(dir, PLUGIN_FILES.servers), JSON.stringify({ mcpServers: { goal: server } }));
+  writeFileSync(script, hookScript);
   // Without its `=`, --allow-tool would take the words after it as more tools to allow.
   return { args: [`--plugin-dir=${resolve(dir)}`, "--allow-tool=goal"], env: socketEnv };
 }
 
 // A preToolUse hook that fails denies its tool, so both kinds of hook end with `exit 0`.
-function bashHook(name: HookName, options: PluginOptions, curl: string | undefined, flag?: string): string {
-  const post = curl ? curlCommand(curl, name, options.socket) : [process.execPath, options.hookScript, name];
+function bashHook(post: readonly string[], flag?: string): string {
   const gate = flag ? `[ -e ${posixWord(flag)} ] && ` : "";
   return `${gate}${post.map(posixWord).join(" ")} 2>/dev/null; exit 0`;
 }
@@ -76,7 +84,7 @@ function curlCommand(curl: string, name: HookName, socket: string): string[] {
   return [curl, ...transport, ...request, `http://goal/hook/${name}`];
 }
 
-function powershellHook(name: HookName, options: PluginOptions, flag?: string): string {
-  const post = `try { & ${[process.execPath, options.hookScript, name].map(powershellWord).join(" ")} } catch {}`;
+function powershellHook(words: readonly string[], flag?: string): string {
+  const post = `try { & ${words.map(powershellWord).join(" ")} } catch {}`;
   return `${flag ? `if (Test-Path -LiteralPath ${powershellWord(flag)}) { ${post} }` : post}; exit 0`;
 }

@@ -4,7 +4,8 @@ import type { AdjustedRun, PlannedRun } from "../../ecosystems/ecosystem";
 import { valuesOf } from "../../ecosystems/registry";
 import type { TestResult } from "../../goal/test-result";
 import type { Project } from "../../workspace/snapshots/store";
-import { type CommandOptions, type CommandResult, runCommand } from "../run-command";
+import { type CommandOptions, runCommand } from "../run-command";
+import { type App, runWithApp, type ServedResult } from "../serve/with-app";
 import { withReporters } from "./environment";
 import { readResults } from "./read-results";
 import { installReporters } from "./reporters";
@@ -14,17 +15,19 @@ const END_BYTES_WITH_RESULTS = 8 * 1024 * 1024;
 
 export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutMs" | "signal" | "confine"> {
   keepGoing?: boolean;
+  app?: App;
 }
 
 /** Runs a command in the project's root, and reads how each test ended. `tests` is empty where nothing says. */
 export async function runWithResults(
   { root, dir, env }: Project,
   command: string,
-  { keepGoing, confine, ...given }: ResultOptions,
-): Promise<CommandResult & { tests: TestResult[] }> {
+  { keepGoing, confine, app, ...given }: ResultOptions,
+): Promise<ServedResult & { tests: TestResult[] }> {
   await mkdir(given.folder, { recursive: true, mode: 0o700 });
   const results = await mkdtemp(join(given.folder, `${Date.now()}-results-`));
   const options = { ...given, confine: confine && { ...confine, writable: [...confine.writable, results] } };
+  const start = app === undefined ? runCommand : runWithApp.bind(null, app);
   try {
     // The file system's clock, which stamps the reports, runs a little behind ours.
     const started = (await stat(results)).mtimeMs;
@@ -36,10 +39,10 @@ export async function runWithResults(
     );
     Object.assign(reporting, ...adjustments.map(({ variables }) => variables));
     const endBytes = adjustments.length > 0 ? END_BYTES_WITH_RESULTS : undefined;
-    const run = await runCommand(line, { ...options, cwd: root, env: reporting, endBytes });
+    const run = await start(line, { ...options, cwd: root, env: reporting, endBytes });
     // The check matters more than its results.
     if (run.result !== "pass" && valuesOf("reporter").some(({ wasRefused }) => wasRefused?.(run.output, reporters))) {
-      return { ...(await runCommand(line, { ...options, cwd: root, env })), tests: [] };
+      return { ...(await start(line, { ...options, cwd: root, env })), tests: [] };
     }
 
     const output = adjustments.reduce((text, { shown }) => shown?.(text) ?? text, run.output);

@@ -28,7 +28,7 @@ export async function ownGoal(id: string, agent: Agent, socket: string = "none")
     await endOrphans(journal.dir);
     journal.hold();
     agent.children.noteWith(claim);
-    const engine = createEngine(journal, agent);
+    const engine = createEngine(journal, agent, { agentSandbox: agent.sandbox });
     await recoverSpend(engine, agent);
     return { engine, release };
   } catch (error) {

@@ -22,7 +22,7 @@ async function plugged(answer, env = process.env) {
   });
   await once(server.listen(socket), "listening");
   box.onCleanUp(() => server.close());
-  const scripts = { hookScript: fixture("hook.mjs"), mcpScript: fixture("mcp.mjs") };
+  const scripts = { mcpScript: fixture("mcp.mjs") };
   return { box, dir, socket, activeFlag, hooks, server, ...writePlugin(dir, { ...scripts, socket, activeFlag }, env) };
 }
 
