@@ -33,7 +33,9 @@ const ANSWERED = /The end\.[\s\S]*· Interactive ·/;
 const hasTmux = spawnSync("tmux", ["-V"]).status === 0;
 
 test("beside the pane, every cell is bare Copilot's from the first prompt to the exit summary", async () => {
-  const pair = await startPair(({ lastText }) => (lastText.includes("touch a") ? bash("touch a") : say(MARKDOWN)));
+  const pair = await startPair(({ lastText }) =>
+    lastText.includes("touch a") ? bash("touch a") : say(lastText.includes("exit code") ? "Made it." : MARKDOWN),
+  );
   const { bare, ours } = pair;
   const resize = (cols, rows) => {
     pair.resize(cols, rows);
@@ -67,13 +69,26 @@ test("beside the pane, every cell is bare Copilot's from the first prompt to the
 
   await pair.submit("touch a");
   await pair.expectSame("a dialog", /Do you want to run this command\?/);
-  await pair.both((terminal) => terminal.press("escape"));
-  await pair.expectSame("after the dialog", /cancelled by user[\s\S]*· Interactive ·/);
+  await pair.both((terminal) => terminal.press("enter"));
+  await pair.expectSame("after the dialog", /Made it[\s\S]*· Interactive ·/);
 
   await resize(121, 26);
   await resize(82, 22);
   expect(ours.state.title).toBe(bare.state.title);
   expect(ours.state.colours).toEqual(bare.state.colours);
+
+  // A race inside Copilot decides whether a cancelled call gets its "Approval check" lines, so that comes last.
+  await pair.submit("touch a");
+  await pair.expectSame("a second dialog", /Do you want to run this command\?/);
+  await pair.both((terminal) => terminal.press("escape"));
+  await pair.both((terminal) => terminal.until(/cancelled by user[\s\S]*· Interactive ·/));
+  const notice = () =>
+    bare
+      .text()
+      .split("\n")
+      .findIndex((line) => line.includes("cancelled by user"));
+  const fromNotice = (terminal) => terminal.cells({ y: notice(), width: bare.xterm.cols - 1 });
+  await ours.until(() => differingCells(fromNotice(bare), fromNotice(ours)).length === 0);
 
   await pair.submit("/exit");
   expect(await pair.both((terminal) => terminal.exited)).toEqual([0, 0]);
