@@ -6,7 +6,7 @@ const texts = z.array(text);
 const limit = z.nullable(z.number());
 
 /** An item of the list under an id that outlasts edits to the list. Here `after` holds such ids. */
-const listedSchema = z.object({
+export const listedSchema = z.object({
   id: text,
   key: text,
   title: text,

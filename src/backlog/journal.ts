@@ -48,6 +48,10 @@ export class BacklogJournal extends EventEmitter<{ event: [BacklogEvent] }> {
     return holderOf(this.lockPath) !== undefined;
   }
 
+  get updatedAt(): number {
+    return statSync(this.path).mtimeMs;
+  }
+
   get problems(): readonly string[] {
     return this.#file.problems;
   }
@@ -58,6 +62,11 @@ export class BacklogJournal extends EventEmitter<{ event: [BacklogEvent] }> {
     this.refresh();
   }
 
+  /** Replaces the journal with these events. The caller holds the runner's lock, and does not use this object again. */
+  replaceWith(...events: BacklogEvent[]): void {
+    this.#file.begin(events, { replace: true });
+  }
+
   /** Takes in what has been written since the last call, by any process. */
   refresh(): void {
     const events = this.#file.exists ? this.#file.readNew() : [];
@@ -66,10 +75,23 @@ export class BacklogJournal extends EventEmitter<{ event: [BacklogEvent] }> {
   }
 }
 
-/** Every backlog that can be read. One that cannot is named, and hides no other. */
-export function storedBacklogs(home: string, onUnreadable?: (problem: string) => void): BacklogJournal[] {
-  return namesIn(backlogsFolder(home)).flatMap((id) => {
+type OnUnreadable = (problem: string) => void;
+
+/**
+ * The backlogs of this folder or one above it, or with no folder all: running ones first, then the latest. One that
+ * cannot be read is named, and hides no other.
+ */
+export function backlogsOf(home: string, cwd: string | undefined, onUnreadable?: OnUnreadable): BacklogJournal[] {
+  const ids = namesIn(backlogsFolder(home));
+  const distance = cwd === undefined || ids.length === 0 ? undefined : distanceFrom(cwd);
+  const rank = (journal: BacklogJournal): number => (journal.isRunning ? Number.MAX_VALUE : journal.updatedAt);
+  const found = ids.flatMap((id) => {
     try {
+      const file = new JournalFile(BACKLOG_JOURNAL, join(backlogsFolder(home), id));
+      if (!file.exists) return [];
+      // A night's journal is long, so other folders' are not read past their opening.
+      const root = file.peek((event) => event.type === "created")?.root;
+      if (root !== undefined && distance !== undefined && distance(root) === undefined) return [];
       const journal = new BacklogJournal(home, id);
       return journal.backlog.root === "" || journal.backlog.pruned ? [] : [journal];
     } catch (error) {
@@ -78,14 +100,5 @@ export function storedBacklogs(home: string, onUnreadable?: (problem: string) =>
       return [];
     }
   });
-}
-
-/** The backlogs of this folder or one above it: running ones first, then the latest. */
-export function backlogsOf(home: string, cwd: string, onUnreadable?: (problem: string) => void): BacklogJournal[] {
-  const distance = distanceFrom(cwd);
-  const rank = (journal: BacklogJournal): number =>
-    journal.isRunning ? Number.MAX_VALUE : statSync(journal.path).mtimeMs;
-  return storedBacklogs(home, onUnreadable)
-    .filter(({ backlog }) => distance(backlog.root) !== undefined)
-    .sort((one, other) => rank(other) - rank(one));
+  return found.sort((one, other) => rank(other) - rank(one));
 }

@@ -53,12 +53,12 @@ export class JournalFile<Event extends { type: string }> {
   }
 
   /** Stores the first events, whole or not at all, for `readNew()` to return. False if the journal exists already. */
-  begin(events: Event[]): boolean {
+  begin(events: Event[], { replace = false } = {}): boolean {
     const text = headerOf(this.kind) + events.map((event) => encodeLine(this.kind, [event])).join("");
     makePrivateDir(this.dir);
     const lock = takeWriteLock(this.dir);
     try {
-      if (this.exists) return false;
+      if (this.exists && !replace) return false;
       this.writing(() => replaceFile(this.path, text));
       syncDir(dirname(this.dir));
       return true;
@@ -71,6 +71,21 @@ export class JournalFile<Event extends { type: string }> {
   readNew(): Event[] {
     this.catchUp();
     return this.unseen.splice(0);
+  }
+
+  /** The first event that fits, without reading the rest. Damage is left for `readNew` to find. */
+  peek<Found extends Event>(fits: (event: Event) => event is Found): Found | undefined {
+    const migrate = this.kind.createMigration();
+    const fd = this.openToRead();
+    try {
+      for (const { text } of readLines(fd, 0)) {
+        const found = decodeLine(this.kind, text, migrate)?.find(fits);
+        if (found !== undefined) return found;
+      }
+      return undefined;
+    } finally {
+      closeSync(fd);
+    }
   }
 
   /** Under the write lock, hands `decide` what `readNew` would, and appends what it returns, all or nothing. */

@@ -18,13 +18,16 @@ export interface PruneResult {
 
 const REMOVING = ".pruned-";
 
-/** Removes goals that were closed at least `olderThanMs` ago, with their snapshots and logs. Needs no free space. */
+/**
+ * Removes goals that were closed at least `olderThanMs` ago, with their snapshots and logs. The `abandoned` ones count
+ * as closed. Needs no free space.
+ */
 export function pruneGoals(
   home: string,
-  { olderThanMs, dryRun = false }: { olderThanMs: number; dryRun?: boolean },
+  { olderThanMs, dryRun = false, abandoned = [] }: { olderThanMs: number; dryRun?: boolean; abandoned?: string[] },
 ): PruneResult {
   const { goals, unreadable } = listGoals(home);
-  const inUse = new Set(goals.filter((goal) => isInUse(home, goal)).map((goal) => goal.id));
+  const inUse = new Set(goals.filter((goal) => isInUse(home, goal, abandoned)).map((goal) => goal.id));
   const cutoff = Date.now() - olderThanMs;
   // A swarm may still need its finished workers' snapshots.
   const pruned = goals.filter(
@@ -35,9 +38,10 @@ export function pruneGoals(
   return { pruned, bytes, unreadable };
 }
 
-function isInUse(home: string, goal: Goal): boolean {
+function isInUse(home: string, goal: Goal, abandoned: string[]): boolean {
   const dir = goalDir(home, goal.id);
-  return !isFinal(goal.status) || ownerOf(dir) !== undefined || holderOf(join(dir, "lock")) !== undefined;
+  const isOpen = !isFinal(goal.status) && !abandoned.includes(goal.id);
+  return isOpen || ownerOf(dir) !== undefined || holderOf(join(dir, "lock")) !== undefined;
 }
 
 /**
@@ -55,7 +59,7 @@ function remove(home: string, goals: Goal[]): void {
   }
 }
 
-function sizeOfTree(path: string): number {
+export function sizeOfTree(path: string): number {
   const stat = lstatSync(path, { throwIfNoEntry: false });
   if (!stat?.isDirectory()) return stat?.size ?? 0;
   return namesIn(path).reduce((sum, name) => sum + sizeOfTree(join(path, name)), 0);

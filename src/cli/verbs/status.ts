@@ -1,14 +1,19 @@
+import type { BacklogView } from "../../backlog/board";
+import { readBoard } from "../../backlog/requests";
 import { isFinal } from "../../goal/records";
 import { oneLine } from "../../goal/text";
+import type { GoalView } from "../../goal/view";
 import { type Caller, callGoal, isHosted } from "../../integrations/requests/goal-service";
 import { shortId, wayOn } from "../../integrations/way-on";
 import { readGoal, searchIndex } from "../../store/goal-index";
 import { stateHome } from "../../store/home";
+import { backlogHere } from "../backlog-here";
 import { callerOf } from "../caller";
 import { columns } from "../columns";
 import { note, print, printReply } from "../output";
 import { type InputFlags, readInput } from "../report-input";
 import type { Invocation } from "../verb";
+import { boardText } from "./backlog/board-text";
 
 const MOST_ELSEWHERE = 5;
 const HOW_TO_OPEN = 'To open one, start `goal-shell` and type /goal, or run `goalctl run "OBJECTIVE" --detect-checks`.';
@@ -20,11 +25,24 @@ export async function status({ flags, json, env }: Invocation<InputFlags & { wat
   const reply = await callGoal({ ...caller, verb: "status" });
   if (!reply.ok || caller.actor !== "person") return printReply(reply, json);
   const { goal } = reply;
+  const here = backlogHere(caller, goal);
+  const backlog = here && readBoard(here.journal);
+  if (backlog !== undefined && here?.leads) return printBacklog(backlog, goal, json);
   if (goal === null) return printNoGoal(reply.text, caller, json);
 
   const next = wayOn(goal, { cwd: caller.cwd, env, hosted: isHosted(env, goal.id) });
-  const text = [reply.text, next.text].filter(Boolean).join("\n\n");
-  print(json, { ok: true, text, goal, ...(next.command !== null && { next: next.command }) }, text);
+  const aside = backlog && backlog.outcome !== "achieved" && `${backlog.reason} See \`goalctl backlog status\`.`;
+  const text = [reply.text, next.text, aside && `There is also a backlog here. ${aside}`].filter(Boolean).join("\n\n");
+  print(json, { ok: true, text, goal, backlog, ...(next.command !== null && { next: next.command }) }, text);
+  return 0;
+}
+
+function printBacklog(backlog: BacklogView, goal: GoalView | null, json: boolean): number {
+  const isOpen = goal !== null && !isFinal(goal.status);
+  const aside = isOpen && `A goal of your own is also open here: \`goalctl status --id ${shortId(goal)}\`.`;
+  const text = [`Backlog ${backlog.branch}`, boardText(backlog), aside].filter(Boolean).join("\n\n");
+  for (const warning of backlog.warnings) note(`Warning: ${warning}`);
+  print(json, { ok: true, text, goal, backlog }, text);
   return 0;
 }
 

@@ -7,6 +7,7 @@ import { GoalError } from "../../goal/errors";
 import { apply, fold } from "../../goal/fold";
 import { viewOf } from "../../goal/view-of";
 import { actorOf } from "../../integrations/requests/actor";
+import { lookUp } from "../../integrations/requests/goal-lookup";
 import { callPerson } from "../../runner/call-person";
 import { isHostedHeadless } from "../../runner/headless/headless-mark";
 import { ownGoal } from "../../runner/host/ownership";
@@ -15,16 +16,21 @@ import { Journal } from "../../store/journal";
 import { HELD_FILE } from "../../store/journal-format";
 import { ownerOf } from "../../store/owner";
 import { clearAbandonedSwarms } from "../../swarm/abandoned";
-import { goalToRead, type WhichFlags } from "../caller";
+import { backlogHere } from "../backlog-here";
+import { callerOf, goalToRead, type WhichFlags } from "../caller";
 import { reportOutcome } from "../outcome";
 import { note } from "../output";
 import type { Invocation } from "../verb";
 
 const POLL_MS = 250;
 
-/** Waits until the goal has stopped, then prints and exits as `run` would have. */
+/** Waits until the goal or the backlog has stopped, then prints and exits as `run` would have. */
 export async function wait({ flags, json, env }: Invocation<WhichFlags>): Promise<number> {
   if (actorOf(env) === "agent") throw new GoalError("wait would wait for the agent that runs it. Use status instead.");
+  const caller = callerOf(flags, env);
+  const own = lookUp({ ...caller, onNotice: undefined }, true)?.goal;
+  const backlog = backlogHere(caller, own === undefined ? null : viewOf(own));
+  if (backlog?.leads) return (await import("./backlog/wait")).waitForBacklog(backlog.journal, json);
   const journal = Journal.open(stateHome(env), goalToRead(flags, env).id);
   const goal = fold(journal.readNew());
   let said = "";

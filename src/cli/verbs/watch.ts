@@ -6,6 +6,7 @@ import { type Caller, callGoal, isHosted } from "../../integrations/requests/goa
 import { fileStamp } from "../../store/files";
 import { goalDir, stateHome } from "../../store/home";
 import { JOURNAL_FILE } from "../../store/journal-format";
+import { backlogHere } from "../backlog-here";
 import { EXIT_CODES, note, printReply } from "../output";
 
 /** Live state, such as the running check, is in no file that could be watched, so it is polled. */
@@ -17,7 +18,10 @@ const MOST_FAILURES = 3;
 export async function watch(caller: Caller, json: boolean): Promise<number> {
   if (caller.actor === "agent") throw new GoalError("--watch would wait for the agent that runs it. Leave it out.");
   const first = await callGoal({ ...caller, verb: "status" });
-  if (!first.ok || first.goal === null) return printReply(first, json);
+  if (!first.ok) return printReply(first, json);
+  const backlog = backlogHere(caller, first.goal);
+  if (backlog?.leads) return (await import("./backlog/wait")).waitForBacklog(backlog.journal, json, true);
+  if (first.goal === null) return printReply(first, json);
 
   const { id } = first.goal;
   const journal = `${goalDir(stateHome(caller.env), id)}/${JOURNAL_FILE}`;
