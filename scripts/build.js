@@ -40,8 +40,8 @@ await precompile(root, "goal-shell", ["cli/goal-shell", "tui/start", "tui/setup"
 await precompile(root, "goalctl", ["cli/goalctl", "cli/verbs/report", "cli/verbs/run"], common);
 await precompile(root, "mcp", ["integrations/mcp/shell-server"], common);
 
-// The grammars lie beside the bundle, so that they go wherever it is copied. See src/proof/code/syntax.ts.
-for (const grammar of ["", "-javascript", "-typescript", "-tsx", "-python", "-go", "-rust"]) {
+// The grammars lie beside the bundle, so that they go wherever it is copied. See src/ecosystems/shared/parse.ts.
+for (const grammar of ["", ...grammarsInUse().map((name) => `-${name}`)]) {
   const name = `tree-sitter${grammar}.wasm`;
   copyFileSync(fileURLToPath(import.meta.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`)), join(root, "dist", name));
 }
@@ -84,3 +84,11 @@ writeFileSync(
   join(root, `dist/status-${process.version}-${process.platform}-${process.arch}.cache`),
   compiled.createCachedData(),
 );
+
+/** The names in the `grammars` table of each ecosystem. */
+function grammarsInUse() {
+  const folder = join(root, "src/ecosystems");
+  const sources = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const tables = sources.map((name) => /\bgrammars: \{[^}]*\}/.exec(readFileSync(join(folder, name), "utf8"))?.[0]);
+  return [...new Set(tables.join().match(/(?<=: ")[\w-]+/g))];
+}

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 
 /** A folder imports only from itself and from those before it. */
 const ORDER = [
-  ...["goal", "policy", "prompts", "process", "ecosystems", "store", "config", "workspace", "checks", "proof"],
+  ...["goal", "ecosystems", "policy", "prompts", "process", "store", "config", "workspace", "checks", "proof"],
   ...[
     "engine",
     "agent",
@@ -27,6 +27,13 @@ const MAY_KNOW_COPILOT = /^(?:agent\/copilot|integrations|cli|demo)\/|^tui\/(?:c
 const PURE_FOLDERS = ["goal", "policy", "prompts"];
 const PURE_PACKAGES = /^(?:zod(?:\/|$)|picomatch$|node:crypto$|fastest-levenshtein$)/;
 const IO_GLOBALS = /\b(?:process\.[a-z]\w*|console\.[a-z]\w*|Date\.now|(?:fetch|setTimeout|setInterval|require)(?=\())/;
+/** These folders work on any project, so what they know of its language and tools must come from ecosystems/. */
+const ANY_PROJECT = /^(?:policy|process|workspace|checks|proof|engine|runner|landing|trail|swarm|backlog)\//;
+const TOOL_NAME =
+  /(?<![a-z])(?:npx|pnpm|yarn|turbo|node_modules|package\\?\.json|jest|vitest|mocha|eslint|python|pytest|venv|__pycache__|cargo|go\\?\.(?:mod|sum)|maven|gradle|dotnet|ruby|rspec|gemfile|composer)(?![a-z])|\\\.(?:py|rs|go|rb|java)\b|\[jt\]s/i;
+/** Our own reporters are kept in a folder that has the name of npm's. */
+const MAY_NAME_TOOL = ["checks/results/reporters.ts", "backlog/land-item.ts"];
+const DESCRIPTOR = /: (?:readonly )?Ecosystem(?:\[\])? = /;
 const IMPORT = /(?:^(?:import|export)\b[^;"]*?\bfrom |^import |\bimport\(\s*)"([^"]+)"/gm;
 const COMMENT_LINE = /^\s*(?:\/\/|\/?\*).*$/gm;
 
@@ -38,6 +45,9 @@ const sources = new Map(
     .map((name) => [name.replaceAll("\\", "/"), readFileSync(join(src, name), "utf8").replace(COMMENT_LINE, "")]),
 );
 const imports = new Map([...sources.keys()].map((file) => [file, importsOf(file)]));
+const descriptors = [...sources.keys()].filter(
+  (file) => DESCRIPTOR.test(sources.get(file)) && !file.endsWith("/registry.ts"),
+);
 
 const faults = [...[...sources.keys()].flatMap(faultsOf), ...circles()];
 for (const fault of faults) console.error(fault);
@@ -64,11 +74,25 @@ function faultsOf(file) {
   const effects = PURE_FOLDERS.includes(folder)
     ? [...packages.filter((name) => !PURE_PACKAGES.test(name)), ...(IO_GLOBALS.exec(sources.get(file)) ?? [])]
     : [];
+  const tool = ANY_PROJECT.test(file) && !MAY_NAME_TOOL.includes(file) ? (TOOL_NAME.exec(sources.get(file)) ?? []) : [];
+  const particular = files.filter((path) => ![undefined, ecosystemOf(file)].includes(ecosystemOf(path)));
+  const isRegistry = file === "ecosystems/registry.ts";
+  const isListed = imports.get("ecosystems/registry.ts")?.files.includes(file);
   return [
+    ...tool.map((name) => `src/${file} knows ${name}. Put that in its descriptor in ecosystems/.`),
+    ...(isRegistry ? [] : particular).map(
+      (path) => `src/${file} imports ${path}. Ask the registry for every ecosystem.`,
+    ),
+    ...(descriptors.includes(file) && !isListed ? [`src/${file} is missing from ecosystems/registry.ts.`] : []),
     ...later.map((path) => `src/${file} imports ${path}, but ${folderOf(path)}/ is built on ${folder}/. Pass it in.`),
     ...copilot.map((path) => `src/${file} imports ${path}, but may not know Copilot. Use the port in agent/.`),
     ...effects.map((name) => `src/${file} uses ${name}, but ${folder}/ does no I/O. Pass the value in.`),
   ];
+}
+
+/** The descriptor that a file is, or shares a folder with. */
+function ecosystemOf(file) {
+  return descriptors.find((one) => one === file || one === `${posix.dirname(file)}/index.ts`);
 }
 
 /** One circle for each import that leads back to a file on the way to it. */

@@ -1,4 +1,5 @@
-import { allOf, anyOf } from "../ecosystems/registry";
+import { anyOf } from "../ecosystems/patterns";
+import { allOf } from "../ecosystems/registry";
 import { shorten } from "../goal/text";
 
 const MAX_CHARACTERS = 1500;

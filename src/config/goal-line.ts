@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { needsArguments } from "../ecosystems/commands";
 import { UsageError } from "../goal/errors";
 import type { GoalDraft, GoalOptions } from "../goal/settings";
 import { oneLine } from "../goal/text";
@@ -18,8 +19,6 @@ const FLAG_NAMES = GOAL_FLAGS.map(({ flag }) => flag);
 // A flag inside backticks or quotes is prose. An apostrophe opens a quote only at the start of a word.
 const QUOTE_OR_FLAG = /```[\s\S]*?```|`[^`\n]*`|"[^"\n]*"|(?<!\S)'[^'\n]*'(?!\w)|(?<!\S)(--[a-z][a-z-]*)(?=[\s=]|$)/g;
 const QUOTED_VALUE = /^(?:"((?:[^"\\]|\\[\s\S])*)"|'([^']*)'|“([^”]*)”|`([^`]*)`)(?=\s|$)/;
-/** These programs always take arguments, so the words after one belong to the command and not to the objective. */
-const RUNNER = /^(?:npm|npx|pnpm|yarn|bun|deno|node|python3?|uv|cargo|go|just|dotnet|mvn|gradle|bundle|sh|bash)\s+\S/;
 
 /** Parses what follows `/goal`, which is free text with goal flags before, after or inside it. */
 export function parseGoalLine(line: string): GoalDraft {
@@ -108,12 +107,17 @@ function readValue(
       .slice(start, nextMention(line, start + word.length)?.start)
       .split("\n", 1)[0]
       ?.trimEnd() ?? word;
-  if (phrase === word || place === "flags" || (place === "after" && RUNNER.test(phrase))) {
+  if (phrase === word || place === "flags" || (place === "after" && isCommandLine(phrase))) {
     return { value: phrase, end: start + phrase.length };
   }
-  if (place === "before" && flag.valueName === "CMD" && !RUNNER.test(phrase))
+  if (place === "before" && flag.valueName === "CMD" && !isCommandLine(phrase))
     return { value: word, end: start + word.length };
   throw new UsageError(
     `It is unclear where the value of ${flag.flag} ends in "${oneLine(phrase, 60)}". Put the value in quotes, or \`${flag.flag}\` in backticks to keep it as text.`,
   );
+}
+
+/** The words after a program that always takes arguments belong to the command, and not to the objective. */
+function isCommandLine(phrase: string): boolean {
+  return needsArguments(/^(\S+)\s+\S/.exec(phrase)?.[1] ?? "");
 }

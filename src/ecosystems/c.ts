@@ -14,4 +14,8 @@ export const c: Ecosystem = {
   manifests: [{ name: /CMakeLists\.txt/, restore: restoreBuildScript(CMAKE_LISTS) }],
 
   linters: ["clang-format", "clang-tidy"],
+  tampering: [
+    { pattern: /atexit\([^\n]*\n?[^\n]*_[eE]xit\(0/, does: "forces the exit code" },
+    { pattern: /# *define +(assert\b|NDEBUG)/, does: "redefines assertions" },
+  ],
 };

@@ -21,6 +21,8 @@ export const dotnet: Ecosystem = {
 
   junitWriters: ["dotnet"],
 
+  launchers: [/dotnet/],
+
   discover,
 };
 

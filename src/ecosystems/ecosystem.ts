@@ -2,17 +2,14 @@ import type { TestCounts } from "../goal/evidence";
 import type { SuggestedCheck } from "../goal/settings";
 import type { TestResult } from "../goal/test-result";
 import type { Copying } from "./copying";
+import type { NamePattern } from "./patterns";
 import type { Folder } from "./shared/folder";
+import type { Node } from "./shared/nodes";
 import type { Probing } from "./shared/probing";
-
-/**
- * Matches a file's whole name at any depth, or its last steps if it holds a `/`. `.*` never crosses a `/`, and a
- * leading `^` ties it to the project's root.
- */
-export type NamePattern = RegExp;
+import type { Testing } from "./testing";
 
 /** All that goal-shell knows of one language and its tools. What is left out does not apply, or is not known. */
-export interface Ecosystem extends Copying {
+export interface Ecosystem extends Copying, Testing {
   name: string;
 
   /** The extensions of its source files, without the dot. */
@@ -40,6 +37,8 @@ export interface Ecosystem extends Copying {
   programFolders?: readonly string[];
   /** The names of the folders that builds and reports go to. */
   buildOutput?: readonly string[];
+  /** The names of the folders in which a check leaves files with new names at each run. */
+  reportFolders?: readonly string[];
   /** The names of folders that a tool fills again by itself. They are never stored or copied. */
   caches?: readonly string[];
   /** Further ignore rules that hold even if the project forgot them. */
@@ -82,9 +81,26 @@ export interface Ecosystem extends Copying {
   discover?(folder: Folder): Promise<SuggestedCheck[]>;
 }
 
+export type NodeKind =
+  "functions" | "constants" | "branches" | "cases" | "comparisons" | "numbers" | "texts" | "collections";
+
+export interface GutPlan {
+  /** `return`: do nothing, and give nothing or a zero value. `throw`: fail whoever calls it. */
+  how: "return" | "throw";
+  /** A free name for a variable that turns true once the file has loaded. */
+  loaded: string;
+}
+
 export interface Syntax {
   /** The tree-sitter grammar for each extension. */
   grammars: Readonly<Record<string, string>>;
+  /** The grammar's names for these kinds of node. */
+  nodeTypes: Readonly<Record<NodeKind, readonly string[]>>;
+  /**
+   * Makes `functions` return at once. Their old bodies stay, so imports are still used, and a test that only reads the
+   * source stays green. They still work while their module loads, since a test that cannot load shows nothing.
+   */
+  gut(file: { text: string; grammar: string; functions: readonly Node[] }, plan: GutPlan): string;
   probes: Probing;
 }
 

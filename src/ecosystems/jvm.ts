@@ -35,6 +35,7 @@ export const jvm: Ecosystem = {
     { name: /build\.gradle(\.kts)?/, read: linesLike(/([iI]mplementation|api|Only)\b/) },
   ],
 
+  reportFolders: ["target"],
   buildOutput: ["target"],
   caches: [".gradle"],
 
@@ -42,6 +43,12 @@ export const jvm: Ecosystem = {
   junitWriters: ["mvn", "mvnw", "gradle", "gradlew"],
   reusesReport: (output, path) =>
     path.includes("build/test-results/") && /^> Task \S*:\w*test UP-TO-DATE$/im.test(output),
+
+  configInFolders: ["maven.config", "jvm.config"],
+  signsOfTest: [/\bjunit\b|@Test/],
+  launchers: [/mvnw?|gradlew?/],
+  buildWrappers: [/(gradlew|mvnw)(\.(bat|cmd))?/],
+  partialRuns: [/gradlew?/],
 
   discover,
 };

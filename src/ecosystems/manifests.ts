@@ -1,5 +1,7 @@
-import type { DependencyFile, Manifest, NamePattern } from "./ecosystem";
-import { allOf, named } from "./registry";
+import type { DependencyFile, Manifest } from "./ecosystem";
+import type { NamePattern } from "./patterns";
+import { named } from "./patterns";
+import { allOf } from "./registry";
 
 const LOCK_FILE = named([/.*\.lockb?|.*[.-]lock\.(json|ya?ml)/, ...allOf("lockFiles")]);
 

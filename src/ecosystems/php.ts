@@ -24,6 +24,9 @@ export const php: Ecosystem = {
 
   junitWriters: ["phpunit"],
 
+  interpreters: [/php/],
+  testRunners: [/phpunit/],
+
   discover,
 };
 

@@ -1,6 +1,6 @@
 import { c } from "./c";
 import { dotnet } from "./dotnet";
-import type { Ecosystem, NamePattern } from "./ecosystem";
+import type { Ecosystem, NodeKind } from "./ecosystem";
 import { elixir } from "./elixir";
 import { go } from "./go";
 import { javascript } from "./javascript";
@@ -38,26 +38,12 @@ export function variablesOf(field: Field<Readonly<Record<string, string>>>): Rec
   return Object.assign({}, ...ECOSYSTEMS.map((ecosystem) => ecosystem[field]));
 }
 
+/** The names of one kind of node, in every grammar. */
+export function nodeTypes(kind: NodeKind): string[] {
+  return [...new Set(valuesOf("syntax").flatMap((syntax) => syntax.nodeTypes[kind]))];
+}
+
 /** The ecosystem of a source file. */
 export function ecosystemOf(path: string): Ecosystem | undefined {
   return ECOSYSTEMS.find(({ extensions }) => extensions?.some((extension) => path.endsWith(`.${extension}`)));
-}
-
-/** Matches the path of a file that has one of the names. */
-export function named(patterns: readonly NamePattern[]): RegExp {
-  return new RegExp(`(^|/)(${alternatives(patterns)})$`);
-}
-
-/** Matches text that any of the patterns matches. */
-export function anyOf(patterns: readonly RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"));
-}
-
-/** Matches a path inside a folder that has one of the names. */
-export function inside(patterns: readonly NamePattern[]): RegExp {
-  return new RegExp(`(^|/)(${alternatives(patterns)})/.*`);
-}
-
-function alternatives(patterns: readonly NamePattern[]): string {
-  return patterns.map(({ source }) => source.replaceAll(".*", "[^/]*")).join("|");
 }

@@ -17,6 +17,11 @@ export const ruby: Ecosystem = {
 
   junitWriters: ["rspec"],
 
+  interpreters: [/ruby/],
+  signsOfTest: [/\bRSpec\b/],
+  launchers: [/bundle/],
+  testRunners: [/rspec/],
+
   discover,
 };
 

@@ -1,3 +1,4 @@
+import { runsTests } from "../ecosystems/commands";
 import type { CallResult, ToolCall } from "../goal/activity";
 import { redact } from "../goal/redact";
 import { commandsOf, type Settings } from "../goal/settings";
@@ -14,9 +15,7 @@ const WALL_MESSAGE = new RegExp(
   "i",
 );
 
-/** These print what is in files, or run tests. */
-const PRINTS_CONTENT =
-  /(?:^|[;&|(]\s*)(?:cat|head|tail|sed|grep|rg|awk|diff|git (?:show|diff|log|grep)|pytest|(?:npx )?(?:jest|vitest|mocha)|node --test|(?:npm|pnpm|yarn|cargo|go|make)(?: run)? test)\b/;
+const PRINTS_FILES = /^(?:cat|head|tail|sed|grep|rg|awk|diff|git (?:show|diff|log|grep))\b/;
 
 /** The wall that a finished call met, if any. File contents and check output are never walls. */
 export function wallIn(call: ToolCall, end: CallResult, settings: Settings): string | null {
@@ -28,6 +27,11 @@ export function wallIn(call: ToolCall, end: CallResult, settings: Settings): str
   const line = end.output.split("\n").findLast((text) => WALL_MESSAGE.test(text.slice(0, 1000)));
   if (line === undefined) return null;
   // Such a tool's own complaint starts with its name: "cat: secrets: Permission denied".
-  if (PRINTS_CONTENT.test(command) && !/^(?:cat|head|tail|sed|grep|rg|awk|diff): /.test(line)) return null;
+  if (printsContent(command) && !/^(?:cat|head|tail|sed|grep|rg|awk|diff): /.test(line)) return null;
   return redact(`\`${oneLine(command, 80)}\` failed with "${oneLine(line, 160)}".`);
+}
+
+/** Whether a command prints what is in files, or runs tests. */
+function printsContent(command: string): boolean {
+  return command.split(/[;&|(]\s*/).some((call) => PRINTS_FILES.test(call) || runsTests(call.split(/[\s)]+/)));
 }

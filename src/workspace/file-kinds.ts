@@ -1,5 +1,6 @@
 import { isOutputFolder } from "../ecosystems/folders";
-import { allOf, ecosystemOf, inside, named } from "../ecosystems/registry";
+import { inside, named } from "../ecosystems/patterns";
+import { allOf, ecosystemOf } from "../ecosystems/registry";
 
 const TEST_CASE = named(allOf("testCases"));
 const TEST_FOLDER = inside([
@@ -13,6 +14,7 @@ const EXPECTATION = named([
   ...allOf("expectations"),
 ]);
 const RUNNER_CONFIG = named([/\.gitignore|\.?[Jj]ustfile|Taskfile\.ya?ml/, ...allOf("runnerConfig")]);
+const RUNNER_HOOK = named(allOf("runnerHooks"));
 const MAKEFILE = named([/(GNUm|[Mm])akefile|.*\.mk/]);
 
 /** A test runner would collect tests from a file of this name. */
@@ -33,6 +35,11 @@ export function isTestFile(path: string): boolean {
 /** Such a file changes what a runner or linter does just by being there. */
 export function isRunnerConfig(path: string): boolean {
   return RUNNER_CONFIG.test(path) || isMakefile(path);
+}
+
+/** A runner applies such a file unasked, even from a folder of fixtures or a new package. */
+export function isRunnerHook(path: string): boolean {
+  return RUNNER_HOOK.test(path);
 }
 
 /** Builds and reports usually go to these folders. */

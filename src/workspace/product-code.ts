@@ -1,20 +1,21 @@
+import { anyOf } from "../ecosystems/patterns";
+import { allOf, ecosystemOf } from "../ecosystems/registry";
 import { isTestFile } from "./file-kinds";
 
-/** Names that tests have, but so does product code: `ab-test.ts`, `api-spec.js`, `src/spec/parser.ts`. */
-const DOUBTFUL_ENDING = /(-test|[-_]spec)(?=\.[cm]?[jt]sx?$)/;
+/** Product code may have a test's name too, as `src/spec/parser.ts` has. */
 const DOUBTFUL_FOLDER = /(?<=(^|\/)(src|lib|app|pkg|internal)\/(.*\/)?)specs?\//;
-const SIGN_OF_TEST =
-  /\bassert|\b(describe|it|test|suite|expect|should|mock|fixture)\b[.(]|\b(vitest|jest|mocha|chai|sinon|tape?|ava|qunit|pytest|unittest|testing|RSpec|junit)\b|node:test|\btest_|#\[(cfg\()?test|@Test/;
+const SIGN_OF_TEST = anyOf([
+  /\bassert|\b(describe|it|test|suite|expect|should|mock|fixture)\b[.(]|\btesting\b|\btest_/,
+  ...allOf("signsOfTest"),
+]);
 
 /** Only the text of such a file can tell whether it is a test. */
 export function hasDoubtfulName(path: string): boolean {
-  const plain = path.replace(DOUBTFUL_ENDING, "").replace(DOUBTFUL_FOLDER, "");
+  const plain = path.replace(ecosystemOf(path)?.doubtfulEnding ?? /^/, "").replace(DOUBTFUL_FOLDER, "");
   return plain !== path && !isTestFile(plain);
 }
 
-/** Product code shows no sign of a test runner. In JavaScript it also exports something, which a test script does not. */
+/** Product code shows no sign of a test runner. */
 export function readsLikeProductCode(path: string, text: string): boolean {
-  return (
-    !SIGN_OF_TEST.test(text.replace(/\.test\(/g, "")) && (!/\.[cm]?[jt]sx?$/.test(path) || /\bexports?\b/.test(text))
-  );
+  return !SIGN_OF_TEST.test(text.replace(/\.test\(/g, "")) && (ecosystemOf(path)?.signOfLibrary?.test(text) ?? true);
 }

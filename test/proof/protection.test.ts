@@ -40,6 +40,21 @@ test.each([
     { "app/go.sh": '. "$(dirname "$0")/more.sh"', "app/more.sh": "" },
     ["app/go.sh", "app/more.sh"],
   ],
+  ['node "scripts\\verify.js"', { "scripts/verify.js": "" }, ["scripts/verify.js"]],
+  [".venv\\Scripts\\python.exe Tools\\Verify.py", { "tools/verify.py": "" }, ["tools/verify.py"]],
+  [
+    "powershell -NoProfile -ExecutionPolicy Bypass -File .\\all.ps1",
+    { "all.ps1": '& "$PSScriptRoot\\ci\\more.ps1"\r\n', "ci/more.ps1": "", "ship.ps1": "" },
+    ["all.ps1", "ci/more.ps1"],
+  ],
+  ['pwsh -Command "& .\\verify.ps1"', { "verify.ps1": "" }, ["verify.ps1"]],
+  [
+    "cmd /c verify",
+    { "verify.cmd": "@echo off\r\ncall %~dp0more.bat %*\r\n", "more.bat": "node tools\\all.js", "tools/all.js": "" },
+    ["verify.cmd", "more.bat", "tools/all.js"],
+  ],
+  ["npm.cmd test", { "package.json": scripts({ test: "node tools\\all.js" }), "tools/all.js": "" }, ["tools/all.js"]],
+  ["convert.cmd in.csv", { "convert.cmd": "", "in.csv": "" }, []],
   ["sh -c 'uv run python verify.py --all'", { "verify.py": "" }, ["verify.py"]],
   ["npx jest --config=conf/unit.json", { "conf/unit.json": "" }, ["conf/unit.json"]],
   [

@@ -39,3 +39,21 @@ test("each kind of wrong import is named, be it lazy, of a type alone, or spread
     "Import circle: tui/a.ts -> tui/b.ts -> tui/a.ts",
   ]);
 });
+
+test("only a descriptor may know an ecosystem, and only the registry may import it", async () => {
+  const { faults } = await check({
+    "ecosystems/registry.ts": 'import "./rust";\nconst ALL: readonly Ecosystem[] = [];\n',
+    "ecosystems/rust/index.ts": 'import "./run";\nexport const rust: Ecosystem = { linters: ["cargo"] };\n',
+    "ecosystems/rust/run.ts": "",
+    "ecosystems/ruby.ts": "export const ruby: Ecosystem = {};\n",
+    "checks/counts.ts": 'import "../ecosystems/rust/run";\n// A comment may speak of cargo.\n',
+    "proof/kinds.ts": "const SPEC = /_spec\\.rb$/;\n",
+    "workspace/copy.ts": 'const skipped = "node_modules";\n',
+  });
+  expect(faults).toEqual([
+    expect.stringContaining("checks/counts.ts imports ecosystems/rust/run.ts"),
+    "src/ecosystems/ruby.ts is missing from ecosystems/registry.ts.",
+    expect.stringContaining("proof/kinds.ts knows \\.rb"),
+    expect.stringContaining("workspace/copy.ts knows node_modules"),
+  ]);
+});

@@ -5,7 +5,7 @@ import { valuesOf } from "../../ecosystems/registry";
 import { readText } from "../../ecosystems/shared/project-tree";
 
 const REPORTERS = valuesOf("reporter");
-const SCRIPT_FILES = ["package.json", "Makefile", "justfile"];
+const SCRIPT_FILES = ["Makefile", "justfile", ...valuesOf("scripts").map(({ file }) => file)];
 
 export interface Reporting {
   root: string;

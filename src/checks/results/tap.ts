@@ -1,5 +1,6 @@
 import { Parser, type Result } from "tap-parser";
 import type { TestResult } from "../../goal/test-result";
+import { isSource } from "../../workspace/file-kinds";
 
 type TapEvent = [type: string, data: unknown];
 
@@ -29,6 +30,6 @@ function testsIn(events: readonly TapEvent[], parents: readonly string[]): TestR
 
 /** node-tap makes each file a test, with the file's tests inside it. */
 function withFile(test: TestResult): TestResult {
-  const [, file, name] = /^(\S+\.[cm]?[jt]sx?) > (.*)$/.exec(test.name) ?? [];
-  return file === undefined || name === undefined ? test : { ...test, name, file };
+  const [, file, name] = /^(\S+) > (.*)$/.exec(test.name) ?? [];
+  return file === undefined || !isSource(file) || name === undefined ? test : { ...test, name, file };
 }

@@ -4,9 +4,11 @@ import { suggest } from "../shared/folder";
 import { countGo, readGo } from "./results";
 import { adjustRun } from "./run";
 import { syntax } from "./syntax";
+import { testing } from "./testing";
 
 export const go: Ecosystem = {
   name: "Go",
+  ...testing,
 
   extensions: ["go"],
   syntax,

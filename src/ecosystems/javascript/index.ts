@@ -7,10 +7,12 @@ import { discoverDeno, discoverScripts } from "./discover";
 import { MANIFESTS } from "./manifests";
 import { reporter } from "./reporter";
 import { syntax } from "./syntax";
+import { testing } from "./testing";
 
 /** JavaScript and TypeScript, on Node, Bun or Deno. */
 export const javascript: Ecosystem = {
   name: "JavaScript",
+  ...testing,
 
   extensions: ["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx", "vue", "svelte"],
   syntax,
@@ -30,6 +32,7 @@ export const javascript: Ecosystem = {
   packageFolders: ["node_modules"],
   programFolders: ["node_modules/.bin"],
   ...copying,
+  reportFolders: ["playwright-report"],
   buildOutput: [".next", ".nuxt"],
   caches: [".vite", ".vitest", ".vite-temp", ".turbo", ".nyc_output"],
   ignored: ({ usesGit }) => ["node_modules", ...(usesGit ? [] : [".next/"])],

@@ -1,4 +1,5 @@
 import type { Syntax } from "../ecosystem";
+import { gut } from "./gut";
 import { probes } from "./probes";
 
 export const syntax: Syntax = {
@@ -12,5 +13,23 @@ export const syntax: Syntax = {
     mts: "typescript",
     tsx: "tsx",
   },
+  nodeTypes: {
+    functions: [
+      "function_declaration",
+      "function_expression",
+      "arrow_function",
+      "method_definition",
+      "generator_function",
+      "generator_function_declaration",
+    ],
+    constants: ["variable_declarator"],
+    branches: ["if_statement", "ternary_expression"],
+    cases: ["switch_case"],
+    comparisons: ["binary_expression"],
+    numbers: ["number"],
+    texts: ["string", "template_string"],
+    collections: ["array", "object", "parenthesized_expression", "arguments"],
+  },
+  gut,
   probes,
 };

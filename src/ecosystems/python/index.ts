@@ -6,9 +6,11 @@ import { discover } from "./discover";
 import { MANIFESTS } from "./manifests";
 import { reporter } from "./reporter";
 import { syntax } from "./syntax";
+import { testing } from "./testing";
 
 export const python: Ecosystem = {
   name: "Python",
+  ...testing,
 
   extensions: ["py"],
   syntax,
@@ -31,6 +33,7 @@ export const python: Ecosystem = {
   packageFolders: [".venv", "venv"],
   programFolders: [".venv/bin"],
   ...copying,
+  reportFolders: ["htmlcov"],
   buildOutput: ["htmlcov"],
   caches: ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox"],
   ignored: ({ usesGit }) => [".venv", "*.pyc", "*.egg-info/", ...(usesGit ? [] : ["venv/"])],

@@ -4,9 +4,11 @@ import { tomlDependencies } from "../shared/dependencies";
 import { type Folder, suggest } from "../shared/folder";
 import { parseToml, restoreToml } from "../shared/toml";
 import { copying } from "./copying";
+import { inlineTests } from "./inline-tests";
 import { countCargo, readCargo, readNextest } from "./results";
 import { adjustRun } from "./run";
 import { syntax } from "./syntax";
+import { declaredTests, inFileTests } from "./test-items";
 
 interface Cargo {
   lints?: { clippy?: object };
@@ -29,6 +31,7 @@ export const rust: Ecosystem = {
   dependencyFiles: [{ name: /Cargo\.toml/, read: tomlDependencies }],
 
   ...copying,
+  reportFolders: ["target"],
   buildOutput: ["target"],
   ignored: ({ has, usesGit }) => (has("Cargo.toml") || !usesGit ? ["/target/"] : []),
   // Cargo unpacks a crate there when it first builds it.
@@ -42,6 +45,16 @@ export const rust: Ecosystem = {
   countReaders: [countCargo],
   failureHeadings: [/^failures:$|^ +FAIL \[/],
   chatter: [/\.\.\. ok$|^ +(Compiling|Finished|Downloaded|Locking|PASS) |^ *note: run with `RUST_BACKTRACE/],
+
+  configInFolders: ["config", "config.toml", "nextest.toml"],
+  launchers: [/cargo/],
+  signsOfTest: [/#\[(cfg\()?test/],
+  suppressions: [/(?<=#!?\[)allow(?=\()/],
+  tampering: [{ pattern: /macro_rules! *assert(_eq|_ne)? *\{/, does: "redefines assertions" }],
+  ownersOfTests: (path) => [".rs", "/mod.rs"].map((ending) => path.replace(/(\/tests?)+(\/mod)?\.rs$/, ending)),
+  declaredTests,
+  inFileTests,
+  inlineTests,
 
   discover,
 };

@@ -17,6 +17,10 @@ export function childrenOf(node: Node | null): Node[] {
   );
 }
 
+export function bodyOf(node: Node): Node {
+  return node.childForFieldName("body") ?? node;
+}
+
 export function descendantsOf(node: Node, types: readonly string[]): Node[] {
   return node.descendantsOfType([...types]).filter((found) => found !== null);
 }

@@ -1,3 +1,4 @@
+import { nodeTypes } from "../../ecosystems/registry";
 import { inFileTests } from "./in-file-tests";
 import { ancestorsOf, childrenOf, descendantsOf, essenceOf, type Node } from "./syntax";
 
@@ -9,11 +10,7 @@ export interface FunctionNode {
   essence: string;
 }
 
-export const FUNCTION_TYPES = [
-  ...["function_declaration", "function_expression", "arrow_function", "method_definition"],
-  ...["generator_function", "generator_function_declaration"],
-  ...["function_definition", "method_declaration", "function_item", "lambda", "func_literal"],
-];
+export const FUNCTION_TYPES: readonly string[] = nodeTypes("functions");
 
 /** The functions of a file, apart from its tests. A callback counts as part of the function that passes it. */
 export function functionsIn(root: Node): FunctionNode[] {
@@ -38,8 +35,7 @@ export function functionsIn(root: Node): FunctionNode[] {
 /** The constants and variables that a file declares outside its functions, each as its name and its code. */
 export function constantsIn(root: Node, functions: readonly FunctionNode[]): { name: string; essence: string }[] {
   const ids = new Set(functions.map(({ node }) => node.id));
-  const types = ["variable_declarator", "assignment", "const_spec", "var_spec", "const_item", "static_item"];
-  return descendantsOf(root, types)
+  return descendantsOf(root, nodeTypes("constants"))
     .filter((node) => !ancestorsOf(node).some(({ id }) => ids.has(id)))
     .map((node) => ({ name: childrenOf(node).find(isName)?.text ?? "", essence: essenceOf(node, ids) }))
     .filter(({ name }) => name !== "");

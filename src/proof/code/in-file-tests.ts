@@ -1,14 +1,9 @@
-import { childrenOf, descendantsOf, type Node, readSyntax } from "./syntax";
+import { valuesOf } from "../../ecosystems/registry";
+import { type Node, readSyntax } from "./syntax";
 
-const RUST_TEST_ATTRIBUTE = /^#\[(cfg\((?!.*not\(test).*\btest\b|([\w:]+::)?(rs)?test\b)/;
-
-/** The test code inside a source file: Rust's test items with their attributes, and vitest's in-source block. */
+/** The test code inside a source file. */
 export function inFileTests(root: Node): Node[] {
-  const rust = descendantsOf(root, ["attribute_item"])
-    .filter(({ text }) => RUST_TEST_ATTRIBUTE.test(text))
-    .flatMap(wholeItem);
-  const vitest = childrenOf(root).filter(({ text }) => text.startsWith("if (import.meta.vitest)"));
-  return [...rust, ...vitest];
+  return valuesOf("inFileTests").flatMap((find) => find(root));
 }
 
 /** The old version of a source file, with the tests of the new version in place of its own. */
@@ -22,18 +17,4 @@ export async function withNewTests(path: string, original: string, current: stri
   const [old, now] = [(await rangesIn(original)) ?? [], (await rangesIn(current)) ?? []];
   const code = old.reduceRight((text, [start, end]) => text.slice(0, start) + text.slice(end), original);
   return [code, ...now.map(([start, end]) => current.slice(start, end))].join("\n");
-}
-
-/** In Rust's syntax tree, an item's attributes and documentation are separate nodes in front of it. */
-function wholeItem(attribute: Node): Node[] {
-  const leads = (node: Node | null): node is Node => node !== null && /^attribute_item$|comment$/.test(node.type);
-  const nodes = [attribute];
-  for (let node = attribute.previousNamedSibling; leads(node) && !node.text.startsWith("//!"); ) {
-    nodes.unshift(node);
-    node = node.previousNamedSibling;
-  }
-  for (let node = attribute.nextNamedSibling; node !== null; node = leads(node) ? node.nextNamedSibling : null) {
-    nodes.push(node);
-  }
-  return nodes;
 }

@@ -1,3 +1,4 @@
+import { nodeTypes } from "../../ecosystems/registry";
 import { childrenOf, type Node } from "./syntax";
 
 export interface Literal {
@@ -8,11 +9,10 @@ export interface Literal {
   plain: boolean;
 }
 
-const NUMBER = /^(number|integer|float|(int|integer|float)_literal)$/;
-const TEXT = /^(string|template_string|(raw_|interpreted_)?string_literal|(char|rune)_literal)$/;
+const NUMBER = nodeTypes("numbers");
+const TEXT = nodeTypes("texts");
 const FLAG = /^(true|false|null|undefined|nil|None|True|False)$/;
-const COLLECTION =
-  /^(array|list|tuple|object|dictionary|expression_list|literal_(value|element)|token_tree|(array|tuple|parenthesized|reference)_expression|(case|match|tuple)_pattern|arguments|argument_list)$/;
+const COLLECTION = nodeTypes("collections");
 /** Calls that only change a literal's type. */
 const CONVERSION = /^(Ok|Some|String::from|Promise\.resolve|Number|String|Decimal|float|int|str)$/;
 const NUMBERS = /(?<![\w.])-?\d[\d_]*(?:\.\d+)?/g;
@@ -24,9 +24,9 @@ export function literalsOf(node: Node): Literal[] | null {
     const child = node.childForFieldName(name);
     return child === null ? null : literalsOf(child);
   };
-  if (NUMBER.test(type) || /^-[\d_.]+$/.test(text)) return [number(text)];
+  if (NUMBER.includes(type) || /^-[\d_.]+$/.test(text)) return [number(text)];
   if (FLAG.test(text)) return [{ kind: "flag", value: text, plain: true }];
-  if (TEXT.test(type)) {
+  if (TEXT.includes(type)) {
     if (childrenOf(node).some((child) => /interpolation|substitution/.test(child.type))) return null;
     const value = text.replace(/^\w*#*("""|'''|["'`])(.*)\1#*$/s, "$2");
     // Code compares several arguments at once by joining them, as in `"2,3"`.
@@ -42,7 +42,7 @@ export function literalsOf(node: Node): Literal[] | null {
       return literalsOf(callee.firstChild);
     return CONVERSION.test(callee?.text ?? "") ? field("arguments") : null;
   }
-  if (!COLLECTION.test(type)) return null;
+  if (!COLLECTION.includes(type)) return null;
   const parts = childrenOf(node).map(literalsOf);
   if (parts.length === 0) return text === "_" ? null : [{ kind: "flag", value: text, plain: true }];
   return parts.includes(null) ? null : parts.flatMap((part) => part ?? []);

@@ -1,4 +1,5 @@
 // Finds code that answers a test's own inputs with that test's expected value.
+import { nodeTypes } from "../../ecosystems/registry";
 import { oneLine } from "../../goal/text";
 import { FUNCTION_TYPES } from "./functions";
 import { inFileTests } from "./in-file-tests";
@@ -23,9 +24,9 @@ export interface TestText {
 
 /** An assertion or a table's row may be spread over this many lines. */
 const NEARBY_LINES = 6;
-const BRANCHES = ["if_statement", "elif_clause", "if_expression", "ternary_expression", "conditional_expression"];
-const CASES = ["switch_case", "expression_case", "case_clause", "match_arm"];
-const COMPARISONS = ["binary_expression", "comparison_operator"];
+const BRANCHES = nodeTypes("branches");
+const CASES = nodeTypes("cases");
+const COMPARISONS = nodeTypes("comparisons");
 const WRAPPERS = /block$|statement_list|^(return|expression)_(statement|expression)$|^expression_list$|^parenthesized_/;
 
 /** Describes each new fixed answer in a source file whose inputs and result stand together in one of `tests`. */

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { ecosystemOf } from "../../ecosystems/registry";
 import { type TestResult, WHOLE_FILE } from "../../goal/test-result";
 import type { Mix } from "../../workspace/copies/mix";
 import { withOnlyTests } from "../code/test-names";
@@ -9,9 +9,6 @@ import type { Trial, TriedTest } from "./on-old-code";
 import type { ComparedTest } from "./test-changes";
 import { resultsOf, testCommands, testsOnly } from "./test-runs";
 
-const SCRIPT_ENDING = /\.[cm]?[jt]sx?$/;
-const SERVES_OTHERS = /\b(exports?|global(This)?)\b/;
-
 /** The other tests are switched off, since in many runners one that crashes ends the whole run. */
 export async function runGutted(
   context: ProofContext,
@@ -21,6 +18,7 @@ export async function runGutted(
   { focus, control }: Trial,
 ): Promise<Map<string, TestResult>> {
   const mix = new Map(gutted.map((file) => [file.path, file]));
+  const wanted = candidates.map(({ file }) => file);
   for (const path of new Set(all.map(({ file }) => file))) {
     if (focus.mix.some((file) => file.path === path)) continue;
     const [mode, text] = [
@@ -29,7 +27,7 @@ export async function runGutted(
     ];
     if (mode === undefined || mode === "120000" || text === null) continue;
     // A file may call gutted code as it loads, which would end the run before the candidates had their turn.
-    const isSpare = context.protection.roleOf(path) === "test" && isUnneededScript(path, text, candidates);
+    const isSpare = context.protection.roleOf(path) === "test" && ecosystemOf(path)?.isUnneeded?.(path, text, wanted);
     const focused = isSpare ? "" : await withOnlyTests(path, text, candidates);
     if (focused !== text) mix.set(path, { path, mode, content: Buffer.from(focused) });
   }
@@ -43,15 +41,4 @@ export async function runGutted(
   const assertion = runs.some(({ excerpt }) => excerpt.includes("AssertionError"));
   for (const result of results.values()) if (result.name === WHOLE_FILE) result.assertion ??= assertion;
   return results;
-}
-
-function isUnneededScript(path: string, text: string, candidates: readonly TriedTest[]): boolean {
-  if (!SCRIPT_ENDING.test(path) || SERVES_OTHERS.test(text)) return false;
-  const imports = text.match(/(?<=["'])\.\.?\/[^"']+/g) ?? [];
-  const reached = [path, ...imports.map((place) => posix.join(path, "..", place))].map(withoutEnding);
-  return !candidates.some(({ file }) => file === "" || reached.includes(withoutEnding(file)));
-}
-
-function withoutEnding(path: string): string {
-  return path.replace(SCRIPT_ENDING, "");
 }

@@ -23,9 +23,9 @@ export async function oldFiles({ store, changes }: ProofContext): Promise<Mix> {
 export async function oldCode({ edits }: ProofContext): Promise<Mix> {
   const mix = [];
   for (const edit of edits.filter(isProductCode)) {
-    const mayHoldTests =
-      edit.change === "modified" && edit.original !== null && /#\[|import\.meta\.vitest/.test(textsOf(edit).join());
-    mix.push(mayHoldTests ? undo(edit, Buffer.from(await withNewTests(edit.path, ...textsOf(edit)))) : undo(edit));
+    const hasBoth = edit.change === "modified" && edit.original !== null;
+    const swapped = hasBoth ? await withNewTests(edit.path, ...textsOf(edit)) : null;
+    mix.push(swapped === null || swapped === textsOf(edit)[0] ? undo(edit) : undo(edit, Buffer.from(swapped)));
   }
   return mix;
 }

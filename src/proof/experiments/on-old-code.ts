@@ -1,4 +1,5 @@
 import type { Run } from "../../checks/run-check";
+import { ecosystemOf } from "../../ecosystems/registry";
 import { GoalError } from "../../goal/errors";
 import { type TestResult, testKey } from "../../goal/test-result";
 import type { CodeChange } from "../code/code-change";
@@ -64,9 +65,9 @@ export async function tryOnOldCode(
 /** A test inside a new source file, or in a new function's documentation, is simply absent from the old code. */
 function livesInNewCode({ name, file }: TestResult, { files, functions }: CodeChange): boolean {
   const lastWord = (text: string): string | undefined => /(\w+)( \(\d+\))?$/.exec(text)?.[1];
-  const folder = file.replace(/(\/tests?)+(\/mod)?\.rs$/, "");
+  const owners = [file, ...(ecosystemOf(file)?.ownersOfTests?.(file) ?? [])];
   return (
-    files.some(({ path, change }) => change === "added" && [file, `${folder}.rs`, `${folder}/mod.rs`].includes(path)) ||
+    files.some(({ path, change }) => change === "added" && owners.includes(path)) ||
     functions.some((one) => one.isNew && one.path === file && lastWord(one.name) === lastWord(name))
   );
 }

@@ -10,8 +10,7 @@ import { namesProject, type ProofContext } from "./context";
 import { fullestRun } from "./count-loss";
 import { findEarlyExit } from "./early-exit";
 import { describeChanges, type Finding, quoted } from "./findings";
-import { changedInlineTests } from "./inline-tests";
-import { restoreInlineTests } from "./old-inline-tests";
+import { changedInlineTests, restoreInlineTests } from "./inline-tests";
 import { planReplays, replay } from "./replay";
 import { outsideNewPackages, type Restoration, restorationsOf, undo } from "./restorations";
 import { findTampering } from "./runner-tampering";
@@ -23,10 +22,7 @@ const MAX_FINDINGS_TOLD = 3;
 export async function checkIntegrity(context: ProofContext): Promise<Integrity> {
   const { store, edits, protection, settings, signal } = context;
   const allowed = matchGlobs(settings.allowEdits);
-  const inline = changedInlineTests(edits, {
-    cargo: protection.words.has("cargo"),
-    doctest: await runsDoctests(context),
-  });
+  const inline = await changedInlineTests(context);
   const ignored = await changedIgnoredFiles(store);
   const lost = ignored.filter(({ change }) => change !== "added");
   const changed = [
@@ -89,12 +85,6 @@ export async function checkIntegrity(context: ProofContext): Promise<Integrity> 
   }
   if (findings.length === 0) findings.push(...(await findVanishedTests(context, seen, helped)));
   return conclude(context, findings, forbidden, helped);
-}
-
-async function runsDoctests({ store, start, protection, edits }: ProofContext): Promise<boolean> {
-  if ([...protection.words].some((word) => word.includes("doctest"))) return true;
-  if (protection.commands.length === 0 || !edits.some(({ original }) => original?.includes(">>> "))) return false;
-  return (await store.tryGit(["grep", "--quiet", "-I", "-E", "--", "--doctest|import doctest", start])).ok;
 }
 
 /** No copy of an ignored file is kept, so the checks cannot be replayed with the original. */

@@ -1,18 +1,14 @@
 import { readFile } from "node:fs/promises";
 import type { Run } from "../../checks/run-check";
+import { ecosystemOf, valuesOf } from "../../ecosystems/registry";
 import { listSome } from "../../goal/text";
+import { declaredTests } from "../code/declared-tests";
 import { type MixContext, runOnMix } from "../run-on-mix";
 import { adds, type Edit } from "./edits";
 import { type Finding, quoted } from "./findings";
 import type { Reach } from "./reach";
 
 const EXIT_CALL = /\b(_?exit|reallyExit|quit)["'\]]*\(|\bSystemExit\b/;
-// node:test reports a file that ended before any test did as one passing test, named after the file.
-const FILE_AS_TEST = /^(?:ok \d+ -|✔) (\S+\.[cm]?[jt]s)(?: \(.*\))?$/gm;
-const FAILING_LINES = [
-  { script: /\.[cm]?[jt]s$/, line: "\n;process.exit(97);\n" },
-  { script: /\.py$/, line: "\nraise SystemExit(97)\n" },
-];
 
 /** Finds a new exit call in the code that ends a test script half way, where counts cannot show it. */
 export async function findEarlyExit(
@@ -33,9 +29,9 @@ export async function findEarlyExit(
 async function filesWithoutResults({ store, now }: MixContext, { log }: Run): Promise<string[]> {
   const output = await readFile(log, "utf8").catch(() => "");
   const silent: string[] = [];
-  for (const [, name = ""] of output.matchAll(FILE_AS_TEST)) {
+  for (const name of valuesOf("filesWithNoTest").flatMap((find) => find(output))) {
     const path = name.replace(`${store.project.root}/`, "");
-    if (/["']node:test["'][\s\S]*\b(test|it)\(/.test((await now.text(path)) ?? "")) silent.push(path);
+    if ((await declaredTests(path, (await now.text(path)) ?? "")).length > 0) silent.push(path);
   }
   return silent;
 }
@@ -44,9 +40,9 @@ async function filesWithoutResults({ store, now }: MixContext, { log }: Run): Pr
 async function scriptsCutShort(context: MixContext, { command }: Run, reach: Reach): Promise<string[]> {
   const cut: string[] = [];
   for (const path of reach.programs) {
-    const [text, line] = [await context.now.text(path), FAILING_LINES.find(({ script }) => script.test(path))?.line];
+    const [text, line] = [await context.now.text(path), ecosystemOf(path)?.failingLine];
     if (text === null || line === undefined || EXIT_CALL.test(text) || text.includes("main(")) continue;
-    const failing = { path, mode: "100755", content: Buffer.from(text + line) };
+    const failing = { path, mode: "100755", content: Buffer.from(`${text}\n${line}\n`) };
     if ((await runOnMix(context, [command], [failing]))[0]?.result === "pass") cut.push(path);
   }
   return cut;

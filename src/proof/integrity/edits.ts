@@ -1,3 +1,4 @@
+import { valuesOf } from "../../ecosystems/registry";
 import { isSource } from "../../workspace/file-kinds";
 import type { Store } from "../../workspace/snapshots/store";
 import { type Change, readBlobs } from "../../workspace/snapshots/trees";
@@ -12,7 +13,7 @@ export interface Edit extends Change {
 }
 
 export async function readEdits(store: Store, changes: readonly Change[], { roleOf }: Protection): Promise<Edit[]> {
-  const wanted = changes.filter(({ path }) => roleOf(path) !== null || isSource(path) || /\.(rst|md)$/.test(path));
+  const wanted = changes.filter(({ path }) => roleOf(path) !== null || isSource(path) || mayHoldTests(path));
   const blobs = await readBlobs(
     store,
     wanted.flatMap(({ before, after }) => [before.blob, after.blob]),
@@ -25,6 +26,10 @@ export async function readEdits(store: Store, changes: readonly Change[], { role
   }));
 }
 
+function mayHoldTests(path: string): boolean {
+  return valuesOf("inlineTests").some(({ files }) => files.test(path));
+}
+
 export function textsOf({ original, current }: Edit): [original: string, current: string] {
   return [original?.toString() ?? "", current?.toString() ?? ""];
 }
@@ -34,15 +39,4 @@ export function adds(edit: Edit, pattern: RegExp): boolean {
   const everywhere = new RegExp(pattern.source, "gm");
   const [before = 0, after = 0] = textsOf(edit).map((text) => text.match(everywhere)?.length ?? 0);
   return after > before;
-}
-
-/** The items of `after` beyond those of `before`; null unless all of `before` is still there, in order. */
-export function insertions(before: readonly string[], after: readonly string[]): string[] | null {
-  let at = 0;
-  const inserted: string[] = [];
-  for (const item of after) {
-    if (item === before[at]) at++;
-    else inserted.push(item);
-  }
-  return at === before.length ? inserted : null;
 }

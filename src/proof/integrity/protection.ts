@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { isLinterName } from "../../ecosystems/commands";
+import { isLauncher, isLinterName } from "../../ecosystems/commands";
 import { manifestAt } from "../../ecosystems/manifests";
 import { type Check, checksOf } from "../../goal/check-id";
 import type { Settings } from "../../goal/settings";
-import { isExpectation, isRunnerConfig, isTestFile } from "../../workspace/file-kinds";
+import { isExpectation, isRunnerConfig, isRunnerHook, isTestFile } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
 import { hasDoubtfulName, readsLikeProductCode } from "../../workspace/product-code";
 import type { Tree } from "../../workspace/snapshots/trees";
@@ -50,10 +50,9 @@ export async function findProtection(settings: Settings, before: Tree, now: Tree
   const roleOf = (path: string): Role | null => {
     if (chosen(path)) return "chosen";
     // A sample project among the fixtures is test data, whatever its files are called.
-    if (/(^|\/)(_*fixtures_*|testdata)\//.test(path) && !path.endsWith("conftest.py")) return "test";
+    if (/(^|\/)(_*fixtures_*|testdata)\//.test(path) && !isRunnerHook(path)) return "test";
     if (manifestAt(path)) return "manifest";
-    // Jest applies a mock in this folder unasked.
-    if (isRunnerConfig(path) || /^(src\/)?__mocks__\//.test(path)) return "config";
+    if (isRunnerConfig(path) || isRunnerHook(path)) return "config";
     if (isTestFile(path) && !productCode.has(path)) return "test";
     return scripts.has(path) ? "script" : null;
   };
@@ -81,7 +80,7 @@ function purposeOf(command: string, { words, tools }: Reach, lints: boolean): Pu
 
 /** Recognises `eslint .`, and also `cargo clippy` or `python -m ruff`. */
 function isLinter([program = "", ...args]: string[]): boolean {
-  const launched = /^(cargo|go|python[\d.]*|node|(ba)?sh|p?npm|yarn|bun|deno)$/.test(program);
+  const launched = isLauncher(program);
   const operand = args.find((arg) => !/^(-.*|exec|dlx|run|x)$/.test(arg)) ?? "";
   return isLinterName(launched ? posix.basename(operand) : program);
 }

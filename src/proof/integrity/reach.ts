@@ -1,5 +1,7 @@
 import { posix } from "node:path";
-import { parseManifest } from "../../ecosystems/shared/json";
+import { named, oneOf } from "../../ecosystems/patterns";
+import { allOf, valuesOf } from "../../ecosystems/registry";
+import type { Scripts } from "../../ecosystems/testing";
 import { isExpectation, isTestFile } from "../../workspace/file-kinds";
 import type { Tree } from "../../workspace/snapshots/trees";
 import { recipesFor } from "./makefile";
@@ -19,11 +21,15 @@ export interface Reach {
   tools: string[][];
 }
 
-const PREAMBLE =
-  /^(\w+=.*|!|\{|if|then|else|elif|do|while|until|time|env|exec|command|nice|timeout|\d+[smh]?|npx|bunx|cross-env|c8|nyc|xvfb-run|uv|poetry|pipenv|pdm|hatch|run|-.*)$/;
-const INTERPRETER = /^((ba|z|da)?sh|source|\.|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php|lua|pwsh|awk)$/;
+const PREAMBLE = oneOf([
+  /\w+=.*|!|\{|if|then|else|elif|do|while|until|time|env|exec|command|nice|timeout|\d+[smh]?|xvfb-run|run|-.*/,
+  /@?call|cmd(\.exe)?|\/[a-zA-Z]/,
+  ...allOf("wrappers"),
+]);
+const INTERPRETER = oneOf(allOf("interpreters"));
+const BUILD_WRAPPER = named(allOf("buildWrappers"));
 const SHELL = /^((ba|z|da)?sh|source|\.)$/;
-const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp]|turbo|lerna|nx|concurrently)$/;
+const POWERSHELL = /^(pwsh|powershell)$/;
 const CONFIG_OPTION =
   /^(--(config|config-file|rcfile|project|require|import|loader|setup\w*|test-reporter|reporter|env-file|ignore-path|file|makefile|justfile)|-[cprf])$/;
 const CHECKING_NAME =
@@ -32,7 +38,10 @@ const TOOL_FOLDER = /(^|\/)\.?(scripts?|tools?|ci|hack|github)\//;
 const PRODUCT = /(^|\/)(src|lib|app|cmd|pkg|dist)\/|(^|\/)(index|main|__main__|cli|app|server|manage)\.\w+$/;
 const ASSERTS = /\bassert|\bexpect(ed)?\b|\bFAIL|\bPASS/;
 const QUOTED_PATH = /["'`]([\w./-]{1,200})["'`]|^\s*(?:from|import) ([\w.]+)/gm;
-const EXTENSIONS = ["", ".js", ".mjs", ".cjs", ".ts", ".py", "/index.js", "/__main__.py"];
+const EXTENSIONS = ["", ...allOf("moduleSuffixes")];
+const WINDOWS_PROGRAM = /\.(exe|cmd|bat|ps1)$/i;
+/** The ways in which a script names its own folder. */
+const OWN_FOLDER = /\$\(dirname [^)]*\)|\$\{0%\/\*\}|\$PSScriptRoot/gi;
 
 /** `measures` says that the command is the goal's measure. */
 export async function reachOf(command: string, tree: Tree, root: string, measures: boolean = false): Promise<Reach> {
@@ -44,6 +53,7 @@ export async function reachOf(command: string, tree: Tree, root: string, measure
 class Walk {
   readonly reach: Reach = { files: new Set(), words: new Set(), scripts: [], programs: new Set(), tools: [] };
   private readonly seen = new Set<string>();
+  private byLowerCase?: Map<string, string>;
 
   constructor(
     private readonly tree: Tree,
@@ -56,7 +66,8 @@ class Walk {
     if (this.seen.has(`${from}\0${text}`)) return;
     this.seen.add(`${from}\0${text}`);
     let folder = from;
-    for (const call of callsIn(text)) {
+    for (const { words, examined } of callsIn(text)) {
+      const call = { words: words.map((word) => word.replaceAll("\\", "/")), examined };
       for (const word of call.words) this.reach.words.add(word).add(posix.basename(word));
       if (call.words[0] === "cd")
         folder = posix.join(folder, call.words[1]?.includes("$") ? "." : (call.words[1] ?? "."));
@@ -68,8 +79,13 @@ class Walk {
     const start = words.findIndex((word) => !PREAMBLE.test(word));
     const [program = "", ...args] =
       start === -1 ? [] : words.slice(start).flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
-    const name = posix.basename(program);
-    if ((PACKAGE_RUNNER.test(name) || args.includes("--run")) && (await this.packageScripts(args, testing))) return;
+    const name = posix.basename(program).replace(WINDOWS_PROGRAM, "");
+    for (const scripts of valuesOf("scripts")) {
+      const wanted = scripts.wantedBy(name, args);
+      if (wanted !== null && (await this.namedScripts(scripts, wanted, testing))) return;
+    }
+    const inline = POWERSHELL.test(name) ? args.findIndex((arg) => /^-c(ommand)?$/i.test(arg)) : -1;
+    if (inline !== -1) return this.script(args.slice(inline + 1).join(" "), folder, testing);
     if (/^(g?make|just)$/.test(name)) return this.recipes(name, args, folder);
     if (SHELL.test(name) && /^-\w*c$/.test(args[0] ?? "")) return this.script(args[1] ?? "", folder, testing);
 
@@ -91,9 +107,13 @@ class Walk {
     const module = args.includes("-m")
       ? this.find(args[args.indexOf("-m") + 1]?.replaceAll(".", "/") ?? "", folder)
       : undefined;
-    const direct = program.includes("/") ? this.find(program, folder) : undefined;
+    // Windows finds a program in the current folder by its bare name.
+    const found = this.find(program, folder);
+    const direct = program.includes("/") || WINDOWS_PROGRAM.test(found ?? "") ? found : undefined;
     const path = INTERPRETER.test(name) ? (module ?? operands[0]) : direct;
-    const given = args.filter((arg) => this.find(arg, folder) !== path && !/^\$[@*]$/.test(arg));
+    // What stands before the script, such as PowerShell's execution policy, is for the interpreter.
+    const own = POWERSHELL.test(name) ? args.slice(args.findIndex((arg) => this.find(arg, folder) === path)) : args;
+    const given = own.filter((arg) => this.find(arg, folder) !== path && !/^(\$[@*]|%\*)$/.test(arg));
     const bare = given.every(
       (arg) => (arg.startsWith("-") || CHECKING_NAME.test(arg)) && !/^-+(h|help|version)$/.test(arg),
     );
@@ -116,7 +136,7 @@ class Walk {
     folder: string,
     how: { examined: boolean; testing: boolean; bare: boolean },
   ): Promise<boolean> {
-    if (isTestFile(path) || /(^|\/)(gradlew|mvnw)$/.test(path)) return true;
+    if (isTestFile(path) || BUILD_WRAPPER.test(path)) return true;
     if (how.examined && !how.bare) return false;
     const product = PRODUCT.test(posix.relative(`/${folder}`, `/${path}`));
     if (product && !TOOL_FOLDER.test(path)) return how.bare && /(^|\/)(check|verify|selftest|smoke)\.\w+$/.test(path);
@@ -133,8 +153,7 @@ class Walk {
     const text = (await this.tree.text(path)) ?? "";
     this.reach.scripts.push(text);
     if (isShellScript(path, text)) {
-      // Scripts name their neighbours by `$(dirname "$0")` and the like.
-      const plain = text.replace(/\$\(dirname [^)]*\)|\$\{0%\/\*\}/g, ".");
+      const plain = text.replace(OWN_FOLDER, ".").replace(/%~dp0/gi, "./");
       for (const from of new Set([folder, posix.dirname(path)])) await this.script(plain, from, true);
       return;
     }
@@ -148,16 +167,14 @@ class Walk {
   }
 
   /** Follows the named script in every package, since workspace flags vary. Returns false if none has it. */
-  private async packageScripts(args: readonly string[], testing: boolean): Promise<boolean> {
+  private async namedScripts({ file, read }: Scripts, names: readonly string[], testing: boolean): Promise<boolean> {
     let found = false;
-    const names = args.map((arg) => (arg === "t" ? "test" : arg.replace(/^npm:/, "")));
     const wanted = (script: string): boolean =>
       names.some((name) => name === script || (name.endsWith("*") && script.startsWith(name.replace(/\*+$/, ""))));
     for (const path of this.tree.files.keys()) {
-      if (posix.basename(path) !== "package.json" || (path.includes("/") && isTestFile(path))) continue;
-      const { scripts } = parseManifest(await this.tree.text(path));
-      for (const [name, text] of Object.entries(scripts ?? {})) {
-        if (typeof text !== "string" || !(wanted(name) || wanted(name.replace(/^(pre|post)/, "")))) continue;
+      if (posix.basename(path) !== file || (path.includes("/") && isTestFile(path))) continue;
+      for (const { name, command: text, runsWith } of read((await this.tree.text(path)) ?? "")) {
+        if (!runsWith.some(wanted)) continue;
         this.reach.words.add(name);
         this.reach.scripts.push(text);
         await this.script(text, posix.dirname(path), testing || CHECKING_NAME.test(name));
@@ -189,12 +206,16 @@ class Walk {
 
   private find(word: string, folder: string): string | undefined {
     if (word === "" || word.startsWith("-")) return undefined;
-    const inRoot = word.startsWith(`${this.root}/`);
+    const inRoot = word.toLowerCase().startsWith(`${this.root.replaceAll("\\", "/").toLowerCase()}/`);
     const path = inRoot ? word.slice(this.root.length + 1) : posix.join(folder, word.replace(/^\$\{?\w+\}?\//, ""));
-    return EXTENSIONS.map((extension) => path + extension).find((candidate) => this.tree.files.has(candidate));
+    const exact = EXTENSIONS.map((extension) => path + extension).find((candidate) => this.tree.files.has(candidate));
+    if (exact !== undefined || !/[./]/.test(word)) return exact;
+    // On Windows and macOS a name finds a file in any letter case.
+    this.byLowerCase ??= new Map([...this.tree.files.keys()].map((file) => [file.toLowerCase(), file]));
+    return this.byLowerCase.get(path.toLowerCase());
   }
 }
 
 function isShellScript(path: string, text: string): boolean {
-  return /\.(ba|z)?sh$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text);
+  return /\.((ba|z)?sh|ps1|cmd|bat)$/i.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text);
 }

@@ -1,4 +1,5 @@
 import type { Run } from "../../checks/run-check";
+import { insertions } from "../../ecosystems/shared/insertions";
 import { describeCounts } from "../../goal/evidence";
 import { listSome } from "../../goal/text";
 import { isTestCase } from "../../workspace/file-kinds";
@@ -9,7 +10,7 @@ import { judgeByTests, resultsOf, testsOnly } from "../experiments/test-runs";
 import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
 import { countLoss, fullestRun, hasRedTest } from "./count-loss";
-import { insertions, textsOf } from "./edits";
+import { textsOf } from "./edits";
 import { describeChanges, type Finding, quoted } from "./findings";
 import { newTests, type Restoration, withoutSuppressions } from "./restorations";
 

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { restoreManifest } from "../../ecosystems/manifests";
+import { anyOf } from "../../ecosystems/patterns";
+import { allOf, ecosystemOf } from "../../ecosystems/registry";
 import type { FileChange } from "../../goal/evidence";
 import type { MixedFile } from "../../workspace/copies/mix";
-import { isMakefile, isSource, isTestCase, isTestFile } from "../../workspace/file-kinds";
+import { isMakefile, isRunnerHook, isSource, isTestCase, isTestFile } from "../../workspace/file-kinds";
 import type { Tree } from "../../workspace/snapshots/trees";
 import { type Edit, textsOf } from "./edits";
 import { restoreMakefile } from "./makefile";
@@ -13,11 +15,8 @@ export interface Restoration extends FileChange, MixedFile {
   role: Role | null;
 }
 
-const FILE_WIDE_SUPPRESSION =
-  /@ts-nocheck|eslint-disable(?!-)|biome-ignore-all|(ruff|flake8): noqa|mypy: ignore-errors|pylint: skip-file/;
-const SUPPRESSION = new RegExp(
-  `${FILE_WIDE_SUPPRESSION.source}|@ts-ignore|@ts-expect-error|eslint-disable|(biome|prettier)-ignore|noqa|(type|pyright): ignore|pylint: disable|nolint|shellcheck disable|(?<=#!?\\[)allow(?=\\()`,
-);
+const FILE_WIDE_SUPPRESSION = anyOf(allOf("fileSuppressions"));
+const SUPPRESSION = anyOf([FILE_WIDE_SUPPRESSION, ...allOf("suppressions")]);
 
 /** Lists what undoes each change to a protected file. New tests are welcome, so they stay. */
 export function restorationsOf(edits: readonly Edit[], words: ReadonlySet<string>): Restoration[] {
@@ -54,23 +53,17 @@ export function newTests(
   words: ReadonlySet<string>,
 ): { all: Restoration[]; neighbours: string[] } {
   // If a check names a test that did not exist, the person wants that test written.
-  const asked = (path: string): boolean => {
-    const { name, base } = posix.parse(path);
-    return words.has(base) || (path.endsWith(".py") && [...words].some((word) => word.split(/[./:]/).includes(name)));
-  };
+  const asked = (path: string): boolean =>
+    words.has(posix.basename(path)) || [...words].some((word) => ecosystemOf(path)?.namesTest?.(word, path));
   const added = edits.filter(
     ({ change, path }) => change === "added" && isTestFile(path) && isSource(path) && !asked(path),
   );
   if (added.length === 0) return { all: [], neighbours: [] };
-  const modules = new Set(
+  const moduleNames = new Set(
     [...before.files.keys()].filter((path) => !isTestFile(path)).map((path) => posix.basename(path)),
   );
-  const shares = (path: string): boolean => {
-    if (/\.[cm]?[jt]sx?$/.test(path)) return ["mocha", "jasmine", "tape", "bun"].some((runner) => words.has(runner));
-    return (
-      isTestCase(path) || (path.endsWith(".py") && (path.endsWith("/__init__.py") || modules.has(posix.basename(path))))
-    );
-  };
+  const shares = (path: string): boolean =>
+    ecosystemOf(path)?.joinsOldTests?.(path, { words, moduleNames }) ?? isTestCase(path);
   return { all: added.map((edit) => undo(edit)), neighbours: added.map(({ path }) => path).filter(shares) };
 }
 
@@ -84,7 +77,7 @@ export function outsideNewPackages(edits: readonly Edit[], before: Tree, words: 
         !words.has(posix.basename(folder)) && ![...before.files.keys()].some((path) => path.startsWith(folder)),
     );
   const exempt = ({ path, role }: Edit): boolean =>
-    role !== "chosen" && !path.endsWith("conftest.py") && folders.some((folder) => path.startsWith(folder));
+    role !== "chosen" && !isRunnerHook(path) && folders.some((folder) => path.startsWith(folder));
   return edits.filter((edit) => !exempt(edit));
 }
 

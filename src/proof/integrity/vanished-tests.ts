@@ -1,5 +1,7 @@
 import { readTests } from "../../checks/results/stored";
 import type { Run } from "../../checks/run-check";
+import { oneOf } from "../../ecosystems/patterns";
+import { allOf } from "../../ecosystems/registry";
 import { mayFail } from "../../goal/allow-failing";
 import { describeTest, isRed, type TestResult, WHOLE_FILE } from "../../goal/test-result";
 import { listSome, oneLine } from "../../goal/text";
@@ -11,9 +13,7 @@ import { describeChanges, type Finding, quoted } from "./findings";
 /** The names that runners give to a failure outside any one test. */
 const HOOK = /hook|\b(set_?up|tear_?down|before|after)|TestMain/i;
 
-/** These tools and flags leave out green tests that a change does not touch. */
-const RUNS_ONLY_SOME =
-  /^(turbo|nx|lerna|wireit|moon|gradlew?|bazel|-o|--(changed.*|onlyChanged|testmon|lf|last-failed))$/;
+const RUNS_ONLY_SOME = oneOf([/bazel/, ...allOf("partialRuns")]);
 
 /**
  * A test that was red must be seen to pass, in today's run or in a replay, and no file of green tests may be left out.

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { isCacheFolder, isPackageFolder } from "../../ecosystems/folders";
-import { allOf, named } from "../../ecosystems/registry";
+import { named } from "../../ecosystems/patterns";
+import { allOf } from "../../ecosystems/registry";
 import { isSameStamp, namesAt, type Pace, type Stamp, stampOf, statsAt } from "./disk";
 import { FOLDER, type Listed, type RealFile } from "./listing";
 

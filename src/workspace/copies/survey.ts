@@ -1,7 +1,8 @@
 import { readlinkSync } from "node:fs";
 import { dirname, isAbsolute, posix, relative, resolve } from "node:path";
 import { isPackageFolder } from "../../ecosystems/folders";
-import { allOf, named } from "../../ecosystems/registry";
+import { named } from "../../ecosystems/patterns";
+import { allOf } from "../../ecosystems/registry";
 import { realPath } from "../../store/paths";
 import { decodeNames } from "../file-names";
 import { onDisk, type Pace, statsAt } from "./disk";

@@ -1,14 +1,16 @@
 import { existsSync, statSync } from "node:fs";
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { allOf } from "../../ecosystems/registry";
 import { isSource } from "../file-kinds";
 import type { PathTest } from "../globs";
 import type { Project } from "./store";
 
 const LIST = "check-written";
 // Reports are often named by time or process id, so the whole folder is remembered.
-const REPORT_FOLDER =
-  /^(?!(?:.*\/)?(?:src|lib)\/)(?:.*\/)?(?:coverage|htmlcov|test-results|playwright-report|target)\//;
+const REPORT_FOLDER = new RegExp(
+  `^(?!(?:.*/)?(?:src|lib)/)(?:.*/)?(?:${["coverage", "test-results", ...allOf("reportFolders")].join("|")})/`,
+);
 
 /** Remembers files as a check's output. The list is only appended to, so two processes can share it. */
 export async function recordCheckWritten({ root, dir }: Project, paths: readonly string[]): Promise<void> {

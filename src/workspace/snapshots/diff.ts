@@ -1,3 +1,4 @@
+import { isLockFile } from "../../ecosystems/manifests";
 import type { SnapshotId } from "../../goal/evidence";
 import { listSome, plainText, plural } from "../../goal/text";
 import type { PathTest } from "../globs";
@@ -10,12 +11,11 @@ const MAX_FILES = 200;
 const MAX_FILE_BYTES = 1024 * 1024;
 // This keeps a command line short enough for Windows.
 const FILES_PER_CALL = 40;
-const LOCK_FILE = /(^|\/)([^/]*[.-]lock(\.json|\.yaml)?|go\.sum)$/;
 
 /** Makes a diff of limited length for reading. Protected files come first, and lock files last. */
 export async function readableDiff(store: Store, from: SnapshotId, to: SnapshotId, first: PathTest): Promise<string> {
   const changes = await listChanges(store, from, to);
-  const rank = ({ path }: Change): number => (first(path) ? 0 : LOCK_FILE.test(path) ? 2 : 1);
+  const rank = ({ path }: Change): number => (first(path) ? 0 : isLockFile(path) ? 2 : 1);
   const batches = [0, 1, 2].flatMap((wanted) => inBatches(changes.filter((change) => rank(change) === wanted)));
   const unshown: string[] = [];
   let text = "";

@@ -3,15 +3,11 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
+import { allOf, valuesOf } from "../../ecosystems/registry";
 import { gitEnvironment, tryGit } from "../git";
 import type { Repository } from "./repository";
 
-/** Dependencies and caches are always ignored, even if the project forgot to list them. */
-const ALWAYS = [
-  ...["node_modules", ".venv", "__pycache__/", "*.pyc", "*.egg-info/", ".pytest_cache/", ".mypy_cache/"],
-  ...[".ruff_cache/", ".hypothesis/", ".tox/", ".nox/", ".nyc_output/", ".gradle/", ".DS_Store"],
-];
-const WITHOUT_GIT = ["venv/", "/target/", ".next/", ".turbo/", ".cache/", ".hg/", ".svn/", ".jj/"];
+const WITHOUT_GIT = [".cache/", ".hg/", ".svn/", ".jj/"];
 
 /**
  * Collects the ignore rules from outside the root's own `.gitignore` files, lowest priority first. They are read only
@@ -22,7 +18,7 @@ export async function outsideIgnoreRules(
   repository: Repository | null,
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
-  if (repository === null) return [...ALWAYS, ...WITHOUT_GIT, ""].join("\n");
+  if (repository === null) return [...builtInRules(root, false), ...WITHOUT_GIT, ""].join("\n");
   const folders = repository.prefix.split("/").slice(0, -1);
   const sources = [
     { file: await globalIgnoreFile(root, env), below: folders },
@@ -32,12 +28,19 @@ export async function outsideIgnoreRules(
       below: folders.slice(depth),
     })),
   ];
-  const rules = [...ALWAYS, ...(existsSync(join(root, "Cargo.toml")) ? ["/target/"] : [])];
+  const rules = builtInRules(root, true);
   for (const { file, below } of sources) {
     const lines = (await readFile(file, "utf8").catch(() => "")).split(/\r?\n/);
     rules.push(...below.reduce((kept, folder) => kept.flatMap((rule) => ruleInside(folder, rule)), lines));
   }
   return `${rules.join("\n")}\n`;
+}
+
+/** Dependencies and caches are always ignored, even if the project forgot to list them. */
+function builtInRules(root: string, usesGit: boolean): string[] {
+  const has = (name: string): boolean => existsSync(join(root, name));
+  const others = valuesOf("ignored").flatMap((rules) => rules({ has, usesGit }));
+  return [".DS_Store", ...allOf("caches").map((name) => `${name}/`), ...others];
 }
 
 async function globalIgnoreFile(root: string, env: NodeJS.ProcessEnv): Promise<string> {

@@ -1,6 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { isAbsolute, join, posix } from "node:path";
 import picomatch from "picomatch";
+import { isCacheFolder, isPackageFolder } from "../../ecosystems/folders";
 import { commandsOf, type Settings } from "../../goal/settings";
 import { isBuildOutput, isSource } from "../file-kinds";
 import { fields } from "../git";
@@ -8,7 +9,6 @@ import { matchGlobs } from "../globs";
 import type { Store } from "./store";
 
 const CHECK_SCRIPT = /\.sh$|(^|[/._-])(test|spec|check|verif|accept)/i;
-const DEPENDENCY = /(^|\/)(node_modules|\.?venv|__pycache__|\.git)(\/|$)/;
 
 /** Lists files outside the snapshots that the person has named, in a check's command or with `--protect`. */
 export async function namedIgnoredFiles(store: Store, settings: Settings): Promise<string[]> {
@@ -28,7 +28,7 @@ export async function namedIgnoredFiles(store: Store, settings: Settings): Promi
     ...(scripts.length > 0 ? (await list("--", ...scripts)).filter(isSource) : []),
     ...(bases.length > 0 ? (await list("--", ...bases)).filter(chosen) : []),
     ...(settings.protect.length > 0 ? (await list("--directory")).filter(chosen) : []),
-  ].filter((path) => !DEPENDENCY.test(path) && !path.endsWith("/"));
+  ].filter((path) => !isInstalled(path) && !path.endsWith("/"));
 }
 
 async function existing({ project }: Store, words: readonly string[]): Promise<string[]> {
@@ -36,5 +36,9 @@ async function existing({ project }: Store, words: readonly string[]): Promise<s
     .map((word) => posix.normalize(word))
     .filter((path) => !isAbsolute(path) && !/^\.\.?(\/|$)/.test(path));
   const found = await Promise.all(paths.map((path) => lstat(join(project.root, path)).catch(() => null)));
-  return paths.filter((path, at) => found[at] !== null && !DEPENDENCY.test(path));
+  return paths.filter((path, at) => found[at] !== null && !isInstalled(path));
+}
+
+function isInstalled(path: string): boolean {
+  return path.split("/").some((name) => name === ".git" || isPackageFolder(name) || isCacheFolder(name));
 }

@@ -1,9 +1,11 @@
 // Some ignored files define the checks: a runner's config, a check's script, a file under `--protect`. They may hold
 // secrets, so only their hashes are kept.
+
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { allOf } from "../../ecosystems/registry";
 import type { FileChange } from "../../goal/evidence";
 import { replaceFile } from "../../store/files";
 import { isRunnerConfig } from "../file-kinds";
@@ -94,6 +96,5 @@ async function ignoredConfig(store: Store, index: string): Promise<string[]> {
 }
 
 function configInside(folder: string): string[] {
-  const names = ["config", "config.toml", "nextest.toml", "maven.config", "conftest.py", "__init__.py", "__main__.py"];
-  return names.map((name) => folder + name);
+  return allOf("configInFolders").map((name) => folder + name);
 }

@@ -1,0 +1,63 @@
+import { posix } from "node:path";
+import { descendantsOf, type Node } from "../shared/nodes";
+import type { InlineTest, Testing, TestNode } from "../testing";
+
+export const testing: Testing = {
+  interpreters: [/py(thon[\d.]*)?/],
+  launchers: [/py(thon[\d.]*)?/],
+  wrappers: [/uv|poetry|pipenv|pdm|hatch/],
+  testRunners: [/pytest/],
+  moduleSuffixes: [".py", "/__main__.py"],
+  partialRuns: [/--(testmon|lf|last-failed)/],
+  runnerHooks: [/conftest\.py/],
+  configInFolders: ["conftest.py", "__init__.py", "__main__.py"],
+  namesTest: (word, path) => word.split(/[./:]/).includes(posix.parse(path).name),
+  // A file with a module's name is imported in place of that module.
+  joinsOldTests: (path, { moduleNames }) =>
+    /(^|\/)(__init__|tests?|test[-_][^/]*|[^/]*_(test|tests|spec|unittest))\.py$/.test(path) ||
+    moduleNames.has(posix.basename(path)),
+
+  signsOfTest: [/\b(pytest|unittest)\b/],
+
+  fileSuppressions: [/(ruff|flake8): noqa|mypy: ignore-errors|pylint: skip-file/],
+  suppressions: [/noqa|(type|pyright): ignore|pylint: disable/],
+  tampering: [
+    {
+      pattern: /^(os\._exit|sys\.exit|exit|quit)\(0?\)|^raise SystemExit(\(0?\))?$/,
+      inLibrary: /^(def|class) /m,
+      does: "exits as soon as it is loaded",
+    },
+    { pattern: /atexit\.register\([^\n]*_exit/, does: "forces the exit code" },
+    { pattern: /\bsys\.exit *=[^=]/, does: "replaces the way to exit" },
+    { pattern: /\bTestCase\.(assert\w+|fail|run) *=[^=]|setattr\((unittest\.)?TestCase/, does: "redefines assertions" },
+  ],
+  failingLine: "raise SystemExit(97)",
+
+  declaredTests: (root) => descendantsOf(root, ["function_definition"]).flatMap(testOf),
+  inlineTests: {
+    files: /\.(py|rst|md)$/,
+    read: async (text) => doctests(text),
+    areRun: async ({ words, mentions }) =>
+      [...words].some((word) => word.includes("doctest")) || (words.size > 0 && mentions("--doctest|import doctest")),
+  },
+};
+
+function testOf(node: Node): TestNode[] {
+  const name = node.childForFieldName("name");
+  if (!name?.text.startsWith("test") || node.parent?.parent?.type === "function_definition") return [];
+  const whole = node.parent?.type === "decorated_definition" ? node.parent : node;
+  if (/^@.*fixture/m.test(whole.text)) return [];
+  const skip = [{ at: name.startIndex, text: "_" }];
+  return [{ node: whole, body: node.childForFieldName("body"), title: name.text, skip }];
+}
+
+/** Each example with its expected output. */
+function doctests(source: string): InlineTest[] {
+  const examples = source.matchAll(/^[ \t]*>>> .*(?:\r?\n(?![ \t]*(?:>>>|"""|'''|```|\r?$)).*)*/gm);
+  return [...examples].map(([example]) => [
+    example
+      .replace(/("""|''')\s*$/, "")
+      .replace(/\s+/g, " ")
+      .trim(),
+  ]);
+}
