@@ -11,6 +11,7 @@ export const DECIDE_VERBS: readonly Verb[] = [
     summary: "Commit a complete goal's change, and nothing else, on the current branch",
     flags: [
       { names: ["--message", "-m"], value: "TEXT", description: "The subject line, in place of the objective" },
+      { names: ["--force"], description: "Commit although the committed files do not pass by themselves" },
       ...WHICH,
     ],
     examples: ["commit", 'commit -m "Parse CRLF line ends"'],

@@ -3,7 +3,7 @@ import { audit } from "../goal/audit";
 import { currentExperiments } from "../goal/audit-basis";
 import { baselineRun, checkViews } from "../goal/check-state";
 import { GoalError } from "../goal/errors";
-import type { SnapshotId } from "../goal/evidence";
+import type { Obstacle, SnapshotId } from "../goal/evidence";
 import { EXPERIMENT_TEXTS, type ExperimentName } from "../goal/experiments";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import { wereRed } from "../goal/grounds";
@@ -42,15 +42,24 @@ export async function examineGreenChecks({ writer, project, signal }: Gathering)
   if (integrity !== null) writer.append({ type: "integrity", report: integrity });
 }
 
-/** Journals what keeps the claimed work from standing by itself. The checks began their last run at `checkedAt`. */
-export async function lookForObstacle({ writer, project, signal }: Gathering, checkedAt: number): Promise<void> {
+/** Journals what keeps the claimed work from standing by itself. */
+export async function lookForObstacle({ writer, project, signal }: Gathering): Promise<void> {
   const { goal } = writer;
-  const question = questionOf(goal, currentSnapshot(goal), signal);
-  if (question === undefined) return;
-  const leaves = goal.inCopy || goal.settings.commit ? { startedAt: goal.times.createdAt, checkedAt } : undefined;
-  const obstacle = await project.findObstacle({ ...question, leaves });
+  const obstacle = await obstacleOf(goal, project, goal.inCopy || goal.settings.commit, signal);
   signal.throwIfAborted();
   if (obstacle !== null || goal.evidence.obstacle !== null) writer.append({ type: "obstacle", obstacle });
+}
+
+/** `willLeave` says that the work is to leave its folder, and so the ignored files there. */
+export async function obstacleOf(
+  goal: Goal,
+  project: ProjectFiles,
+  willLeave: boolean,
+  signal?: AbortSignal,
+): Promise<Obstacle | null> {
+  const question = questionOf(goal, currentSnapshot(goal), signal);
+  const leaves = willLeave ? { startedAt: goal.times.createdAt, checkedAt: goal.times.checkedAt } : undefined;
+  return question ? project.findObstacle({ ...question, leaves }) : null;
 }
 
 /** Gives a baseline to each check that was added after the start. */
@@ -83,7 +92,7 @@ export async function addDetectedChecks(writer: EventWriter): Promise<void> {
   writer.record.warn(NONE_DETECTED, all("check").length === 0);
 }
 
-function questionOf(goal: Goal, current: SnapshotId | null, signal: AbortSignal): IntegrityQuestion | undefined {
+function questionOf(goal: Goal, current: SnapshotId | null, signal?: AbortSignal): IntegrityQuestion | undefined {
   const { baseline, personEdits, lastRuns } = goal.evidence;
   if (baseline === null || current === null) return undefined;
   return {

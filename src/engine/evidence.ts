@@ -138,8 +138,8 @@ export class Evidence {
     return this.#inTurn(async (signal) => {
       const checkedAt = Date.now();
       await this.#check(signal);
-      await lookForObstacle(this.#gathering(signal), checkedAt);
-      this.#writer.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal) });
+      this.#writer.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal), checkedAt });
+      await lookForObstacle(this.#gathering(signal));
       await examineGreenChecks(this.#gathering(signal));
       if (audit(this.#goal).verdict === "inspect") await this.#agent.inspect(signal);
     });

@@ -84,7 +84,13 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   /** Null says that the one before is gone. */
   event("obstacle", { obstacle: z.nullable(obstacleSchema) }),
   event("inspected", { inspection: inspectionSchema }),
-  event("claimed", { summary: z.string(), snapshot: maybeText, changedTests: texts }),
+  /** `checkedAt` is when the checks began to run for it. */
+  event("claimed", {
+    summary: z.string(),
+    snapshot: maybeText,
+    changedTests: texts,
+    checkedAt: z.optional(z.number()),
+  }),
   /** The summaries of work that this goal took over from another. */
   event("summarised", { summaries: texts }),
   /** `told` names the doubts that the agent hears once; claiming over them again calls the person. */

@@ -43,6 +43,7 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
       break;
     case "claimed":
       goal.claim = { summary: event.summary, snapshot: event.snapshot, changedTests: event.changedTests };
+      goal.times.checkedAt = event.checkedAt ?? 0;
       break;
     case "claim-refused":
       goal.claim = null;

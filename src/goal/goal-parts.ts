@@ -13,6 +13,8 @@ export interface Times {
   stoppedAt: number;
   closedAt: number | null;
   checkpointAt: number | null;
+  /** When the checks began to run for the latest claim. A file written since is their output. */
+  checkedAt: number;
 }
 
 /** One round of the measure after the baseline: a number for each run, or null where it gave none. */

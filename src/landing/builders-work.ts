@@ -21,7 +21,7 @@ interface Steps {
   personSteps: Step[];
 }
 
-export interface Work {
+export interface PlannedCommit {
   commit: Entries;
   /** The person's index must get these entries after the commit, so that the same changes stay staged. */
   index: Entries;
@@ -38,7 +38,7 @@ export async function buildersWork(
   goal: Goal,
   state: RepoAtStart,
   iteration: Steps,
-): Promise<Work> {
+): Promise<PlannedCommit> {
   const { repo } = context;
   const steps = await Promise.all(
     iteration.steps.map(async (step) => ({ ...step, paths: await pathsOf(context, step) })),

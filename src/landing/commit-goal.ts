@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { discoverCommitStyle } from "../checks/conventions";
+import { obstacleOf } from "../engine/claim-evidence";
 import type { Engine } from "../engine/engine";
 import { GoalError, messageOf } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
@@ -12,9 +13,10 @@ import { withLock } from "../store/lock";
 import { isSame, Repo } from "../workspace/repo";
 import { Store } from "../workspace/snapshots/store";
 import type { CommitContext } from "./blobs";
-import { buildersWork, pathsOf, type Work } from "./builders-work";
+import { buildersWork, type PlannedCommit, pathsOf } from "./builders-work";
 import { commit, updateIndex } from "./commit";
 import { goalMessage } from "./message";
+import { failureAlone } from "./stands-alone";
 import { scopeOf, subjectOf } from "./subject";
 
 export interface GoalCommit {
@@ -32,6 +34,8 @@ const MOST_FILES_LISTED = 100;
 interface CommitOptions {
   /** The person's own subject line. */
   subject?: string;
+  /** Commit although the committed files do not pass by themselves. */
+  force?: boolean;
   signal?: AbortSignal;
 }
 
@@ -43,6 +47,7 @@ export async function commitGoal(engine: Engine, options: CommitOptions = {}): P
       `Only a complete goal can be committed, and this one is not. ${whatNext(record.view())}`.trim(),
     );
   }
+  if (goal.inCopy) throw new GoalError("This goal worked in a copy, and its backlog or swarm lands its work.");
   if (goal.settings.commit)
     throw new GoalError(
       "This goal ran with --commit, so it has its commits. `goalctl trail` shows how to squash them.",
@@ -78,7 +83,8 @@ async function makeCommit(engine: Engine, context: CommitContext, options: Commi
   const message = goalMessage(view, subject, model);
   try {
     const limits = { timeoutMs: goal.settings.checkTimeout, signal: options.signal };
-    await commit(context, { parent, entries: work.commit, message, ...limits });
+    const vet = (tree: string): Promise<void> => requireWhole(engine, repo, { onto: parent, tree }, options.signal);
+    await commit(context, { parent, entries: work.commit, message, ...limits, ...(!options.force && { vet }) });
     const made = await repo.head();
     await updateIndex(repo, work.index, parent).catch(async (error: unknown) => {
       // HEAD and the index move together or not at all.
@@ -102,7 +108,7 @@ async function goalsWork(
   { goal, authors }: Engine,
   context: CommitContext,
   start: string,
-): Promise<Work & { theirs: string[] }> {
+): Promise<PlannedCommit & { theirs: string[] }> {
   const [from, to] = [await uncommittedFrom(goal, context.repo), goal.completion?.snapshot];
   if (!from || !to)
     throw new GoalError("This goal has no record of the files before and after it. Commit them with git.");
@@ -121,6 +127,20 @@ async function goalsWork(
   }
   const theirs = await Promise.all(personSteps.map((step) => pathsOf(context, step)));
   return { ...work, theirs: [...new Set(theirs.flat())].sort() };
+}
+
+async function requireWhole(
+  engine: Engine,
+  repo: Repo,
+  made: { onto: string; tree: string },
+  signal?: AbortSignal,
+): Promise<void> {
+  const anyway = "or use `goalctl commit --force`";
+  const obstacle = await obstacleOf(engine.goal, engine.project, true, signal);
+  if (obstacle !== null)
+    throw new GoalError(`${obstacle.detail}. Send it back with \`goalctl reject NOTE\`, ${anyway}.`);
+  const failure = await failureAlone(engine, repo, made, signal);
+  if (failure !== undefined) throw new GoalError(`${failure} Commit what it needs first, ${anyway}.`);
 }
 
 /** The goal's baseline, or the end of the latest goal that it follows and that has been committed. */

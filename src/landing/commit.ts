@@ -20,6 +20,8 @@ export interface Commit extends Limits {
   parent: string;
   entries: Entries;
   message: string;
+  /** Gets the tree before it is committed. If it rejects, nothing is. */
+  vet?(tree: string): Promise<void>;
 }
 
 const LOCK_TRIES = 10;
@@ -41,7 +43,7 @@ export async function commitTree(
 /** Commits exactly these entries on HEAD, through an index of its own. The project's hooks and signing apply as usual. */
 export async function commit(
   { repo, scratch }: CommitContext,
-  { parent, entries, message, ...limits }: Commit,
+  { parent, entries, message, vet, ...limits }: Commit,
 ): Promise<void> {
   const env = { GIT_INDEX_FILE: join(scratch, "commit-index") };
   const file = join(scratch, "message");
@@ -50,6 +52,7 @@ export async function commit(
   await repo.git(["read-tree", parent], { env });
   await repo.stage(entries, parent, { env });
   const tree = await repo.line(["write-tree"], { env });
+  await vet?.(tree);
   if ((await repo.head()) !== parent) throw new GoalError("somebody else committed at the same moment.");
   const args = ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", `--file=${file}`];
   await runUnattended(repo, args, "git commit, or a hook,", { ...limits, env });

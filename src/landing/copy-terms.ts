@@ -3,7 +3,6 @@ import { personRequirements } from "../goal/carry-over";
 import type { Goal } from "../goal/goal";
 import { measureView } from "../goal/measure";
 import type { GoalDraft, Settings } from "../goal/settings";
-import type { Copy } from "../workspace/copies/copy";
 
 /** Each worker or item adds exit listeners for its Copilot, its Inspector and its check. */
 const EXIT_LISTENERS = 3;
@@ -20,16 +19,30 @@ export function movedCommands(commands: Partial<Commands>, move: (command: strin
   };
 }
 
-export function workerDraft(parent: Goal, copy: Copy): GoalDraft {
-  const { settings } = parent;
-  const measure = measureView(parent);
-  // A worker takes a baseline of its own, but a target in percent starts from the parent's.
-  const target = typeof measure?.target === "number" ? `${measure.comparison}${measure.target}` : settings.target;
-  const own = { ...movedCommands(settings, copy.command), target, detectChecks: false, workers: 1, commit: false };
-  return { objective: parent.objective, options: { ...settings, ...own, require: personRequirements(parent) } };
+/** A goal's settings, for work that takes a baseline of its own. A target in percent still starts from this goal's. */
+export function settingsToPassOn(goal: Goal): Settings {
+  const measure = measureView(goal);
+  const target = typeof measure?.target === "number" ? `${measure.comparison}${measure.target}` : goal.settings.target;
+  return { ...goal.settings, target, detectChecks: false };
+}
+
+export function workerDraft(parent: Goal): GoalDraft {
+  const options = { ...settingsToPassOn(parent), workers: 1, require: personRequirements(parent) };
+  return { objective: parent.objective, options };
 }
 
 /** Keeps Node from reporting a leak when this many goals run side by side. */
 export function allowSideBySide(goals: number): void {
   process.setMaxListeners(Math.max(process.getMaxListeners(), defaultMaxListeners + goals * EXIT_LISTENERS));
+}
+
+export function withoutCommands(settings: Settings, commands: readonly string[]): Settings {
+  const stays = (command: string): boolean => !commands.includes(command);
+  const { check, guard, measure } = settings;
+  return {
+    ...settings,
+    check: check.filter(stays),
+    guard: guard.filter(stays),
+    measure: measure && stays(measure) ? measure : null,
+  };
 }

@@ -5,14 +5,16 @@ import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
 import { messageOf } from "../goal/errors";
 import type { EventOf } from "../goal/events";
-import { currentSnapshot } from "../goal/goal";
 import { isFinal } from "../goal/records";
+import { type KeptPatch, savePatch } from "../landing/kept-patches";
+import { changeAsPatch } from "../landing/kept-work";
+import { saveLeftOut } from "../landing/left-out-files";
 import { ownGoal } from "../runner/host/ownership";
 import { namesIn } from "../store/files";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
 import { removeCopy } from "../workspace/copies/pool";
-import { keepPatch, type Work } from "./kept-work";
+import { findRepository } from "../workspace/snapshots/repository";
 import { copiesFolder, goalIdFile, workerFolder } from "./paths";
 
 /** Cleans up after every worker that still has a copy, which happens when a run is killed. */
@@ -24,10 +26,10 @@ export async function cleanUpWorkers(parent: Engine, agent: Agent): Promise<void
  * Ends a stopped worker's leftover processes, records its spending, saves its changes as a patch, closes its goal and
  * removes its copy. It never rejects: if the changes cannot be saved, the copy is kept instead.
  */
-export async function cleanUpWorker(parent: Engine, name: string, agent: Agent): Promise<Work | null> {
+export async function cleanUpWorker(parent: Engine, name: string, agent: Agent): Promise<KeptPatch | null> {
   const { dir } = parent.record;
   const folder = workerFolder(dir, name);
-  let work: Work | null = null;
+  let work: KeptPatch | null = null;
   try {
     const idFile = goalIdFile(dir, name);
     if (existsSync(idFile)) work = await saveWork(parent, name, readFileSync(idFile, "utf8"), agent);
@@ -50,19 +52,19 @@ export function recordSpend(parent: Engine, spent: EventOf<"spent">, pass?: numb
   parent.spending.add({ ...spent, source: spent.source === "inspector" ? "inspector" : "worker", pass });
 }
 
-async function saveWork(parent: Engine, name: string, id: string, agent: Agent): Promise<Work> {
+async function saveWork(parent: Engine, name: string, id: string, agent: Agent): Promise<KeptPatch> {
   const home = stateHome(parent.env);
   const { engine, release } = await ownGoal(id, agent.forCopy(parent.goal.cwd, parent.env));
   try {
-    const { goal, project, evidence } = engine;
+    const { goal, evidence, env } = engine;
     for (const event of Journal.open(home, id).readNew()) if (event.type === "spent") recordSpend(parent, event);
     let patch: string | null = null;
     if (goal.evidence.baseline !== null && existsSync(goal.cwd)) {
       if (!isFinal(goal.status)) await evidence.readFiles();
-      // The patch ends at the audited snapshot, because a leftover process may have written files since.
-      const end = goal.completion?.snapshot ?? currentSnapshot(goal) ?? (await project.snapshot());
-      const changes = await project.patch(goal.evidence.baseline.snapshot, end, parent.goal.cwd);
-      if (changes.length > 0) patch = keepPatch(parent, name, id, changes);
+      const changes = await changeAsPatch(goal, parent.goal.cwd, env);
+      if (changes.length > 0) patch = savePatch(parent, name, id, changes);
+      const leftOut = await saveLeftOut(goal, (await findRepository(parent.goal.cwd, env))?.prefix ?? "", env);
+      if (leftOut !== undefined && goal.status === "complete") parent.record.warn(leftOut);
     }
     const work = { name, goal: structuredClone(goal), patch };
     engine.workers.close();

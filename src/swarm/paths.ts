@@ -5,10 +5,6 @@ export function copiesFolder(dir: string): string {
   return join(dir, "copies");
 }
 
-export function patchesFolder(dir: string): string {
-  return join(dir, "patches");
-}
-
 /** This folder holds the worker's copy and the id of its goal, until the worker is cleaned up. */
 export function workerFolder(dir: string, name: string): string {
   return join(copiesFolder(dir), name);
@@ -20,13 +16,4 @@ export function copyFolder(dir: string, name: string): string {
 
 export function goalIdFile(dir: string, name: string): string {
   return join(workerFolder(dir, name), "goal-id");
-}
-
-export function patchFile(dir: string, name: string, goalId: string): string {
-  return join(patchesFolder(dir), `${name}-${goalId.slice(0, 8)}.patch`);
-}
-
-/** This file holds the id of the goal whose patch the worker continues from. */
-export function latestFile(dir: string, name: string): string {
-  return join(patchesFolder(dir), `${name}.latest`);
 }

@@ -8,14 +8,13 @@ import type { GoalEvent } from "../goal/events";
 import type { SnapshotId } from "../goal/evidence";
 import { currentSnapshot, openItems } from "../goal/goal";
 import { allowSideBySide } from "../landing/copy-terms";
+import { hasPassed, type KeptPatch, keptPatches, patchesFolder } from "../landing/kept-patches";
+import { applyWork, auditWork } from "../landing/land-in-folder";
 import { limitReached } from "../policy/limits";
 import { noteUnwatchedEdits } from "../trail/update-trail";
 import type { Copy } from "../workspace/copies/copy";
 import { cleanUpWorkers } from "./clean-up";
-import { keptWork, type Work } from "./kept-work";
-import { applyWork, auditWork } from "./landing";
-import { bestWork, hasPassed, stopOf } from "./outcome";
-import { patchesFolder } from "./paths";
+import { bestWork, stopOf } from "./outcome";
 import { SharedPasses } from "./shared-passes";
 import { type SwarmLink, Worker } from "./worker";
 
@@ -31,8 +30,8 @@ class Swarm {
   readonly #link: SwarmLink;
   readonly #workers: Worker[] = [];
   readonly #running = new Map<Worker, Promise<void>>();
-  readonly #works: Work[] = [];
-  #earlier: Work[] = [];
+  readonly #works: KeptPatch[] = [];
+  #earlier: KeptPatch[] = [];
   readonly #copying = new Mutex();
   #winner: Worker | null = null;
   #mayStartWorkers = false;
@@ -83,7 +82,7 @@ class Swarm {
     await parent.evidence.prepare();
     this.#signal.throwIfAborted();
     this.#untouched = currentSnapshot(parent.goal);
-    this.#earlier = keptWork(parent);
+    this.#earlier = keptPatches(parent);
     // Work that passed earlier, but did not land because of a conflict or a pause, needs no more model calls.
     const passed = this.#earlier.find((work) => hasPassed(work) && sameTerms(work.goal, parent.goal));
     if (passed !== undefined && this.#link.feedback === null && (await this.#apply(passed)) === null) {
@@ -122,7 +121,7 @@ class Swarm {
     while (this.#running.size > 0) await Promise.all(this.#running.values());
   }
 
-  async #land(work: Work): Promise<void> {
+  async #land(work: KeptPatch): Promise<void> {
     const passed = hasPassed(work);
     const worker = this.#workers.find(({ row }) => row.name === work.name);
     if (passed && !worker?.won) worker?.show({ state: "won", detail: "Its claim stood when the limit was reached." });
@@ -133,7 +132,7 @@ class Swarm {
     this.#parent.stop(stopFor("landing-conflict", detail));
   }
 
-  async #apply(work: Work): Promise<string | null> {
+  async #apply(work: KeptPatch): Promise<string | null> {
     await this.#notePersonEdits();
     this.#signal.throwIfAborted();
     const obstacle = await applyWork(this.#parent, work);
@@ -158,7 +157,7 @@ class Swarm {
     const stop = stopOf(goal, this.#works, faults);
     const blockers = this.#works.flatMap((work) => openItems(work.goal, "blocker").map(({ text }) => text));
     if (stop.outcome === "blocked") this.#parent.workers.takeBlockers(blockers);
-    const kept = keptWork(this.#parent).length > 0 ? ` The work so far is kept in ${patchesFolder(record.dir)}` : "";
+    const kept = keptPatches(this.#parent).length > 0 ? ` The work so far is kept in ${patchesFolder(record.dir)}` : "";
     this.#parent.stop({ ...stop, reason: stop.reason + kept });
   }
 

@@ -1,8 +1,6 @@
 import { readFile } from "node:fs/promises";
-import rule from "../../config/prompts/swarm.md?raw";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
-import { openGoal } from "../engine/open-goal";
 import { stopFor } from "../goal/causes";
 import { messageOf } from "../goal/errors";
 import type { GoalEvent } from "../goal/events";
@@ -11,15 +9,14 @@ import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { shownWait, type WorkerView } from "../goal/view";
 import { workerDraft } from "../landing/copy-terms";
+import { GoalInCopy } from "../landing/goal-in-copy";
+import type { KeptPatch } from "../landing/kept-patches";
 import { nextStep } from "../policy/next-step";
-import { fill } from "../prompts/template";
 import { describeActivity, describeEvent } from "../runner/headless/progress";
 import { runGoal } from "../runner/headless/run-goal";
 import { replaceFile } from "../store/files";
-import { stateHome } from "../store/home";
 import type { Copy } from "../workspace/copies/copy";
 import { cleanUpWorker, recordSpend } from "./clean-up";
-import type { Work } from "./kept-work";
 import { copyFolder, goalIdFile } from "./paths";
 import type { SharedPasses } from "./shared-passes";
 
@@ -60,7 +57,7 @@ export class Worker {
   readonly #stopped = new AbortController();
   /** This is the number that the parent goal gave to the worker's latest pass. */
   #pass: number | undefined;
-  #copy: Copy | undefined;
+  #inCopy: GoalInCopy | undefined;
 
   constructor(name: string, swarm: SwarmLink) {
     this.row = { name, state: "starting", passes: 0, credits: 0, detail: "copying the files" };
@@ -68,7 +65,7 @@ export class Worker {
   }
 
   /** Runs the worker until it stops, starting from its `earlier` work, then cleans up. It never rejects. */
-  async run(earlier: Work | undefined): Promise<Work | null> {
+  async run(earlier: KeptPatch | undefined): Promise<KeptPatch | null> {
     const { parent, passes } = this.#swarm;
     try {
       await this.#work(earlier);
@@ -92,7 +89,7 @@ export class Worker {
     if (engine === null || isFinal(engine.goal.status)) return;
     const { goal, workers, person } = engine;
     const parent = this.#swarm.parent.goal;
-    if (event.type === "amended" && this.#copy) person.amend(workerDraft(parent, this.#copy));
+    if (event.type === "amended" && this.#inCopy) person.amend(this.#inCopy.terms(workerDraft(parent)));
     if (event.type === "checkpoint" && event.by === "person") workers.takeBriefing(parent, event.items);
     if (event.type === "said") workers.takeWords(event);
     if (event.type === "resumed" && goal.status === "active") workers.takeFeedback(event.feedback);
@@ -103,55 +100,46 @@ export class Worker {
     this.#swarm.onChange(this);
   }
 
-  async #work(earlier: Work | undefined): Promise<void> {
-    const { goal, record, env, evidence } = this.#swarm.parent;
+  async #work(earlier: KeptPatch | undefined): Promise<void> {
+    const { goal, record, evidence } = this.#swarm.parent;
     const { signal } = this.#stopped;
     const copy = await this.#swarm.copy(copyFolder(record.dir, this.row.name), signal);
-    this.#copy = copy;
+    const inCopy = new GoalInCopy(copy, this.#swarm.agent);
+    this.#inCopy = inCopy;
     signal.throwIfAborted();
-    const { move } = copy;
-    const constraints = [fill(rule, { copy: move.to, root: move.from })];
-    const draft = { ...workerDraft(goal, copy), constraints };
-    const { id } = openGoal(stateHome(env), { draft, cwd: copy.root, by: "person", parent: goal.id });
+    const id = await inCopy.open(workerDraft(goal), { parent: goal.id });
     replaceFile(goalIdFile(record.dir, this.row.name), id);
     await runGoal({
       goalId: id,
-      agent: this.#swarm.agent.forCopy(goal.cwd, copy.agentEnvironment(env)),
+      agent: inCopy.agent,
       despiteSetup: evidence.despiteSetup,
       signal,
-      onStart: (engine) => this.#start(engine, copy, earlier),
+      onStart: (engine) => this.#start(engine, inCopy, earlier),
       onActivity: (activity) => this.#showDetail(describeActivity(activity)),
     });
   }
 
-  async #start(engine: Engine, copy: Copy, earlier: Work | undefined): Promise<void> {
+  async #start(engine: Engine, inCopy: GoalInCopy, earlier: KeptPatch | undefined): Promise<void> {
     const { parent, feedback } = this.#swarm;
-    const { record, person, project } = engine;
-    await project.keepOut(copy.ignored);
+    const { record, person } = engine;
     this.engine = engine;
     record.on("event", (event) => this.#onEvent(event, engine));
     record.on("change", () => this.#watch(engine));
-    person.amend(workerDraft(parent.goal, copy));
+    person.amend(inCopy.terms(workerDraft(parent.goal)));
     engine.workers.startFrom(parent.goal);
     if (feedback !== null) engine.workers.takeFeedback(feedback);
     this.#stopped.signal.throwIfAborted();
     this.show({ detail: "running the checks before any work" });
-    if (earlier?.patch) await this.#continueFrom(earlier, earlier.patch, engine);
-  }
-
-  /** The patch goes in after the baseline, so that it is audited as this worker's own work. */
-  async #continueFrom(earlier: Work, patch: string, engine: Engine): Promise<void> {
-    const { goal, project, evidence } = engine;
-    const { parent } = this.#swarm;
-    await evidence.prepare();
-    if (goal.evidence.baseline === null) return;
-    const { applied } = await project.applyPatch(await readFile(patch));
-    if (!applied) {
-      parent.record.warn(`${earlier.name} starts afresh: its earlier work no longer fits the files. It is in ${patch}`);
-      return;
-    }
-    await evidence.readFiles();
-    engine.workers.continueFrom(earlier.goal);
+    const patch = earlier?.patch;
+    if (!patch) return;
+    await inCopy.takeUp(engine, earlier.goal, async () => {
+      const { applied } = await engine.project.applyPatch(await readFile(patch));
+      if (!applied)
+        parent.record.warn(
+          `${earlier.name} starts afresh: its earlier work no longer fits the files. It is in ${patch}`,
+        );
+      return applied;
+    });
   }
 
   #onEvent(event: GoalEvent, engine: Engine): void {
@@ -187,7 +175,7 @@ export class Worker {
     if (detail !== undefined && this.engine?.goal.status === "active") this.show({ detail });
   }
 
-  #showEnd(work: Work | null): void {
+  #showEnd(work: KeptPatch | null): void {
     const goal = work?.goal;
     const { signal } = this.#stopped;
     const detail = this.fault ?? (goal?.reason || String(signal.reason ?? "Its work could not be kept."));

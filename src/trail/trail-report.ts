@@ -32,6 +32,7 @@ export async function trailReport(goalId: string, env: NodeJS.ProcessEnv): Promi
   const lines = [
     `The record of the work is in ${folder}, and in ${plural(commits, "commit")}.`,
     ...(leftOut.length > 0 ? [leftOutText(state)] : []),
+    ...(state.failureAlone === undefined ? [] : [`${state.failureAlone} Commit what it needs.`]),
     ...(squash === undefined ? [] : [`To make one commit of it${squash.others}:`, `  ${squash.command}`]),
   ];
   return { folder, commits, leftOut, squash: squash?.command ?? null, text: lines.join("\n") };

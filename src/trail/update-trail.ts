@@ -7,8 +7,9 @@ import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
 import type { CommitContext } from "../landing/blobs";
-import { buildersWork, type Work } from "../landing/builders-work";
+import { buildersWork, type PlannedCommit } from "../landing/builders-work";
 import { commit, updateIndex } from "../landing/commit";
+import { failureAlone } from "../landing/stands-alone";
 import { scopeOf } from "../landing/subject";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
@@ -74,6 +75,10 @@ async function makeMissingCommits(job: Job): Promise<void> {
     writeTrailFiles(engine, state.name, trailFiles(goal, state, iterations, phase));
   }
   if (state.leftOut.length > 0) record.warn(leftOutText(state));
+  if (goal.status !== "complete") return;
+  const [onto, tree] = [await job.repo.head(), await job.repo.line(["rev-parse", "HEAD^{tree}"])];
+  state.failureAlone = await failureAlone(engine, job.repo, { onto, tree }, job.signal);
+  saveState(record.dir, state);
 }
 
 export function leftOutText({ leftOut }: TrailState): string {
@@ -91,7 +96,7 @@ async function commitNext(job: Job): Promise<void> {
   const number = state.earlier + at + 1;
   const isBuilders = state.commits % 2 === 0;
   const parent = await repo.head();
-  const work: Work = isBuilders
+  const work: PlannedCommit = isBuilders
     ? await buildersWork(job, goal, state, iteration)
     : { commit: new Map(), index: new Map(), leftOut: state.leftOut };
   state.scope ??= scopeOf([...work.commit.keys()]) ?? NO_SCOPE;

@@ -15,7 +15,7 @@ import { keepLaunch } from "../runner/keep-launch";
 import type { PtyChild } from "../terminal/child";
 import { Compositor } from "../terminal/compositor";
 import type { Terminal } from "../terminal/terminal";
-import { keepTrail } from "../trail/keep-trail";
+import { watchForVerdicts } from "../trail/watch-for-verdicts";
 import { Backlogs } from "./backlog/backlogs";
 import { Focus } from "./copilot/focus";
 import { InteractiveCopilot } from "./copilot/interactive-copilot";
@@ -87,7 +87,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     },
     runWorkers: (engine) => runInBackground(engine, itemAgent() ?? agent),
     onTake: (engine) => {
-      keepTrail(engine);
+      watchForVerdicts(engine);
       keepLaunch(engine, launchOf("shell", copilotArgs));
     },
   });

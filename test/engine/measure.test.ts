@@ -9,7 +9,6 @@ import { localEngine } from "../../src/integrations/requests/dispatch";
 import { workerDraft } from "../../src/landing/copy-terms";
 import { measureSection } from "../../src/panes/views/measure-section";
 import { passPrompt } from "../../src/prompts/prompts";
-import { Copy } from "../../src/workspace/copies/copy";
 import { finish } from "../corpus/start";
 import { COMMIT, env, workspace } from "../proof/workspace";
 
@@ -39,7 +38,7 @@ test("half the baseline is proved, and each prompt and the pane show the way the
   const next = await pass("echo 170 > size.txt");
   expect(passPrompt(goal, next.occasion)).toContain("baseline 200, best 150, latest 170, target <=100 (-50%)");
   expect(compareMeasures(goal, goal.history[0].to, goal.history[1].to)).toBeLessThan(0);
-  expect(workerDraft(goal, new Copy("/copy", { top: goal.cwd, prefix: "" })).options.target).toBe("<=100");
+  expect(workerDraft(goal).options.target).toBe("<=100");
   expect((await finish(engine)).error).toContain("went from 200 to 170; the target is <=100");
 
   engine.passes.begin();

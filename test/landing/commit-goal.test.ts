@@ -69,3 +69,25 @@ test.each([
 ])("the subject for %j is whole, with one prefix", (objective, subject) => {
   expect(subjectOf(objective, { form: "conventional", capitalised: false }, null)).toBe(subject);
 });
+
+test("commit proves exactly the files that it commits", async () => {
+  const { sandbox, person } = project({ ".gitignore": "lib/\n", "main.txt": "" });
+  sandbox.write("mine.txt", "Not committed.\n");
+  await person("open", "Add the rate", "--check", "cat lib/rate.txt mine.txt", "--inspector", "never");
+  sandbox.write("main.txt", "Reads the rate.\n");
+  sandbox.write("lib/rate.txt", "20\n");
+  await person("finish", ...CLAIM);
+  await person("approve");
+  expect((await person("commit")).stderr).toContain("needs lib/rate.txt (ignored by `lib/` in .gitignore)");
+
+  await person("reject", "Commit the rate too");
+  sandbox.write(".gitignore", "");
+  await person("finish", ...CLAIM);
+  expect((await person("commit")).stderr).toMatch(
+    /Nothing was committed.*fails on the committed files alone.*mine.txt/,
+  );
+  expect(sandbox.git("log", "--format=%s")).toBe("Start");
+  sandbox.git("add", "mine.txt");
+  sandbox.git("commit", "-qm", "Mine");
+  expect((await person.json("commit")).files).toEqual([".gitignore", "lib/rate.txt", "main.txt"]);
+});

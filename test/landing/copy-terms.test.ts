@@ -4,6 +4,7 @@ import { agentReportOf, observationsOf } from "../../src/goal/carry-over";
 import { newGoal } from "../../src/goal/goal";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
 import { workerDraft } from "../../src/landing/copy-terms";
+import { GoalInCopy } from "../../src/landing/goal-in-copy";
 import { Copy } from "../../src/workspace/copies/copy";
 
 const copy = new Copy("/state/copy", { top: "/home/me/app", prefix: "" });
@@ -22,7 +23,7 @@ test("a worker gets the person's permissions, and no flag that picks a session o
 
 test("a worker's checks and tools lead to its copy, and its state stays where it is", () => {
   const settings = { ...DEFAULT_SETTINGS, check: ["make -C /home/me/app test"], workers: 4, commit: true };
-  expect(workerDraft(goal({ settings }), copy).options).toMatchObject({
+  expect(new GoalInCopy(copy, null).terms(workerDraft(goal({ settings }))).options).toMatchObject({
     check: ["make -C /state/copy/app test"],
     workers: 1,
     commit: false,

@@ -5,11 +5,11 @@ import { expect, test } from "vitest";
 import { openGoal } from "../../src/engine/open-goal";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
 import { localEngine } from "../../src/integrations/requests/dispatch";
-import { keepTrail } from "../../src/trail/keep-trail";
 import { builderMessage } from "../../src/trail/messages";
 import { readState, saveState } from "../../src/trail/state";
 import { trailReport } from "../../src/trail/trail-report";
 import { updateTrail } from "../../src/trail/update-trail";
+import { watchForVerdicts } from "../../src/trail/watch-for-verdicts";
 import { ANSWER_PROJECT } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 
@@ -23,7 +23,7 @@ async function begin(files = {}, before = (_box) => {}, { folder = "." } = {}) {
   const { id } = openGoal(box.goalHome, { draft, cwd: box.path(folder), by: "person" });
   const take = async () => {
     const engine = await localEngine(box.goalHome, id, box.env);
-    keepTrail(engine);
+    watchForVerdicts(engine);
     await engine.evidence.prepare();
     return engine;
   };

@@ -25,8 +25,8 @@ import { movedFolderHint } from "../../store/moved-goals";
 import { clearAbandonedSwarms } from "../../swarm/abandoned";
 import { reportWorkers } from "../../swarm/rows";
 import { runWorkers } from "../../swarm/swarm";
-import { keepTrail } from "../../trail/keep-trail";
 import { goalFileToResume } from "../../trail/resume-trail";
+import { watchForVerdicts } from "../../trail/watch-for-verdicts";
 import { Repo } from "../../workspace/repo";
 import { reportUnderWay, startInBackground } from "../background";
 import { STOP_SIGNALS } from "../interruptible";
@@ -85,7 +85,7 @@ export async function run(args: RunArguments, given: NodeJS.ProcessEnv = process
     notify: config.notify,
     signal: interruption.signal,
     onTake: (engine) => {
-      keepTrail(engine);
+      watchForVerdicts(engine);
       keepLaunch(engine, launchOf("run", args.copilotArgs));
     },
     runWorkers: (engine) => runWorkers(engine, agent),

@@ -10,11 +10,10 @@ import { listSome, oneLine } from "../goal/text";
 import { stateHome } from "../store/home";
 import { Journal } from "../store/journal";
 import { repointCommand } from "../workspace/copies/move";
-import { closeKeptWork, type Work } from "./kept-work";
-import { hasPassed } from "./outcome";
+import { closeKeptPatches, hasPassed, type KeptPatch } from "./kept-patches";
 
 /** Makes all of a worker's changes in the person's folder, or none. Returns the reason if it made none. */
-export async function applyWork(parent: Engine, { goal, patch }: Work): Promise<string | null> {
+export async function applyWork(parent: Engine, { goal, patch }: KeptPatch): Promise<string | null> {
   // A run that was stopped in the middle of landing has applied them already.
   if (patch === null || (await parent.project.snapshot()) === currentSnapshot(goal)) return null;
   try {
@@ -34,7 +33,7 @@ export async function applyWork(parent: Engine, { goal, patch }: Work): Promise<
 }
 
 /** Audits applied work by the parent's own checks, baseline and integrity, and ends the goal on the result. */
-export async function auditWork(parent: Engine, work: Work, signal: AbortSignal): Promise<void> {
+export async function auditWork(parent: Engine, work: KeptPatch, signal: AbortSignal): Promise<void> {
   const { workers, evidence } = parent;
   signal.throwIfAborted();
   const { summary, changedTests } = work.goal.claim ?? { summary: "", changedTests: [] };
@@ -45,11 +44,11 @@ export async function auditWork(parent: Engine, work: Work, signal: AbortSignal)
   if (sameTerms(work.goal, parent.goal)) workers.conclude(reviewStop(parent, work));
   else
     parent.stop(stopFor("needs-review", `you changed the goal after ${work.name} ended. Its work is in your folder`));
-  closeKeptWork(parent);
+  closeKeptPatches(parent);
 }
 
 /** Returns the worker's failed runs on its final files, so that a check that was flaky there counts as flaky here. */
-function failedRuns({ goal, env }: Engine, work: Work): CheckRun[] {
+function failedRuns({ goal, env }: Engine, work: KeptPatch): CheckRun[] {
   const back = { from: work.goal.cwd, to: goal.cwd };
   return Journal.open(stateHome(env), work.goal.id)
     .readNew()
@@ -58,7 +57,7 @@ function failedRuns({ goal, env }: Engine, work: Work): CheckRun[] {
     .map((run) => ({ ...run, command: repointCommand(run.command, back) }));
 }
 
-function reviewStop({ goal }: Engine, work: Work): Stop {
+function reviewStop({ goal }: Engine, work: KeptPatch): Stop {
   const failing = audit(goal).findings.filter(({ ok }) => !ok);
   const decisive = failing.find(({ settledBy }) => settledBy !== "later") ?? failing[0];
   const detail = decisive?.detail.replace(/\.$/, "");

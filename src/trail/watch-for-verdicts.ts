@@ -8,7 +8,7 @@ const VERDICT_EVENTS: readonly GoalEvent["type"][] = ["claim-refused", "stopped"
  * Updates the trail of a goal under `--commit` after each verdict. The agent waits for each commit, since hooks may
  * rewrite files. A failure gives a warning, and the next update makes the missing commits.
  */
-export function keepTrail(engine: Engine): void {
+export function watchForVerdicts(engine: Engine): void {
   const { goal, record, evidence } = engine;
   if (goal.parent !== null) return;
   let interruption = new AbortController();
