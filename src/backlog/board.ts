@@ -1,9 +1,12 @@
+import type { FileChange } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
+import type { Lines } from "../goal/lines";
 import type { Basis, Outcome, Status } from "../goal/records";
+import { wholeSummary } from "../goal/story";
 import { oneLine, plural } from "../goal/text";
 import { viewOf } from "../goal/view-of";
 import { type Voice, whatNext } from "../policy/what-next";
-import type { Backlog, Item } from "./backlog";
+import { type Backlog, committedAs, type Item } from "./backlog";
 import type { Listed } from "./events";
 import { awaitsPass, currentAudit, verdictText } from "./plan/verdict";
 import { creditsOf, type Ending, type GoalOf, heldUp, isWanted, stepOf } from "./schedule";
@@ -22,6 +25,13 @@ export interface ItemView {
   /** Its commit on the backlog's branch, once it has landed. */
   commit: string | null;
   credits: number;
+  /** The agent's account of the whole change. */
+  summary: string | null;
+  /** What the person should know before they rely on its commit, a sentence each. */
+  caveats: string[];
+  /** The first of the files that it changed, and how many there are. */
+  files: { count: number; first: FileChange[] };
+  lines: Lines | null;
   /** What its commit rests on, a sentence each. */
   proof: string[];
   /** The side branch that holds work which has not landed. */
@@ -72,6 +82,7 @@ export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean, wa
       goalId: work?.goalId ?? null,
       commit: landing?.commit ?? null,
       credits: creditsOf(item, goalOf),
+      ...accountOf(item, goal),
       proof: landing?.proof ?? [],
       retriable: item.doneEarlier || (item.skipped && isWanted(item)),
       keptOn: landed ? null : (kept?.branch ?? null),
@@ -108,11 +119,22 @@ function planOf(backlog: Backlog, isRunning: boolean): Pick<BacklogView, "object
   };
 }
 
+function accountOf(item: Item, goal: Goal | undefined): Pick<ItemView, "summary" | "caveats" | "files" | "lines"> {
+  const landing = goal === undefined ? (committedAs(item) ?? item.takenOff) : null;
+  const { changed = 0, first = [] } = goal?.evidence.files ?? {};
+  return {
+    summary: (landing?.summary ?? (goal && wholeSummary(goal))) || null,
+    caveats: landing?.caveats ?? [],
+    files: { count: landing?.files ?? changed, first: landing?.paths ?? first },
+    lines: landing?.lines ?? null,
+  };
+}
+
 /** How a run ends when nothing cut it short. */
 export function naturalEnding(backlog: Backlog): Ending & { ranOut: true } {
   const { items, landed } = backlog;
   const left = [...items.values()].filter(isWanted);
-  if (left.some(({ skipped }) => !skipped) || awaitsPass(backlog))
+  if (left.some(({ skipped }) => !skipped) || landed.some(({ queued }) => queued) || awaitsPass(backlog))
     return { outcome: "review", reason: `Needs you: ${tally(backlog)}.`, ranOut: true };
   const reason =
     left.length > 0
@@ -132,7 +154,9 @@ function endingOf(backlog: Backlog): Ending {
 
 function tally({ items, landed, branch }: Backlog): string {
   const total = landed.length + [...items.values()].filter(isWanted).length;
-  return `${landed.length} of ${plural(total, "item")} landed on ${branch}`;
+  const queued = landed.filter((item) => item.queued).length;
+  const waiting = queued === 0 ? "" : `, and ${queued} more will once that is not checked out`;
+  return `${landed.length - queued} of ${plural(total, "item")} landed on ${branch}${waiting}`;
 }
 
 function stateOf(
@@ -143,12 +167,21 @@ function stateOf(
   isRunning: boolean,
 ): Pick<ItemView, "status" | "reason"> & { next?: string } {
   const retry = `\`goalctl backlog retry ${item.key}\``;
+  if (item.queued) {
+    const next =
+      "Switch to another branch and use `goalctl backlog run`, or bring it in there with `goalctl backlog merge`.";
+    return { status: "complete", reason: `It is done, and waits for ${backlog.branch}, which is checked out.`, next };
+  }
   if (item.landed)
     return { status: "complete", reason: item.landing?.reason ?? "It landed, but the record of its commit is lost." };
   if (item.mark === "done") return { status: "done-before", reason: "It is marked as done in the list." };
   if (item.doneEarlier) return { status: "done-before", reason: "It was done on an earlier night." };
   if (item.origin === "removed") return { status: "skipped", reason: "It is no longer in the list." };
   if (item.mark === "put-off") return { status: "skipped", reason: "It is deferred or cancelled in the list." };
+  if (item.skipped && item.takenOff !== null) {
+    const next = `\`goalctl backlog approve ${item.key}\` lands it again, and ${retry} gives it back to its agent.`;
+    return { status: "skipped", reason: `${item.failure?.reason} ${next}` };
+  }
   if (item.skipped) return { status: "skipped", reason: "You skipped it." };
   if (item.resembles !== undefined) return { status: "blocked", ...doubtAbout(item) };
   if (item.fault !== null) {
@@ -156,7 +189,7 @@ function stateOf(
     return { status: "blocked", reason: item.fault.reason, next };
   }
   if (waitsFor !== undefined) return { status: "skipped", reason: `It needs ${waitsFor.key}, which has not landed.` };
-  if (goal === undefined) return { status: "waiting", reason: item.failure?.reason ?? "It has not started yet." };
+  if (goal === undefined) return { status: "waiting", reason: sentBackText(item) ?? "It has not started yet." };
   if (goal.status === "complete")
     return { status: isRunning ? "active" : "paused", reason: "Its goal is complete, and it has yet to land." };
   if (goal.status === "active" && isRunning)
@@ -164,6 +197,10 @@ function stateOf(
   if (goal.status === "active") return { status: "paused", reason: "It goes on with the next run." };
   const next = stepOf(item, goal, backlog) === "none" ? whatNext(viewOf(goal), voiceFor(item)) : undefined;
   return { status: goal.status, reason: goal.reason, ...(next && { next }) };
+}
+
+function sentBackText({ failure, notes }: Item): string | undefined {
+  return notes.length > 0 ? `You sent it back: ${oneLine(notes.join(" "), 300)}` : failure?.reason;
 }
 
 /** What to say of a new item that may be a landed one. */

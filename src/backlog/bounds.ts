@@ -21,7 +21,7 @@ export class Bounds {
   ) {}
 
   /** Time spent `idle`, waiting for the person, does not count. */
-  keepTime({ now = false, idle = false } = {}): void {
+  countTime({ now = false, idle = false } = {}): void {
     const ms = Math.round(performance.now() - this.#recordedAt);
     if (!now && !idle && ms < RECORD_EVERY_MS) return;
     this.#recordedAt += ms;

@@ -1,4 +1,6 @@
 // All that a backlog writes to the person's repo: objects, its own branch and side branches.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { Repo } from "../workspace/repo";
@@ -6,12 +8,15 @@ import { findRepository } from "../workspace/snapshots/repository";
 
 export class Branch {
   readonly #ref: string;
+  /** While the branch is checked out, new commits go here. Moving it would change what `git status` shows. */
+  readonly #queue: string;
 
   constructor(
     readonly repo: Repo,
     readonly name: string,
   ) {
     this.#ref = `refs/heads/${name}`;
+    this.#queue = `refs/goal-shell/queued/${name}`;
   }
 
   /** Rejects with a `UsageError` unless commits could be made on such a branch. */
@@ -29,45 +34,52 @@ export class Branch {
   }
 
   /** Its latest commit, or undefined if there is no such branch. */
-  async find(): Promise<string | undefined> {
-    const { ok, stdout } = await this.repo.try(["rev-parse", "--verify", "--quiet", this.#ref]);
-    return ok ? stdout.toString().trim() : undefined;
+  find(): Promise<string | undefined> {
+    return this.repo.resolve(this.#ref);
   }
 
+  /** The latest of the commits that wait for the branch, if any do. */
+  findQueued(): Promise<string | undefined> {
+    return this.repo.resolve(this.#queue);
+  }
+
+  /** The commit that new work goes on, which may be one that waits. */
   async tip(): Promise<string> {
-    const tip = await this.find();
+    const [tip, queued] = await Promise.all([this.find(), this.findQueued()]);
     if (tip === undefined) throw new GoalError(`The branch ${this.name} is gone. Run the backlog again.`);
-    return tip;
+    return queued ?? tip;
   }
 
-  async contains(commit: string, tip: string = this.#ref): Promise<boolean> {
-    return (await this.repo.try(["merge-base", "--is-ancestor", commit, tip])).ok;
+  async contains(commit: string, tip?: string): Promise<boolean> {
+    return this.repo.isAncestor(commit, tip ?? (await this.findQueued()) ?? this.#ref);
   }
 
+  /** A branch that is being rebased counts too, although HEAD is detached meanwhile. */
   async isCheckedOut(): Promise<boolean> {
-    return (await this.repo.line(["worktree", "list", "--porcelain"])).split("\n").includes(`branch ${this.#ref}`);
+    const rebased = await readFile(join(this.repo.place.gitDir, "rebase-merge", "head-name"), "utf8").catch(() => "");
+    const places = (await this.repo.line(["worktree", "list", "--porcelain"])).split("\n");
+    return rebased.trim() === this.#ref || places.includes(`branch ${this.#ref}`);
   }
 
-  /** To move a branch that is checked out would change what the person's `git status` shows. */
-  async requireFree(): Promise<void> {
-    if (await this.isCheckedOut())
-      throw new UsageError(
-        `${this.name} is checked out, so nothing can land on it. Use \`git switch --detach\` or another branch there, then run the backlog again; finished work is kept, and lands then.`,
-      );
+  /** Moves the tip, or makes the branch if `from` is undefined. Resolves with whether the commit has to wait. */
+  async move(from: string | undefined, to: string): Promise<boolean> {
+    const waits = from !== undefined && (await this.isCheckedOut());
+    if (waits) await this.repo.git(["update-ref", this.#queue, to]);
+    else {
+      const queued = await this.findQueued();
+      const now = queued !== undefined && queued === from ? await this.find() : from;
+      await this.repo.git(["update-ref", "-m", "goal-shell backlog", this.#ref, to, now ?? ""]);
+      if (queued !== undefined) await this.clearQueue();
+    }
+    return waits;
   }
 
-  /** Moves the branch, or makes it if `from` is undefined. Fails if it is not at `from`. */
-  async move(from: string | undefined, to: string): Promise<void> {
-    await this.requireFree();
-    await this.repo.git(["update-ref", "-m", "goal-shell backlog", this.#ref, to, from ?? ""]);
+  async clearQueue(): Promise<void> {
+    await this.repo.git(["update-ref", "-d", this.#queue]);
   }
 
   /** Deletes the branch, unless the person is on it or has added to it. */
   async deleteIfAt(commit: string): Promise<void> {
     if (!(await this.isCheckedOut())) await this.repo.try(["update-ref", "-d", this.#ref, commit]);
-  }
-
-  commit(tree: string, parent: string, message: string): Promise<string> {
-    return this.repo.line(["commit-tree", "--no-gpg-sign", tree, "-p", parent], { input: message });
   }
 }

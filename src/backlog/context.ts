@@ -2,14 +2,15 @@ import { join } from "node:path";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
 import type { GoalOptions } from "../goal/settings";
-import { copierFor } from "../proof/copier";
+import { GoalInCopy } from "../landing/goal-in-copy";
+import type { Site } from "../landing/prove-tree";
 import { realPath } from "../store/paths";
-import type { Copy } from "../workspace/copies/copy";
+import { Copy } from "../workspace/copies/copy";
 import type { Item } from "./backlog";
-import type { Branch } from "./branch";
-import { ItemCopy } from "./copy";
-import type { ItemGoals } from "./item-goals";
+import { Branch } from "./branch";
+import { ItemGoals } from "./item-goals";
 import type { BacklogJournal } from "./journal";
+import { readRunFlags } from "./run-flags";
 
 /** One stored goal, ready to run in its copy. */
 export interface ItemRun {
@@ -39,22 +40,23 @@ export interface Context {
   despiteSetup: boolean;
 }
 
+/** For what the person does between runs, or beside one. */
+export async function openContext(journal: BacklogJournal, agent: Agent): Promise<Context> {
+  journal.refresh();
+  const branch = await Branch.open(journal.backlog.root, journal.backlog.branch, agent.env);
+  const { options = {} } = readRunFlags(journal.dir) ?? {};
+  return { journal, branch, goals: new ItemGoals(journal.home), agent, options, despiteSetup: false };
+}
+
 /** An item always has the same folder, since Copilot ties a session to the folder that it began in. */
-export function copyNamed({ journal, branch }: Context, name: string): ItemCopy {
-  return new ItemCopy(branch.repo, join(realPath(journal.dir), "copies", name));
+export function placeOf({ journal, branch, agent }: Context, { id }: Item): GoalInCopy {
+  return new GoalInCopy(new Copy(join(realPath(journal.dir), "copies", id), branch.repo.place), agent);
 }
 
-export function agentIn(copy: Copy, { agent }: Context): Agent {
-  return agent.forCopy(copy.move.from, copy.agentEnvironment(agent.env));
-}
-
-/** Makes a copy of a commit, with the packages that landed items and `also` have installed. */
-export async function makeCopy(context: Context, copy: Copy, commit: string, also: Item[] = []): Promise<void> {
-  const { journal, options, agent } = context;
-  const { items, landed } = journal.backlog;
-  const installers = [...also, ...landed.filter(({ landing }) => landing?.changedDependencies).reverse()];
-  const packagesFrom = installers.map(({ id }) => copyNamed(context, id));
-  const check = [...(options.check ?? []), ...[...items.values()].flatMap(({ checks }) => checks)];
-  const copier = copierFor({ root: copy.move.from, env: agent.env }, { ...options, check }, { packagesFrom });
-  await copier.place(copy.folder, { commit });
+/** Where items land, with the packages that landed items and `also` have installed. */
+export function siteOf(context: Context, signal: AbortSignal, also: Item[] = []): Site {
+  const { journal, branch, agent } = context;
+  const installers = journal.backlog.landed.filter(({ landing }) => landing?.changedDependencies).reverse();
+  const packagesFrom = [...also, ...installers].map((item) => placeOf(context, item).copy);
+  return { repo: branch.repo, root: journal.backlog.root, env: agent.env, packagesFrom, signal };
 }

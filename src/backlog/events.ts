@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import { fileChangeSchema } from "../goal/evidence";
+import { linesSchema } from "../goal/lines";
 import { basisSchema, outcomeSchema } from "../goal/records";
 
 const text = z.string();
@@ -19,12 +21,17 @@ export const listedSchema = z.object({
   group: z.optional(text),
   /** The title of a landed item that this one may be, reworded. It does not run until the person says that it is new. */
   resembles: z.optional(text),
+  /** Its work is to merge the branch with this commit of the person's. */
+  merges: z.optional(text),
 });
 export type Listed = z.infer<typeof listedSchema>;
 
-/** An item's goal, in its copy. `start` is the snapshot of the copy while it still equalled the commit `base`. */
-const workSchema = z.object({ goalId: text, base: text, start: text });
-export type Work = z.infer<typeof workSchema>;
+/**
+ * An item's goal, in its copy. `start` is the snapshot of the copy while it still equalled the commit `base`. An item
+ * that merges was given the branch as it was at `mergedTip`.
+ */
+const assignmentSchema = z.object({ goalId: text, base: text, start: text, mergedTip: z.optional(text) });
+export type Assignment = z.infer<typeof assignmentSchema>;
 
 /** Hashes of the item's text and of the goal flags, as its goal was last given them. */
 const termsSchema = z.object({ text, options: text });
@@ -42,8 +49,16 @@ export const landingSchema = z.object({
   summary: text,
   proof: texts,
   files: z.number(),
-  /** The commands that passed on it, which later items must not break. */
+  paths: z.optional(z.array(fileChangeSchema)),
+  caveats: z.optional(texts),
+  lines: z.optional(z.nullable(linesSchema)),
+  /** Its commit names this in a trailer, by which it is found again after a rebase. */
+  goalId: z.optional(text),
+  wasInspected: z.optional(z.boolean()),
+  /** The commands that passed on it, which later items must not break. Other items' own checks are not among them. */
   passing: texts,
+  /** Those of them that were checks, and not mere guards. */
+  checks: z.optional(texts),
   /** Its copy is kept, since later items need the packages that were installed there. */
   changedDependencies: z.boolean(),
 });
@@ -83,14 +98,26 @@ export const eventSchema = z.discriminatedUnion("type", [
   // `ranOut`: nothing cut the run short, so its ending follows from the state of the items.
   event("run-ended", { outcome: outcomeSchema, reason: text, ranOut: z.optional(z.boolean()) }),
 
-  event("goal-opened", { item: text, work: workSchema, terms: termsSchema }),
+  event("goal-opened", { item: text, work: assignmentSchema, terms: termsSchema }),
   event("goal-resumed", { item: text, terms: termsSchema }),
   event("work-kept", { item: text, commit: text, branch: text }),
   event("not-landed", { item: text, cause: text, fault: z.nullable(faultSchema) }),
   event("sent-back", { item: text, failure: failureSchema, credits: z.number() }),
   // This is written before the branch moves, so that a later run can tell whether it did.
   event("landing", { item: text, landing: landingSchema }),
-  event("landed", { item: text, credits: z.number() }),
+  // `queued`: the branch is checked out, so its commit waits until the branch has `caught-up`.
+  event("landed", { item: text, credits: z.number(), queued: z.optional(z.boolean()) }),
+  event("caught-up", {}),
+  event("recommitted", { item: text, commit: text, basis: basisSchema }),
+  // Its commit has left the branch. With `goesBack` its agent gets it again; otherwise it is set aside.
+  event("taken-off", { item: text, failure: failureSchema, goesBack: z.boolean() }),
+  // The person sent a landed item back. Its commit stays until a new one takes its place.
+  event("rejected", { item: text }),
+  // What the person wants changed in work whose goal is over. Its next goals are told, until it lands.
+  event("noted", { item: text, note: text }),
+  // The person's `commit` has all of the branch up to `tip`.
+  event("merged", { commit: text, tip: text }),
+  event("pushed", { tip: text }),
 
   // The person's requests, which any process may write.
   event("added", { listed: listedSchema }),

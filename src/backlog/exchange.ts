@@ -4,16 +4,14 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { GoalError, UsageError } from "../goal/errors";
-import { DEFAULT_SETTINGS } from "../goal/settings";
-import { oneLine, plural } from "../goal/text";
+import { oneLine } from "../goal/text";
 import type { Item } from "./backlog";
 import type { ItemView } from "./board";
 import type { Context } from "./context";
 import { landingSchema } from "./events";
 import { hashOf } from "./hash";
-import { landedCommands } from "./item-draft";
+import { putOnBranch } from "./land-item";
 import { readBoard } from "./requests";
-import { mergeAndRetest } from "./retest";
 import { hasAllItNeeds, isWanted } from "./schedule";
 
 const resultSchema = z.object({
@@ -40,7 +38,7 @@ export async function exportItem({ journal, branch, goals }: Context, key: strin
 }
 
 /**
- * Lands the exported items in the order of their needs, each after a merge and a retest. With `forKey` it lands only
+ * Lands the exported items in the order of their needs, each proved where it then stands. With `forKey` it lands only
  * what that item needs, and sets all others aside, so that the next run works on it alone.
  */
 export async function importItems(
@@ -76,28 +74,15 @@ async function land(
   folder: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const { journal, branch, options } = context;
+  const { branch, options } = context;
   if (landing === null) return reason;
   if (!/^[\da-f]{40,64}$/.test(landing.commit)) return "Its result names no commit.";
   await branch.repo.git(["bundle", "unbundle", fileOf(folder, item, "bundle")]);
-  const onto = await branch.tip();
-  const earlier = landedCommands(journal.backlog);
-  const commands = [...new Set([...(options.check ?? []), ...item.checks, ...landing.passing, ...earlier])];
-  const settings = { ...DEFAULT_SETTINGS, ...options };
-  const merge = { item, commit: landing.commit, onto, commands, settings, signal };
-  const merged = await mergeAndRetest(context, merge);
-  if ("failure" in merged) return merged.failure.reason;
-  const message = await branch.repo.line(["show", "--no-patch", "--format=%B", landing.commit]);
-  const commit = await branch.commit(merged.tree, onto, `${message.trimEnd()}\n`);
-  const proof = [...landing.proof, `${plural(commands.length, "command")} passed again on the merged files.`];
-  journal.append({
-    type: "landing",
-    item: item.id,
-    landing: { ...landing, commit, proof, changedDependencies: false },
-  });
-  await branch.move(onto, commit);
-  journal.append({ type: "landed", item: item.id, credits });
-  return undefined;
+  // The result was written on a machine where the agent ran, so this run's own checks must pass whatever it says.
+  const checks = [...new Set([...(options.check ?? []), ...item.checks, ...(landing.checks ?? [])])];
+  const passing = [...new Set([...checks, ...landing.passing])];
+  const finished = { ...landing, checks, passing, changedDependencies: false };
+  return (await putOnBranch(context, item, finished, credits, { signal }))?.reason;
 }
 
 async function readResult(path: string): Promise<Result | undefined> {

@@ -33,6 +33,10 @@ export function reportItems(journal: BacklogJournal, write: Write): void {
       say(`${oneLine(title, 100)} (goal ${work?.goalId.slice(0, 8)})`);
     if (event.type === "sent-back") say(`Back to its agent. ${event.failure.reason}`);
     if (event.type === "not-landed") say(`Not landed. ${event.fault?.reason ?? goals.of(item)?.reason}`);
-    if (event.type === "landed") say(`Landed as ${landing?.commit.slice(0, 8)}: ${landing?.basis}.`);
+    if (event.type === "taken-off") say(`Off the branch. ${event.failure.reason}`);
+    if (event.type === "landed") {
+      const how = event.queued ? "Done, and waits for the branch, which is checked out," : "Landed";
+      say(`${how} as ${landing?.commit.slice(0, 8)}: ${landing?.basis}.`);
+    }
   });
 }

@@ -7,7 +7,7 @@ import { fields } from "../workspace/git";
 import { type Backlog, foldBacklog, type Item } from "./backlog";
 import { type BacklogView, boardOf, doubtAbout } from "./board";
 import type { Branch } from "./branch";
-import { type Context, copyNamed } from "./context";
+import { type Context, placeOf } from "./context";
 import type { Listed } from "./events";
 import { hashOf } from "./hash";
 import { ItemGoals } from "./item-goals";
@@ -26,10 +26,9 @@ export const COMMITS_ANYWAY =
 export async function openBranch(context: Context, root: string): Promise<Start> {
   const { journal, branch, goals } = context;
   const start = await planStart(journal.backlog, branch, root, goals.of);
-  await branch.requireFree();
   if (start.restart === undefined) return start;
   const { event, from, to } = start.restart;
-  for (const { id } of journal.backlog.landed) await copyNamed(context, id).empty();
+  for (const item of journal.backlog.landed) await placeOf(context, item).empty();
   journal.append(event);
   await branch.move(from, to);
   return start;

@@ -1,21 +1,24 @@
 import { existsSync } from "node:fs";
 import sentBack from "../../config/prompts/backlog-sent-back.md?raw";
 import type { Engine } from "../engine/engine";
-import { openGoal } from "../engine/open-goal";
 import { StopError, stopFor } from "../goal/causes";
 import type { Goal } from "../goal/goal";
 import { isFinal } from "../goal/records";
 import { listSome } from "../goal/text";
+import { shrinkSnapshots } from "../landing/kept-work";
+import { applyCommit } from "../landing/land";
+import { putTree } from "../landing/prove-tree";
 import { spentLimit } from "../policy/limits";
+import { lines } from "../prompts/goal-text";
 import { fenced, fill } from "../prompts/template";
-import { ownGoal } from "../runner/host/ownership";
+import { copierFor } from "../proof/copier";
 import { listGoals } from "../store/lookup";
+import { mergeCommits } from "../workspace/merge-trees";
 import type { Item } from "./backlog";
-import { agentIn, type Context, copyNamed, makeCopy } from "./context";
-import type { Terms } from "./events";
+import { type Context, placeOf, siteOf } from "./context";
+import type { Assignment, Terms } from "./events";
 import { textHash } from "./hash";
 import { backgroundOf, draftOf } from "./item-draft";
-import { shrinkSnapshots } from "./keep-work";
 
 /** Gives the item a goal on today's terms: the one that it has, or a new one in a new copy. Resolves with its id. */
 export async function prepareGoal(context: Context, item: Item, signal: AbortSignal): Promise<string> {
@@ -32,28 +35,14 @@ export async function prepareGoal(context: Context, item: Item, signal: AbortSig
   return openInNewCopy(context, item, terms, signal);
 }
 
-/** Owns a goal for the length of `work`, which also ends what a killed run left of it and counts what that spent. */
-export async function withEngine<Result>(
-  context: Context,
-  item: Item,
-  goalId: string,
-  work: (engine: Engine) => Result | Promise<Result>,
-): Promise<Result> {
-  const { engine, release } = await ownGoal(goalId, agentIn(copyNamed(context, item.id), context));
-  try {
-    return await work(engine);
-  } finally {
-    release();
-  }
-}
-
 async function resumeGoal(context: Context, item: Item, { id }: Goal, terms: Terms): Promise<void> {
   const { journal, options } = context;
   const isEdited = item.terms?.text !== terms.text;
-  await withEngine(context, item, id, async ({ goal, person }) => {
+  const place = placeOf(context, item);
+  await place.own(id, async ({ goal, person }) => {
     // Terms that have not changed are left alone, since the person may have set others on the goal itself.
     if (isEdited || item.terms?.options !== terms.options) {
-      person.amend(draftOf(item, journal.backlog, options, copyNamed(context, item.id)));
+      person.amend(place.terms(draftOf(item, journal.backlog, options)));
       const queued = new Set([...goal.items.values()].map(({ text }) => text));
       for (const text of item.tasks) if (!queued.has(text)) person.editQueue({ action: "add", text });
     }
@@ -65,48 +54,66 @@ async function resumeGoal(context: Context, item: Item, { id }: Goal, terms: Ter
 async function openInNewCopy(context: Context, item: Item, terms: Terms, signal: AbortSignal): Promise<string> {
   const { journal, branch, goals, options } = context;
   const { backlog, home } = journal;
-  const copy = copyNamed(context, item.id);
+  const place = placeOf(context, item);
+  const { folder, root } = place.copy;
   const earlier = item.work === null ? undefined : goals.byId(item.work.goalId);
   // A run that was killed at this step may have left a goal that the journal does not name.
-  for (const { id, status, cwd } of existsSync(copy.folder) ? listGoals(home, { cwd: copy.move.to }).goals : []) {
-    if (cwd === copy.move.to && !isFinal(status)) await withEngine(context, item, id, ({ workers }) => workers.close());
-  }
-  if (earlier !== undefined) await shrinkSnapshots(context, earlier);
+  for (const { id, status, cwd } of existsSync(folder) ? listGoals(home, { cwd: root }).goals : [])
+    if (cwd === root && !isFinal(status)) await place.own(id, ({ workers }) => workers.close());
+  if (earlier !== undefined) await shrinkSnapshots(branch.repo, earlier);
 
-  const base = await branch.tip();
-  await makeCopy(context, copy, base);
+  const tip = await branch.tip();
+  const replaced = item.rejected && (await branch.repo.line(["rev-parse", `${item.rejected.landing.commit}^`]));
+  const base = item.merges ?? replaced ?? tip;
+  const draft = { ...draftOf(item, backlog, options), constraints: backgroundOf(item, backlog) };
+  const site = siteOf(context, signal);
+  await copierFor({ root: site.root, env: site.env }, draft.options, { packagesFrom: site.packagesFrom }).place(
+    folder,
+    { commit: base },
+  );
   signal.throwIfAborted();
-  const draft = { ...draftOf(item, backlog, options, copy), constraints: backgroundOf(item, backlog, copy.move) };
-  const { id } = openGoal(home, { draft, cwd: copy.move.to, by: "person", report: { remaining: item.tasks } });
-  const start = await withEngine(context, item, id, async (engine) => {
-    await engine.project.keepOut(copy.ignored);
+  const goalId = await place.open(draft, { report: { remaining: item.tasks } });
+  const work = { goalId, base, ...(item.merges !== undefined && { mergedTip: tip }) };
+  const start = await place.own(goalId, async (engine) => {
     const snapshot = await engine.project.snapshot();
-    if (item.kept !== null) await takeUpKeptWork(context, item, engine, earlier, signal);
+    if (item.kept !== null || item.merges !== undefined)
+      await takeUpKeptWork(context, item, { ...work, engine, earlier, signal });
     return snapshot;
   });
-  journal.append({ type: "goal-opened", item: item.id, work: { goalId: id, base, start }, terms });
-  return id;
+  journal.append({ type: "goal-opened", item: item.id, work: { ...work, start }, terms });
+  return goalId;
 }
 
-/** The work goes in after the baseline, so that it has to be proved again on top of what has landed since. */
+interface TakingUp extends Pick<Assignment, "base" | "mergedTip"> {
+  engine: Engine;
+  earlier: Goal | undefined;
+  signal: AbortSignal;
+}
+
 async function takeUpKeptWork(
   context: Context,
-  { id, kept, failure }: Item,
-  engine: Engine,
-  earlier: Goal | undefined,
-  signal: AbortSignal,
+  item: Item,
+  { base, mergedTip, engine, earlier, signal }: TakingUp,
 ): Promise<void> {
-  const { evidence, workers, goal } = engine;
+  const { repo } = context.branch;
+  const { kept, failure, notes } = item;
+  const place = placeOf(context, item);
+  const { tree, conflicts } =
+    mergedTip === undefined
+      ? await applyCommit(repo, kept?.commit ?? "", base)
+      : await mergeCommits(repo, kept?.commit ?? base, mergedTip);
   const interrupt = (): void => engine.stop(stopFor("interrupted", String(signal.reason)));
   signal.addEventListener("abort", interrupt);
-  if (context.despiteSetup) evidence.waiveSetupFaults();
-  await evidence.prepare().finally(() => signal.removeEventListener("abort", interrupt));
-  if (goal.evidence.baseline === null) throw new StopError("check-setup", goal.reason);
+  if (context.despiteSetup) engine.evidence.waiveSetupFaults();
+  const put = (): Promise<boolean> => putTree(repo, place.copy, base, tree).then(() => true);
+  const isTaken = await place
+    .takeUp(engine, earlier, put)
+    .finally(() => signal.removeEventListener("abort", interrupt));
+  if (!isTaken) throw new StopError("check-setup", engine.goal.reason);
 
-  const conflicts = await copyNamed(context, id).merge(kept?.commit ?? "");
-  await evidence.readFiles();
-  if (earlier !== undefined) workers.continueFrom(earlier);
+  if (earlier !== undefined) engine.workers.takeAnswers(earlier);
   const markers = conflicts.length > 0 ? `Resolve the conflict markers in ${listSome(conflicts, 30)}.` : "";
-  const output = failure?.output ? fenced("check-output", failure.output) : "";
-  workers.takeFeedback(fill(sentBack, { reason: failure?.reason ?? "", output: markers || output }));
+  const output = markers || (failure?.output ? fenced("check-output", failure.output) : "");
+  const text = failure?.reason ? fill(sentBack, { reason: failure.reason, output }) : output;
+  engine.workers.takeFeedback(lines(...notes, text) || null);
 }

@@ -1,7 +1,8 @@
 import type { Agent } from "../agent/port";
-import { UsageError } from "../goal/errors";
+import { messageOf, UsageError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import type { GoalOptions } from "../goal/settings";
+import { commitTree } from "../landing/commit";
 import { allowSideBySide } from "../landing/copy-terms";
 import { makePrivateDir } from "../store/files";
 import { goalDir, stateHome } from "../store/home";
@@ -10,20 +11,18 @@ import { ownerOf } from "../store/owner";
 import { withSpareCopies } from "../workspace/copies/pool";
 import type { BacklogView } from "./board";
 import { Branch } from "./branch";
-import type { Context, RunItem } from "./context";
+import { type Context, placeOf, type RunItem } from "./context";
 import { hashOf } from "./hash";
+import { holdBranch, type Waiting } from "./hold-branch";
 import { ItemGoals } from "./item-goals";
 import { BacklogJournal } from "./journal";
-import { landItem, settleLanding } from "./land-item";
+import { settleLanding } from "./land-item";
 import type { TaskList } from "./lists/list";
 import { commandsIn, flagWarnings, openBranch, takeList, uncommittedWarning, withChecks } from "./open-backlog";
-import { backlogAround, backlogId } from "./paths";
-import { isAuditDue } from "./plan/verdict";
-import { withEngine } from "./prepare-goal";
+import { backlogId } from "./paths";
 import { readBoard } from "./requests";
 import { type RunFlags, saveRunFlags } from "./run-flags";
 import { Runner } from "./runner";
-import { stepOf } from "./schedule";
 
 export interface BacklogOptions {
   /** The real path of the person's folder. */
@@ -55,6 +54,8 @@ export interface BacklogOptions {
   onStart?(journal: BacklogJournal, warnings: string[], notice?: string): void;
 }
 
+const SIGNING_MS = 60_000;
+
 /** Works through a backlog, from where it last stopped, until nothing more can land or a bound is reached. */
 export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
   const { root, agent, options, runItem, signal, jobs = 1, stayOpen = false, despiteSetup = false } = given;
@@ -62,7 +63,8 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
   const journal = new BacklogJournal(stateHome(agent.env), backlogId(root, branch.name));
   const context: Context = { journal, branch, goals: new ItemGoals(journal.home), agent, options, despiteSetup };
   const busy = await whileHeld(journal, async () => {
-    await recover(context);
+    await requireSigning(branch, signal);
+    await recover(context, given);
     const { notice, warning } = await openBranch(context, root);
     const accepted = given.list && given.acceptChecks ? commandsIn(given.list) : (given.flags?.accepted ?? []);
     if (given.flags !== undefined) saveRunFlags(journal.dir, { ...given.flags, accepted });
@@ -90,37 +92,8 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
   throw new UsageError(`Process ${busy} is already running this backlog. See \`goalctl backlog status\`, or stop it.`);
 }
 
-/** Lands the backlog item of a goal that the person has just completed. Resolves with what to tell them, if it is one. */
-export async function landCompleted(
-  goal: { id: string; cwd: string },
-  agent: Agent,
-  signal: AbortSignal,
-): Promise<string | undefined> {
-  const home = stateHome(agent.env);
-  const id = backlogAround(home, goal.cwd);
-  if (id === undefined) return undefined;
-  const journal = new BacklogJournal(home, id);
-  const { backlog } = journal;
-  const item = [...backlog.items.values()].find(({ work }) => work?.goalId === goal.id);
-  if (item === undefined) return undefined;
-  const branch = await Branch.open(backlog.root, backlog.branch, agent.env);
-  const context: Context = { journal, branch, goals: new ItemGoals(home), agent, options: {}, despiteSetup: false };
-  const busy = await whileHeld(journal, async () => {
-    await recover(context);
-    const complete = context.goals.of(item);
-    if (complete && stepOf(item, complete, backlog) === "land") await landItem(context, item, complete, signal);
-  });
-  if (busy !== undefined) return `The running backlog will land item ${item.key} on ${branch.name}.`;
-  const goOn = `To go on with the backlog: ${backlog.command}`;
-  if (!item.landed) return `Item ${item.key} has not landed. ${(item.fault ?? item.failure)?.reason ?? ""}\n${goOn}`;
-  const landed = `Item ${item.key} landed on ${branch.name} as ${item.landing?.commit.slice(0, 8)}.`;
-  return isAuditDue(backlog) || readBoard(journal).items.some(({ status }) => status === "waiting")
-    ? `${landed}\n${goOn}`
-    : landed;
-}
-
 /** Does the work as the backlog's one runner, or resolves with the id of the process that is. */
-async function whileHeld(journal: BacklogJournal, work: () => Promise<void>): Promise<number | undefined> {
+export async function whileHeld(journal: BacklogJournal, work: () => Promise<void>): Promise<number | undefined> {
   makePrivateDir(journal.dir);
   const attempt = tryLock(journal.lockPath);
   if ("holder" in attempt) return attempt.holder.pid;
@@ -134,12 +107,23 @@ async function whileHeld(journal: BacklogJournal, work: () => Promise<void>): Pr
 }
 
 /** After a kill, this finishes half-recorded landings, ends agents that still run and counts what they spent. */
-async function recover(context: Context): Promise<void> {
+export async function recover(context: Context, waiting: Waiting): Promise<void> {
   const { journal, goals } = context;
   for (const item of journal.backlog.items.values()) {
     await settleLanding(context, item);
     const goal = goals.of(item);
     if (goal?.status === "active" && ownerOf(goalDir(journal.home, goal.id)) === undefined)
-      await withEngine(context, item, goal.id, () => {});
+      await placeOf(context, item).own(goal.id, () => {});
   }
+  await holdBranch(context, waiting, async () => {});
+}
+
+/** A key that cannot sign is found out before anything is spent. */
+async function requireSigning({ repo }: Branch, signal: AbortSignal): Promise<void> {
+  const trial = { tree: "HEAD^{tree}", parents: [], message: "Try the signing key\n" };
+  await commitTree(repo, trial, { timeoutMs: SIGNING_MS, signal }).catch((error: unknown) => {
+    throw new UsageError(
+      `Commits here must be signed, and ${messageOf(error)} Unlock the key, so that it signs unasked.`,
+    );
+  });
 }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Mutex } from "async-mutex";
 import type { Engine } from "../engine/engine";
 import { StopError } from "../goal/causes";
 import { messageOf, UsageError } from "../goal/errors";
@@ -11,14 +10,14 @@ import { ownerOf } from "../store/owner";
 import type { Item } from "./backlog";
 import { naturalEnding } from "./board";
 import { Bounds } from "./bounds";
-import { agentIn, type Context, copyNamed, type RunItem } from "./context";
-import type { Work } from "./events";
-import { importChange, keepWork } from "./keep-work";
+import { type Context, placeOf, type RunItem } from "./context";
+import { holdBranch } from "./hold-branch";
 import { landItem } from "./land-item";
 import { auditWhole } from "./plan/audit-whole";
 import { auditedState, isAuditDue } from "./plan/verdict";
 import { prepareGoal } from "./prepare-goal";
 import { type Ending, hasAllItNeeds, stepOf, stopsAll } from "./schedule";
+import { saveUnfinished } from "./side-branch";
 
 export interface RunnerOptions {
   runItem: RunItem;
@@ -36,14 +35,15 @@ interface Job {
 
 /** How soon it notices what other processes did, such as a request or an approval. */
 const POLL_MS = 250;
+const CATCH_UP_MS = 2000;
 
 /** One run of a backlog: starts what is ready, lands what completes, and holds it all to the totals. */
 export class Runner {
   readonly #jobs = new Map<Item, Job>();
   /** When each item's goal last changed, as this run left it. It is taken up again only if the person has acted since. */
   readonly #leftAt = new Map<Item, number | undefined>();
-  readonly #oneLanding = new Mutex();
   readonly #bounds: Bounds;
+  #caughtUpAt = Number.NEGATIVE_INFINITY;
   #usageError: UsageError | undefined;
   /** What this run last asked the Inspector about, so that it asks once where no verdict comes. */
   #audited: string | undefined;
@@ -61,7 +61,8 @@ export class Runner {
     try {
       for (;;) {
         journal.refresh();
-        this.#bounds.keepTime();
+        this.#bounds.countTime();
+        if (this.#jobs.size === 0) await this.#catchUpIfDue();
         this.#startReady();
         this.#enforce();
         if (this.#jobs.size === 0 && (await this.#auditIfDue())) continue;
@@ -69,13 +70,13 @@ export class Runner {
         const polled = new AbortController();
         const poll = sleep(POLL_MS, undefined, { signal: polled.signal });
         await Promise.race([poll, ...[...this.#jobs.values()].map(({ done }) => done)]).finally(() => polled.abort());
-        if (this.#jobs.size === 0) this.#bounds.keepTime({ idle: this.options.stayOpen });
+        if (this.#jobs.size === 0) this.#bounds.countTime({ idle: this.options.stayOpen });
       }
     } finally {
       for (const { stop } of this.#jobs.values()) stop.abort("The backlog stopped on an error.");
       await Promise.allSettled([...this.#jobs.values()].map(({ done }) => done));
     }
-    this.#bounds.keepTime({ now: true });
+    this.#bounds.countTime({ now: true });
     const natural = naturalEnding(journal.backlog);
     const ending = natural.outcome === "achieved" ? natural : (this.#bounds.ending ?? natural);
     journal.append({ type: "run-ended", ...ending });
@@ -99,7 +100,7 @@ export class Runner {
     try {
       while (!(await Promise.race([audit, sleep(POLL_MS, false)]))) {
         journal.refresh();
-        bounds.keepTime();
+        bounds.countTime();
         // The call that reaches the credits may be the verdict, so only a further tool call is refused for those.
         if (bounds.stopAsked() !== undefined || bounds.isOutOfTime()) stop.abort(limit());
       }
@@ -148,12 +149,29 @@ export class Runner {
       if (step === "run") await this.#runGoal(item, signal);
       const goal = context.goals.of(item) as Goal;
       if (goal.status !== "complete") await this.#putAside(item, goal, signal);
-      else if (!signal.aborted) await this.#oneLanding.runExclusive(() => landItem(context, item, goal, signal));
-      if (item.failure !== null && item.fault === null) return;
+      else if (!signal.aborted) await this.#land(item, goal, signal);
+      if (item.landed || (item.failure !== null && item.fault === null)) return;
     } catch (error) {
       if (!signal.aborted) this.#noteFault(item, error);
     }
     this.#leftAt.set(item, context.goals.of(item)?.times.updatedAt);
+  }
+
+  #land(item: Item, goal: Goal, signal: AbortSignal): Promise<void> {
+    const { context } = this;
+    // The person may have dropped the item meanwhile.
+    return holdBranch(context, { signal }, async () =>
+      item.skipped ? undefined : landItem(context, item, goal, { signal }),
+    );
+  }
+
+  /** Commits that wait for a branch that is checked out go onto it soon after the person has left it. */
+  async #catchUpIfDue(): Promise<void> {
+    const { context, options } = this;
+    const isDue = performance.now() - this.#caughtUpAt > CATCH_UP_MS && this.#bounds.stopAsked() === undefined;
+    if (!isDue || !context.journal.backlog.landed.some(({ queued }) => queued)) return;
+    if (!(await context.branch.isCheckedOut())) await holdBranch(context, options, async () => {});
+    this.#caughtUpAt = performance.now();
   }
 
   async #runGoal(item: Item, signal: AbortSignal): Promise<void> {
@@ -162,12 +180,12 @@ export class Runner {
     // Taking up a killed goal counts what its agent spent meanwhile.
     this.#enforce();
     signal.throwIfAborted();
-    const copy = copyNamed(context, item.id);
+    const { copy, agent } = placeOf(context, item);
     const onEngine = ({ goal, record }: Engine): void => {
       context.goals.live.set(goalId, goal);
       record.on("event", ({ type }) => void (type === "spent" && this.#enforce()));
     };
-    const run = { key: item.key, goalId, cwd: copy.move.to, agent: agentIn(copy, context), signal, onEngine };
+    const run = { key: item.key, goalId, cwd: copy.root, agent, signal, onEngine };
     await this.options.runItem(run).finally(() => context.goals.live.delete(goalId));
   }
 
@@ -177,8 +195,7 @@ export class Runner {
     const ending = stopsAll(goal);
     this.#bounds.end(ending);
     this.#enforce();
-    const change = await importChange(context, item, item.work as Work, goal);
-    if (change.paths.length > 0) await keepWork(context, item, item.work as Work, change);
+    await saveUnfinished(context, item, goal);
     if (ending === undefined && !signal.aborted && goal.outcome !== "interrupted")
       context.journal.append({ type: "not-landed", item: item.id, cause: goal.cause ?? "error", fault: null });
   }

@@ -41,8 +41,8 @@ export const PLAN_VERB: Verb = {
 export const BACKLOG_VERB: Verb = {
   name: "backlog",
   group: "Run",
-  summary: "Work through a list of goals: run, status, report, stop, retry, skip",
-  operands: "<command> [file-or-item]",
+  summary: "Work through a list of goals: run it, decide on its items, merge it",
+  operands: "<command> [file-or-item] [note...]",
   words: BACKLOG_ACTIONS,
   flags: [
     ...RUNNING_FLAGS,
@@ -51,11 +51,20 @@ export const BACKLOG_VERB: Verb = {
     { names: ["--background"], description: "Keep it running in the background" },
     { names: ["--results"], value: "DIR", description: "For export and import: the folder of finished items" },
     { names: ["--item"], value: "KEY", description: "The item to export, or to import the needs of" },
+    { names: ["--note"], value: "TEXT", description: "For approve: a remark for the receipt" },
+    { names: ["--keep-tests"], description: "For reject: accept the changed tests, and send back the rest" },
+    { names: ["--squash"], description: "For merge: make one commit of all the items" },
+    { names: ["--to-agent"], description: "For merge: add an item that resolves the conflicts" },
     FORCE,
     CWD,
   ],
   goalFlags: true,
   copilotFlags: true,
-  examples: ['backlog run night.md --check "npm test" --total-credits 200 -- --allow-all-tools', "backlog report"],
+  examples: [
+    'backlog run night.md --check "npm test" --total-credits 200 -- --allow-all-tools',
+    "backlog show 2",
+    'backlog reject 2 "Round to whole cents"',
+    "backlog merge",
+  ],
   load: async () => (await import("./verbs/backlog/backlog")).backlog,
 };

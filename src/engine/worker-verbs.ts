@@ -6,6 +6,7 @@ import type { EventOf } from "../goal/events";
 import type { CheckRun } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import { isFinal, type QueueItem } from "../goal/records";
+import { isWords } from "../goal/steering";
 import type { EventWriter } from "./event-writer";
 
 /** What a swarm does to its parent goal and to the goals of its workers. */
@@ -46,7 +47,7 @@ export class WorkerVerbs {
   }
 
   /** Passes on what the person has just said. The worker did not hear it, even if it was typed. */
-  takeWords({ text, answers }: EventOf<"said">): void {
+  takeWords({ text, answers }: Pick<EventOf<"said">, "text" | "answers">): void {
     this.#writer.append({ type: "said", how: "told", text, answers });
   }
 
@@ -68,6 +69,12 @@ export class WorkerVerbs {
     this.takeWork(earlier);
     this.#writer.append(...liftBlockers(this.#writer.goal), { type: "resumed", feedback: null });
     if (earlier.sessionId !== null) this.#writer.append({ type: "attached", sessionId: earlier.sessionId });
+  }
+
+  /** Passes on what the person told an earlier goal for the same work. */
+  takeAnswers({ steering }: Goal): void {
+    for (const entry of steering.filter(isWords))
+      if (entry.kind !== "rejected") this.takeWords({ text: entry.text, answers: entry.answers });
   }
 
   takeBlockers(blockers: string[]): void {

@@ -14,7 +14,7 @@ import { isSame, Repo } from "../workspace/repo";
 import { Store } from "../workspace/snapshots/store";
 import type { CommitContext } from "./blobs";
 import { buildersWork, type PlannedCommit, pathsOf } from "./builders-work";
-import { commit, updateIndex } from "./commit";
+import { commit } from "./commit";
 import { goalMessage } from "./message";
 import { failureAlone } from "./stands-alone";
 import { scopeOf, subjectOf } from "./subject";
@@ -86,7 +86,7 @@ async function makeCommit(engine: Engine, context: CommitContext, options: Commi
     const vet = (tree: string): Promise<void> => requireWhole(engine, repo, { onto: parent, tree }, options.signal);
     await commit(context, { parent, entries: work.commit, message, ...limits, ...(!options.force && { vet }) });
     const made = await repo.head();
-    await updateIndex(repo, work.index, parent).catch(async (error: unknown) => {
+    await repo.updateIndex(work.index, parent).catch(async (error: unknown) => {
       // HEAD and the index move together or not at all.
       await repo.try(["update-ref", "HEAD", parent, made]);
       throw error;

@@ -1,6 +1,5 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { formatDuration } from "../goal/duration";
 import { GoalError } from "../goal/errors";
@@ -24,20 +23,30 @@ export interface Commit extends Limits {
   vet?(tree: string): Promise<void>;
 }
 
-const LOCK_TRIES = 10;
-const LOCK_WAIT_MS = 200;
+/** `env` may name another author. */
+interface NewCommit {
+  tree: string;
+  parents: readonly string[];
+  message: string;
+  env?: NodeJS.ProcessEnv;
+}
 
 /** Makes a commit that no branch has yet, signed if the project asks for that. No hook runs. */
-export async function commitTree(
-  repo: Repo,
-  { tree, parents, message }: { tree: string; parents: readonly string[]; message: string },
-  limits: Limits,
-): Promise<string> {
+export async function commitTree(repo: Repo, made: NewCommit, limits: Limits): Promise<string> {
   // Unlike `git commit`, `commit-tree` does not read this setting.
   const mustSign = (await repo.try(["config", "--type=bool", "commit.gpgSign"])).stdout.toString().trim() === "true";
-  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
-  if (!mustSign) return repo.line(args, { input: message });
-  return runUnattended(repo, [...args, "--gpg-sign"], "the program that signs commits", { ...limits, input: message });
+  if (!mustSign) return draftCommit(repo, made);
+  const options = { ...limits, env: made.env, input: made.message };
+  return runUnattended(repo, [...commitTreeArgs(made), "--gpg-sign"], "the program that signs commits", options);
+}
+
+/** Makes a commit that only holds work until it lands. It is not signed, so that no locked key can lose the work. */
+export function draftCommit(repo: Repo, made: NewCommit): Promise<string> {
+  return repo.line([...commitTreeArgs(made), "--no-gpg-sign"], { env: made.env, input: made.message });
+}
+
+function commitTreeArgs({ tree, parents }: NewCommit): string[] {
+  return ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
 }
 
 /** Commits exactly these entries on HEAD, through an index of its own. The project's hooks and signing apply as usual. */
@@ -47,7 +56,7 @@ export async function commit(
 ): Promise<void> {
   const env = { GIT_INDEX_FILE: join(scratch, "commit-index") };
   const file = join(scratch, "message");
-  await whenIndexIsFree(() => repo.git(["update-index", "--force-write-index"]));
+  await repo.whenIndexIsFree(() => repo.git(["update-index", "--force-write-index"]));
   await writeFile(file, message);
   await repo.git(["read-tree", parent], { env });
   await repo.stage(entries, parent, { env });
@@ -72,24 +81,6 @@ export async function messageOfCommit(repo: Repo, commit: string): Promise<strin
   return `${await repo.line(["show", "--no-patch", "--no-show-signature", "--format=%B", commit])}\n`;
 }
 
-export async function updateIndex(repo: Repo, entries: Entries, head: string): Promise<void> {
-  await whenIndexIsFree(() => repo.stage(entries, head));
-  await repo.try(["update-index", "-q", "--refresh"]);
-}
-
-/** The person's editor may have locked their index for a moment. */
-async function whenIndexIsFree(write: () => Promise<unknown>): Promise<void> {
-  for (let tries = 1; ; tries++) {
-    try {
-      await write();
-      return;
-    } catch (error) {
-      if (tries === LOCK_TRIES) throw error;
-      await sleep(LOCK_WAIT_MS);
-    }
-  }
-}
-
 /** Runs git with the programs that the project sets for it, and resolves with its output. `what` names it in an error. */
 export async function runUnattended(
   repo: Repo,
@@ -98,7 +89,7 @@ export async function runUnattended(
   { timeoutMs, signal, env, input = "" }: Limits & { env?: NodeJS.ProcessEnv; input?: string },
 ): Promise<string> {
   const ended = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal === undefined ? [] : [signal])]);
-  if (signal?.aborted) throw new GoalError("the commit was interrupted.");
+  if (signal?.aborted) throw new GoalError(`${what} was interrupted.`);
   const child = execa("git", args, {
     cwd: repo.place.top,
     env: { ...repo.env, ...env },
@@ -114,7 +105,7 @@ export async function runUnattended(
   const { failed, all, stdout } = await child;
   ended.removeEventListener("abort", kill);
   if (!failed) return stdout.trim();
-  if (signal?.aborted) throw new GoalError("the commit was interrupted.");
+  if (signal?.aborted) throw new GoalError(`${what} was interrupted.`);
   if (ended.aborted) throw new GoalError(`${what} did not end within ${formatDuration(timeoutMs)}.`);
   const said = oneLine(redact(all ?? "")).slice(-400);
   throw new GoalError(`${what} refused it${said === "" ? "" : `: "${said}"`}.`);

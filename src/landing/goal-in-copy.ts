@@ -1,3 +1,4 @@
+import { mkdir } from "node:fs/promises";
 import copyRule from "../../config/prompts/swarm.md?raw";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
@@ -9,6 +10,7 @@ import { ProjectFiles } from "../proof/project-files";
 import { ownGoal } from "../runner/host/ownership";
 import { stateHome } from "../store/home";
 import type { Copy } from "../workspace/copies/copy";
+import { removeCopy } from "../workspace/copies/pool";
 import { movedCommands } from "./copy-terms";
 import { bringBackLeftOut } from "./left-out-files";
 
@@ -52,6 +54,12 @@ export class GoalInCopy {
     } finally {
       release();
     }
+  }
+
+  /** Removes the copy. The goal's root stays, as an empty folder, because git needs it to read the goal's snapshots. */
+  async empty(): Promise<void> {
+    await removeCopy(this.copy.folder);
+    await mkdir(this.copy.root, { recursive: true });
   }
 
   /**

@@ -38,8 +38,13 @@ export async function saveLeftOut(goal: Goal, prefix: string, env: NodeJS.Proces
     persons.length > 0 && `a change to your own ${await describeLeftOut(store, persons)}`,
     outside.length > 0 && `a change to ${oneLine(listSome(outside), 300)}, outside ${prefix}`,
   ].filter((kind) => kind !== false);
-  const place = saved.length > 0 ? ` The agent's files are kept in ${folder}.` : "";
-  return kinds.length === 0 ? undefined : `Left out of the work: ${kinds.join("; ")}.${place}`;
+  return kinds.length === 0 ? undefined : `Left out of the work: ${kinds.join("; ")}.`;
+}
+
+/** Says where a goal's files were saved, if any were. */
+export function leftOutPlace(goal: Pick<Goal, "id">, env: NodeJS.ProcessEnv): string | undefined {
+  const folder = leftOutFolder(goal, env);
+  return existsSync(folder) ? `The agent's files that were left out are kept in ${folder}.` : undefined;
 }
 
 /** Puts an earlier goal's ignored files into a new copy, where it has none of the same name. */
@@ -48,7 +53,7 @@ export async function bringBackLeftOut(earlier: Goal, copy: Copy, env: NodeJS.Pr
   if (existsSync(saved)) await cp(saved, copy.root, { recursive: true, force: false, verbatimSymlinks: true });
 }
 
-/** Paths in it are from the top of the repo. It exists only if something was saved. */
+/** Paths in it are from the top of the repo. */
 function leftOutFolder({ id }: Pick<Goal, "id">, env: NodeJS.ProcessEnv): string {
   return join(goalDir(stateHome(env), id), "left-out");
 }

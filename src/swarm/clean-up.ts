@@ -8,7 +8,7 @@ import type { EventOf } from "../goal/events";
 import { isFinal } from "../goal/records";
 import { type KeptPatch, savePatch } from "../landing/kept-patches";
 import { changeAsPatch } from "../landing/kept-work";
-import { saveLeftOut } from "../landing/left-out-files";
+import { leftOutPlace, saveLeftOut } from "../landing/left-out-files";
 import { ownGoal } from "../runner/host/ownership";
 import { namesIn } from "../store/files";
 import { stateHome } from "../store/home";
@@ -64,7 +64,8 @@ async function saveWork(parent: Engine, name: string, id: string, agent: Agent):
       const changes = await changeAsPatch(goal, parent.goal.cwd, env);
       if (changes.length > 0) patch = savePatch(parent, name, id, changes);
       const leftOut = await saveLeftOut(goal, (await findRepository(parent.goal.cwd, env))?.prefix ?? "", env);
-      if (leftOut !== undefined && goal.status === "complete") parent.record.warn(leftOut);
+      if (leftOut !== undefined && goal.status === "complete")
+        parent.record.warn(`${leftOut} ${leftOutPlace(goal, env) ?? ""}`.trim());
     }
     const work = { name, goal: structuredClone(goal), patch };
     engine.workers.close();

@@ -8,7 +8,7 @@ import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
 import type { CommitContext } from "../landing/blobs";
 import { buildersWork, type PlannedCommit } from "../landing/builders-work";
-import { commit, updateIndex } from "../landing/commit";
+import { commit } from "../landing/commit";
 import { failureAlone } from "../landing/stands-alone";
 import { scopeOf } from "../landing/subject";
 import { stateHome } from "../store/home";
@@ -133,7 +133,7 @@ async function finishCommit({ engine, repo, state }: Job, made: boolean = false)
   const later = await repo.try(["log", "--no-show-signature", "--first-parent", "--format=%P %s", `${parent}..HEAD`]);
   const next = later.stdout.toString().trimEnd().split("\n").at(-1) ?? "";
   if (made || (next.startsWith(parent) && next.includes(mark))) {
-    await updateIndex(repo, new Map(index.map(([path, entry]) => [path, entry ?? undefined])), parent);
+    await repo.updateIndex(new Map(index.map(([path, entry]) => [path, entry ?? undefined])), parent);
     Object.assign(state, { commits: state.commits + 1, leftOut });
   }
   state.landing = null;

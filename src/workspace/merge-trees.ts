@@ -43,6 +43,17 @@ export function mergeTrees(repo: Repo, { bases, ours, theirs }: Sides): Promise<
   });
 }
 
+/** Merges two lines of history. */
+export async function mergeCommits(
+  repo: Repo,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const bases = (await repo.try(["merge-base", "--all", ours, theirs])).stdout.toString().split("\n").filter(Boolean);
+  if (bases.length === 0) throw new GoalError("The two branches have no commit in common, so they cannot be merged.");
+  return mergeTrees(repo, { bases, ours, theirs });
+}
+
 /** Calls `work` with the options under which the repo has an empty folder as its work tree, and `tree` as its index. */
 export async function withWorkTree<Result>(
   repo: Repo,

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { GoalError, UsageError } from "../goal/errors";
 import type { FileChange } from "../goal/evidence";
 import { oneLine } from "../goal/text";
@@ -15,6 +16,8 @@ type CallOptions = Partial<GitOptions>;
 // These variables point git at another repo, as they do inside a hook. Those for identity and config are kept.
 const OTHER_REPO_VARIABLES =
   /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|NAMESPACE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
+const LOCK_TRIES = 10;
+const LOCK_WAIT_MS = 200;
 const UNDER_WAY = {
   MERGE_HEAD: "merge",
   CHERRY_PICK_HEAD: "cherry-pick",
@@ -131,6 +134,25 @@ export class Repo {
     const ordered = [...entries].sort(([, a], [, b]) => Number(a !== undefined) - Number(b !== undefined));
     const input = nulTerminated(ordered.map(([path, { mode, blob } = absent]) => `${mode} ${blob}\t${path}`));
     await this.git(["update-index", "--replace", "-z", "--index-info"], { ...options, input });
+  }
+
+  /** The same for the person's own index. */
+  async updateIndex(entries: Entries, head: string): Promise<void> {
+    await this.whenIndexIsFree(() => this.stage(entries, head));
+    await this.try(["update-index", "-q", "--refresh"]);
+  }
+
+  /** The person's editor may have locked their index for a moment. */
+  async whenIndexIsFree(write: () => Promise<unknown>): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        await write();
+        return;
+      } catch (error) {
+        if (tries === LOCK_TRIES) throw error;
+        await sleep(LOCK_WAIT_MS);
+      }
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { backlogsOf } from "../../src/backlog/journal";
@@ -207,25 +207,33 @@ test("a list's commands do not run unless accepted, and a branch that is not our
   await expect(runPlayed(sandbox, list, { branch: "a..b" })).rejects.toThrow("cannot name a git branch");
 });
 
-test("while the branch is checked out nothing lands, and the finished work lands afterwards at no cost", async () => {
+test("while the branch is checked out the work goes on, and lands afterwards at no cost, behind the person's commit", async () => {
   const sandbox = createSandbox();
-  const play = ({ sh }) => {
-    sh("touch a");
+  const list = [itemFor("a"), itemFor("b", "after: 1")];
+  const play = ({ sh, title }) => {
+    sh(title === "a" ? "touch a" : "cp a b");
     sandbox.git("switch", "--quiet", BRANCH);
   };
-  const refusal = /is checked out.*git switch --detach/;
-  await expect(runPlayed(sandbox, itemFor("a"), { play })).rejects.toThrow(refusal);
-  await expect(runPlayed(sandbox, itemFor("a"))).rejects.toThrow(refusal);
+  expect(await runPlayed(sandbox, list, { play })).toMatchObject({
+    outcome: "review",
+    reason: expect.stringContaining("0 of 2 items landed on goals/night, and 2 more will once"),
+  });
   expect([subjects(sandbox), sandbox.git("status", "--porcelain")]).toEqual([[], ""]);
-  sandbox.git("switch", "--quiet", "--detach");
+  sandbox.write("mine", "");
+  sandbox.commit("Mine");
+  sandbox.git("switch", "--quiet", "main");
   let warnings = [];
-  const options = { inspector: "never", commit: true };
-  await runPlayed(sandbox, itemFor("a"), {
+  const view = await runPlayed(sandbox, list, {
     play: expect.unreachable,
-    options,
+    options: { inspector: "never", commit: true },
     onStart: (_, found) => (warnings = found),
   });
-  expect([subjects(sandbox), warnings]).toEqual([["a"], [expect.stringContaining("--commit adds nothing")]]);
+  expect([subjects(sandbox), warnings]).toEqual([
+    ["Mine", "a", "b"],
+    [expect.stringContaining("--commit adds nothing")],
+  ]);
+  expect(view).toMatchObject({ outcome: "achieved", items: [{}, { commit: sandbox.git("rev-parse", BRANCH) }] });
+  expect(sandbox.git("for-each-ref", "--format=%(refname:short)")).toBe("goals/night\nmain");
 });
 
 test("from a subfolder, with the repo's line ends and a submodule, only the item's change lands, and none in the submodule", async () => {
@@ -245,8 +253,8 @@ test("from a subfolder, with the repo's line ends and a submodule, only the item
 
   const [app, list] = [{ dir: sandbox.path("app"), env: sandbox.env }, [itemFor("a"), itemFor("b")]];
   const [, held] = (await runPlayed(app, list, { play: ({ sh }) => sh("touch b && echo 2 > lib/lib.js") })).items;
-  const [, copy] = /inside a submodule, as in app\/lib\/lib.js.* from (.*);/.exec(held.reason);
-  expect([held.status, readFileSync(join(copy, "app/lib/lib.js"), "utf8")]).toEqual(["blocked", "2\n"]);
+  await sandbox.run("sh", ["-c", /submodule app\/lib, .* run `(.*?)`/.exec(held.reason)[1]]);
+  expect([held.status, sandbox.read("app/lib/lib.js")]).toEqual(["blocked", "2\n"]);
   expect(sandbox.git("diff", "--name-only", BRANCH, held.keptOn)).toBe("app/b");
   retryItem(backlogsOf(sandbox.goalHome, app.dir)[0], "2");
   expect((await runPlayed(app, list)).outcome).toBe("achieved");

@@ -26,6 +26,8 @@ export async function decide(invocation: Invocation<DecideFlags>): Promise<numbe
   const verb = invocation.verb as Call["verb"];
   const caller = callerOf(flags, env);
   refuseIfPersonOnly(verb, caller.actor);
+  const asItem = verb === "approve" || verb === "reject" ? await decideIfItem(invocation) : undefined;
+  if (asItem !== undefined) return asItem;
   const change = verb === "set" ? changeOf(invocation) : undefined;
   const known = change && lookUp(caller, true)?.goal.steering.length;
   const reply = await callGoal({
@@ -41,16 +43,21 @@ export async function decide(invocation: Invocation<DecideFlags>): Promise<numbe
   // The trail's code is slow to load, and most goals keep no trail.
   if (goal.settings.commit && !isHosted(env, goal.id)) await (await import("./trail")).followTrail(goal, env);
   const inBacklog = backlogAround(stateHome(env), goal.cwd) !== undefined;
-  const landed = inBacklog && verb === "approve" && (await (await import("./backlog/land")).landApproved(goal, env));
   const answered = verb === "tell" && goal.steering.at(-1)?.kind === "resumed";
   const idle = (verb === "resume" || verb === "reject" || answered) && !isHosted(env, goal.id);
   const text = [
     reply.text || `The goal is a ${goal.status}.`,
     ...(change ? [...describe(change, goal), ...droppedText(goal.steering.slice(known))] : []),
     ...(idle ? [inBacklog ? BACKLOG_GOES_ON : NOT_RUNNING] : []),
-    ...(landed ? [landed] : []),
   ];
   return printReply({ ...reply, text: text.join("\n") }, json);
+}
+
+async function decideIfItem(invocation: Invocation<DecideFlags>): Promise<number | undefined> {
+  const { flags, env } = invocation;
+  const goal = lookUp({ ...callerOf(flags, env), onNotice: undefined }, true)?.goal;
+  const backlogId = goal && backlogAround(stateHome(env), goal.cwd);
+  return goal && backlogId ? (await import("./backlog/morning")).decideAsItem(backlogId, goal, invocation) : undefined;
 }
 
 function changeOf({ operands: [name, ...words], flags, options }: Invocation<DecideFlags>): Change {

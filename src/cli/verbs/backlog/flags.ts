@@ -1,4 +1,22 @@
-export const BACKLOG_ACTIONS = ["run", "status", "report", "stop", "retry", "skip", "export", "import"] as const;
+export const MORNING_ACTIONS = ["show", "approve", "reject", "drop", "merge", "pr"] as const;
+export const BACKLOG_ACTIONS = [
+  "run",
+  "status",
+  "report",
+  "stop",
+  "retry",
+  "skip",
+  ...MORNING_ACTIONS,
+  "export",
+  "import",
+] as const;
+
+/** The flags that belong to one command alone. */
+export const OWN_FLAGS: Readonly<Record<string, readonly (keyof BacklogFlags)[]>> = {
+  approve: ["note"],
+  reject: ["keepTests"],
+  merge: ["squash", "toAgent"],
+};
 
 export interface BacklogFlags {
   branch?: string;
@@ -12,5 +30,9 @@ export interface BacklogFlags {
   forget?: boolean;
   item?: string;
   results?: string;
+  note?: string;
+  keepTests?: boolean;
+  squash?: boolean;
+  toAgent?: boolean;
   cwd?: string;
 }
