@@ -100,9 +100,9 @@ describe("what is not to be done is not run", () => {
   test("where tasks have ids, a checkbox without one is no task", () => {
     const criteria = Array.from({ length: 5 }, (_, at) => `- [ ] Holds ${at}\n`).join("");
     const list = read(
-      `## Phase 1\n- [ ] T001 A\n- [ ] T002 B\n\n**Exit criteria**:\n${criteria}## Verification\n- [ ] T003 C`,
+      `## Phase 1\n- [ ] T001 A\n- [ ] T002 B\n\n**Exit criteria**:\n${criteria}## Verification\n- [ ] T002.5 C`,
     );
-    expect(order(list)).toEqual(["T001 open", "T002 open T001", "T003 open T002"]);
+    expect(order(list)).toEqual(["T001 open", "T002 open T001", "T002.5 open T002"]);
     expect(list.warnings).toEqual(['Left out 5 open checkboxes, under "Exit criteria".']);
   });
 });
@@ -110,6 +110,8 @@ describe("what is not to be done is not run", () => {
 test.each([
   "# Design\n\n## Parts\nThere are two.\nThey talk.\nOften.\n- Server\n\n## Wire\nIt is JSON.\n- Lines",
   "# Export\nAdd CSV export.\n## Acceptance criteria\n- [ ] It quotes commas",
+  `## Pages\n${"- A page\n".repeat(30)}## Next steps\n- Confirm this design`,
+  `${"1.1 A task with no bullet\n".repeat(9)}\n- A remark`,
   "| Task | Status |\n|---|---|\n| A | open |",
 ])("a file that is no list points to the planner (%#)", (text) => {
   expect(() => read(text, "spec.md")).toThrow("goalctl plan --goal-file spec.md");

@@ -51,7 +51,7 @@ function readItems(sections: Section[], readBeside: ReadBeside): Reading & { res
 
 function readChecklist(sections: Section[], hasBoxes: boolean): Reading {
   const isSaid = sections.some((each) => each.holds === "tasks" && each.standing === "open" && hasBullets(each));
-  if (!hasBoxes && !isSaid) refuseDocument(sections);
+  if (!hasBoxes) refuseDocument(sections, isSaid);
   const tasks = sections.flatMap((section) => {
     if (section.holds === "notes") return [];
     // Where there are checkboxes, bullets that are not wanted would only shift the numbers that `after:` uses.
@@ -67,22 +67,20 @@ function readChecklist(sections: Section[], hasBoxes: boolean): Reading {
   return { format: "Markdown", items, warnings: unticked.length > 0 ? [warning] : [] };
 }
 
-/** A design or a README has bullets too. */
-function refuseDocument(sections: Section[]): void {
+/** A design or a README has bullets too, and may well have a few "Next steps". */
+function refuseDocument(sections: Section[], isSaid: boolean): void {
+  const count = (holds: Section["holds"] | "any", ...kinds: string[]): number =>
+    sections
+      .filter((each) => holds === "any" || each.holds === holds)
+      .reduce((sum, { lines }) => sum + lines.filter(({ kind }) => kinds.includes(kind)).length, 0);
   const lists = sections.filter((each) => each.holds === undefined && hasBullets(each));
-  const count = (some: Section[], ...kinds: string[]): number =>
-    some.reduce((sum, { lines }) => sum + lines.filter(({ kind }) => kinds.includes(kind)).length, 0);
-  const other =
-    count(sections, "text", "code", "row") +
-    count(
-      sections.filter(({ holds }) => holds === "notes"),
-      "item",
-    );
+  const [bullets, prose] = [count(undefined, "item"), count("any", "text", "code", "row") + count("notes", "item")];
+  const isDocument = isSaid ? bullets > 3 * count("tasks", "item") + 20 : prose > (lists.length > 1 ? bullets : 2 * bullets + 3);
   const first = lists[0]?.lines.find(({ kind }) => kind === "item");
-  if (first === undefined || other <= count(lists, "item") + (lists.length > 1 ? 0 : 10)) return;
+  if (first === undefined || !isDocument) return;
   throw new ListFault(
     first.number,
-    `this reads as a document, and nothing says which of its bullets are tasks. Give those checkboxes or a "Tasks" heading, or ${HAVE_IT_PLANNED}.`,
+    `this reads as a document, and nothing says which of its bullets are tasks. Give those checkboxes, or ${HAVE_IT_PLANNED}.`,
   );
 }
 

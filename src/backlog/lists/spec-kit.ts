@@ -3,9 +3,9 @@ import { type Entry, paragraphs, type Reading } from "./list";
 import { addDependency, entryOf, type Task } from "./outline";
 import type { Section } from "./sections";
 
-export const SPEC_KIT_ID = /^[*_[]{0,2}(T\d+[a-z]?)\b[*_\]:.]{0,3}\s*/i;
+export const SPEC_KIT_ID = /^[*_[]{0,2}(T\d+(?:\.\d+)?[a-z]?)\b[*_\]:.]{0,3}\s*/i;
 const TAGS = /^(?:\[[^\]]{1,20}\](?!\()\s*)*/;
-const IDS = String.raw`T\d+[a-z]?(?:(?:[\s,&+/–-]|and|to|through){1,6}T\d+[a-z]?)*`;
+const IDS = String.raw`T\d+(?:\.\d+)?[a-z]?(?:(?:[\s,&+/–-]|and|to|through){1,6}T\d+(?:\.\d+)?[a-z]?)*`;
 const NEEDS = new RegExp(
   String.raw`\b(?:depends? on|deps?|predecessors?|prerequisites?|blocked by)[\s:*]{1,6}(${IDS})`,
   "gi",
@@ -27,7 +27,7 @@ export function readSpecKit(tasks: Task[], sections: Section[]): Reading {
   const places = new Map(items.map(({ key }, place) => [key.toUpperCase(), place]));
   const itemNamed = (id: string): Entry | undefined => items[places.get(id.toUpperCase()) ?? -1];
   const idsIn = (text: string): string[] =>
-    [...text.matchAll(/\b(T\d+[a-z]?)(?:\s?(?:[–-]|to|through)\s?(T\d+[a-z]?))?/gi)].flatMap(([, from = "", to]) => {
+    [...text.matchAll(/\b(T\d+(?:\.\d+)?[a-z]?)(?:\s?(?:[–-]|to|through)\s?(T\d+(?:\.\d+)?[a-z]?))?/gi)].flatMap(([, from = "", to]) => {
       const [first, last] = [places.get(from.toUpperCase()), places.get(to?.toUpperCase() ?? "")];
       if (first === undefined || last === undefined) return to === undefined ? [from] : [from, to];
       return items.slice(first, last + 1).map(({ key }) => key);
