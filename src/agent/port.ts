@@ -23,6 +23,7 @@ export interface Agent {
   /** The real path of the folder that a session works in. */
   folderOf(sessionId: string): string | undefined;
   todos(sessionId: string): Promise<Todo[]>;
+  plan(sessionId: string): Promise<SessionPlan>;
   /** Whether a prompt in a session's events is the one that was sent. */
   samePrompt(sent: string, recorded: string): boolean;
   /** Whether the detached command that was reported at `since` still runs. It works after the agent has exited. */
@@ -47,6 +48,12 @@ export interface Agent {
   ask(question: Question): Promise<Answer>;
   /** The same agent for work in a copy of `root`, with the same permissions and no session of the person's. */
   forCopy(root: string, env: NodeJS.ProcessEnv): Agent;
+}
+
+/** What the agent's own plan mode has made. Both parts may be empty. `after` holds the ids of the steps that one needs. */
+export interface SessionPlan {
+  text: string;
+  steps: (Todo & { description: string; after: string[] })[];
 }
 
 /** What has happened in a session, read a piece at a time. */

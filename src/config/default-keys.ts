@@ -47,6 +47,7 @@ export const VIEW_KEYS = {
   strike: { keys: ["x", "delete"], help: "Queue: strike the item; board: skip it" },
   moveUp: { keys: ["K", "shift+up"], help: "Queue, board: move the item up" },
   moveDown: { keys: ["J", "shift+down"], help: "Queue, board: move the item down" },
+  edit: { keys: ["e"], help: "Plan: edit the item" },
   retry: { keys: ["R"], help: "Board: try the item again" },
   limits: { keys: ["L"], help: "Board: the limits of the goal in the main pane" },
 };

@@ -45,7 +45,10 @@ export interface PaneActions {
   restore(target: RestoreTarget): Promise<string>;
   loadLog(check: CheckView): Promise<string>;
   submitCommand(line: string): Promise<unknown>;
-  interview(): Promise<unknown>;
+  /** With a request, the interview does not ask for one. */
+  interview(request?: string): Promise<unknown>;
+  /** Resolves once it is certain that the draft can be planned. The planning then goes on in dialogs of its own. */
+  plan(draft: GoalDraft): Promise<unknown>;
   detach(): void;
   saveLayout(layout: PaneLayout): void;
 }

@@ -1,3 +1,4 @@
+import type { PlanDraft } from "../backlog/plan/plan-draft";
 import type { GoalDraft, SuggestedCheck } from "../goal/settings";
 import type { TestResult } from "../goal/test-result";
 import { Choice, type ChoiceOptions, type Question } from "./dialogs/choice";
@@ -9,6 +10,7 @@ import { Prompt, type PromptOptions } from "./dialogs/prompt";
 import { type Work, Working } from "./dialogs/working";
 import type { Layer } from "./layer";
 import type { LayerStack } from "./layer-stack";
+import { PlanBoard } from "./views/plan-board";
 
 /** Each of these dialogs asks the person something, and resolves to null on Esc. */
 export abstract class AppDialogs {
@@ -34,8 +36,11 @@ export abstract class AppDialogs {
     draft: GoalDraft,
     suggestions: SuggestedCheck[],
     submit: (draft: GoalDraft) => Promise<unknown> = async () => {},
+    offersHelp: boolean = false,
   ): Promise<GoalDraft | null> {
-    return this.present(new GoalForm(this.stack, draft, suggestions, { title: "New goal", verb: "start", submit }));
+    return this.present(
+      new GoalForm(this.stack, draft, suggestions, { title: "New goal", verb: "start", submit, offersHelp }),
+    );
   }
 
   /** `save` gets the texts for `--allow-failing`. */
@@ -50,6 +55,15 @@ export abstract class AppDialogs {
   /** `first` is the first question's number, which runs on from round to round. */
   ask(questions: InterviewQuestion[], round: number = 1, first: number = 1): Promise<InterviewAnswers | null> {
     return this.present(new InterviewRound(this.stack, questions, round, first));
+  }
+
+  /** Resolves with true once the plan has started. The demo starts it by itself, after `startAfterMs`. */
+  showPlan(draft: PlanDraft, start: () => Promise<boolean>, startAfterMs?: number): Promise<true | null> {
+    const board = new PlanBoard(this.stack, draft, start);
+    const enter = { name: this.stack.bindings.views.select[0] ?? "", text: "" };
+    const timer = startAfterMs === undefined ? undefined : setTimeout(() => board.press(enter), startAfterMs);
+    this.stack.closeViews();
+    return this.present(board).finally(() => clearTimeout(timer));
   }
 
   working(title: string, text: string): Work {

@@ -50,6 +50,7 @@ export class GoalCommands {
     const form = new GoalForm(this.host, { objective: this.abandoned, options: {} }, [], {
       title: "New goal",
       verb: "start",
+      offersHelp: true,
       submit: (draft) => actions.openGoal(draft),
       preparing: actions.prepareGoal(),
     });

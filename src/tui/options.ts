@@ -9,7 +9,10 @@ export type GivenGoal = GoalDraft & { suggested?: SuggestedCheck[] };
 export type GivenBacklog = Pick<
   BacklogOptions,
   "branch" | "list" | "acceptChecks" | "jobs" | "totalCredits" | "totalTime" | "command"
->;
+> & {
+  /** Goal flags beyond the shell's own. */
+  options?: GoalOptions;
+};
 
 export interface ShellOptions {
   /** The whole environment, for Copilot, the checks and our own folders. */
@@ -25,6 +28,8 @@ export interface ShellOptions {
   goal?: GivenGoal;
   /** This backlog is started at once. */
   backlog?: GivenBacklog;
+  /** For the demo: this is planned at once, and the plan starts by itself once it has been shown for so long. */
+  plan?: { objective: string; startAfterMs: number };
   theme?: string;
   /** A label that stays in the panes. */
   banner?: string;

@@ -6,7 +6,7 @@ import { Panes } from "../../src/panes/panes";
 import { NOW, SUGGESTIONS } from "./sample-goals";
 
 const PLAIN_ACTIONS =
-  "openGoal editGoal pause resume close approve reject commit runChecks addItem reorderItems strikeItem set submitCommand interview saveLayout detach restore loadRestoreDiff";
+  "openGoal editGoal pause resume close approve reject commit runChecks addItem reorderItems strikeItem set submitCommand interview plan saveLayout detach restore loadRestoreDiff";
 
 /** Panes with recording actions and a clock that only the test moves. */
 export function setUp({ goal = null, cols = 140, rows = 40, ...options } = {}) {

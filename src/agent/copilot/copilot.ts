@@ -13,7 +13,7 @@ import { samePrompt } from "./prompt-input";
 import { sandboxFault, usesSandbox } from "./sandbox";
 import { sessionCwd } from "./sessions";
 import { runsDetached } from "./shells";
-import { readTodos } from "./todos";
+import { readSessionPlan, readTodos } from "./todos";
 import { Transcript, transcriptPath } from "./transcript";
 
 /** GitHub Copilot CLI as an `Agent`. `args` are the person's own flags for it. */
@@ -31,6 +31,7 @@ export function createCopilot(env: NodeJS.ProcessEnv, args: readonly string[] = 
     events: (sessionId, from) => new Transcript(transcriptPath(env, sessionId), { from }),
     folderOf: (sessionId) => sessionCwd(env, sessionId),
     todos: (sessionId) => readTodos(env, sessionId),
+    plan: (sessionId) => readSessionPlan(env, sessionId),
     samePrompt,
     runsDetached: (key, since) => runsDetached(env, key, since),
     requireInstalled: (cwd) => void locateCopilot(env, cwd),

@@ -75,7 +75,9 @@ function refuseDocument(sections: Section[], isSaid: boolean): void {
       .reduce((sum, { lines }) => sum + lines.filter(({ kind }) => kinds.includes(kind)).length, 0);
   const lists = sections.filter((each) => each.holds === undefined && hasBullets(each));
   const [bullets, prose] = [count(undefined, "item"), count("any", "text", "code", "row") + count("notes", "item")];
-  const isDocument = isSaid ? bullets > 3 * count("tasks", "item") + 20 : prose > (lists.length > 1 ? bullets : 2 * bullets + 3);
+  const isDocument = isSaid
+    ? bullets > 3 * count("tasks", "item") + 20
+    : prose > (lists.length > 1 ? bullets : 2 * bullets + 3);
   const first = lists[0]?.lines.find(({ kind }) => kind === "item");
   if (first === undefined || !isDocument) return;
   throw new ListFault(

@@ -27,11 +27,13 @@ export function readSpecKit(tasks: Task[], sections: Section[]): Reading {
   const places = new Map(items.map(({ key }, place) => [key.toUpperCase(), place]));
   const itemNamed = (id: string): Entry | undefined => items[places.get(id.toUpperCase()) ?? -1];
   const idsIn = (text: string): string[] =>
-    [...text.matchAll(/\b(T\d+(?:\.\d+)?[a-z]?)(?:\s?(?:[–-]|to|through)\s?(T\d+(?:\.\d+)?[a-z]?))?/gi)].flatMap(([, from = "", to]) => {
-      const [first, last] = [places.get(from.toUpperCase()), places.get(to?.toUpperCase() ?? "")];
-      if (first === undefined || last === undefined) return to === undefined ? [from] : [from, to];
-      return items.slice(first, last + 1).map(({ key }) => key);
-    });
+    [...text.matchAll(/\b(T\d+(?:\.\d+)?[a-z]?)(?:\s?(?:[–-]|to|through)\s?(T\d+(?:\.\d+)?[a-z]?))?/gi)].flatMap(
+      ([, from = "", to]) => {
+        const [first, last] = [places.get(from.toUpperCase()), places.get(to?.toUpperCase() ?? "")];
+        if (first === undefined || last === undefined) return to === undefined ? [from] : [from, to];
+        return items.slice(first, last + 1).map(({ key }) => key);
+      },
+    );
 
   for (const [place, task] of tasks.entries()) {
     const item = items[place] as Entry;

@@ -15,13 +15,26 @@ export interface Request {
 export interface Plan extends Request {
   items: ListItem[];
   assumptions: string[];
+  /** Any further text that the items' agents should have. */
+  notes?: string;
 }
 
 /** The plan as a list that `backlog run` reads and the person can edit. */
-export function renderPlan({ objective, requirements, items, assumptions }: Plan): string {
+export function renderPlan(plan: Plan, items: string[] = itemTexts(plan.items)): string {
+  const { objective, requirements, assumptions, notes = "" } = plan;
+  const matter = dump({ objective, ...(requirements.length > 0 && { requirements }) }, { lineWidth: -1 });
+  const parts = [
+    ...[`---\n${matter}---`, items.join("\n")],
+    ...(assumptions.length === 0 ? [] : ["## Assumptions", assumptions.map(bullet).join("\n")]),
+    ...(notes.trim() === "" ? [] : ["## Notes", quoted(notes)]),
+  ];
+  return `${plainText(parts.join("\n\n"))}\n`;
+}
+
+/** Each item in our Markdown form, where it is known by its place. */
+export function itemTexts(items: ListItem[]): string[] {
   const places = new Map(items.map(({ key }, at) => [key, at + 1]));
-  const bullet = (text: string): string => `- ${oneLine(text)}`;
-  const entries = items.map(({ title, details, requirements, tasks, checks, after }) => {
+  return items.map(({ title, details, requirements, tasks, checks, after }) => {
     const needed = after.flatMap((key) => places.get(key) ?? []);
     const under = [
       ...(details === "" ? [] : ["", ...details.split("\n"), ""]),
@@ -32,10 +45,15 @@ export function renderPlan({ objective, requirements, items, assumptions }: Plan
     ];
     return [bullet(`[ ] ${title}`), ...under.map((line) => `  ${line}`.trimEnd())].join("\n");
   });
-  const assumed = assumptions.length === 0 ? [] : ["## Assumptions", assumptions.map(bullet).join("\n")];
-  const matter = dump({ objective, ...(requirements.length > 0 && { requirements }) }, { lineWidth: -1 });
-  const parts = [`---\n${matter}---`, entries.join("\n"), ...assumed];
-  return `${plainText(parts.join("\n\n"))}\n`;
+}
+
+/** As a quotation, text holds no heading and no item. */
+export function quoted(text: string): string {
+  return text.trim() === "" ? "" : plainText(text).trim().replace(/^/gm, "> ");
+}
+
+function bullet(text: string): string {
+  return `- ${oneLine(text)}`;
 }
 
 /** `plan.md`, or else `plan-2.md` and so on. */

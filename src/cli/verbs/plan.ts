@@ -33,8 +33,8 @@ interface PlanFlags extends BacklogFlags {
 /** These say what to plan, and so are no part of the command that runs the plan. */
 const PLANNING_FLAG = /^--(?:goal-file|out|require)(=|$)/;
 
-/** `goalctl plan`. Resolves with the exit code. */
-export async function plan(invocation: Invocation<PlanFlags>): Promise<number> {
+/** `goalctl plan`, as `argv` would start it. Resolves with the exit code. */
+export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = process.argv.slice(2)): Promise<number> {
   const { operands, copilotArgs, json } = invocation;
   const { goalFile: _, out, run, ...flags } = invocation.flags;
   refuseIfPersonOnly("run", actorOf(invocation.env));
@@ -90,7 +90,7 @@ export async function plan(invocation: Invocation<PlanFlags>): Promise<number> {
   const { items, objective, requirements, assumptions } = made.plan;
   const list = renderPlan(made.plan).replace(/^---\n.*?\n---\n\n/s, "");
   const wrote = `${list}\nWrote ${shown(path)}: ${plural(items.length, "item")}, for ${formatCredits(made.credits)} credits.`;
-  const words = ["backlog", "run", shown(path), ...runningWords(process.argv.slice(2), operands)];
+  const words = ["backlog", "run", shown(path), ...runningWords(argv, operands)];
   if (run) {
     note(wrote);
     return runFromList({ ...invocation, operands: ["run", shown(path)], flags, options }, words);

@@ -12,6 +12,7 @@ const VERBS: Readonly<Record<string, string>> = {
   complete: "Close it, if it is shown to be done",
   blocked: "Mark it blocked: blocked REASON",
   clear: "Cancel it; the files stay as they are",
+  plan: "Have it planned as several commits: plan OBJECTIVE",
   next: "Add a goal to the backlog: next OBJECTIVE",
   run: "Hand it to a background worker",
   swarm: "Hand it to several background workers",

@@ -14,6 +14,8 @@ interface GoalFormOptions {
   title: string;
   verb: string;
   submit(draft: GoalDraft): Promise<unknown>;
+  /** Whether it offers to have the objective planned, or to be interviewed about it. */
+  offersHelp?: boolean;
   /** The tests that failed before the work, for a goal that has begun. */
   failing?: TestResult[];
   /** The defaults and checks are still being looked up. The objective can be typed meanwhile. */
@@ -50,6 +52,24 @@ export class GoalForm extends Form<GoalDraft> {
     press: ({ does }) => (does === "submit" || does === "toggle") && this.toggleMore(),
     enter: () => (this.expanded ? "hide" : "show"),
   };
+
+  private readonly helpRows: FormRow[] = [
+    this.offerRow(
+      "Plan it as several commits",
+      "Copilot reads the project and writes a list, which you can edit before it starts",
+      "plan",
+      () => this.submit((draft) => this.host.actions.plan(draft)),
+    ),
+    this.offerRow(
+      "Interview me",
+      "Copilot reads the project, asks you about the rest, and fills in this dialog",
+      "begin",
+      () => {
+        this.close();
+        this.host.actions.interview(this.objective).catch((error) => this.host.notice(messageOf(error)));
+      },
+    ),
+  ];
 
   constructor(
     host: LayerHost,
@@ -89,10 +109,11 @@ export class GoalForm extends Form<GoalDraft> {
       ...notes.flatMap(rowsOf),
       this.moreRow,
       ...flags.filter(({ shown }) => this.expanded && !shown).flatMap(({ input }) => rowsOf(input)),
+      ...(this.options.offersHelp ? [BLANK, heading("TOO BIG, OR TOO VAGUE?", [], width), ...this.helpRows] : []),
     ];
   }
 
-  protected submit(): void {
+  protected submit(take: GoalFormOptions["submit"] = this.options.submit): void {
     if (this.objective === "") {
       this.error = "Type the objective first.";
       this.focus = this.objectiveRow;
@@ -104,7 +125,7 @@ export class GoalForm extends Form<GoalDraft> {
       const draft = this.read();
       this.submitted = true;
       try {
-        await this.options.submit(draft);
+        await take(draft);
       } catch (error) {
         this.submitted = false;
         throw error;
@@ -152,6 +173,18 @@ export class GoalForm extends Form<GoalDraft> {
       this.scroll.reveal = true;
       throw error;
     }
+  }
+
+  private offerRow(label: string, help: string, verb: string, take: () => void): FormRow {
+    return {
+      help,
+      draw: (_width, focused) => [[pointer(focused), span(label, focused ? "accent" : "text", { click: take })]],
+      press: ({ does }) => {
+        if (does === "submit") take();
+        return does === "submit";
+      },
+      enter: () => verb,
+    };
   }
 
   private toggleMore(): true {

@@ -10,6 +10,7 @@ export interface PromptOptions {
   /** The footer shows this as what Enter does. */
   verb: string;
   multiline?: boolean;
+  initial?: string;
   submit(text: string): Promise<unknown>;
 }
 
@@ -23,7 +24,7 @@ export class Prompt extends Layer<string> {
     private readonly options: PromptOptions,
   ) {
     super(host);
-    this.field = new Field("", "", options.multiline);
+    this.field = new Field(options.initial, "", options.multiline);
   }
 
   draw(width: number): Page {

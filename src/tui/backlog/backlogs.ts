@@ -1,6 +1,8 @@
 import type { Agent } from "../../agent/port";
 import { UsageError } from "../../goal/errors";
+import type { GoalDraft } from "../../goal/settings";
 import type { GivenBacklog } from "../options";
+import type { PlanFlow, PlanFlowParts } from "./plan-flow";
 import type { ShellBacklog, ShellBacklogParts } from "./shell-backlog";
 
 /** The branch of a backlog that `/goal next` began. */
@@ -10,7 +12,9 @@ const NEXT: GivenBacklog = { branch: "goals/next", command: "goal-shell, then /g
 export class Backlogs {
   #backlog: ShellBacklog | null = null;
 
-  constructor(private readonly parts: ShellBacklogParts) {}
+  #planFlow: PlanFlow | undefined;
+
+  constructor(private readonly parts: ShellBacklogParts & PlanFlowParts) {}
 
   /** The agent of the item in the main pane. */
   get agent(): Agent | null {
@@ -31,6 +35,23 @@ export class Backlogs {
     if (line !== "") await backlog.add(line);
     else if (backlog.view.items.length > 0) backlog.goOn();
     else throw new UsageError("Give the objective too, as in: next Add a dark theme");
+  }
+
+  /** Rejects if the draft cannot be planned. Otherwise it resolves with the work, which opens dialogs. */
+  async preparePlan(draft: GoalDraft, startAfterMs?: number): Promise<() => Promise<void>> {
+    this.#requireIdle();
+    const { PlanFlow } = await import("./plan-flow");
+    this.#planFlow ??= new PlanFlow(this.parts, async (given) => {
+      this.#requireIdle();
+      await this.#backlog?.close();
+      this.#backlog = null;
+      await this.start(given);
+    });
+    return this.#planFlow.prepare(draft, startAfterMs);
+  }
+
+  #requireIdle(): void {
+    if (this.isRunning) throw new UsageError("A backlog is running here. Add to it with: next OBJECTIVE");
   }
 
   /** Pauses its items, and resolves with what to print about it. */

@@ -140,7 +140,7 @@ export class ShellBacklog implements BoardSource {
     const { root, agent, panes, chord, defaults, notifyCommand, callPerson } = this.parts;
     this.#fault = null;
     try {
-      const options = await defaults();
+      const options = { ...(await defaults()), ...this.given.options };
       let view = await this.#run(options);
       while (this.#hasNews && view.outcome !== "interrupted") view = await this.#run(options);
       if (this.#stop.signal.aborted) return;
@@ -162,6 +162,7 @@ export class ShellBacklog implements BoardSource {
     this.#hasNews = false;
     return runBacklog({
       ...{ ...given, root, agent, options, signal: this.#stop.signal },
+      onProgress: (text) => panes.notice(text),
       runItem: (item) => (pane.item === null ? pane.run(item) : headless(item)),
       onStart: (journal, found) => {
         const isNew = this.warnings.length === 0;

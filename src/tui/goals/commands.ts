@@ -27,7 +27,7 @@ interface Parts {
   opening: Opening;
   sessions: Pick<Sessions, "resumeAny">;
   workers: Workers;
-  backlogs: Pick<Backlogs, "next">;
+  backlogs: Pick<Backlogs, "next" | "preparePlan">;
 }
 
 interface Verb {
@@ -75,6 +75,7 @@ export class Commands {
       ["run", { takes: ANYTHING, run: (rest) => this.#inBackground("run", rest) }],
       ["swarm", { takes: ANYTHING, run: (rest) => this.#inBackground("swarm", rest) }],
       ["next", { takes: ANYTHING, run: (rest) => parts.backlogs.next(rest) }],
+      ["plan", { takes: ANYTHING, run: (rest) => this.plan(parseGoalLine(rest)) }],
       ["stop", { takes: NOTHING, run: () => workers.stop() }],
       ["here", { takes: NOTHING, run: () => workers.takeBack() }],
       ["view", { takes: NOTHING, run: () => this.#view() }],
@@ -108,6 +109,12 @@ export class Commands {
     const verb = this.#verbs.get(name.toLowerCase());
     if (verb?.takes.test(rest)) await verb.run(rest);
     else await this.#takeObjective(parseGoalLine(line));
+  }
+
+  async plan(draft: GoalDraft): Promise<void> {
+    const work = await this.parts.backlogs.preparePlan(draft);
+    // A dialog can open only after the one that asked has closed.
+    setImmediate(() => this.parts.tasks.run(work));
   }
 
   async #inBackground(verb: Background, rest: string): Promise<void> {

@@ -88,7 +88,7 @@ export class Opening {
     const { panes } = this.parts;
     const hasCheck = hasCommands({ ...draft.options, guard: [] });
     if (!hasCheck && suggestions.length > 0) {
-      void panes.editGoal(draft, suggestions, (edited) => this.startFromDialog(edited, before));
+      void panes.editGoal(draft, suggestions, (edited) => this.startFromDialog(edited, before), true);
       return;
     }
     await this.start(draft, before);

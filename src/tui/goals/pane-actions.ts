@@ -57,7 +57,8 @@ export function paneActions({
     restore: (target) => (current.shown ?? current.requireOpen()).goingBack.restore(target, agentIsWorking()),
     loadLog,
     submitCommand: (line) => commands.run(line),
-    interview: () => interviews.run(),
+    interview: (request) => interviews.run(request),
+    plan: (draft) => commands.plan(draft),
   };
 }
 

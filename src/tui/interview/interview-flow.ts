@@ -32,12 +32,12 @@ export class InterviewFlow {
 
   constructor(private readonly parts: Parts) {}
 
-  async run(): Promise<void> {
+  async run(request: string = ""): Promise<void> {
     const { current, panes, chord } = this.parts;
     if (current.open !== null) {
       throw new GoalError(`A goal is already open. ${chord("goal")} edits it; ${chord("close")} closes it.`);
     }
-    const interview = await this.#begin();
+    const interview = request === "" ? await this.#begin() : await this.#about(request);
     if (interview === null) return;
     this.#left = { interview, root: current.root };
     if ((await this.#converse(interview)) && (await this.#confirm(interview))) this.#left = null;
@@ -45,7 +45,7 @@ export class InterviewFlow {
   }
 
   async #begin(): Promise<Interview | null> {
-    const { agent, current, panes, opening, model } = this.parts;
+    const { current, panes } = this.parts;
     const { root } = current;
     if (this.#left?.root === root) {
       const { interview } = this.#left;
@@ -68,14 +68,20 @@ export class InterviewFlow {
       verb: "begin",
       multiline: true,
       submit: async (request) => {
-        const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, agent.env)]);
-        const brief = { root, model: defaults.builderModel ?? model(), maxCredits: defaults.maxCredits ?? null };
-        const interviewer = new Interviewer(brief, agent);
-        this.#interviewers.push(interviewer);
-        interview = new Interview(request, conventions, interviewer);
+        interview = await this.#about(request);
       },
     });
     return taken === null ? null : interview;
+  }
+
+  async #about(request: string): Promise<Interview> {
+    const { agent, current, opening, model } = this.parts;
+    const { root } = current;
+    const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, agent.env)]);
+    const brief = { root, model: defaults.builderModel ?? model(), maxCredits: defaults.maxCredits ?? null };
+    const interviewer = new Interviewer(brief, agent);
+    this.#interviewers.push(interviewer);
+    return new Interview(request, conventions, interviewer);
   }
 
   /** Resolves with whether there is a draft to confirm. */
