@@ -1,4 +1,5 @@
 import { conclusion } from "../goal/audit";
+import { awakeMs } from "../process/clock";
 import type { Item } from "./backlog";
 import type { Context } from "./context";
 import { creditsOf, type Ending, MOST_MISSES, repeatedMiss, totalLimitReached } from "./schedule";
@@ -13,7 +14,7 @@ export class Bounds {
   /** Why the run is ending, once it is. */
   ending: Ending | undefined;
   #endedAt = 0;
-  #recordedAt = performance.now();
+  #recordedAt = awakeMs();
 
   constructor(
     readonly context: Context,
@@ -22,7 +23,7 @@ export class Bounds {
 
   /** Time spent `idle`, waiting for the person, does not count. */
   countTime({ now = false, idle = false } = {}): void {
-    const ms = Math.round(performance.now() - this.#recordedAt);
+    const ms = Math.round(awakeMs() - this.#recordedAt);
     if (!now && !idle && ms < RECORD_EVERY_MS) return;
     this.#recordedAt += ms;
     if (!idle) this.context.journal.append({ type: "time-passed", ms });
@@ -32,7 +33,7 @@ export class Bounds {
   end(ending: Ending | undefined): void {
     if (ending === undefined || (this.ending !== undefined && this.ending.outcome !== "review")) return;
     this.ending = ending;
-    this.#endedAt = performance.now();
+    this.#endedAt = awakeMs();
   }
 
   /** Landing costs no credits, so only the person or an error holds it back. */
@@ -58,7 +59,7 @@ export class Bounds {
     const items = backlog.totalCredits === null ? [] : [...backlog.items.values()];
     const credits = items.reduce((sum, item) => sum + creditsOf(item, goals.of), backlog.credits);
     this.stopAsked();
-    this.end(totalLimitReached(backlog, credits, performance.now() - this.#recordedAt));
+    this.end(totalLimitReached(backlog, credits, awakeMs() - this.#recordedAt));
   }
 
   isOutOfTime(): boolean {
@@ -72,7 +73,7 @@ export class Bounds {
     if (stopped !== undefined || this.ending === undefined || this.ending.outcome === "review") return stopped;
     const goal = this.context.goals.of(item);
     const isSealing = goal?.status === "active" && goal.claim !== null && conclusion(goal) !== undefined;
-    const mayFinish = goal?.status === "complete" || (isSealing && performance.now() - this.#endedAt < SEALING_MS);
+    const mayFinish = goal?.status === "complete" || (isSealing && awakeMs() - this.#endedAt < SEALING_MS);
     return mayFinish ? undefined : this.ending.reason;
   }
 }

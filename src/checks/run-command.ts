@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { writeSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type Options } from "execa";
 import { buildCaches } from "../ecosystems/build-caches";
@@ -9,6 +11,7 @@ import { variablesOf } from "../ecosystems/registry";
 import { GoalError } from "../goal/errors";
 import type { CheckRun } from "../goal/evidence";
 import { plainText } from "../goal/text";
+import { awakeMs, systemClock } from "../process/clock";
 import { confine } from "../process/confinement/confine";
 import type { Confinement } from "../process/confinement/confiner";
 import { findConfiner } from "../process/confinement/find-confiner";
@@ -70,12 +73,12 @@ async function runWithPrefix(prefix: string[], command: string, options: Command
   await mkdir(options.folder, { recursive: true, mode: 0o700 });
   const script = await requireEveryLine(command);
   const file = await OutputFile.create(join(options.folder, `${Date.now()}-${randomUUID()}.raw`), options.endBytes);
-  const started = performance.now();
+  const started = awakeMs();
   const ending = await execute(prefix, script, file.fd, options).catch(async (error: unknown) => {
     await file.finish();
     throw error;
   });
-  const durationMs = Math.round(performance.now() - started);
+  const durationMs = Math.round(awakeMs() - started);
   const output = plainText(await file.finish());
   options.signal?.throwIfAborted();
   if (ending === "stopped") return { result: "timeout", exitCode: null, durationMs, output };
@@ -95,7 +98,8 @@ async function execute(prefix: string[], command: string, fd: number, options: C
     // A check is code that the agent can write, so `goalctl` must not take it for the person.
     env: { ...env, ...variablesOf("variables"), ...variablesOf("taskCacheSwitches"), GOAL_SHELL_CHECK: "1", CI: "1" },
     extendEnv: false,
-    stdio: ["ignore", fd, fd, ...(windows ? [] : ["pipe"])],
+    // On Windows a file that is open for appending cannot be written by Git Bash's programs.
+    stdio: windows ? ["ignore", "pipe", "pipe"] : ["ignore", fd, fd, "pipe"],
     buffer: false,
     reject: false,
   } as Options;
@@ -104,6 +108,8 @@ async function execute(prefix: string[], command: string, fd: number, options: C
     ? execa(words[0] ?? "", words.slice(1), { ...settings, shell: shell === undefined })
     : execa("/bin/sh", ["-c", WRAPPER, "check", ...words], { ...settings, detached: true });
   if (child.pid === undefined) return new Error((await child).shortMessage);
+  const pipes = [child.stdout, child.stderr].flatMap((pipe) => (pipe as Readable | null) ?? []);
+  const closed = Promise.all(pipes.map((pipe) => appendAll(pipe, fd)));
 
   const done = new AbortController();
   const exited = new Promise<number | null>((resolve) => child.once("exit", resolve));
@@ -114,17 +120,24 @@ async function execute(prefix: string[], command: string, fd: number, options: C
     const stop = (): void => resolve("stopped");
     if (signal?.aborted) stop();
     signal?.addEventListener("abort", stop, { signal: done.signal });
-    if (timeoutMs > 0) sleep(Math.min(timeoutMs, MAX_TIMER_MS), null, { signal: done.signal }).then(stop, () => {});
+    if (timeoutMs > 0)
+      done.signal.addEventListener("abort", systemClock.after(Math.min(timeoutMs, MAX_TIMER_MS), stop));
   });
   // The wrapper's own exit code is that of `cat`, so it only ever says that the wrapper was killed.
   const killed = exited.then((code) => (windows ? code : code === 0 ? drained(done.signal) : null));
   const ending = await Promise.race([reported, stopped, killed]);
-  if (ending !== "stopped") await Promise.race([exited, drained(done.signal)]);
+  if (ending !== "stopped") await Promise.race([exited.then(() => closed), drained(done.signal)]);
   if (ending === "stopped") await killTree(child.pid);
   else killLeftovers(child.pid);
   done.abort();
-  await child;
+  for (const pipe of pipes) pipe.destroy();
+  await Promise.all([child, closed]);
   return ending;
+}
+
+async function appendAll(pipe: Readable, fd: number): Promise<void> {
+  pipe.on("data", (chunk: Buffer) => writeSync(fd, chunk));
+  await finished(pipe).catch(() => undefined);
 }
 
 function drained(signal: AbortSignal): Promise<null> {

@@ -6,6 +6,7 @@ import { splitArgs } from "../agent/copilot/arguments";
 import { locateCopilot } from "../agent/copilot/locate";
 import { GOAL_FLAGS } from "../config/goal-flags";
 import { GoalError, messageOf } from "../goal/errors";
+import { ignoreClosedPipes } from "./closed-pipes";
 
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 const EXTRAS = [
@@ -25,6 +26,7 @@ export async function runDirectly(args: readonly string[], env: NodeJS.ProcessEn
   try {
     return await runCopilot(args, env);
   } finally {
+    ignoreClosedPipes();
     if (asks("--help") || args.join() === "help") process.stdout.write(helpNote());
     // Scripts read Copilot's version from stdout.
     else if (asks("--version")) process.stderr.write(`goal-shell ${version}\n`);

@@ -12,6 +12,7 @@ import { configKeepsRunning } from "../config/keep-running";
 import { UsageError } from "../goal/errors";
 import { pinHome } from "../store/custom-home";
 import type { ShellOptions } from "../tui/options";
+import { ignoreClosedPipes } from "./closed-pipes";
 import { readShellArguments, type ShellArguments } from "./goal-shell-arguments";
 import { runDirectly } from "./goal-shell-direct";
 import { printFailure } from "./output";
@@ -65,6 +66,7 @@ async function interactive(args: ShellArguments, copilot: CopilotArgs, env: Node
 
 async function headless(args: ShellArguments, prompt: string | null, env: NodeJS.ProcessEnv): Promise<number> {
   const { objective, goalFile, options } = args;
+  ignoreClosedPipes();
   if (args.backlog !== undefined) {
     throw new UsageError("--backlog needs a terminal and no -p. With no screen, use `goalctl backlog run FILE`.");
   }

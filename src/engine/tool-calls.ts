@@ -89,7 +89,13 @@ export class ToolCalls {
     if (!isWork(call)) return;
     this.#wall = wallIn(call, end, goal.settings) ?? this.#wall;
     this.#sawFailure ||= !end.ok || (end.exitCode ?? 0) !== 0;
-    if (!end.ok || !["read", "edit", "shell"].includes(call.role)) return;
+    if (end.ok) this.noteLook(call);
+  }
+
+  /** Records what a call that did not fail has shown of the project. */
+  noteLook(call: ToolCall): void {
+    const { goal } = this.#writer;
+    if (!isWork(call) || !["read", "edit", "shell"].includes(call.role)) return;
     const files = filesShownBy(call, goal.cwd).filter((file) => !goal.progress.filesRead.has(file));
     const elsewhere = call.path !== null && withinRoot(goal.cwd, call.path) === undefined;
     if (files.length > 0 || (!goal.progress.looked && !elsewhere)) this.#writer.append({ type: "looked", files });

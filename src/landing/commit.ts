@@ -5,6 +5,7 @@ import { formatDuration } from "../goal/duration";
 import { GoalError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
+import { timeoutSignal } from "../process/clock";
 import { killTree } from "../process/kill-tree";
 import type { Entries, Repo } from "../workspace/repo";
 import type { CommitContext } from "./blobs";
@@ -88,7 +89,7 @@ export async function runUnattended(
   what: string,
   { timeoutMs, signal, env, input = "" }: Limits & { env?: NodeJS.ProcessEnv; input?: string },
 ): Promise<string> {
-  const ended = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal === undefined ? [] : [signal])]);
+  const ended = AbortSignal.any([timeoutSignal(timeoutMs), ...(signal === undefined ? [] : [signal])]);
   if (signal?.aborted) throw new GoalError(`${what} was interrupted.`);
   const child = execa("git", args, {
     cwd: repo.place.top,

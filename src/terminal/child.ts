@@ -30,6 +30,8 @@ const GRACE_MS = 2000;
 export class PtyChild {
   /** Settles after the last of the output has been read. */
   readonly exited: Promise<ChildExit>;
+  /** Settles at the first output, or at the exit. */
+  readonly started: Promise<unknown>;
   readonly #pty: IPty;
   #running = true;
   #unread = "";
@@ -46,10 +48,12 @@ export class PtyChild {
         resolve(signal ? { code: 128 + signal, signal } : { code: exitCode, signal: undefined });
       });
     });
+    this.started = Promise.race([this.exited, new Promise((resolve) => this.#pty.onData(resolve))]);
   }
 
-  get pid(): number {
-    return this.#pty.pid;
+  /** On Windows it is unknown until the child has `started`. */
+  get pid(): number | undefined {
+    return this.#pty.pid || undefined;
   }
 
   get running(): boolean {
@@ -87,7 +91,7 @@ export class PtyChild {
   /** Signals the child's process group, which its pid names. Windows has no signals: there the child just ends. */
   kill(signal: NodeJS.Signals = "SIGHUP"): void {
     if (!this.#running) return;
-    if (process.platform === "win32") this.#pty.kill();
+    if (process.platform === "win32" || this.pid === undefined) this.#pty.kill();
     else signalGroup(this.pid, signal);
   }
 
@@ -102,7 +106,7 @@ export class PtyChild {
   /** Asks the child to end, and kills it if it outlasts the grace period. */
   async end(signal: NodeJS.Signals = "SIGTERM", graceMs = GRACE_MS): Promise<ChildExit> {
     if (!this.#running) return this.exited;
-    const killing = killTree(this.pid, { signal, graceMs, exited: this.exited });
+    const killing = this.pid ? killTree(this.pid, { signal, graceMs, exited: this.exited }) : this.kill(signal);
     // A stopped child cannot act on the signal.
     this.continue();
     await killing;

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { GoalError, messageOf } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { decodeNames, encodeNames } from "./file-names";
+import { gitVersionFault } from "./git-version";
 
 export interface GitOptions {
   cwd: string;
@@ -23,8 +24,14 @@ const KEPT_VARIABLES = /^GIT_(EXEC_PATH|CEILING_DIRECTORIES|CONFIG_(GLOBAL|SYSTE
 /** Runs git and returns its output. A failure is a `GoalError`, so that it can never read as "no change". */
 export async function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
   const { ok, stdout, stderr } = await tryGit(args, options);
-  if (!ok) throw new GoalError(`Cannot read the files in ${options.cwd}: git said "${oneLine(stderr, 300)}".`);
-  return stdout;
+  if (ok) return stdout;
+  await requireRecentGit(options);
+  throw new GoalError(`Cannot read the files in ${options.cwd}: git said "${oneLine(stderr, 300)}".`);
+}
+
+export async function requireRecentGit({ cwd, env }: GitOptions): Promise<void> {
+  const fault = gitVersionFault((await tryGit(["--version"], { cwd, env })).stdout.toString());
+  if (fault !== undefined) throw new GoalError(fault);
 }
 
 /** Git runs many times in each pass, and execa would add about a third to the time of each start. */

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { GoalError, UsageError } from "../goal/errors";
 import type { FileChange } from "../goal/evidence";
 import { oneLine } from "../goal/text";
-import { fields, type GitOptions, type GitResult, nulTerminated, tryGit } from "./git";
+import { fields, type GitOptions, type GitResult, nulTerminated, requireRecentGit, tryGit } from "./git";
 import { findRepository, type Repository } from "./snapshots/repository";
 import { type Entry, KINDS } from "./snapshots/trees";
 
@@ -41,6 +41,7 @@ export class Repo {
 
   /** Rejects with a `UsageError` unless a commit could be made in `root` now. */
   static async open(root: string, env: NodeJS.ProcessEnv, neededBy: string = "--commit"): Promise<Repo> {
+    await requireRecentGit({ cwd: root, env });
     const place = await findRepository(root, env);
     if (place === null) {
       throw new UsageError(

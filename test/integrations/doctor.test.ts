@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { doctor } from "../../src/integrations/doctor/doctor";
+import { withoutConfinement } from "../process/confiners";
 import { createSandbox } from "../support/sandbox";
 import { BUNDLE, installedSandbox, treeOf } from "./installed";
 import { installPredecessor } from "./predecessor-install";
@@ -84,4 +85,25 @@ test("what would stop goal-shell, or what Copilot would pass over in silence, is
   sandbox.write(config, '{"keys":{"prefix":"ctrl+c"}}');
   writeFileSync(settings, "\uFEFF{}", "utf16le");
   expect(await faults()).toEqual([expect.stringContaining("keys.prefix"), expect.stringContaining("it is UTF-16")]);
+});
+
+test("an old git is named by the doctor, and before a backlog starts", async () => {
+  const sandbox = createSandbox({ "list.md": "- [ ] Do it\n" });
+  const old = `#!/bin/sh\ncase "$*" in *--version) echo git version 2.25.1 ;; *) PATH=\${PATH#*:} exec git "$@" ;; esac\n`;
+  writeFileSync(join(sandbox.root, "bin/git"), old, { mode: 0o755 });
+  const fault = "git 2.25.1 is too old for goal-shell. Install git 2.31 or later.";
+  const report = await doctor({ env: sandbox.env, cwd: sandbox.dir, target: "mcp", bundle: BUNDLE });
+  expect(faultsOf(report)).toContainEqual(expect.objectContaining({ label: "git", details: fault }));
+  const { stderr } = await sandbox.goalctl(["backlog", "run", "list.md", "--check", "true"]);
+  expect(stderr).toContain(fault);
+});
+
+test("the doctor says how to get confinement on a machine that has none", async () => {
+  const { env, dir, root } = createSandbox({}, { git: false });
+  const bare = { ...env, PATH: withoutConfinement(root, env.PATH) };
+  const { checks } = await doctor({ env: bare, cwd: dir, target: "mcp", bundle: BUNDLE });
+  expect(checks.find(({ label }) => label === "Confinement")).toMatchObject({
+    info: true,
+    remediation: expect.stringContaining("--confine off"),
+  });
 });

@@ -1,9 +1,9 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ALLOW_ALL, ANSWER_PROJECT, finish, fixAnswer, GOAL } from "../support/goals";
+import { ALLOW_ALL, ANSWER_PROJECT, finish, fixAnswer, GOAL, startRun } from "../support/goals";
 import { startReceiver } from "../support/receiver";
 import { createSandbox } from "../support/sandbox";
-import { bash, inOrder, say } from "../support/script";
+import { bash, inOrder, never, say } from "../support/script";
 import { until } from "../support/until";
 
 const json = ({ exitCode, stdout }) => ({ exitCode, ...JSON.parse(stdout) });
@@ -47,4 +47,23 @@ test("a background run that cannot be set up returns that error, and so does the
   expect(await sandbox.goalctl(["run", "Fix it", "--check", "no-such-program", "--background"])).toMatchObject(failure);
   expect(await sandbox.goalctl(["wait"])).toMatchObject(failure);
   expect(requests).toEqual([]);
+});
+
+test("an edit that the agent made just before goal-shell was killed counts when the goal goes on", async () => {
+  const sandbox = createSandbox(ANSWER_PROJECT);
+  const edit = bash("echo 42 > answer.txt; touch ../held; until [ -e ../go ]; do sleep 0.1; done");
+  let respond = inOrder([edit], never);
+  await sandbox.startModel((request) => respond(request));
+  const killed = startRun(sandbox, GOAL);
+  await until(() => sandbox.exists("../held"));
+  killed.child.kill("SIGKILL");
+  await killed.result;
+  sandbox.write("../go", "");
+  await sandbox.goalctl(["wait"]);
+
+  const resumed = inOrder([finish(), say("Done.")]);
+  respond = (request) => (request.lastText.includes("exit code") ? never() : resumed(request));
+  const { goal, stderr } = await startRun(sandbox, []).result;
+  expect(goal.basis, stderr).toBe("proved");
+  expect(stderr).not.toContain("sent back");
 });

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { loadConfig } from "../../src/config/load";
 import { requestFor } from "../../src/runner/notify/forms";
 import { postNotice } from "../../src/runner/notify/post";
@@ -87,4 +87,16 @@ test("a project config that is not trusted cannot set the URL", async () => {
   sandbox.write(".goal-shellrc.json", JSON.stringify({ notifyUrl: "https://example.com/x" }));
   const { options, untrusted } = await loadConfig({ cwd: sandbox.dir, env: sandbox.env });
   expect([options, untrusted.settings]).toEqual([{}, ["notifyUrl: https://example.com/x"]]);
+});
+
+test("a notice goes through HTTP_PROXY, unless NO_PROXY names its host", async () => {
+  const [proxy, receiver] = [await startReceiver(), await startReceiver()];
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of ["http_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");
+  vi.stubEnv("HTTP_PROXY", proxy.url);
+  expect(await postNotice(`${receiver.url}/first`, notice)).toBeUndefined();
+  vi.stubEnv("NO_PROXY", "example.com,127.0.0.1");
+  expect(await postNotice(`${receiver.url}/second`, notice)).toBeUndefined();
+  expect(proxy.posts).toMatchObject([{ url: `${receiver.url}/first`, body: expect.stringContaining("needs-you") }]);
+  expect(receiver.posts).toMatchObject([{ url: "/second" }]);
 });

@@ -1,4 +1,5 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { spawn } from "node-pty";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { PtyChild } from "../../src/terminal/child";
 import { skipIfQuick } from "../support/tier";
 
@@ -54,4 +55,20 @@ test("input arrives whole and in order when it is more than the pty takes at onc
   });
   await child.exited;
   expect(output).toBe("ready\nabcdef");
+});
+
+test("a child whose pid is still 0, as at first on Windows, is ended through its pty (simulated)", async () => {
+  const child = shell("echo ready; read line");
+  await child.started;
+  const probe = spawn("true", [], {});
+  const unknown = vi.spyOn(Object.getPrototypeOf(Object.getPrototypeOf(probe)), "pid", "get").mockReturnValue(0);
+  onTestFinished(() => unknown.mockRestore());
+  const kill = vi.spyOn(Object.getPrototypeOf(probe), "kill");
+  onTestFinished(() => kill.mockRestore());
+  kill.mockImplementation(function () {
+    unknown.mockRestore();
+    process.kill(this.pid, "SIGHUP");
+  });
+  expect(child.pid).toBeUndefined();
+  expect(await child.end()).toEqual({ code: 129, signal: 1 });
 });

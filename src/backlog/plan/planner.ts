@@ -8,6 +8,7 @@ import { SIZE_LIMITS } from "../../goal/limits";
 import type { Outcome } from "../../goal/records";
 import { DEFAULT_SETTINGS, type GoalOptions } from "../../goal/settings";
 import { formatCredits, oneLine } from "../../goal/text";
+import { awakeMs } from "../../process/clock";
 import { fenced, fill } from "../../prompts/template";
 import { askUntilUsable, NoReply, SideConversation, tellOfOutage } from "../../runner/side-conversation";
 import { stateHome } from "../../store/home";
@@ -62,14 +63,12 @@ async function askPlanner(
   const { root, agent, options, signal, onProgress } = planning;
   const mostCredits = Math.min(options.maxCredits ?? Infinity, planning.totalCredits ?? Infinity);
   const mostMs = Math.min(options.maxTime ?? DEFAULT_SETTINGS.maxTime, planning.totalTime ?? Infinity);
-  const begun = performance.now();
+  const begun = awakeMs();
   let credits = 0;
   const limit = (): string | undefined => {
     if (credits >= mostCredits)
       return `Limit reached: ${formatCredits(credits)} credits spent of ${formatCredits(mostCredits)}.`;
-    return performance.now() - begun >= mostMs
-      ? `Limit reached: ${formatDuration(mostMs)} of running time.`
-      : undefined;
+    return awakeMs() - begun >= mostMs ? `Limit reached: ${formatDuration(mostMs)} of running time.` : undefined;
   };
   const conversation = new SideConversation(agent, {
     ...{ root, model: options.builderModel ?? null, limit, mostCalls: MOST_CALLS_A_REPLY, patienceMs: mostMs },

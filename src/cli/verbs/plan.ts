@@ -74,7 +74,7 @@ export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = p
     onProgress: note,
   };
   const made = await interruptible((signal) => makePlan(request, { ...planning, signal }))
-    .finally(keepAwake(env))
+    .finally(keepAwake(env, (warning) => note(`Warning: ${warning}`)))
     .catch((error: unknown) => {
       if (error instanceof Interrupted) return new NoPlan(error.message, "interrupted");
       if (error instanceof NoPlan) return error;

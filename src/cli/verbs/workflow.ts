@@ -46,6 +46,8 @@ type WorkflowFlags = Pick<WorkflowRequest, "triage" | "name" | "schedule" | "aut
 };
 
 const PROVE_FLAGS = ["prove", "name", "setup", "install", "cwd", "write", "force", "json"];
+const PR_TOKEN_ADVICE =
+  "A pull request that the workflow's own token opens starts no other workflow. To have your CI run on it, set the secret GOAL_SHELL_PR_TOKEN to a token that may write pull requests.";
 const HOLDS_A_SECRET = "Warning: the workflow seems to hold a token or password. Read it before you commit it.";
 
 export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<number> {
@@ -74,6 +76,7 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
     backlog?.acceptChecks ? { check: backlog.items.flatMap(({ checks }) => checks), ...options } : options,
   ))
     note(line);
+  if (backlog) note(PR_TOKEN_ADVICE);
   for (const line of hiddenCheckAdvice(plan, backlog !== undefined)) note(line);
   return show(json, text, path);
 }

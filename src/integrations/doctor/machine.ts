@@ -11,6 +11,7 @@ import { listSome, oneLine, plural } from "../../goal/text";
 import { explainWriteFailure, makePrivateDir } from "../../store/files";
 import { stateHome } from "../../store/home";
 import { listGoals } from "../../store/lookup";
+import { gitVersionFault, OLDEST_GIT } from "../../workspace/git-version";
 import { attempt, type Check, failedCheck, infoCheck, passedCheck } from "./check";
 import { checkConfinement } from "./confinement";
 
@@ -24,8 +25,8 @@ const ANSWER_MS = 60_000;
 export async function checkMachine(env: NodeJS.ProcessEnv, cwd: string, needsCopilot: boolean): Promise<Check[]> {
   const found = await Promise.all([
     [checkNode(process.versions.node)],
-    attempt("git", "Install git, and put it on PATH. goal-shell uses it to see which files change.", () =>
-      versionOf("git", [], env),
+    attempt("git", `Put git ${OLDEST_GIT} or later on PATH. goal-shell uses it to see which files change.`, () =>
+      checkGit(env),
     ),
     needsCopilot ? attempt("Copilot CLI", "Run `npm install -g @github/copilot`.", () => checkCopilot(env, cwd)) : [],
     attempt("Config", "Correct that file; docs/reference/config.md lists the settings.", () => checkConfig(env, cwd)),
@@ -48,6 +49,13 @@ function checkNode(version: string): Check {
   return isOlder(version, OLDEST_NODE)
     ? failedCheck("Node", `${version} is too old.`, `Install Node ${OLDEST_NODE} or later.`)
     : passedCheck("Node", version);
+}
+
+async function checkGit(env: NodeJS.ProcessEnv): Promise<string> {
+  const version = await versionOf("git", [], env);
+  const fault = gitVersionFault(version);
+  if (fault !== undefined) throw new GoalError(fault);
+  return version;
 }
 
 async function checkCopilot(env: NodeJS.ProcessEnv, cwd: string): Promise<Check[]> {

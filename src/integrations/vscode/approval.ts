@@ -1,3 +1,4 @@
+import { AUDIT_LABELS } from "../../goal/proof-words";
 import { oneLine } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
 import { overridden } from "../../goal/view-words";
@@ -14,7 +15,7 @@ const FILES_CHANGED =
 export function approvalQuestion(goal: GoalView, filesChanged: boolean): ApprovalQuestion {
   const names = overridden(goal);
   const gaps = goal.audit.flatMap(({ line, detail }) =>
-    names.includes(line) ? `• ${line}: ${oneLine(detail, 200)}` : [],
+    names.includes(line) ? `• ${AUDIT_LABELS[line]}: ${oneLine(detail, 200)}` : [],
   );
   const warnings = [
     ...(gaps.length > 0 ? [["Approving overrides these, and the receipt will list them:", ...gaps].join("\n")] : []),

@@ -1,7 +1,7 @@
 // This turns a goal into plain data for the views and the status bar.
 
 import type { Todo } from "../../goal/activity";
-import { testGroups } from "../../goal/proof-words";
+import { AUDIT_LABELS, testGroups } from "../../goal/proof-words";
 import type { AuditLine, QueueItem, Requirement, Status } from "../../goal/records";
 import { formatCredits, listSome, oneLine, plainText } from "../../goal/text";
 import type { CheckState, CheckView, GoalView } from "../../goal/view";
@@ -155,7 +155,7 @@ function auditRow({ line, ok, detail, source, evidence }: AuditLine, icon: Icon,
   const further = evidence.filter((text) => !detail.includes(text));
   const children = ok ? [] : further.map((text, index) => row(`${line} ${index}`, text));
   const more = [...further, basis].join("\n");
-  return { ...row(line, line, icon, `${overridden ? "overridden: " : ""}${detail}`, more), children };
+  return { ...row(line, AUDIT_LABELS[line], icon, `${overridden ? "overridden: " : ""}${detail}`, more), children };
 }
 
 function group(id: string, label: string, children: Row[]): Row[] {

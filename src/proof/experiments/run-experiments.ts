@@ -2,6 +2,7 @@ import { messageOf } from "../../goal/errors";
 import { type Experiments, type GreenCause, type NewTests, provesGoal, type TestChanges } from "../../goal/experiments";
 import { isRed, type TestResult, testKey } from "../../goal/test-result";
 import { listSome } from "../../goal/text";
+import { awakeMs } from "../../process/clock";
 import { type CodeChange, readCodeChange } from "../code/code-change";
 import type { ProofContext } from "../integrity/context";
 import { type Measurement, measureLines } from "../lines/measure-lines";
@@ -29,7 +30,7 @@ export async function withoutExperiments(context: ProofContext): Promise<Experim
  * another: they share one copy and its build cache, and most runners use every core already.
  */
 export async function runExperiments(context: ProofContext, wereRed: readonly string[]): Promise<Experiments> {
-  const started = performance.now();
+  const started = awakeMs();
   const [code, tests] = [await readCodeChange(context.edits), await compareTests(context)];
   const measured = await measureLines(context, code, tests).catch(
     (error: unknown): Measurement => ({ whyUnmeasured: reasonFor(error, context), files: [], dead: 0 }),

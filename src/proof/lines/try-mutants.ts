@@ -6,6 +6,7 @@ import { redact } from "../../goal/redact";
 import { DEFAULT_MUTANTS } from "../../goal/settings";
 import { isRed, WHOLE_FILE } from "../../goal/test-result";
 import { oneLine } from "../../goal/text";
+import { awakeMs } from "../../process/clock";
 import { focusOn, within } from "../experiments/focus";
 import { judgeByTests, resultsOf, testsOnly } from "../experiments/test-runs";
 import type { ProofContext } from "../integrity/context";
@@ -49,7 +50,7 @@ export async function tryMutants(
     const { path, row, was } = mutant;
     const focus = await focusOn(context, filesNamedBy(mutant.ranBy, testFiles));
     const share = focus.files ? tests.filter(({ file }) => focus.files?.has(file)).length / tests.length : 1;
-    const left = deadline - performance.now();
+    const left = deadline - awakeMs();
     if (plain * share > left) continue;
     tried += 1;
     const content = Buffer.from(applyMutation((await now.text(path)) ?? "", mutant));

@@ -6,18 +6,20 @@ import { keepAwake } from "../../process/keep-awake";
 export class ActiveState {
   readonly #launch: Launch;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #warn: (warning: string) => void;
   #reportsCalls = false;
   #letSleep: (() => void) | null = null;
 
-  constructor(launch: Launch, env: NodeJS.ProcessEnv) {
+  constructor(launch: Launch, env: NodeJS.ProcessEnv, warn: (warning: string) => void) {
     this.#launch = launch;
     this.#env = env;
+    this.#warn = warn;
   }
 
   /** `inThisAgent` is false while workers have the goal. */
   set(active: boolean, inThisAgent: boolean): void {
     if (!active) this.#letSleep?.();
-    this.#letSleep = active ? (this.#letSleep ?? keepAwake(this.#env)) : null;
+    this.#letSleep = active ? (this.#letSleep ?? keepAwake(this.#env, this.#warn)) : null;
     if (inThisAgent === this.#reportsCalls) return;
     this.#reportsCalls = inThisAgent;
     if (inThisAgent) this.restoreFlag();

@@ -71,7 +71,7 @@ export class Host extends EventEmitter<HostEvents> {
   private constructor(options: HostOptions) {
     super();
     this.#options = options;
-    this.#activeState = new ActiveState(options.launch, options.agent.env);
+    this.#activeState = new ActiveState(options.launch, options.agent.env, (text) => this.engine?.record.warn(text));
   }
 
   static async start(options: HostOptions): Promise<Host> {

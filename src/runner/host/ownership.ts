@@ -4,7 +4,7 @@ import { goalDir, stateHome } from "../../store/home";
 import { Journal } from "../../store/journal";
 import { claimGoal, endOrphans } from "../../store/owner";
 import { createEngine } from "../create-engine";
-import { recoverSpend } from "./recover-spend";
+import { recoverWork } from "./recover-work";
 
 export interface Ownership {
   engine: Engine;
@@ -29,7 +29,7 @@ export async function ownGoal(id: string, agent: Agent, socket: string = "none")
     journal.hold();
     agent.children.noteWith(claim);
     const engine = createEngine(journal, agent, { agentSandbox: agent.sandbox });
-    await recoverSpend(engine, agent);
+    await recoverWork(engine, agent);
     return { engine, release };
   } catch (error) {
     release();

@@ -1,4 +1,9 @@
+import { request } from "node:http";
+import { request as secureRequest } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
+import { HttpProxyAgent } from "http-proxy-agent";
+import { HttpsProxyAgent } from "https-proxy-agent";
+import { getProxyForUrl } from "proxy-from-env";
 import { maskUrl } from "../../goal/notify-url";
 import { type Notice, requestFor } from "./forms";
 
@@ -24,21 +29,28 @@ async function postOnce(address: string, notice: Notice): Promise<{ text: string
       const credentials = decodeURIComponent(`${url.username}:${url.password}`);
       headers.authorization = `Basic ${Buffer.from(credentials).toString("base64")}`;
     }
-    const target = url.origin + url.pathname + url.search;
-    // A redirect would take the notice to an address that the person did not choose.
-    const options = {
-      method: "POST",
-      headers,
-      body,
-      redirect: "manual",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    } as const;
-    const { ok, status, body: answer } = await fetch(target, options);
-    await answer?.cancel();
-    return ok ? undefined : { text: `the server answered ${status}`, mayPass: status === 429 || status >= 500 };
+    const status = await send(new URL(url.origin + url.pathname + url.search), headers, body);
+    if (status >= 200 && status < 300) return undefined;
+    return { text: `the server answered ${status}`, mayPass: status === 429 || status >= 500 };
   } catch (error) {
     // The error's own message may quote the URL.
-    const { name, cause } = error as Error & { cause?: { code?: string } };
-    return { text: `the server could not be reached (${cause?.code ?? name})`, mayPass: true };
+    const { name, code, cause } = error as NodeJS.ErrnoException;
+    return {
+      text: `the server could not be reached (${(cause as Error | undefined)?.name ?? code ?? name})`,
+      mayPass: true,
+    };
   }
+}
+
+/** Node's `fetch` ignores the proxy variables. No redirect is followed, since the person did not choose its address. */
+function send(url: URL, headers: Record<string, string>, body: string): Promise<number> {
+  const [proxy, isSecure] = [getProxyForUrl(url.href), url.protocol === "https:"];
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const agent = proxy !== "" && new (isSecure ? HttpsProxyAgent : HttpProxyAgent)(proxy, { signal });
+  const options = { method: "POST", headers: { "user-agent": "goal-shell", ...headers }, agent, signal };
+  return new Promise((resolve, reject) => {
+    (isSecure ? secureRequest : request)(url, options, (answer) => resolve(answer.destroy().statusCode ?? 0))
+      .on("error", reject)
+      .end(body);
+  });
 }

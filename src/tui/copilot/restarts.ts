@@ -45,6 +45,7 @@ export class Restarts {
     const { screen, link } = copilot;
     for (let isFirst = true; ; isFirst = false) {
       const { child } = compositor;
+      if (child.pid === undefined) await child.started;
       children.add({ pid: child.pid, done: child.exited });
       const exit = await child.exited;
       const failure = this.#failureOf(exit, isFirst && !screen.started);

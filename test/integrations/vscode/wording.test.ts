@@ -58,7 +58,7 @@ test("the status bar calls for the person, except when they paused the goal them
 
 test("approval names each overridden line, and warns of files that the audit has not seen", () => {
   const goal = sampleGoal();
-  expect(approvalQuestion(goal, false).detail).toMatch(/• queue: .*• checks: /s);
+  expect(approvalQuestion(goal, false).detail).toMatch(/• tasks closed: .*• checks: /s);
   const holding = { ...goal, audit: goal.audit.map((line) => ({ ...line, ok: line.line !== "basis" })) };
   expect(approvalQuestion(holding, false).button).toBe("Approve");
   expect(approvalQuestion(holding, true)).toEqual({
@@ -82,4 +82,9 @@ test("the manifest has copilot-goal-system's reference names, and its buttons na
   const used = JSON.stringify([menus, viewsWelcome]).match(/(?<=command"?:"?)goalShell\.\w+/g);
   expect(commands.map(({ command }) => command)).toEqual(expect.arrayContaining([...new Set(used)]));
   expect(used).toContain("goalShell.approve");
+});
+
+test("the audit is in the pane's words", () => {
+  const labels = auditRows(sampleGoal()).map(({ label }) => label);
+  expect(labels.slice(0, 4)).toEqual(["says done", "read the code", "requirements", "tasks closed"]);
 });

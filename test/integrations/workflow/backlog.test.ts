@@ -45,7 +45,8 @@ test("a job for each item, then one that pushes what passes together and opens t
   );
   expect(box.git("-C", runner.origin, "diff", "--name-only", "main", "goals/night-7-1")).toBe("alpha\nbeta");
   const { pulls } = JSON.parse(readFileSync(runner.hub, "utf8"));
-  expect(pulls).toEqual([{ head: "goals/night-7-1", base: "main", body: summary }]);
+  expect(pulls).toEqual([{ head: "goals/night-7-1", base: "main", body: expect.stringContaining(summary.trim()) }]);
+  for (const text of [stderr, pulls[0].body]) expect(text).toContain("set the secret GOAL_SHELL_PR_TOKEN");
 });
 
 test("the totals are shared equally among the open items, and never raise an item's own limit", async () => {
@@ -63,4 +64,17 @@ test.runIf(hasActionlint)("actionlint accepts a backlog's workflow", async () =>
   const { stdout } = await createSandbox({ "night.md": LIST }).goalctl([...ARGS, "--setup", "npm ci"]);
   expect(stdout).toContain("item-3:");
   expect(execaSync("actionlint", ["-"], { input: stdout, reject: false })).toMatchObject({ stdout: "", exitCode: 0 });
+});
+
+test("a token of the person's opens the pull request, so that their CI starts, and does not push", async () => {
+  const box = createSandbox({ "night.md": LIST });
+  const { steps } = parseYaml((await box.goalctl(ARGS)).stdout).jobs.land;
+  const { run, env } = steps.find(({ name }) => name?.includes("pull request"));
+  expect(env.PR_TOKEN).toContain("secrets.GOAL_SHELL_PR_TOKEN");
+  box.write("report.md", "");
+  const recorders = 'git() { echo "git $GH_TOKEN"; }; gh() { echo "gh $GH_TOKEN"; }';
+  const { stdout } = await box.run("bash", ["-ec", `${recorders}\n${run}`], {
+    env: { GH_TOKEN: "own", PR_TOKEN: "theirs", RUNNER_TEMP: box.dir },
+  });
+  expect(stdout).toBe("git own\ngh theirs");
 });

@@ -60,7 +60,7 @@ export async function runFromList(
   const interruption = new AbortController();
   const interrupt = (signal: string): void => interruption.abort(`Interrupted by ${signal}.`);
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
-  const letSleep = keepAwake(env);
+  const letSleep = keepAwake(env, (warning) => note(`Warning: ${warning}`));
   const view = await runBacklog({
     ...{ root, branch, list, options, ...bounds, flags: chosen.flags },
     agent: createCopilot(env, withoutFlags(copilotArgs, ["-C", "--config-dir"])),
