@@ -18,7 +18,10 @@ export const SPOT_MARKS: Readonly<Record<Spot["kind"], string>> = { unrun: "!", 
 export function spotsOf(lines: Lines | null | undefined): Spot[] {
   const quoted = (code: string): string => `\`${oneLine(code.replaceAll("`", "'"), 80)}\``;
   return [
-    ...(lines?.unrun ?? []).map((range): Spot => ({ kind: "unrun", ...range, words: "never ran" })),
+    ...(lines?.unrun ?? []).map(({ file, from, to }): Spot => {
+      const ranInPart = lines?.partly?.some((one) => one.file === file && from <= one.line && one.line <= to);
+      return { kind: "unrun", file, from, to, words: ranInPart ? "part of this never ran" : "never ran" };
+    }),
     ...(lines?.survivors ?? []).map(({ file, line, was, now }): Spot => {
       const words = `no test noticed when ${quoted(was)} ${now === "" ? "was dropped" : `became ${quoted(now)}`}`;
       return { kind: "survivor", file, from: line, to: line, words };
@@ -26,8 +29,12 @@ export function spotsOf(lines: Lines | null | undefined): Spot[] {
   ];
 }
 
-export function placeOf({ file, from, to }: Spot): string {
-  return `${file}:${from}${to === from ? "" : `-${to}`}`;
+export function placeOf(spot: Spot): string {
+  return `${spot.file}:${rangeOf(spot)}`;
+}
+
+export function rangeOf({ from, to }: Spot): string {
+  return `${from}${to === from ? "" : `-${to}`}`;
 }
 
 /** One or two sentences with the counts. It is empty where no line of logic was measured. */

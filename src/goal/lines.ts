@@ -7,6 +7,8 @@ export const linesSchema = z.object({
   run: z.number(),
   /** `from` and `to` are both included. A range may span lines without logic, such as a closing brace. */
   unrun: z.array(z.object({ file: z.string(), from: z.number(), to: z.number() })),
+  /** The lines in `unrun` of which a part did run, such as one side of a condition. */
+  partly: z.optional(z.array(z.object({ file: z.string(), line: z.number() }))),
   /** The mutants that no test noticed. `now` is empty where code was dropped. */
   survivors: z.array(z.object({ file: z.string(), line: z.number(), was: z.string(), now: z.string() })),
   /** How many mutants gave a result, the survivors among them. */

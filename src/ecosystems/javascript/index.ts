@@ -16,7 +16,7 @@ export const javascript: Ecosystem = {
 
   extensions: ["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx", "vue", "svelte"],
   syntax,
-  testCases: [/.*[._-](test|spec|cy|e2e|test-d)\.[cm]?[jt]sx?/, /(tests?|test[-_].*)\.[cm]?[jt]sx?/],
+  testCases: [/.*[._-](test|spec|cy|e2e|test-d|tst)\.[cm]?[jt]sx?/, /(tests?|test[-_].*)\.[cm]?[jt]sx?/],
   testFolders: [/cypress|__(tests|mocks|snapshots|fixtures)__/],
   runnerConfig: [
     /\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|bunfig\.toml|pnpm-workspace\.yaml|turbo\.json|nx\.json/,

@@ -20,13 +20,7 @@ export function reportToActions(report: ChangeReport, markdown: string, prefix: 
     spots
       .filter((spot) => spot.kind === kind)
       .slice(0, MOST_OF_A_LEVEL)
-      .map(({ file, from, to, words }) => {
-        const subject =
-          kind === "unrun"
-            ? `${from === to ? "This changed line" : "These changed lines"} ${words} under the checks`
-            : words.replace(/^n/, "N");
-        return command(level, { file: prefix + file, line: from, endLine: to, title }, `${subject}.`);
-      }),
+      .map(({ file, from, to, words }) => command(level, { file: prefix + file, line: from, endLine: to, title }, `Under the checks, ${words === "never ran" ? "this never ran" : words}.`)),
   );
   if (outcomeOf(report) !== "achieved") commands.push(command("error", { title: "goalctl prove" }, report.reason));
   try {

@@ -21,7 +21,6 @@ export function auditSummary(goal: GoalView, width: number): Line[] {
   const holding = audit.filter(({ ok }) => ok);
   return [
     heading("AUDIT", [muted(`${holding.length} of ${audit.length} met`)], width),
-    ...linesMeter(goal.lines, width),
     ...audit
       .filter(fails)
       .flatMap((entry) => [

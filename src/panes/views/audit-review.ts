@@ -5,7 +5,7 @@ import { isFinal } from "../../goal/records";
 import type { CheckView, GoalView } from "../../goal/view";
 import { overridden } from "../../goal/view-words";
 import { Prompt, type PromptOptions } from "../dialogs/prompt";
-import { BLANK, heading, type Line, muted, spaces, span, spread, wrap } from "../draw/lines";
+import { BLANK, clip, heading, type Line, lineWidth, muted, spaces, span, spread, wrap } from "../draw/lines";
 import { newScroll, type Page } from "../draw/page";
 import { Layer } from "../layer";
 import { auditReport } from "./audit-lines";
@@ -68,7 +68,7 @@ export class AuditReview extends Layer {
     return {
       header: [
         heading("AUDIT REVIEW", statusBadge(goal), width),
-        spread(tabs, position && width >= 60 ? [muted(position)] : [], width),
+        spread(tabs, clip([muted(position ?? "")], width - lineWidth(tabs) - 1), width),
         ...(meter.length > 0 ? [BLANK, ...meter] : []),
         BLANK,
       ],

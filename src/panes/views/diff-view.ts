@@ -1,6 +1,6 @@
 import type { Tone } from "../../config/theme";
 import type { Lines } from "../../goal/lines";
-import { placeOf, SPOT_MARKS, type Spot, spotsOf } from "../../goal/lines-words";
+import { placeOf, rangeOf, SPOT_MARKS, type Spot, spotsOf } from "../../goal/lines-words";
 import { type DiffRow, markDiff } from "../../goal/marked-diff";
 import { redact } from "../../goal/redact";
 import { plural } from "../../goal/text";
@@ -16,7 +16,7 @@ const METER_CELLS = 10;
 const LINES_BEFORE = 4;
 
 /** The first line of each mark, in the diffs that have been laid out. */
-const markStarts = new WeakSet<Line>();
+const markStarts = new WeakMap<Line, Spot>();
 
 /** Draws a diff with line numbers. With `measured`, the margin marks the lines that need the person's eyes. */
 export function diffLines(diff: string, width: number, measured: Lines | null = null): Line[] {
@@ -33,7 +33,7 @@ export function diffLines(diff: string, width: number, measured: Lines | null = 
     const drawn = codeLines(row, digits, width);
     if (row.spot !== undefined && !started.has(row.spot)) {
       started.add(row.spot);
-      markStarts.add(drawn[0] as Line);
+      markStarts.set(drawn[0] as Line, row.spot);
     }
     return drawn;
   });
@@ -64,12 +64,18 @@ export function linesMeter(lines: Lines | null, width: number): Line[] {
   return flow(items, width, spaces(3));
 }
 
+/** Lists the spots. Those in one file that have the same words share a row. */
 export function spotLines(lines: Lines | null, width: number): Line[] {
-  return spotsOf(lines).flatMap((spot) =>
-    wrap(`${placeOf(spot)}  ${redact(spot.words)}`, width, {
-      lead: [bold(`${SPOT_MARKS[spot.kind]} `, TONES[spot.kind])],
-    }),
-  );
+  const rows = new Map<string, [Spot, ...Spot[]]>();
+  for (const spot of spotsOf(lines)) {
+    const key = `${spot.file}\0${spot.words}`;
+    rows.set(key, [...(rows.get(key) ?? []), spot] as [Spot, ...Spot[]]);
+  }
+  return [...rows.values()].flatMap((spots) => {
+    const [{ kind, file, words }] = spots;
+    const lead = [bold(`${SPOT_MARKS[kind]} `, TONES[kind])];
+    return wrap(`${file}:${spots.map(rangeOf).join(", ")}  ${redact(words)}`, width, { lead });
+  });
 }
 
 /** Goes from mark to mark in a diff, and round again at its end. */
@@ -91,9 +97,10 @@ export class MarkCursor {
       Object.assign(scroll, { top: Math.max(0, (starts[this.index] ?? 0) - LINES_BEFORE), reveal: false });
     }
     const at = starts[this.index ?? -1];
-    if (at === undefined) return { lines, position: "" };
+    const spot = markStarts.get(lines[at ?? -1] ?? BLANK);
+    if (at === undefined || spot === undefined) return { lines, position: "" };
     const picked = (lines[at] ?? []).map((part, column) => (column < 2 ? { ...part, inverse: true } : part));
-    return { lines: lines.with(at, picked), position: `mark ${(this.index ?? 0) + 1} of ${starts.length}` };
+    return { lines: lines.with(at, picked), position: `${placeOf(spot)} · mark ${(this.index ?? 0) + 1} of ${starts.length}` };
   }
 }
 
@@ -118,7 +125,7 @@ function codeLines(
   const drawn = folded(code, width - digits - 5, tone).map((line, at) => [
     bold(spot ? SPOT_MARKS[spot.kind] : " ", tone),
     span(` ${String((at === 0 && number) || "").padStart(digits)} `, spot ? tone : "muted"),
-    span(`${kind} `, tone),
+    span(at === 0 ? `${kind} ` : "  ", tone),
     ...line,
   ]);
   const lead = [spaces(digits + 3), span("└ ", tone)];

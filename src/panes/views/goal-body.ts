@@ -3,6 +3,7 @@ import type { GoalView } from "../../goal/view";
 import { BLANK, clickable, type Line } from "../draw/lines";
 import { auditSummary } from "./audit-lines";
 import { creditsSection } from "./credits-section";
+import { linesMeter } from "./diff-view";
 import { goalSection } from "./goal-section";
 import { measureSection } from "./measure-section";
 import { nextSteps } from "./next-step";
@@ -30,6 +31,7 @@ export function goalBody(goal: GoalView, { bindings, now, run }: Setting, width:
   const layOut = (most: number, queue: Line[]): Line[] =>
     [
       top,
+      opens("audit", linesMeter(goal.lines, width)),
       measureSection(goal, width),
       audit,
       requirementsSection(goal, width, most),

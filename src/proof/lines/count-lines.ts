@@ -30,6 +30,7 @@ export function countLines(files: readonly ProbedFile[], hits: Hits): Lines {
     let open: Lines["unrun"][number] | undefined;
     for (const [row, ran] of rowsOf(file, hits)) {
       lines.changed += 1;
+      if (ran === "part") lines.partly = [...(lines.partly ?? []), { file: file.path, line: row + 1 }];
       if (ran === "all") lines.run += 1;
       // A range holds only lines that never ran, so that none beside them is marked.
       else if (open?.to === row) open.to = row + 1;
