@@ -1,10 +1,13 @@
 import { formatDuration } from "../goal/duration";
+import { linesSummary } from "../goal/lines-words";
 import { formatCredits, oneLine } from "../goal/text";
 import { code, prose } from "../proof/markdown";
+import { spotItems } from "../proof/proof-sections";
 import type { BacklogView, ItemView } from "./board";
 
 /** GitHub takes 65,536 characters in a pull request's description. */
 const LONGEST_PAGE = 60_000;
+const MOST_SPOTS = 20;
 
 /** One page of Markdown: what needs the person, what landed and on what proof, and what it cost. */
 export function renderReport(view: BacklogView): string {
@@ -18,6 +21,13 @@ export function costText({ credits, totalCredits, activeMs, totalTime }: Backlog
   const time = formatDuration(Math.max(1000, Math.round(activeMs / 1000) * 1000));
   const spent = `${formatCredits(credits)}${totalCredits === null ? "" : ` of ${formatCredits(totalCredits)}`} credits`;
   return `${spent} in ${time}${totalTime === null ? "" : ` of ${formatDuration(totalTime)}`}`;
+}
+
+/** The lines' numbers are those of the item's own commit. */
+function linesToRead({ lines }: ItemView): string[] {
+  const spots = spotItems(lines);
+  const more = spots.length > MOST_SPOTS ? [`and ${spots.length - MOST_SPOTS} more`] : [];
+  return [linesSummary(lines), ...spots.slice(0, MOST_SPOTS), ...more];
 }
 
 function render(view: BacklogView, most: number): string {
@@ -44,6 +54,11 @@ function render(view: BacklogView, most: number): string {
   const paragraphs = [
     `# Backlog ${code(branch)}`,
     prose(reason),
+    ...section(
+      "Lines to read",
+      items.filter(({ lines }) => spotItems(lines).length > 0),
+      linesToRead,
+    ),
     ...section("Landed", landed, ({ commit, basis, credits, proof }) => [
       `${commit?.slice(0, 8)}, **${basis}**, ${formatCredits(credits)} credits`,
       ...proof.map(prose),

@@ -26,7 +26,7 @@ const LINES = {
 test("the audit opens with the lines to read, and one key goes from mark to mark in the diff", async () => {
   const { actions, run, press, text } = setUp({ goal: reviewGoal({ lines: LINES }) });
   actions.loadDiff.mockResolvedValue(DIFF);
-  expect(text()).toContain("38 of 40 changed lines ran");
+  expect(text()).toContain("38 of 40 lines ran");
   await run("audit");
   expect(text()).toMatch(
     /38 of 40 changed lines ran.*! 2 never ran.*\? 1 of 3 mutants survived.*\n.*! a\.js:3-4 {2}never ran/,
@@ -51,5 +51,7 @@ test("goalctl's diff has a margin only when there is something to mark, and mark
 });
 
 test("a line of which one branch ran is not said never to have run", () => {
-  expect(diffText(DIFF, { ...LINES, partly: [{ file: "a.js", line: 3 }] }, false)).toContain("└ part of this never ran");
+  expect(diffText(DIFF, { ...LINES, partly: [{ file: "a.js", line: 3 }] }, false)).toContain(
+    "└ part of this never ran",
+  );
 });

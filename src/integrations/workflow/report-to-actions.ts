@@ -20,7 +20,13 @@ export function reportToActions(report: ChangeReport, markdown: string, prefix: 
     spots
       .filter((spot) => spot.kind === kind)
       .slice(0, MOST_OF_A_LEVEL)
-      .map(({ file, from, to, words }) => command(level, { file: prefix + file, line: from, endLine: to, title }, `Under the checks, ${words === "never ran" ? "this never ran" : words}.`)),
+      .map(({ file, from, to, words }) =>
+        command(
+          level,
+          { file: prefix + file, line: from, endLine: to, title },
+          `Under the checks, ${words === "never ran" ? "this never ran" : words}.`,
+        ),
+      ),
   );
   if (outcomeOf(report) !== "achieved") commands.push(command("error", { title: "goalctl prove" }, report.reason));
   try {

@@ -52,7 +52,7 @@ export function linesMeter(lines: Lines | null, width: number): Line[] {
     span(` ${text}`, TONES[kind]),
   ];
   const items = [
-    [...meter, bold(` ${run} of ${plural(changed, "changed line")} ran`)],
+    [...meter, bold(` ${run} of ${plural(changed, width < 44 ? "line" : "changed line")} ran`)],
     ...(run < changed ? [marked("unrun", `${changed - run} never ran`)] : []),
     ...(survivors.length > 0
       ? [marked("survivor", `${survivors.length} of ${plural(mutants, "mutant")} survived`)]
@@ -100,7 +100,10 @@ export class MarkCursor {
     const spot = markStarts.get(lines[at ?? -1] ?? BLANK);
     if (at === undefined || spot === undefined) return { lines, position: "" };
     const picked = (lines[at] ?? []).map((part, column) => (column < 2 ? { ...part, inverse: true } : part));
-    return { lines: lines.with(at, picked), position: `${placeOf(spot)} · mark ${(this.index ?? 0) + 1} of ${starts.length}` };
+    return {
+      lines: lines.with(at, picked),
+      position: `${placeOf(spot)} · mark ${(this.index ?? 0) + 1} of ${starts.length}`,
+    };
   }
 }
 
