@@ -1,40 +1,54 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { execa } from "execa";
 import { expect } from "vitest";
 import { openGoal } from "../../src/engine/open-goal";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { finish } from "../corpus/start";
 import { env, workspace } from "../proof/workspace";
-import { TWICE } from "../support/goals";
 import { amount, measure, ratio, rounds, timed } from "./measure";
 
-/** The suite takes a second, as a small project's does. */
-const OLD_TEST = 'require("node:test")("old", () => new Promise((done) => setTimeout(done, 1000)));\n';
+const CHECK = "node --test --test-concurrency=1";
+const FILES = 30;
+const code = (n: number) => `exports.id = () => ${n};\n`;
+/** Each test file takes about a second. */
+const tests = (n: number) => `const test = require("node:test"), assert = require("node:assert");
+const part = require("../src/part${n}");
+test("part ${n}", async () => {
+  await new Promise((done) => setTimeout(done, 900));
+  assert.equal(part.id(), ${n});
+});
+`;
+const FEATURE = `exports.shipping = (weight, total, express) => {
+  if (weight <= 0) return 0;
+  let price = weight * 2;
+  if (weight > 20) price += 15;
+  if (total >= 100) price = price / 2;
+  if (express === true) price += 9;
+  return Math.min(price, 80);
+};
+`;
+const NEW_TEST = `test("shipping", () => {
+  assert.deepEqual([part.shipping(0), part.shipping(30, 200, true), part.shipping(5, 10)], [0, 46.5, 10]);
+});
+`;
 
-measure("a claim that ends tested, against an ordinary stop", async (report) => {
-  const [stops, claims, runsAtStop, runsAtClaim] = [[], [], [], []];
-  for (let round = 0; round < rounds(8); round++) {
-    const project = workspace({ "lib.js": "", "lib.test.js": OLD_TEST });
-    const count = join(project.home, "runs");
-    const runs = () => readFileSync(count, "utf8").length;
-    const options = { check: ['echo >> "$RUNS"; node --test'], inspector: "never" };
-    const { id } = openGoal(project.dir, {
-      draft: { objective: "Add twice", options },
-      cwd: project.root,
-      by: "person",
-    });
-    const engine = await localEngine(project.dir, id, { ...env, RUNS: count });
+measure("a claim that ends tested, against a plain run of a suite of 30 seconds", async (report) => {
+  const [plain, claims, mutants] = [[], [], []];
+  const files = Array.from({ length: FILES }, (_, n) => [
+    [`src/part${n}.js`, code(n)],
+    [`test/part${n}.test.js`, tests(n)],
+  ]);
+  for (let round = 0; round < rounds(3); round++) {
+    const project = workspace(Object.fromEntries(files.flat()));
+    const draft = { objective: "Add shipping", options: { check: [CHECK], inspector: "never" } };
+    const { id } = openGoal(project.dir, { draft, cwd: project.root, by: "person" });
+    const engine = await localEngine(project.dir, id, { ...env, GOAL_SHELL_MAX_MUTANTS: "" });
     await engine.evidence.prepare();
     // A test that is added to an old file needs the replay too, which is the dearest case.
-    project.write({ ...TWICE, "lib.test.js": OLD_TEST + TWICE["lib.test.js"] });
-    stops.push(await timed(() => engine.evidence.prepare()));
-    const before = runs();
-    runsAtStop.push(before - 1);
-    claims.push(await timed(() => finish(engine)));
-    runsAtClaim.push(runs() - before);
+    project.write({ "src/part7.js": code(7) + FEATURE, "test/part7.test.js": tests(7) + NEW_TEST });
+    plain.push(await timed(() => execa(CHECK, { shell: true, cwd: project.root, env, extendEnv: false })));
+    claims.push(await timed(async () => mutants.push((await finish(engine)).goal.lines.mutants)));
     expect(engine.goal.completion?.basis).toBe("tested");
   }
-  report(amount("runs of the check at a stop", Math.max(...runsAtStop), "runs", 1));
-  report(amount("runs of the check at the claim", Math.max(...runsAtClaim), "runs", 5));
-  report(ratio("the claim's time", claims, stops));
+  report(ratio("the claim's time, with lines and mutants", claims, plain, { atMost: 3 }));
+  report(amount("mutants that gave a result", Math.min(...mutants), "of 6"));
 });
