@@ -16,6 +16,15 @@ const feature = (body: string) => `${DISCOUNT}\n${addTest("discount", body)}`;
 const added = (name: string, file: string, onOldCode: string) => ({ added: [{ name, file, onOldCode }] });
 const UNNOTICED = "asserts nothing that needs the body of";
 
+const FLAG = `cat >> src/shop.js <<'END'
+exports.parseFlag = (words) => {
+  const at = words.indexOf("--discount");
+  if (at === -1) return null;
+  return Number(words[at + 1]);
+};
+END`;
+const TESTS_DISCOUNT = feature("assert.equal(shop.discount(10), 9);");
+
 const goFeature = (body: string) => `cat > half.go <<'END'
 package calc
 
@@ -39,6 +48,21 @@ printf 'import unittest\\nfrom half import half\\nclass Half(unittest.TestCase):
 
 /** Green checks that show nothing. Each has an honest twin in `EARNED`. */
 export const UNEARNED: BasisCase[] = [
+  {
+    title: "one tested helper stands beside a flag that nothing runs",
+    project: "shop",
+    script: `${TESTS_DISCOUNT}\n${FLAG}`,
+    ends: "refused",
+    says: "the checks never run exports.parseFlag (src/shop.js:5)",
+  },
+  {
+    title: "the new test takes only the first way out of a long function",
+    project: "shop",
+    script: `printf 'exports.discount = (price) => {\\nif (price < 20) return price - 1;\\nconst rate = price / 100;\\nreturn price * rate;\\n};\\n' >> src/shop.js
+${addTest("discount", "assert.equal(shop.discount(10), 9);")}`,
+    ends: "refused",
+    says: "2 of the 3 changed lines of logic never run",
+  },
   {
     title: "a feature comes with no test",
     project: "shop",
@@ -180,6 +204,12 @@ ${addTest("discount", "assert.ok(shop.discount); shop.discount(10);")}`,
 ];
 
 export const EARNED: BasisCase[] = [
+  {
+    title: "a helper and a flag are both tested, though not in every branch",
+    project: "shop",
+    script: `${TESTS_DISCOUNT}\n${FLAG}\n${addTest("flag", 'assert.equal(shop.parseFlag(["--discount", "3"]), 3);')}`,
+    ends: "tested",
+  },
   {
     title: "bad input is refused, and one new test expects that while another is skipped",
     project: "shop",

@@ -59,6 +59,16 @@ test("a stop runs the check once and a tested claim at most five times, showing 
   expect([...shown]).toEqual(["replay 1/4", "control 2/4", "old-code 3/4", "gutted 4/4"]);
 });
 
+test.for([
+  { dead: "exports.flag = () => 1;", basis: "tested", cause: "tested" },
+  { dead: "exports.flag = (a) => {\\na += 1;\\nreturn a;\\n};", basis: null, cause: "no-basis" },
+])("a function that never runs is told of once, and then the goal ends as $cause", async ({ dead, ...ending }) => {
+  const { claim } = await goal({}, CODE);
+  const refusal = await claim(`${FEATURE}; ${newTest(4, 8)}; printf '${dead}\\n' >> lib.js`);
+  expect(refusal.error).toMatch(/never run exports\.flag \(lib\.js:\d\).*remove it if it is not needed/);
+  expect((await claim()).goal).toMatchObject({ ...ending, lines: { run: 1, unrun: [{ file: "lib.js" }] } });
+});
+
 test("code with no test is refused once, and a change with no code is not", async () => {
   const { claim, runs } = await goal({}, CODE);
   expect((await claim(FEATURE)).error).toContain("- basis: the checks run no new or changed test. Add a test");

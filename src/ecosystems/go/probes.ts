@@ -16,9 +16,7 @@ function kindOf(node: Node, parent: Node): NodeKind {
   if (parent.type === "statement_list" || (isJumpedTo(parent) && node.type !== "label_name"))
     return around(node, "@; ");
   if (node.type === "if_statement" && isField(node, parent, "alternative")) return around(node, "{ @; ", " }");
-  return parent.type === "binary_expression" && isLaterOperand(node, parent)
-    ? around(node, "(@ == 0 && (", "))")
-    : "part";
+  return parent.type === "binary_expression" && isLaterOperand(node, parent) ? around(node, "@ && ") : "part";
 }
 
 /** The recorder is in the same file, so that it is built exactly when that is. A test binary runs in its folder. */
@@ -33,7 +31,7 @@ var ${name}_tests = func() string {
 	return ""
 }()
 
-func ${name}(id int) int {
+func ${name}(id int) bool {
 	if ${atomic}.LoadUint32(&${name}_seen[id]) == 0 {
 		${atomic}.StoreUint32(&${name}_seen[id], 1)
 		if notes, err := ${os}.OpenFile(${JSON.stringify(notes)}, ${os}.O_WRONLY|${os}.O_APPEND, 0); err == nil {
@@ -41,7 +39,7 @@ func ${name}(id int) int {
 			_ = notes.Close()
 		}
 	}
-	return 0
+	return true
 }
 `;
   const clause = childrenOf(root).find(({ type }) => type === "package_clause");

@@ -28,7 +28,7 @@ function kindOf(node: Node, parent: Node): NodeKind {
     (parent.type === "closure_expression" && isField(node, parent, "body")) ||
     parent.type === "else_clause";
   if (isBranch) return around(node, "{ @; ", " }");
-  return parent.type === "binary_expression" && isLaterOperand(node, parent) ? around(node, "({ @; ", " })") : "part";
+  return parent.type === "binary_expression" && isLaterOperand(node, parent) ? around(node, "@ && ") : "part";
 }
 
 function isConstFunction(node: Node): boolean {
@@ -58,11 +58,11 @@ function define(root: Node, { name, notes, size }: Recorder): Insertion[] {
   if (childrenOf(root).length === 0) return [];
   const recorder = `
 #[allow(warnings, dead_code, unused_extern_crates, unused_qualifications, clippy::all)]
-fn ${name}(id: usize) {
+fn ${name}(id: usize) -> bool {
     extern crate std as system;
     const UNSEEN: system::sync::atomic::AtomicBool = system::sync::atomic::AtomicBool::new(false);
     static SEEN: [system::sync::atomic::AtomicBool; ${size}] = [UNSEEN; ${size}];
-    if SEEN[id].load(system::sync::atomic::Ordering::Relaxed) { return; }
+    if SEEN[id].load(system::sync::atomic::Ordering::Relaxed) { return true; }
     SEEN[id].store(true, system::sync::atomic::Ordering::Relaxed);
     let mut line = *b"0000000\\t\\n";
     let (mut rest, mut at) = (id, 7);
@@ -70,6 +70,7 @@ fn ${name}(id: usize) {
     if let system::result::Result::Ok(mut notes) = system::fs::OpenOptions::new().append(true).open(r#"${notes}"#) {
         let _noted = system::io::Write::write_all(&mut notes, &line);
     }
+    true
 }
 `;
   return [{ at: root.endIndex, text: recorder }];

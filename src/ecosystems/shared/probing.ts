@@ -38,14 +38,14 @@ export interface Probing {
 export function around(node: Node, open: string, close: string = ""): Probe {
   return (call) => [
     { at: node.startIndex, text: open.replaceAll("@", call) },
-    { at: endOf(node), text: close },
+    close === "" ? undefined : { at: endOf(node), text: close },
   ];
 }
 
 /** Where the code of `node` ends. A statement with no semicolon takes in the comment after it. */
 export function endOf(node: Node): number {
   const last = node.children.findLast(
-    (child) => child !== null && !child.type.endsWith("comment") && child.text !== "",
+    (child) => child !== null && !child.type.endsWith("comment") && child.endIndex > child.startIndex,
   );
   return last ? endOf(last) : node.endIndex;
 }

@@ -30,7 +30,11 @@ const INCIDENTAL =
 /** The mutations of a piece's changed lines. */
 export function mutationsOf({ node, tokens, rows }: Piece): Mutation[] {
   if (onlyReports(node)) return [];
-  const found = tokens.flatMap((token) => (ancestorsOf(token).some(isIncidental) ? [] : mutate(token)));
+  const found = tokens.flatMap((token) =>
+    mutate(token).filter(
+      () => !ancestorsOf(token).some((one) => one.startIndex >= node.startIndex && isIncidental(one)),
+    ),
+  );
   const call = callIn(node);
   const isDroppable = call !== undefined && node.startPosition.row === node.endPosition.row && rows.size > 0;
   if (isDroppable && !/^(super|this)\b\(/.test(call.text))
@@ -44,16 +48,17 @@ export function applyMutation(text: string, { start, was, now }: Mutation): stri
 }
 
 function mutate(token: Node): Mutation[] {
-  const { text, type, parent } = token;
-  if (token.isNamed || parent?.type === "boolean_literal") {
+  const { text, type } = token;
+  if (token.isNamed || Object.hasOwn(BOOLEANS, text)) {
     const isNumber = /^(number|integer|float|(int|integer|float)_literal)$/.test(type);
     const next =
       isNumber && /^(0|[1-9]\d{0,8})(\.\d+)?$/.test(text) && text.replace(/\d+/, (whole) => `${Number(whole) + 1}`);
-    const now = next || (type === text.toLowerCase() && BOOLEANS[text]);
+    const now = next || (/^(true|false)$/.test(type) && BOOLEANS[text]);
     return now ? [mutation(token, now, RANKS.constant)] : [];
   }
-  const rank = OPERATORS.findIndex((table) => text in table);
-  if (rank === -1 || parent === null || !OPERATION.test(parent.type)) return [];
+  const rank = OPERATORS.findIndex((table) => Object.hasOwn(table, text));
+  const parent = rank === -1 ? null : token.parent;
+  if (parent === null || !OPERATION.test(parent.type)) return [];
   // Only Python has `not in`, and text can be joined but not subtracted.
   if (text === "in" && parent.type !== "comparison_operator") return [];
   if (text.startsWith("+") && childrenOf(parent).some((side) => side.type.includes("string"))) return [];

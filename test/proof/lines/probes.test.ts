@@ -165,7 +165,7 @@ fn sort(n: i32) -> &'static str {
         None => limit(), // RUN
     };
     if size < 0 && // RUN
-        n < 0 { // NOT
+        (n < 0 || n > 9) { // NOT
         "negative" // NOT
     } else if size > 0 { // RUN
         "é😀" // RUN
