@@ -26,7 +26,9 @@ export async function examineGreenChecks({ writer, project, signal }: Gathering)
   const question = questionOf(goal, currentSnapshot(goal), signal);
   if (question === undefined || !green) return;
   const earlier = currentExperiments(goal);
-  const settled = earlier?.ran && ![...earlier.causes, earlier.newTests].some((one) => one?.finding === "unchecked");
+  const settled = earlier?.ran
+    ? ![...earlier.causes, earlier.newTests].some((one) => one?.finding === "unchecked")
+    : (earlier?.lines ?? earlier?.whyUnmeasured) !== undefined;
   const { baseline, current, settings, ...known } = question;
   const { hidden, integrity } = await project
     .prove(baseline, current, settings, {

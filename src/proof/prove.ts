@@ -5,7 +5,7 @@ import { wereRed } from "../goal/grounds";
 import { commandsOf, type Settings } from "../goal/settings";
 import type { Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
-import { runExperiments, withoutExperiments } from "./experiments/run-experiments";
+import { runExperiments, surveyChange, withoutExperiments } from "./experiments/run-experiments";
 import { runHiddenChecks } from "./hidden-checks";
 import { checkIntegrity } from "./integrity/check-integrity";
 import { type ProofContext, readContext } from "./integrity/context";
@@ -74,15 +74,18 @@ export async function prove(
   const hidden = until === "integrity" ? null : await runHiddenChecks(context, runHidden, until !== "checks");
   if (until === "checks") return proofOf(context, hidden, null);
 
+  const goesOn = until === undefined && !hidden?.checks.some(({ state }) => state === "fail");
+  const earlier = options.experiments;
+  // The control comes first, since a replay may need it too, and whoever reviews a changed test wants the lines.
+  const survey = goesOn && earlier === undefined ? await surveyChange(context) : undefined;
   const integrity = await checkIntegrity(context);
-  const isSound =
-    until === undefined && integrity.verdict === "intact" && !hidden?.checks.some(({ state }) => state === "fail");
+  const finish = (experiments: Experiments): Proof => proofOf(context, hidden, { ...integrity, experiments });
+  if (!goesOn || integrity.verdict !== "intact")
+    return finish(await withoutExperiments(context, survey?.measured ?? earlier));
+  if (earlier?.ran) return finish(earlier);
   const red = options.wereRed ?? wereRed(results).map(({ command }) => command);
   const provers = red.filter((command) => !integrity.helped.includes(command));
-  const experiments = isSound
-    ? (options.experiments ?? (await runExperiments(context, provers)))
-    : await withoutExperiments(context);
-  return proofOf(context, hidden, { ...integrity, experiments });
+  return finish(await runExperiments(context, provers, survey ?? (await surveyChange(context))));
 }
 
 async function completeBaseline(context: ProofContext): Promise<void> {

@@ -75,7 +75,9 @@ async function runOnce(
   }
   for (const run of runs) made.set(files + run.command, run);
   if (isControl && !testsOnly?.linters.length && runs.every(({ result }) => result === "pass")) {
-    for (const run of runs) made.set(keyOf(context, [], { network }) + run.command, run);
+    const control = keyOf(context, [], { network });
+    for (const run of runs) made.set(control + run.command, run);
+    await keepRuns(context, control, runs);
   }
   return Promise.all(runs.map(judge));
 }

@@ -5,11 +5,11 @@ import type { HiddenResult, TestChanges } from "../goal/experiments";
 import { belowMinBasis, type CheckOutcome, type Grounds, groundsOf, whyUnproved } from "../goal/grounds";
 import type { Lines } from "../goal/lines";
 import { oneLine } from "../goal/text";
-import type { BaselineResult } from "../goal/view";
+import type { BaselineResult, CheckView } from "../goal/view";
 import type { ProofContext } from "./integrity/context";
 
 /** A check's last run on the new files, and how it did on the old ones. */
-export type CheckResult = CheckOutcome & CheckRun;
+export type CheckResult = CheckOutcome & CheckRun & Pick<CheckView, "baselineCounts">;
 
 export interface Proof {
   /** The files that it is about. */
@@ -48,7 +48,8 @@ export function checkResults({ settings, runs, baselineRuns }: ProofContext): Ch
     const run = runs.findLast((one) => one.command === command);
     if (run === undefined) return [];
     const state = run.result === "pass" || run.result === "timeout" ? run.result : "fail";
-    return { ...run, role, state, baseline: baselineOf(baselineRuns.filter((one) => one.command === command)) };
+    const before = baselineRuns.filter((one) => one.command === command);
+    return { ...run, role, state, baseline: baselineOf(before), baselineCounts: before.at(-1)?.counts ?? null };
   });
 }
 

@@ -56,7 +56,7 @@ test("a stop runs the check once and a tested claim at most five times, showing 
   });
   expect((await claim()).goal).toMatchObject({ basis: "tested", cause: "tested", experiment: null });
   expect(runs() - 2).toBe(5);
-  expect([...shown]).toEqual(["replay 1/4", "control 2/4", "old-code 3/4", "gutted 4/4"]);
+  expect([...shown]).toEqual(["control 1/4", "replay 2/4", "old-code 3/4", "gutted 4/4"]);
 });
 
 test.for([

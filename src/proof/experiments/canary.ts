@@ -27,8 +27,9 @@ export async function findUnseenCode(
 }
 
 /** Whether `commands` read the copy's tests, its code or any of the files that changed. */
-export function readsCopy(context: ProofContext, commands: readonly string[]): Promise<boolean> {
-  const { changes, protection, now } = context;
+export async function readsCopy(context: ProofContext, commands: readonly string[]): Promise<boolean> {
+  const { changes, protection, now, copyWasSeen } = context;
+  if (copyWasSeen) return true;
   const changed = changes
     .map(({ path }) => path)
     .filter((path) => now.files.has(path) && [null, "test"].includes(protection.roleOf(path)));

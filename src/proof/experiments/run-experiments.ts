@@ -18,23 +18,51 @@ import { type ComparedTest, compareTests } from "./test-changes";
 import { testCommands } from "./test-runs";
 import { tryNewTests, wholeTrial } from "./trial";
 
-/** Only names the tests that changed, for a claim that has another gap. It runs nothing. */
-export async function withoutExperiments(context: ProofContext): Promise<Experiments> {
-  const tests = await compareTests(context);
-  return { ran: false, tests: tests && changesOf(tests, []), causes: [], newTests: null, writtenToTest: [] };
+/** What the work changed, and which of it the checks run. */
+export interface Survey {
+  started: number;
+  code: CodeChange;
+  tests: ComparedTest[] | null;
+  measured: Measurement;
 }
 
-/**
- * Finds out which changed lines the checks run, why each of `wereRed` is green now and, if none of them proves the
- * change, whether its tests show that it works. Mutants get the time that is left. The runs are made one after
- * another: they share one copy and its build cache, and most runners use every core already.
- */
-export async function runExperiments(context: ProofContext, wereRed: readonly string[]): Promise<Experiments> {
+/** Makes the control run, with its probes. */
+export async function surveyChange(context: ProofContext): Promise<Survey> {
   const started = awakeMs();
   const [code, tests] = [await readCodeChange(context.edits), await compareTests(context)];
   const measured = await measureLines(context, code, tests).catch(
     (error: unknown): Measurement => ({ whyUnmeasured: reasonFor(error, context), files: [], dead: 0 }),
   );
+  return { started, code, tests, measured };
+}
+
+/** Only names the tests that changed, for a claim that has another gap. It runs nothing. */
+export async function withoutExperiments(
+  context: ProofContext,
+  { lines, whyUnmeasured }: Pick<Experiments, "lines" | "whyUnmeasured"> = {},
+): Promise<Experiments> {
+  const tests = await compareTests(context);
+  return {
+    ran: false,
+    tests: tests && changesOf(tests, []),
+    causes: [],
+    newTests: null,
+    writtenToTest: [],
+    ...(lines && { lines }),
+    ...(whyUnmeasured && { whyUnmeasured }),
+  };
+}
+
+/**
+ * Finds out why each of `wereRed` is green now and, if none of them proves the change, whether its tests show that it
+ * works. Mutants get the time that is left. The runs are made one after another: they share one copy and its build
+ * cache, and most runners use every core already.
+ */
+export async function runExperiments(
+  context: ProofContext,
+  wereRed: readonly string[],
+  { started, code, tests, measured }: Survey,
+): Promise<Experiments> {
   const causes = await findCauses(context, code, wereRed, measured.probed);
   const proved = causes.some(provesGoal);
   const mayHaveChanged = context.edits.some(({ role }) => role === "test" || role === "chosen");

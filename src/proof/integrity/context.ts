@@ -32,6 +32,8 @@ export interface ProofContext extends MixContext, IntegrityQuestion {
   changes: readonly Change[];
   edits: readonly Edit[];
   protection: Protection;
+  /** A probe has shown that the checks run the files of a copy. */
+  copyWasSeen?: boolean;
 }
 
 export async function readContext(store: Store, question: IntegrityQuestion): Promise<ProofContext> {

@@ -1,5 +1,5 @@
 import type { Probe, Probing } from "../../ecosystems/shared/probing";
-import { functionsIn } from "../code/functions";
+import { type FunctionNode, functionsIn } from "../code/functions";
 import { inFileTests } from "../code/in-file-tests";
 import { childrenOf, essenceOf, type Node } from "../code/syntax";
 
@@ -25,7 +25,7 @@ interface Place {
 
 /** The code of each function and top-level statement of a file, to know them by after a move. */
 export function partsOf(root: Node): string[] {
-  return [...functionsIn(root).map(({ essence }) => essence), ...childrenOf(root).map((node) => essenceOf(node))];
+  return [...functionsIn(root).map(identityOf), ...childrenOf(root).map((node) => essenceOf(node))];
 }
 
 /** The pieces of a file in their order, or null if a changed line cannot be parsed. */
@@ -59,7 +59,7 @@ export function piecesIn(
     const kind = node.isNamed ? kindOf(node, parent) : "part";
     if (kind === "opaque") continue;
     const entered = functions.get(node.id);
-    const [within, isOld] = entered ? [entered, oldParts.has(entered.essence)] : [place.within, place.isOld];
+    const [within, isOld] = entered ? [entered, oldParts.has(identityOf(entered))] : [place.within, place.isOld];
     let piece = kind === "part" ? place.piece : undefined;
     if (typeof kind === "function") {
       piece = { node, probe: kind, within, tokens: [], rows: new Set() };
@@ -78,7 +78,12 @@ export function piecesIn(
   return pieces;
 }
 
-/** The text of a string is one token, whatever escapes it holds. */
+/** A new function may have an old one's body, but not its name too. */
+function identityOf({ name, essence }: FunctionNode): string {
+  return `${name.split(".").at(-1)} ${essence}`;
+}
+
+/** The text of a string is one token, whatever escapes it holds, and so is an operator of two words. */
 function isToken({ childCount, type }: Node): boolean {
-  return childCount === 0 || type === "string_content";
+  return childCount === 0 || type === "string_content" || type.includes(" ");
 }

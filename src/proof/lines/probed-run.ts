@@ -54,6 +54,7 @@ export async function runProbed(
     const how = { name: "control", writable: [folder], isControl: true } as const;
     const runs = await runOnMix(context, commands, mix, { ...how, ...testsOnly(context), ...judgeByTests(usual) });
     const hits = readHits(await readFile(notes, "utf8"));
+    context.copyWasSeen = hits.size > 0;
 
     const packageOf = packageNamer(now);
     const seen = marked.filter(({ loaded, probes }) => hits.has(loaded) || probes.some(({ id }) => hits.has(id)));

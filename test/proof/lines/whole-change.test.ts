@@ -56,7 +56,7 @@ test("a branch that no test takes is named, and so is a bound that no test pins"
     survivors: [{ file: "src/shop.js", line: 3, was: ">=", now: ">" }],
     mutants: 2,
   });
-  expect(proof.steps).toEqual(["replay", "control", "old-code", "gutted", "mutant", "mutant"]);
+  expect(proof.steps).toEqual(["control", "replay", "old-code", "gutted", "mutant", "mutant"]);
   expect(proof.project.read("src/shop.js")).toBe(TOTAL);
   expect(readdirSync(proof.project.dir).filter((name) => name.startsWith("probes"))).toEqual([]);
 });
@@ -77,6 +77,14 @@ assert.equal(Number(out), 5);`;
       { from: 8, to: 8 },
     ],
   });
+});
+
+test("a change that goes to review for a changed test has its lines, and needs one control", async () => {
+  const proof = await proveChange(
+    { "src/shop.js": TOTAL.replace("- 10", "- 5"), "shop.test.js": tests(TOTALS.replace("190", "195")) },
+    { "src/shop.js": TOTAL, "shop.test.js": tests(TOTALS) },
+  );
+  expect(proof).toMatchObject({ cause: "tests-changed", lines: { changed: 1, run: 1 }, steps: ["control", "replay"] });
 });
 
 test("a function that only moved, and a comment, are no changed lines", async () => {
@@ -173,7 +181,7 @@ test("after the control, only the test files that matter are run", async () => {
     { check: ["node --test"], mutants: 1 },
   );
   expect(proof).toMatchObject({ basis: "tested", lines: { mutants: 1, survivors: [{ line: 3 }] } });
-  expect(proof.steps).toEqual(["replay", "control", "control", "old-code", "gutted", "mutant"]);
+  expect(proof.steps).toEqual(["control", "replay", "control", "old-code", "gutted", "mutant"]);
   const logs = join(proof.project.dir, "logs");
   const whole = readdirSync(logs).filter(
     (name) => name.endsWith(".log") && readFileSync(join(logs, name), "utf8").includes("other 1"),
