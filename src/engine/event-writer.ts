@@ -1,8 +1,8 @@
 import { type Stop, StopError, stopFor } from "../goal/causes";
 import { messageOf } from "../goal/errors";
 import type { GoalEvent, NewEvent } from "../goal/events";
-import { apply } from "../goal/fold";
-import type { Goal } from "../goal/goal";
+import { apply, fold } from "../goal/fold";
+import type { Goal, GoalState } from "../goal/goal";
 import { redact } from "../goal/redact";
 import type { Clock } from "../process/clock";
 import type { Journal } from "../store/journal";
@@ -27,12 +27,15 @@ export class EventWriter {
   readonly record: GoalRecord;
   readonly goal: Goal;
   readonly clock: Clock;
+  /** The same object as `goal`. Only here can it be changed. */
+  readonly #state: GoalState;
   readonly #journal: Journal;
   #sleptMs: number;
 
   constructor(journal: Journal, clock: Clock) {
-    this.record = new GoalRecord(journal);
-    this.goal = this.record.goal;
+    this.#state = fold(journal.readNew());
+    this.goal = this.#state;
+    this.record = new GoalRecord(this.goal, journal);
     this.clock = clock;
     this.#journal = journal;
     this.#sleptMs = clock.sleptMs();
@@ -57,14 +60,14 @@ export class EventWriter {
     this.noteSleep();
     const events = this.#journal.transact(
       (unseen) => {
-        for (const event of unseen) apply(goal, event);
+        for (const event of unseen) apply(this.#state, event);
         const at = this.clock.now();
         return decide(goal).map((event) => ({ ...event, at }));
       },
       { durable },
     );
     if (events.length === 0) return;
-    for (const event of events) apply(goal, event);
+    for (const event of events) apply(this.#state, event);
     if (events.some(({ type }) => type === "stopped" || type === "completed")) record.abortWork();
     for (const event of events) record.emit("event", event);
     record.emit("change");
@@ -81,7 +84,7 @@ export class EventWriter {
     try {
       this.stop(stop);
     } catch {
-      apply(this.goal, { ...stop, at: this.clock.now() });
+      apply(this.#state, { ...stop, at: this.clock.now() });
       this.record.abortWork();
       this.record.emit("change");
     }

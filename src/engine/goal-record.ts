@@ -1,7 +1,6 @@
 import { EventEmitter } from "node:events";
 import { GoalError } from "../goal/errors";
 import type { GoalEvent } from "../goal/events";
-import { fold } from "../goal/fold";
 import type { Goal } from "../goal/goal";
 import { isFinal } from "../goal/records";
 import { type GoalView, type Live, NOT_LIVE } from "../goal/view";
@@ -17,9 +16,9 @@ export class GoalRecord extends EventEmitter<{ event: [GoalEvent]; change: [] }>
   #live: Live = NOT_LIVE;
   #untilStopped = new AbortController();
 
-  constructor(journal: Journal) {
+  constructor(goal: Goal, journal: Journal) {
     super();
-    this.goal = fold(journal.readNew());
+    this.goal = goal;
     this.dir = journal.dir;
     this.#problems = journal.problems;
   }

@@ -5,6 +5,7 @@ import { GoalError } from "../goal/errors";
 import type { NewEvent } from "../goal/events";
 import { currentSnapshot, type Goal } from "../goal/goal";
 import { storableNote } from "../goal/note";
+import type { Requirement } from "../goal/records";
 import { parseReport } from "../goal/report";
 import { replaceRequirements } from "../goal/requirements";
 import { withWholeApp } from "../goal/served-app";
@@ -143,7 +144,7 @@ export class PersonVerbs {
   }
 }
 
-function changedRequirements(goal: Goal, texts: string[] | undefined): { requirements?: Goal["requirements"] } {
+function changedRequirements(goal: Goal, texts: string[] | undefined): { requirements?: Requirement[] } {
   if (texts === undefined) return {};
   const requirements = replaceRequirements(goal.requirements, parseReport({ requirements: texts }).requirements ?? []);
   return JSON.stringify(requirements) === JSON.stringify(goal.requirements) ? {} : { requirements };

@@ -1,9 +1,9 @@
 import type { EventOf, GoalEvent } from "./events";
-import { type Goal, tallyKey } from "./goal";
+import { type GoalState, tallyKey } from "./goal";
 import { againstTarget } from "./target";
 
 /** The part of the fold that keeps the measure's numbers. It runs before an amendment is applied. */
-export function foldMeasure(goal: Goal, event: GoalEvent): void {
+export function foldMeasure(goal: GoalState, event: GoalEvent): void {
   if (event.type === "checked") read(goal, event);
   if (event.type === "integrity" && event.report.verdict !== "intact") {
     for (const reading of goal.evidence.readings)
@@ -12,7 +12,7 @@ export function foldMeasure(goal: Goal, event: GoalEvent): void {
   if (event.type === "amended" && ("measure" in event.settings || "target" in event.settings)) amend(goal, event);
 }
 
-function read({ evidence, progress: { passes: pass } }: Goal, { at, run }: EventOf<"checked">): void {
+function read({ evidence, progress: { passes: pass } }: GoalState, { at, run }: EventOf<"checked">): void {
   const { measured, snapshot } = run;
   if (measured === undefined || evidence.baseline === null || run.result === "unsettled") return;
   const last = evidence.readings.at(-1);
@@ -22,7 +22,7 @@ function read({ evidence, progress: { passes: pass } }: Goal, { at, run }: Event
 }
 
 /** Results against the old target say nothing about the new one, and must not make the measure look flaky. */
-function amend({ evidence, settings: before }: Goal, event: EventOf<"amended">): void {
+function amend({ evidence, settings: before }: GoalState, event: EventOf<"amended">): void {
   const settings = { ...before, ...event.settings };
   const commands = [before.measure, settings.measure].filter((command) => typeof command === "string");
   for (const command of commands) evidence.lastRuns.delete(command);

@@ -1,5 +1,5 @@
 import type { EventOf, GoalEvent } from "./events";
-import { currentSnapshot, type Goal } from "./goal";
+import { currentSnapshot, type GoalState } from "./goal";
 
 /** While the agent shows no other progress, the files are read after this many calls. */
 export const IDLE_CALLS_PER_READ = 10;
@@ -15,7 +15,7 @@ const BEFORE_IDLE: readonly GoalEvent["type"][] = [
 ];
 
 /** The part of the fold that counts: passes, progress, walls, tool calls and spend. */
-export function foldPass(goal: Goal, event: GoalEvent): void {
+export function foldPass(goal: GoalState, event: GoalEvent): void {
   if (goal.progress.passCutOff && !BEFORE_IDLE.includes(event.type)) {
     // The agent may have edited since the last snapshot, and those edits belong to the pass too.
     if (event.type === "agent-idle" && goal.progress.pass !== null) goal.progress.pass.to = event.snapshot;
@@ -91,7 +91,7 @@ export function foldPass(goal: Goal, event: GoalEvent): void {
   }
 }
 
-function noteSnapshot(goal: Goal): void {
+function noteSnapshot(goal: GoalState): void {
   const { calls, progress } = goal;
   const snapshot = currentSnapshot(goal);
   if (snapshot === null || progress.seenSnapshots.has(snapshot) || calls.snapshots.has(snapshot)) return;
@@ -100,7 +100,7 @@ function noteSnapshot(goal: Goal): void {
   calls.idleCalls %= IDLE_CALLS_PER_READ;
 }
 
-function startPass(goal: Goal, at: number): void {
+function startPass(goal: GoalState, at: number): void {
   const snapshot = currentSnapshot(goal);
   if (snapshot !== null) goal.progress.seenSnapshots.add(snapshot);
   // A refused claim ends a pass but not the turn, so the count of repeated calls carries on.
@@ -131,7 +131,7 @@ function startPass(goal: Goal, at: number): void {
   goal.history.push(goal.progress.pass);
 }
 
-function endPass(goal: Goal, { note, progress, edited, improved, wall, gaps }: EventOf<"pass-ended">): void {
+function endPass(goal: GoalState, { note, progress, edited, improved, wall, gaps }: EventOf<"pass-ended">): void {
   const snapshot = currentSnapshot(goal);
   if (snapshot !== null) goal.progress.seenSnapshots.add(snapshot);
   const sentBack = goal.progress.passState === "refused";
@@ -145,7 +145,7 @@ function endPass(goal: Goal, { note, progress, edited, improved, wall, gaps }: E
   goal.progress.fewestGaps = Math.min(goal.progress.fewestGaps, gaps);
 }
 
-function spend(goal: Goal, { key, credits, tokens, source, pass }: EventOf<"spent">): void {
+function spend(goal: GoalState, { key, credits, tokens, source, pass }: EventOf<"spent">): void {
   if (goal.spend.spentKeys.has(key)) return;
   goal.spend.spentKeys.add(key);
   goal.spend.creditsSeen ||= credits !== null;

@@ -1,11 +1,11 @@
 import type { GoalEvent } from "./events";
 import type { CheckRun } from "./evidence";
-import { type Goal, tallyKey } from "./goal";
+import { type GoalState, tallyKey } from "./goal";
 import { MOST_HIDDEN_FAILURES } from "./hidden-checks";
 import { testKey } from "./test-result";
 
 /** The part of the fold that keeps the evidence: snapshots, check runs, verdicts and the claim. */
-export function foldProof(goal: Goal, event: GoalEvent): void {
+export function foldProof(goal: GoalState, event: GoalEvent): void {
   switch (event.type) {
     case "baseline": {
       const runs = [...goal.evidence.lastRuns.values()]
@@ -87,7 +87,7 @@ export function foldProof(goal: Goal, event: GoalEvent): void {
   }
 }
 
-function countRun(goal: Goal, run: CheckRun): void {
+function countRun(goal: GoalState, run: CheckRun): void {
   const last = goal.evidence.lastRuns.get(run.command);
   const streak = last?.run.snapshot === run.snapshot ? last.streak : 0;
   goal.evidence.lastRuns.set(run.command, { run, streak: run.result === "pass" ? streak + 1 : 0 });

@@ -1,11 +1,11 @@
 import { integrityDoubt, pathsDoubt } from "./audit-proof";
 import type { EventOf, GoalEvent } from "./events";
-import { currentSnapshot, type Goal } from "./goal";
+import { currentSnapshot, type GoalState } from "./goal";
 import { changesTheAim, isWords, needsTelling, newsOf } from "./steering";
 import type { SteeringAct, Term, TermValue } from "./steering-entry";
 
 /** The part of the fold that keeps what the person said and changed, and how much of it the agent has heard. */
-export function foldSteering(goal: Goal, event: GoalEvent): void {
+export function foldSteering(goal: GoalState, event: GoalEvent): void {
   const { prompting } = goal;
   switch (event.type) {
     case "said":
@@ -41,7 +41,7 @@ export function foldSteering(goal: Goal, event: GoalEvent): void {
   }
 }
 
-function add(goal: Goal, at: number, act: SteeringAct): void {
+function add(goal: GoalState, at: number, act: SteeringAct): void {
   const entry = { ...act, at: new Date(at).toISOString(), pass: goal.progress.passes };
   goal.steering.push(entry);
   goal.prompting.needsRestating ||= needsTelling(entry);
@@ -50,8 +50,8 @@ function add(goal: Goal, at: number, act: SteeringAct): void {
 }
 
 /** This runs before the amendment is applied, so the goal still holds the old values. */
-function changesOf(goal: Goal, { objective, requirements, settings }: EventOf<"amended">): SteeringAct[] {
-  const texts = (list: Goal["requirements"]): string[] => list.map(({ text }) => text);
+function changesOf(goal: GoalState, { objective, requirements, settings }: EventOf<"amended">): SteeringAct[] {
+  const texts = (list: GoalState["requirements"]): string[] => list.map(({ text }) => text);
   const before = { ...goal.settings, objective: goal.objective, require: texts(goal.requirements) };
   const after = { objective, require: requirements && texts(requirements), ...settings };
   return (Object.entries(after) as [Term, TermValue | undefined][]).flatMap(([term, to]) =>
@@ -61,7 +61,7 @@ function changesOf(goal: Goal, { objective, requirements, settings }: EventOf<"a
   );
 }
 
-function resume(goal: Goal, { at, feedback, keptTests = [] }: EventOf<"resumed">): void {
+function resume(goal: GoalState, { at, feedback, keptTests = [] }: EventOf<"resumed">): void {
   const { prompting, evidence, times } = goal;
   prompting.personSpoke = false;
   if (feedback === null) {
@@ -78,7 +78,7 @@ function resume(goal: Goal, { at, feedback, keptTests = [] }: EventOf<"resumed">
   if (goal.steering.some((entry) => isWords(entry) && Date.parse(entry.at) >= stoppedAt)) forgetJudgements(goal);
 }
 
-function restate(goal: Goal, { at, heard = goal.steering.length, unread }: EventOf<"restated">): void {
+function restate(goal: GoalState, { at, heard = goal.steering.length, unread }: EventOf<"restated">): void {
   const { prompting } = goal;
   const newAim = newsOf(goal).some(changesTheAim);
   prompting.unreadSince = unread ? (newAim ? at : prompting.unreadSince) : null;
@@ -90,7 +90,7 @@ function restate(goal: Goal, { at, heard = goal.steering.length, unread }: Event
 }
 
 /** A claim and a verdict were about the goal as it was before the person spoke. */
-function forgetJudgements(goal: Goal): void {
+function forgetJudgements(goal: GoalState): void {
   goal.claim = null;
   goal.evidence.inspections.clear();
 }

@@ -1,12 +1,12 @@
 import type { GoalEvent } from "./events";
-import type { Goal } from "./goal";
+import type { GoalState } from "./goal";
 import { normalise, saysSomething } from "./wording";
 
 /** The first summary is kept, and this many of the latest. */
 const LATEST_SUMMARIES = 3;
 
 /** This part of the fold runs first, while the goal still holds the claim that a resume clears. */
-export function foldStory({ story, claim, evidence }: Goal, event: GoalEvent): void {
+export function foldStory({ story, claim, evidence }: GoalState, event: GoalEvent): void {
   if (event.type === "agent-said") story.lastWords = event.text;
   if (event.type === "launched") story.launch = event.launch;
   if (event.type === "claimed") story.testReasons = [...new Set([...story.testReasons, ...event.changedTests])];

@@ -7,7 +7,7 @@ import { foldPass } from "./fold-passes";
 import { foldProof } from "./fold-proof";
 import { foldSteering } from "./fold-steering";
 import { foldStory } from "./fold-story";
-import { currentSnapshot, type Goal, newGoal } from "./goal";
+import { currentSnapshot, type GoalState, newGoal } from "./goal";
 import { foldGoingBack, nothingToGoBackTo } from "./going-back";
 import { isFinal, NOTE_LISTS, type Outcome, type Status } from "./records";
 
@@ -27,7 +27,7 @@ export const STATUS_AFTER: Readonly<Record<Outcome, Status>> = {
 };
 
 /** The state of the goal whose journal holds these events. */
-export function fold(events: readonly GoalEvent[]): Goal {
+export function fold(events: readonly GoalEvent[]): GoalState {
   const [first] = events;
   if (first?.type !== "opened")
     throw new GoalError("The goal's saved record is damaged: it does not begin with the opening of a goal.");
@@ -37,7 +37,7 @@ export function fold(events: readonly GoalEvent[]): Goal {
 }
 
 /** One step of the fold. It updates `goal` in place, so that a long journal folds in linear time. */
-export function apply(goal: Goal, event: GoalEvent): void {
+export function apply(goal: GoalState, event: GoalEvent): void {
   if (event.type === "followed-up") followUp(goal, event);
   // After a goal has ended, its last turn is still paid for, and its files can still be put back.
   if (isFinal(goal.status) && !["spent", "restoring", "restored"].includes(event.type)) return;
@@ -63,7 +63,7 @@ export function apply(goal: Goal, event: GoalEvent): void {
   if (event.type === "completed") complete(goal, event);
 }
 
-function amend(goal: Goal, { objective, settings, requirements }: EventOf<"amended">): void {
+function amend(goal: GoalState, { objective, settings, requirements }: EventOf<"amended">): void {
   goal.settings = { ...goal.settings, ...settings };
   if (objective === undefined && requirements === undefined) return;
   goal.objective = objective ?? goal.objective;
@@ -74,14 +74,14 @@ function amend(goal: Goal, { objective, settings, requirements }: EventOf<"amend
   goal.prompting.needsRestating = true;
 }
 
-function attach(goal: Goal, { sessionId, cwd }: EventOf<"attached">): void {
+function attach(goal: GoalState, { sessionId, cwd }: EventOf<"attached">): void {
   if (sessionId !== goal.sessionId) goal.evidence.idleSince = null;
   goal.sessionId = sessionId;
   goal.cwd = cwd ?? goal.cwd;
   goal.prompting.needsRestating = true;
 }
 
-function checkpoint(goal: Goal, event: EventOf<"checkpoint">): void {
+function checkpoint(goal: GoalState, event: EventOf<"checkpoint">): void {
   for (const item of event.items) goal.items.set(item.id, item);
   for (const id of event.order ?? []) {
     const item = goal.items.get(id);
@@ -110,7 +110,7 @@ function checkpoint(goal: Goal, event: EventOf<"checkpoint">): void {
   });
 }
 
-function resume(goal: Goal, { at, feedback }: EventOf<"resumed">): void {
+function resume(goal: GoalState, { at, feedback }: EventOf<"resumed">): void {
   goal.prompting.unblocked ||= goal.status === "blocked";
   Object.assign(goal, { status: "active", outcome: null, cause: null, reason: "", claim: null });
   goal.times.startedAt = at;
@@ -121,7 +121,7 @@ function resume(goal: Goal, { at, feedback }: EventOf<"resumed">): void {
 }
 
 /** A follow-up keeps the terms and the evidence, and has the whole of each limit to itself. */
-function followUp(goal: Goal, { at, of }: EventOf<"followed-up">): void {
+function followUp(goal: GoalState, { at, of }: EventOf<"followed-up">): void {
   const snapshot = goal.completion?.snapshot ?? null;
   goal.follows.push({ id: of, snapshot });
   Object.assign(goal, { completion: null, history: [], goingBack: nothingToGoBackTo() });
@@ -134,7 +134,7 @@ function followUp(goal: Goal, { at, of }: EventOf<"followed-up">): void {
   goal.evidence.idleSince = snapshot ? { snapshot, offset: null } : null;
 }
 
-function stop(goal: Goal, { at, cause, outcome, reason }: EventOf<"stopped">): void {
+function stop(goal: GoalState, { at, cause, outcome, reason }: EventOf<"stopped">): void {
   goal.status = STATUS_AFTER[outcome];
   goal.outcome = outcome === "achieved" ? "review" : outcome;
   goal.cause = cause;
@@ -143,7 +143,7 @@ function stop(goal: Goal, { at, cause, outcome, reason }: EventOf<"stopped">): v
   if (isFinal(goal.status)) goal.times.closedAt = at;
 }
 
-function complete(goal: Goal, { at, basis, reason, snapshot, audit }: EventOf<"completed">): void {
+function complete(goal: GoalState, { at, basis, reason, snapshot, audit }: EventOf<"completed">): void {
   const holds = audit.length > 0 && audit.every((line) => line.ok) && snapshot === currentSnapshot(goal);
   if (!holds && basis !== "approved") return;
   Object.assign(goal, { status: "complete", outcome: "achieved", cause: basis, reason });

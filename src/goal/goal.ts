@@ -2,6 +2,7 @@ import { type Authorship, noAuthorship } from "./authorship";
 import type { Cause } from "./causes";
 import type { EventOf } from "./events";
 import type { SnapshotId } from "./evidence";
+import type { Frozen } from "./frozen";
 import {
   type Calls,
   type GatheredEvidence,
@@ -36,7 +37,7 @@ export interface Claim {
 }
 
 /** The state that a journal folds to. */
-export interface Goal {
+export interface GoalState {
   id: string;
   objective: string;
   openedObjective: string;
@@ -81,7 +82,12 @@ export interface Goal {
   authorship: Authorship;
 }
 
-export function newGoal(opened: EventOf<"opened">): Goal {
+type Groups = "evidence" | "progress" | "calls" | "spend" | "prompting" | "goingBack";
+
+/** A goal as all but the fold have it: for reading. */
+export type Goal = Frozen<Omit<GoalState, Groups>> & { readonly [Group in Groups]: Frozen<GoalState[Group]> };
+
+export function newGoal(opened: EventOf<"opened">): GoalState {
   const { id, objective, cwd, sessionId, parent, by, settings, status, at } = opened;
   return {
     id,

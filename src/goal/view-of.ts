@@ -57,7 +57,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     discoveredIssues: textsOf(issues),
     blockers: textsOf(openItems(goal, "blocker")),
     issueResolutions: issues.flatMap(({ text, resolution }) => (resolution ? { covers: [text], ...resolution } : [])),
-    criteria: goal.requirements,
+    criteria: [...goal.requirements],
     queue,
     ...goal.notes,
     summary: goal.claim?.summary ?? null,
