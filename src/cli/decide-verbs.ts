@@ -92,7 +92,7 @@ export const DECIDE_VERBS: readonly Verb[] = [
   {
     name: "prune",
     group: "Decide",
-    summary: "Remove closed goals, with their logs and saved copies of files",
+    summary: "Remove closed goals and finished backlogs, with their logs and saved copies of files",
     flags: [
       { names: ["--older-than"], value: "DURATION", description: "How long ago they were closed (default: 30d)" },
       { names: ["--dry-run"], description: "Only show what would be removed" },

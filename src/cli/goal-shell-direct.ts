@@ -4,7 +4,7 @@ import { constants } from "node:os";
 import { version } from "../../package.json";
 import { splitArgs } from "../agent/copilot/arguments";
 import { locateCopilot } from "../agent/copilot/locate";
-import { GOAL_FLAGS } from "../config/goal-flags";
+import { flagGroups } from "../config/flag-groups";
 import { GoalError, messageOf } from "../goal/errors";
 import { ignoreClosedPipes } from "./closed-pipes";
 
@@ -55,14 +55,18 @@ async function runCopilot(args: readonly string[], env: NodeJS.ProcessEnv): Prom
 }
 
 function helpNote(): string {
-  const flags = GOAL_FLAGS.map(({ flag, valueName, description }) => [`${flag} ${valueName ?? ""}`, description]);
-  const rows = [...EXTRAS, ...flags].map(([flag = "", text]) => `  ${flag.padEnd(31)}${text}`);
+  const row = ([flag = "", text]: readonly string[]): string => `  ${flag.padEnd(30)} ${text}`;
+  const groups = flagGroups().flatMap(({ title, flags }) => [
+    `\n${title}:`,
+    ...flags.map(({ flag, valueName, description }) => row([`${flag} ${valueName ?? ""}`, description])),
+  ]);
   return [
     "",
     `goal-shell ${version} runs Copilot with all of the above, and holds it to a goal.`,
     "Inside, Ctrl+] g opens a goal and Ctrl+] ? lists the keys. See also `goalctl --help`.",
     "",
-    ...rows,
+    ...EXTRAS.map(row),
+    ...groups,
     "",
   ].join("\n");
 }

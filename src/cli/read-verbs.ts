@@ -6,7 +6,7 @@ export const READ_VERBS: readonly Verb[] = [
   {
     name: "status",
     group: "Read",
-    summary: "Show the goal",
+    summary: "Show where the goal or the backlog stands",
     flags: [{ names: ["--watch"], description: "Follow the goal until it stops, and exit as run would" }, ...INHERITED],
     inherited: true,
     examples: ["status", "status --json", "status --watch"],
@@ -15,7 +15,7 @@ export const READ_VERBS: readonly Verb[] = [
   {
     name: "list",
     group: "Read",
-    summary: "List the goals, newest first",
+    summary: "List the backlogs and the goals, newest first",
     flags: [
       { names: ["--here"], description: "Only those of this folder" },
       { names: ["--open"], description: "Only those that are not complete or cancelled" },

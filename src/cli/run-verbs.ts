@@ -24,7 +24,7 @@ export const RUN_VERBS: readonly Verb[] = [
   {
     name: "wait",
     group: "Run",
-    summary: "Wait until the goal stops, and exit as run would have",
+    summary: "Wait until the goal or the backlog stops, and exit as run would have",
     flags: WHICH,
     examples: ["wait", "wait --json"],
     load: async () => (await import("./verbs/wait")).wait,

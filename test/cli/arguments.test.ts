@@ -15,7 +15,8 @@ test("the built command passes the predecessor's self-test, and shows help with 
   });
   const help = await sandbox.goalctl([]);
   expect(help.exitCode).toBe(0);
-  for (const { name } of VERBS) expect(help.stdout).toContain(`\n  ${name} `);
+  for (const { name } of VERBS) expect(help.stdout).toMatch(new RegExp(`\n  ${name}  |[ ,] ${name}(,|\n)`));
+  expect(help.stdout).toMatch(/Start work:\n {2}run .*For the agent +open, checkpoint/s);
 });
 
 test("every verb has help with an example, and only run, open and set list the goal flags", async () => {

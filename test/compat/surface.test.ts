@@ -4,6 +4,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, test } from "vitest";
 import configSchema from "../../config/schema.json";
+import { VERBS } from "../../src/cli/verb-table";
 import { CLAIM, project } from "../cli/harness";
 import { REPOSITORY } from "../support/copilot-cache";
 import { ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer, GOAL } from "../support/goals";
@@ -34,7 +35,7 @@ test("goalctl keeps its released verbs, flags and exit codes", async () => {
       .replace(/\s+/g, " ")
       .match(/\d+ [a-z ]+/g) ?? [];
   const facts: Facts = { goalctl: flagFacts(help), "exit codes": codes };
-  for (const [, verb] of help.matchAll(/^ {2}([a-z][\w-]*) {2,}/gm)) {
+  for (const { name: verb } of VERBS) {
     facts[`goalctl ${verb}`] = flagFacts((await person(verb, "--help")).stdout);
   }
   expectOnlyAdditions("goalctl-help", facts);
