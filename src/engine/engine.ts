@@ -10,7 +10,7 @@ import { AgentVerbs } from "./agent-verbs";
 import { type AgentWork, Authors } from "./authors";
 import { EventWriter } from "./event-writer";
 import { Evidence } from "./evidence";
-import type { GoalRecord } from "./goal-record";
+import type { Display, GoalRecord } from "./goal-record";
 import { GoingBackVerbs } from "./going-back-verbs";
 import { type AskInspector, inspect } from "./inspection";
 import { Passes } from "./passes";
@@ -41,6 +41,7 @@ export interface Services {
 /** The verbs of one goal, and the only writer of its events. A host keeps one; with no host, each command makes one. */
 export class Engine {
   readonly record: GoalRecord;
+  readonly display: Display;
   readonly goal: Goal;
   readonly env: NodeJS.ProcessEnv;
   readonly clock: Clock;
@@ -64,6 +65,7 @@ export class Engine {
     const writer = new EventWriter(journal, services.clock);
     this.#writer = writer;
     this.record = writer.record;
+    this.display = writer.record;
     this.goal = writer.goal;
     this.env = services.env;
     this.clock = services.clock;
@@ -95,6 +97,11 @@ export class Engine {
   /** Stops an active goal. One that has stopped already keeps its first reason. */
   stop(stop: Stop): void {
     this.#writer.stop(stop);
+  }
+
+  /** Ends the checks, the Inspector and the loop, if any is running. The goal stays as it is. */
+  abortWork(): void {
+    this.#writer.record.abortWork();
   }
 
   /** Pauses the goal over an error. */

@@ -6,7 +6,7 @@ import type { Goal, GoalState } from "../goal/goal";
 import { redact } from "../goal/redact";
 import type { Clock } from "../process/clock";
 import type { Journal } from "../store/journal";
-import { GoalRecord } from "./goal-record";
+import { LiveRecord } from "./goal-record";
 
 /** These are frequent, and losing one in a power cut does no harm, so they are not synced to disk one by one. */
 const UNSYNCED_EVENTS: ReadonlySet<GoalEvent["type"]> = new Set([
@@ -24,7 +24,7 @@ const SHORTEST_SLEEP_MS = 2000;
 
 /** Appends events to a goal's journal and folds them into its state. Only the parts of the engine hold one. */
 export class EventWriter {
-  readonly record: GoalRecord;
+  readonly record: LiveRecord;
   readonly goal: Goal;
   readonly clock: Clock;
   /** The same object as `goal`. Only here can it be changed. */
@@ -35,7 +35,7 @@ export class EventWriter {
   constructor(journal: Journal, clock: Clock) {
     this.#state = fold(journal.readNew());
     this.goal = this.#state;
-    this.record = new GoalRecord(this.goal, journal);
+    this.record = new LiveRecord(this.goal, journal);
     this.clock = clock;
     this.#journal = journal;
     this.#sleptMs = clock.sleptMs();

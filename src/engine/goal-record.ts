@@ -7,8 +7,17 @@ import { type GoalView, type Live, NOT_LIVE } from "../goal/view";
 import { viewOf } from "../goal/view-of";
 import type { Journal } from "../store/journal";
 
-/** One goal's state, and what is happening to it now. Anyone may read and watch it; it cannot write an event. */
-export class GoalRecord extends EventEmitter<{ event: [GoalEvent]; change: [] }> {
+/** One goal's state, and what is happening to it now, to read and to watch. */
+export type GoalRecord = Pick<
+  LiveRecord,
+  "goal" | "dir" | "signal" | "live" | "warnings" | "view" | "requireOpen" | "on" | "off" | "removeAllListeners"
+>;
+
+/** Says what a goal is busy with or waiting for, and warns. None of it is stored. */
+export type Display = Pick<LiveRecord, "show" | "warn">;
+
+/** Only the parts of the engine hold the record whole. */
+export class LiveRecord extends EventEmitter<{ event: [GoalEvent]; change: [] }> {
   readonly goal: Goal;
   /** The goal's own folder in the state home. */
   readonly dir: string;

@@ -6,7 +6,7 @@ import { currentSnapshot } from "../goal/goal";
 import type { Clock } from "../process/clock";
 import type { ProjectFiles } from "../proof/project-files";
 import type { EventWriter } from "./event-writer";
-import type { GoalRecord } from "./goal-record";
+import type { Display, GoalRecord } from "./goal-record";
 import type { Spending } from "./spending";
 
 export type Verdict = Omit<Inspection, "snapshot">;
@@ -14,6 +14,7 @@ export type Verdict = Omit<Inspection, "snapshot">;
 /** The parts of the engine that the Inspector's run may use. */
 export interface Inspected {
   record: GoalRecord;
+  display: Display;
   project: ProjectFiles;
   spending: Spending;
   clock: Clock;

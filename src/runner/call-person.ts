@@ -1,4 +1,5 @@
 import { execa } from "execa";
+import type { Engine } from "../engine/engine";
 import type { GoalRecord } from "../engine/goal-record";
 import { messageOf } from "../goal/errors";
 import { oneLine } from "../goal/text";
@@ -19,22 +20,23 @@ export function onNeedForPerson(record: GoalRecord, call: (text: string) => void
 }
 
 /** Posts to the goal's notification URL and runs the person's `notify` command, where there is one. It never rejects. */
-export async function callPerson(record: GoalRecord, command: string | null, env: NodeJS.ProcessEnv): Promise<void> {
+export async function callPerson(engine: Engine, command: string | null, env: NodeJS.ProcessEnv): Promise<void> {
+  const { record, display } = engine;
   const [fault] = await Promise.all([
     command && runNotifyCommand(command, record.view(), record.goal.cwd, env),
-    post(record),
+    post(engine),
   ]);
-  if (fault) record.warn(fault);
+  if (fault) display.warn(fault);
 }
 
-async function post(record: GoalRecord): Promise<void> {
+async function post({ record, display }: Engine): Promise<void> {
   const { id, objective, outcome, cause, reason, spend } = record.goal;
   const notice = { id, objective, outcome: outcome ?? "needs-you", cause, reason: needOf(record) ?? reason };
   const fault = await readNotifyUrl(record.dir).then(
     (url) => (url === null ? undefined : postNotice(url, { ...notice, credits: spend.credits })),
     (error: unknown) => `The notification URL could not be read: ${messageOf(error)}`,
   );
-  if (fault !== undefined) record.warn(`${fault} \`goalctl doctor --notify\` sends a test.`);
+  if (fault !== undefined) display.warn(`${fault} \`goalctl doctor --notify\` sends a test.`);
 }
 
 /** Runs the person's own command with a goal or a backlog as JSON on stdin. Resolves with a sentence if it failed. */

@@ -17,7 +17,7 @@ export const INSPECTOR_BOUNDS = { mostCalls: 60, longestMs: 30 * 60_000, patienc
 /** The Inspector is a separate read-only run of the agent, within the goal's limits. */
 export function inspectorOf(agent: Agent): AskInspector {
   return async (inspected, snapshot, signal) => {
-    const { record, project, spending, clock } = inspected;
+    const { record, display, project, spending, clock } = inspected;
     const { goal } = record;
     const { inspectorTool: names, inspectorModel, passTimeout } = goal.settings;
     const baseline = goal.evidence.baseline?.snapshot ?? snapshot;
@@ -32,9 +32,9 @@ export function inspectorOf(agent: Agent): AskInspector {
     const text = "The Inspector's model is unavailable; trying again";
     const watch: Watch = {
       signal,
-      onTool: (inspecting) => record.show({ inspecting }),
+      onTool: (inspecting) => display.show({ inspecting }),
       onOutage: (until) =>
-        record.show({ waiting: until === null ? null : { text, until, needsPerson: false, outage: true } }),
+        display.show({ waiting: until === null ? null : { text, until, needsPerson: false, outage: true } }),
     };
     const ask = (copy?: Copy): Promise<string> => {
       conversation = new SideConversation(agent, {
@@ -47,7 +47,7 @@ export function inspectorOf(agent: Agent): AskInspector {
       return reply.finally(spending.keepTime(enforceLimits));
     };
     if (names.length === 0) return verdictOf(await ask());
-    record.show({ inspecting: "copying the project" });
+    display.show({ inspecting: "copying the project" });
     return verdictOf(await project.lendCopy({ snapshot, settings: goal.settings, signal }, ask));
   };
 }

@@ -40,7 +40,7 @@ export async function cleanUpWorker(parent: Engine, name: string, agent: Agent):
       () => aside,
       () => folder,
     );
-    parent.record.warn(`${name} could not be cleared up, so its copy is kept in ${place}. ${messageOf(error)}`);
+    parent.display.warn(`${name} could not be cleared up, so its copy is kept in ${place}. ${messageOf(error)}`);
   }
   // This succeeds only for the last worker, when the folder is empty.
   await rmdir(copiesFolder(dir)).catch(() => {});
@@ -65,7 +65,7 @@ async function saveWork(parent: Engine, name: string, id: string, agent: Agent):
       if (changes.length > 0) patch = savePatch(parent, name, id, changes);
       const leftOut = await saveLeftOut(goal, (await findRepository(parent.goal.cwd, env))?.prefix ?? "", env);
       if (leftOut !== undefined && goal.status === "complete")
-        parent.record.warn(`${leftOut} ${leftOutPlace(goal, env) ?? ""}`.trim());
+        parent.display.warn(`${leftOut} ${leftOutPlace(goal, env) ?? ""}`.trim());
     }
     const work = { name, goal: structuredClone(goal), patch };
     engine.workers.close();

@@ -52,14 +52,14 @@ class Swarm {
   }
 
   async run(): Promise<void> {
-    const { record, goal } = this.#parent;
+    const { record, display, goal } = this.#parent;
     const onEvent = (event: GoalEvent): void => this.#onEvent(event);
     const stop = (): void => this.#stopAll(goal.reason);
     const stopKeepingTime = this.#parent.spending.keepTime(() => this.#enforceLimits());
     record.on("event", onEvent);
     this.#signal.addEventListener("abort", stop);
     try {
-      record.show({ workers: [] });
+      display.show({ workers: [] });
       await this.#work();
     } catch (error) {
       if (!this.#signal.aborted) this.#parent.fail(error);
@@ -174,7 +174,7 @@ class Swarm {
       worker.won = true;
       this.#stopAll(`Stopped: ${worker.row.name} passed the audit first.`);
     }
-    this.#parent.record.show({ workers: this.#workers.map(({ row }) => ({ ...row })) });
+    this.#parent.display.show({ workers: this.#workers.map(({ row }) => ({ ...row })) });
   }
 
   #onEvent(event: GoalEvent): void {

@@ -135,7 +135,7 @@ export class Worker {
     await inCopy.takeUp(engine, earlier.goal, async () => {
       const { applied } = await engine.project.applyPatch(await readFile(patch));
       if (!applied)
-        parent.record.warn(
+        parent.display.warn(
           `${earlier.name} starts afresh: its earlier work no longer fits the files. It is in ${patch}`,
         );
       return applied;
@@ -168,7 +168,7 @@ export class Worker {
     this.#showDetail(
       shownWait(live)?.text ?? (live.inspecting === null ? undefined : "the Inspector is reading the work"),
     );
-    for (const warning of live.warnings) this.#swarm.parent.record.warn(warning);
+    for (const warning of live.warnings) this.#swarm.parent.display.warn(warning);
   }
 
   #showDetail(detail: string | undefined): void {

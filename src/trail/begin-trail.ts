@@ -13,7 +13,7 @@ import type { TrailState } from "./state";
 
 /** Starts a goal's trail, or continues an interrupted trail that has the same objective. */
 export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState> {
-  const { goal, record, person, env, defaultModel: model } = engine;
+  const { goal, display, person, env, defaultModel: model } = engine;
   const found = await interruptedTrailOf(goal.cwd, goal.objective);
   const name = found?.name ?? newTrailName(goal.cwd, goal.objective);
   const start = await repo.head();
@@ -24,7 +24,7 @@ export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState
   if (goal.times.closedAt === null)
     person.amend({ constraints: [...conventions, remark("trail"), ...resumptionNotes(found)] });
   const dirty = await uncommittedFiles(repo);
-  if (dirty.length > 0) record.warn(`Your uncommitted changes stay out of the goal's commits: ${listSome(dirty)}.`);
+  if (dirty.length > 0) display.warn(`Your uncommitted changes stay out of the goal's commits: ${listSome(dirty)}.`);
 
   const status = {
     goal_id: name,

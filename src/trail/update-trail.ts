@@ -62,11 +62,11 @@ export async function noteUnwatchedEdits({ record, project }: Engine, from: Snap
 
 async function makeMissingCommits(job: Job): Promise<void> {
   const { engine, state, iterations } = job;
-  const { goal, record } = engine;
+  const { goal, record, display } = engine;
   // A finished trail is not rewritten, because the person may have edited it since.
   if (goal.status === "complete" && state.commits === iterations.length * 2) return;
   const isLong = state.earlier + iterations.length >= MANY_ITERATIONS;
-  record.warn(NEEDS_REFINING, isLong && iterations.at(-1)?.verdict !== "PASS");
+  display.warn(NEEDS_REFINING, isLong && iterations.at(-1)?.verdict !== "PASS");
   try {
     await finishCommit(job);
     while (state.commits < iterations.length * 2) await commitNext(job);
@@ -74,7 +74,7 @@ async function makeMissingCommits(job: Job): Promise<void> {
     const phase = goal.status === "cancelled" ? "cancelled" : undefined;
     writeTrailFiles(engine, state.name, trailFiles(goal, state, iterations, phase));
   }
-  if (state.leftOut.length > 0) record.warn(leftOutText(state));
+  if (state.leftOut.length > 0) display.warn(leftOutText(state));
   if (goal.status !== "complete") return;
   const [onto, tree] = [await job.repo.head(), await job.repo.line(["rev-parse", "HEAD^{tree}"])];
   state.failureAlone = await failureAlone(engine, job.repo, { onto, tree }, job.signal);

@@ -9,7 +9,7 @@ const VERDICT_EVENTS: readonly GoalEvent["type"][] = ["claim-refused", "stopped"
  * rewrite files. A failure gives a warning, and the next update makes the missing commits.
  */
 export function watchForVerdicts(engine: Engine): void {
-  const { goal, record, evidence } = engine;
+  const { goal, record, display, evidence } = engine;
   if (goal.parent !== null) return;
   let interruption = new AbortController();
   let warning = "";
@@ -17,9 +17,9 @@ export function watchForVerdicts(engine: Engine): void {
     const { signal } = interruption;
     void evidence.between(async () => {
       const problem = await work(await import("./update-trail"), signal).then(() => "", trailProblem);
-      if (problem !== warning) record.warn(warning, false);
+      if (problem !== warning) display.warn(warning, false);
       warning = problem;
-      if (problem !== "") record.warn(problem);
+      if (problem !== "") display.warn(problem);
     });
   };
   const update = (): void => queue(({ updateTrail }, signal) => updateTrail(engine, signal));

@@ -98,7 +98,7 @@ test.each([
   ["Waiting for the Inspector's verdict", { inspecting: "view a.js" }],
 ])("%s is said after a minute, and calls the person after five", async (text, live) => {
   const run = await startScripted(() => {});
-  run.engine.record.show(live);
+  run.engine.display.show(live);
   expect((await after(run, 1.5 * MINUTE)).text).toBe(`${text} (no activity for 1m)`);
   expect(run.calls).toEqual([]);
   await after(run, 10 * MINUTE);

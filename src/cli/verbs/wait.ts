@@ -60,7 +60,7 @@ async function clearUpAfterDeadHost(id: string, env: NodeJS.ProcessEnv): Promise
     const { engine } = owned;
     const wasActive = engine.goal.status === "active";
     engine.stop(stopFor("process-died"));
-    if (wasActive) await callPerson(engine.record, null, env);
+    if (wasActive) await callPerson(engine, null, env);
   } finally {
     owned.release();
   }

@@ -54,10 +54,11 @@ export async function answerSessionEnd(session: PlainSession, { sessionId, reaso
 }
 
 /** Calls the person, as a turn ends with the goal stopped. Their own pause or cancel is no news. */
-export async function notify({ stoppedInOwnTurn, goal, engine: { env, record } }: PlainSession): Promise<void> {
+export async function notify({ stoppedInOwnTurn, goal, engine }: PlainSession): Promise<void> {
+  const { env } = engine;
   if (!stoppedInOwnTurn && goal.status !== "complete") return;
   const config = await loadConfig({ cwd: goal.cwd, env }).catch(() => undefined);
-  await callPerson(record, config?.notify ?? null, env);
+  await callPerson(engine, config?.notify ?? null, env);
 }
 
 /** Where a goal that is not active stands, and the way on. */

@@ -70,9 +70,10 @@ export async function localEngine(home: string, id: string, env: NodeJS.ProcessE
 }
 
 /** Ties an engine in this process to the call's progress and signal. */
-export function follow({ record }: Engine, { onProgress, signal }: Dispatch): void {
+export function follow(engine: Engine, { onProgress, signal }: Dispatch): void {
+  const { record } = engine;
   signal?.throwIfAborted();
-  signal?.addEventListener("abort", () => record.abortWork(), { once: true });
+  signal?.addEventListener("abort", () => engine.abortWork(), { once: true });
   let last = "";
   record.on("change", () => {
     const { running, inspecting } = record.live;

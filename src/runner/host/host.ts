@@ -71,7 +71,7 @@ export class Host extends EventEmitter<HostEvents> {
   private constructor(options: HostOptions) {
     super();
     this.#options = options;
-    this.#activeState = new ActiveState(options.launch, options.agent.env, (text) => this.engine?.record.warn(text));
+    this.#activeState = new ActiveState(options.launch, options.agent.env, (text) => this.engine?.display.warn(text));
   }
 
   static async start(options: HostOptions): Promise<Host> {
@@ -130,7 +130,7 @@ export class Host extends EventEmitter<HostEvents> {
     this.#stopWatching = watchForLongWaits(engine, () => this.#talk);
     onNeedForPerson(record, (text) => {
       this.emit("call", text);
-      this.notified = Promise.all([this.notified, callPerson(record, notify ?? null, agent.env)]);
+      this.notified = Promise.all([this.notified, callPerson(engine, notify ?? null, agent.env)]);
     });
     this.#onChange();
     return engine;
@@ -259,7 +259,7 @@ export class Host extends EventEmitter<HostEvents> {
     try {
       this.#hosted?.hear(activity, call, origin);
       if (activity.kind === "message" && this.#hosted?.active)
-        this.engine?.record.warn(NO_TOOLS, !this.#toolsStarted || this.#options.agent.hidesGoalTools);
+        this.engine?.display.warn(NO_TOOLS, !this.#toolsStarted || this.#options.agent.hidesGoalTools);
     } catch (error) {
       this.engine?.fail(error);
     }

@@ -56,15 +56,15 @@ export class Delivery {
   }
 
   async #countDown({ ms, ...shown }: Countdown): Promise<void> {
-    const { record } = this.#engine;
+    const { display } = this.#engine;
     await this.#talk.letStop();
-    record.show({ waiting: { ...shown, until: this.#engine.clock.now() + ms, needsPerson: false } });
+    display.show({ waiting: { ...shown, until: this.#engine.clock.now() + ms, needsPerson: false } });
     await this.#talk.watch.until(() => this.#overtaken, { ms, signal: this.#signal });
-    record.show({ waiting: null });
+    display.show({ waiting: null });
   }
 
   async #untilReady(): Promise<void> {
-    const { record } = this.#engine;
+    const { display } = this.#engine;
     let heldAt = 0;
     let recognisedAt = this.#engine.clock.now();
     const ready = (): boolean => {
@@ -81,11 +81,11 @@ export class Delivery {
       if (hold === undefined && link.state === "busy" && this.#talk.inBackground) void this.#talk.interrupt();
       const text = hold ?? (link.state === "unknown" ? "Waiting for Copilot's prompt to show" : undefined);
       const until = link.draftUntil ?? null;
-      record.show({ waiting: text === undefined ? null : { text, until, needsPerson: false } });
+      display.show({ waiting: text === undefined ? null : { text, until, needsPerson: false } });
       return (link.state === "idle" || link.state === "exited") && hold === undefined && now - heldAt >= SETTLE_MS;
     };
     await this.#talk.watch.until(ready, { signal: this.#signal });
-    record.show({ waiting: null });
+    display.show({ waiting: null });
   }
 
   /** Resolves with whether the prompt arrived, or met a failure that the loop must handle. */

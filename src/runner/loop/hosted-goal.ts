@@ -68,7 +68,7 @@ export class HostedGoal {
 
   async close(): Promise<void> {
     this.#closed.abort();
-    this.engine.record.abortWork();
+    this.engine.abortWork();
     await this.settled();
     await this.engine.evidence.idle();
     await this.#copiesRemoved;
@@ -80,7 +80,7 @@ export class HostedGoal {
     const finished = this.session.hear(activity, call, origin);
     if (activity.kind === "usage") this.#enforceLimits();
     else if (!active) this.#hearWhileStopped(activity);
-    else if (activity.kind === "prompt" && !activity.subagent) engine.record.warn(NO_HOOKS, !talk.hooksAlive);
+    else if (activity.kind === "prompt" && !activity.subagent) engine.display.warn(NO_HOOKS, !talk.hooksAlive);
     // The person's prompt is normally heard by its hook.
     if (activity.kind === "prompt" && activity.source === "user" && !activity.subagent) {
       const unheard = origin === "person" && !talk.hooksAlive && !activity.midTurn;
@@ -176,7 +176,7 @@ export class HostedGoal {
 
   #showTodos(): void {
     this.talk.agent.todos(this.talk.sessionId).then(
-      (todos) => this.engine.record.show({ todos }),
+      (todos) => this.engine.display.show({ todos }),
       () => {},
     );
   }

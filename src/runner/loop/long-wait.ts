@@ -29,7 +29,7 @@ const NO_MOVE: ReadonlySet<GoalEvent["type"]> = new Set(["heartbeat", "restated"
  * `talk` gives the goal's session, if it has one yet. Returns a function that ends the watch.
  */
 export function watchForLongWaits(engine: Engine, talk: () => Conversation | null): () => void {
-  const { record, goal, clock } = engine;
+  const { record, display, goal, clock } = engine;
   let movedAt = clock.now();
   let awaited: string | null = null;
   /** The longest that each piece of work has taken and still ended. */
@@ -40,7 +40,7 @@ export function watchForLongWaits(engine: Engine, talk: () => Conversation | nul
     if (awaited !== null) usualMs.set(awaited, Math.max(usualMs.get(awaited) ?? 0, clock.now() - movedAt));
     awaited = null;
     movedAt = clock.now();
-    if (record.live.longWait !== null) record.show({ longWait: null });
+    if (record.live.longWait !== null) display.show({ longWait: null });
   };
   const onEvent = ({ type }: GoalEvent): void => {
     // Work that was stopped says nothing of how long it takes.
@@ -59,7 +59,7 @@ export function watchForLongWaits(engine: Engine, talk: () => Conversation | nul
     // A call may go to a chat service, so it leaves out the command, which can hold the project's code.
     const call =
       record.live.longWait?.call ?? (stillMs >= callAfterMs(reason, awaited) ? `${reason.text} ${still}` : null);
-    record.show({ longWait: { text: `${awaited} ${still}`, needsPerson: reason.kind === "person", call } });
+    display.show({ longWait: { text: `${awaited} ${still}`, needsPerson: reason.kind === "person", call } });
   };
   let cancel = clock.after(TICK_MS, tick);
   record.on("event", onEvent);

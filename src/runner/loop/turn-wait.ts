@@ -25,7 +25,7 @@ export class TurnWait {
 
   /** A stop with background work pending gets a bounded wait before it is judged. */
   async untilAgentIsIdle(): Promise<void> {
-    const { record, goal, clock } = this.#session.engine;
+    const { display, goal, clock } = this.#session.engine;
     const talk = this.#talk;
     const signal = this.#signal;
     const pending = (): string[] => this.#jobs().filter((key) => !this.#outlasted.has(key));
@@ -42,11 +42,11 @@ export class TurnWait {
         break;
       }
       talk.releaseStop();
-      record.show({ waiting: { text: "Waiting for the agent's background work", until, needsPerson: false } });
+      display.show({ waiting: { text: "Waiting for the agent's background work", until, needsPerson: false } });
       await talk.watch.until(() => woken() || pending().length === 0, { ms: until - clock.now(), signal });
       const ms = pending().length === 0 ? WAKE_UP_MS : 0;
       const awake = await talk.watch.until(() => woken() || this.#exited, { ms, signal });
-      record.show({ waiting: null });
+      display.show({ waiting: null });
       talk.nudged = false;
       if (awake) await this.#untilTurnEnds();
     }
@@ -66,7 +66,7 @@ export class TurnWait {
 
   async #untilTurnEnds(): Promise<void> {
     const session = this.#session;
-    const { record, clock } = session.engine;
+    const { display, clock } = session.engine;
     const talk = this.#talk;
     const startedAt = clock.now();
     let busyAt = startedAt;
@@ -77,7 +77,7 @@ export class TurnWait {
 
       const [dialog] = talk.state.dialogs.values();
       const text = oneLine(dialog ?? "", 200);
-      record.show({ waiting: dialog === undefined ? null : { text, until: null, needsPerson: true } });
+      display.show({ waiting: dialog === undefined ? null : { text, until: null, needsPerson: true } });
       session.enforcePassTimeout(startedAt);
       // With hooks off, the agent's stop shows only as autopilot's nudge, so the nudged turn is ended too.
       if (session.cutShort !== null || talk.nudged) void talk.interrupt();
@@ -87,6 +87,6 @@ export class TurnWait {
     await talk.watch.catchUp();
     this.#signal.throwIfAborted();
     talk.nudged = false;
-    record.show({ waiting: null });
+    display.show({ waiting: null });
   }
 }

@@ -71,7 +71,7 @@ export class GoalSession {
 
   /** Takes in one event. Returns the call that it ends, if that is work on the goal, for the caller to count. */
   hear(activity: Activity, call: ToolCall | undefined, origin: Origin): FinishedCall | undefined {
-    const { goal, record, spending, session, calls } = this.engine;
+    const { goal, display, spending, session, calls } = this.engine;
     const { kind, at, subagent } = activity;
     const underGoal = this.active && at >= goal.times.startedAt;
     const afterStop = !underGoal && at > goal.times.stoppedAt;
@@ -83,7 +83,7 @@ export class GoalSession {
     if (kind === "usage") {
       if (underGoal || (this.ownsTurn && !activity.compaction)) spending.add(modelCallOf(activity));
       const { spentKeys, creditsSeen } = goal.spend;
-      record.warn(NO_CREDITS, goal.settings.maxCredits !== null && spentKeys.size > 0 && !creditsSeen);
+      display.warn(NO_CREDITS, goal.settings.maxCredits !== null && spentKeys.size > 0 && !creditsSeen);
     }
     if (kind === "message" && !subagent && this.ownsTurn) session.noteAgentSaid(activity.text);
     if (kind === "compacted" && !subagent && this.active) session.noteCompacted();

@@ -18,14 +18,14 @@ interface Parts {
 
 /** Before the first prompt, asks which of the tests that already fail are the goal's. With no answer, all are. */
 export async function askAboutOldFailures({ panes, offers, chord }: Parts, engine: Engine): Promise<void> {
-  const { record, goal, person, clock } = engine;
+  const { record, display, goal, person, clock } = engine;
   const { signal } = record;
   const tests = failedAtBaseline(record.view());
   if (tests.length === 0 || goal.settings.allowFailing.length > 0) return;
 
   let asking = true;
   const holdWork = async <Answer>(ms: number, answer: Promise<Answer | null>): Promise<Answer | null> => {
-    record.show({
+    display.show({
       waiting: { text: "Asking which failing tests to fix", until: clock.now() + ms, needsPerson: false },
     });
     let giveUp = (): void => {};
@@ -40,7 +40,7 @@ export async function askAboutOldFailures({ panes, offers, chord }: Parts, engin
       cancel();
       signal.removeEventListener("abort", giveUp);
       asking = false;
-      record.show({ waiting: null });
+      display.show({ waiting: null });
     }
   };
 

@@ -60,13 +60,13 @@ export class Workers {
   /** Brings the goal back to the person's own Copilot. */
   async takeBack(): Promise<void> {
     const { host, current, resuming } = this.parts;
-    const { goal, person, record, workers } = current.requireOpen();
+    const { goal, person, display, workers } = current.requireOpen();
     if (goal.delegated) {
       person.pause("handing-over", "coming back from its workers");
       await host.settled();
       workers.delegate(false);
-      record.warn(NO_PERMISSION, false);
-      record.show({ workers: [] });
+      display.warn(NO_PERMISSION, false);
+      display.show({ workers: [] });
     }
     await resuming.resume();
   }
@@ -74,7 +74,7 @@ export class Workers {
 
 /** Runs a goal's workers beside the person's Copilot, with the permissions that it was started with. */
 export function runInBackground(engine: Engine, agent: Agent): Promise<void> {
-  engine.record.warn(NO_PERMISSION, !agent.mayEdit);
+  engine.display.warn(NO_PERMISSION, !agent.mayEdit);
   return runWorkers(engine, agent);
 }
 
