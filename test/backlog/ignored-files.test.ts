@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { namesIn } from "../../src/store/files";
-import { contentsOf } from "../cli/harness";
+import { commandFor, contentsOf } from "../cli/harness";
 import { ANSWER_PROJECT, finish, GOAL, startRun } from "../support/goals";
 import { createSandbox, type Sandbox } from "../support/sandbox";
 import { bash, inOrder, never, say } from "../support/script";
@@ -66,7 +66,10 @@ test("a swarm's workers, its patch and its Inspector never get the files that a 
     finish(),
     say("Done."),
   ]);
-  const workers = byWorker(worker, never);
+  const workers = byWorker((request) => {
+    if (!sandbox.exists("mine.txt")) sandbox.write("mine.txt", "written while the workers ran");
+    return worker(request);
+  }, never);
   const respond = (request) => (isInspector(request) ? say("VERDICT: PASS") : workers(request));
   const { requests } = await sandbox.startModel(respond, { inspector: true });
   const { goal, stderr } = await startRun(sandbox, [...GOAL, "--workers", "2", "--allow-edits", ".gitignore"]).result;
@@ -77,5 +80,7 @@ test("a swarm's workers, its patch and its Inspector never get the files that a 
   ]);
   expect(JSON.stringify(requests)).toContain("git no longer ignores .env");
   expect(JSON.stringify(requests)).not.toContain("SECRET");
+  expect((await commandFor(sandbox, {})("restore", "--pass", "0")).stdout).toContain("edits to mine.txt were kept");
+  expect([sandbox.read("answer.txt"), sandbox.exists("mine.txt")]).toEqual(["41\n", true]);
   expectKept(sandbox);
 });

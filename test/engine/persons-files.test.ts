@@ -95,6 +95,16 @@ test.each([true, false])(
   },
 );
 
+test("--commit leaves out what the person did in the middle of a turn", async () => {
+  const { call, sh, claim, status } = await atWork("--commit");
+  await call("sed -i 1s/a/agent/ both.txt");
+  await sh("echo > .env.local; sed -i s/z/mine/ both.txt");
+  await call("echo 42 > answer.txt");
+  await claim();
+  expect(status()).toEqual([" M both.txt", "?? .env.local"]);
+  expect((await sh("git diff -U0 | grep '^[-+][a-z]*$'")).stdout).toBe("-z\n+mine");
+});
+
 test("a new attempt keeps what the person did in the middle of a turn", async () => {
   const { call, sh, engine, status } = await atWork("--guard", "test ! -e broken");
   await call("touch broken");
