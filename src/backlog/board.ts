@@ -59,6 +59,8 @@ export interface BacklogView extends Omit<Ending, "outcome"> {
   items: ItemView[];
   /** What a plan's items are to achieve together. */
   objective: string | null;
+  /** What a plan says besides its items, such as its assumptions. */
+  notes: string;
   /** The Inspector's verdict on the whole branch as it is now. */
   verdict: "pass" | "fail" | null;
   /** Where that verdict stands, what the Inspector said, and what the person can do. It is null with no objective. */
@@ -108,11 +110,12 @@ export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean, wa
 
 const AFTER_A_FAIL = "Add an item for it to the plan and run the backlog again, or merge the branch as it is.";
 
-function planOf(backlog: Backlog, isRunning: boolean): Pick<BacklogView, "objective" | "verdict" | "audit"> {
+function planOf(backlog: Backlog, isRunning: boolean): Pick<BacklogView, "objective" | "notes" | "verdict" | "audit"> {
   const { verdict, findings = "" } = currentAudit(backlog) ?? {};
   const text = verdictText(backlog, isRunning);
   return {
     objective: backlog.brief.objective,
+    notes: backlog.brief.objective === null ? "" : backlog.brief.notes,
     verdict: verdict === "pass" || verdict === "fail" ? verdict : null,
     audit:
       text === null ? null : { text, findings, next: verdict === "fail" && awaitsPass(backlog) ? AFTER_A_FAIL : null },

@@ -41,7 +41,7 @@ export const PLAN_VERB: Verb = {
 export const BACKLOG_VERB: Verb = {
   name: "backlog",
   group: "Run",
-  summary: "Work through a list of goals: run it, decide on its items, merge it",
+  summary: "Work through a list of goals: run it, review it, merge it",
   operands: "<command> [file-or-item] [note...]",
   words: BACKLOG_ACTIONS,
   flags: [

@@ -3,6 +3,7 @@ import { readList } from "../backlog/lists/read-list";
 import { defaultBranch } from "../backlog/paths";
 import { rootOf } from "../engine/open-goal";
 import { UsageError } from "../goal/errors";
+import { realPath } from "../store/paths";
 import type { GivenBacklog } from "../tui/options";
 import type { ShellArguments } from "./goal-shell-arguments";
 import { boundsOf, commandText } from "./verbs/backlog/list-options";
@@ -20,5 +21,5 @@ export async function backlogOf(
   const list = await readList(file);
   const { name } = await Branch.open(root, args.branch ?? defaultBranch(file, root), env);
   const command = commandText(["goal-shell", ...process.argv.slice(2)]);
-  return { ...bounds, list, branch: name, acceptChecks: args.acceptChecks, command };
+  return { ...bounds, list, file: realPath(file), branch: name, acceptChecks: args.acceptChecks, command };
 }

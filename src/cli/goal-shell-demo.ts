@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import { isatty } from "node:tty";
 import { locateCopilot } from "../agent/copilot/locate";
-import { DEMO_LIST } from "../demo/backlog-story";
+import { DEMO_SENTENCE } from "../demo/backlog-story";
 import { startDemo } from "../demo/demo";
 import { DEMO_CHECK, DEMO_OBJECTIVE } from "../demo/project";
 import { UsageError } from "../goal/errors";
@@ -10,14 +9,16 @@ import { findGoal } from "../store/lookup";
 import type { ShellOptions } from "../tui/options";
 import { startShell } from "../tui/start";
 import type { ShellArguments } from "./goal-shell-arguments";
-import { backlogOf } from "./goal-shell-backlog";
 import { note } from "./output";
-import { runFromList } from "./verbs/backlog/run";
+import { backlog } from "./verbs/backlog/backlog";
+import { plan } from "./verbs/plan";
 import { receipt } from "./verbs/receipt";
 import { run } from "./verbs/run";
 
 /** The demo waits this long before each step, so that a person can read it. */
 const PACE_MS = 2200;
+/** And this long before it starts its plan. */
+const PLAN_SHOWN_MS = 7000;
 const BANNER = "DEMO · the model is scripted";
 
 /** Runs the real Copilot CLI against a scripted model, in a temporary project and home. */
@@ -59,21 +60,25 @@ export async function runDemo(args: ShellArguments, inherited: NodeJS.ProcessEnv
 
 async function runBacklogDemo(args: ShellArguments, place: ShellOptions, hasScreen: boolean): Promise<number> {
   const { env, cwd } = place;
-  const list = join(cwd, DEMO_LIST);
-  const options = { inspector: "never" as const, ...args.options };
+  const { options, theme } = args;
   if (hasScreen) {
-    const backlog = await backlogOf(list, { ...args, acceptChecks: true }, cwd, env);
-    return (await startShell({ ...place, options, backlog, banner: "SCRIPTED DEMO", theme: args.theme })).exitCode;
+    const given = { objective: DEMO_SENTENCE, startAfterMs: PLAN_SHOWN_MS };
+    return (await startShell({ ...place, options, plan: given, banner: "SCRIPTED DEMO", theme })).exitCode;
   }
   note("Demo: the real Copilot CLI with a scripted model, offline, in a temporary project.");
-  const flags = { ...args, cwd, acceptChecks: true };
-  return runFromList({
-    verb: "backlog",
-    operands: ["run", list],
-    flags,
-    options,
-    copilotArgs: [...place.copilotArgs],
-    json: false,
-    env,
-  });
+  note(`\n$ goalctl plan "${DEMO_SENTENCE}" --run --accept-checks`);
+  const shared = { options: {}, copilotArgs: [], json: false, env };
+  const flags = {
+    jobs: args.jobs,
+    totalCredits: args.totalCredits,
+    totalTime: args.totalTime,
+    cwd,
+    run: true,
+    acceptChecks: true,
+  };
+  const asked = { verb: "plan", operands: [DEMO_SENTENCE], flags, options, copilotArgs: [...place.copilotArgs] };
+  const exitCode = await plan({ ...shared, ...asked }, ["plan", "--accept-checks"]);
+  note("\n$ goalctl backlog review");
+  await backlog({ ...shared, verb: "backlog", operands: ["review"], flags: { cwd } });
+  return exitCode;
 }

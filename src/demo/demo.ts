@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listGoals } from "../store/lookup";
-import { backlogStory, writeDemoBacklog } from "./backlog-story";
+import { backlogStory, commitDemoProject } from "./backlog-story";
 import { offlineEnv } from "./offline-env";
 import { writeDemoProject } from "./project";
 import { startScriptedModel } from "./scripted-model";
@@ -25,14 +25,14 @@ export async function startDemo(
   writeDemoProject(project);
   const state = join(root, "state");
   const copyOf = (title: string): string =>
-    listGoals(state).goals.find(({ objective }) => objective === title)?.cwd ?? "";
+    listGoals(state).goals.find(({ objective }) => objective.startsWith(title))?.cwd ?? "";
   const model = await startScriptedModel(withBacklog ? backlogStory(copyOf, paceMs) : demoStory(project, paceMs));
   // A backlog's copies are in the state folder, so Copilot is to trust that too.
   const env = offlineEnv(
     { modelUrl: model.url, home: root, copilotHome: join(root, ".copilot"), project: root },
     inherited,
   );
-  if (withBacklog) writeDemoBacklog(project, env);
+  if (withBacklog) commitDemoProject(project, env);
   return {
     project,
     env: { ...env, GOAL_SHELL_HOME: state, npm_config_update_notifier: "false" },

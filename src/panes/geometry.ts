@@ -32,6 +32,11 @@ export function split({ cols, rows }: Size, layout: PaneLayout, hasGoal: boolean
   return { child: { cols, rows: rows - 1 }, side: null, status: lastRow({ cols, rows }) };
 }
 
+/** With no Copilot, the side pane and the place for dialogs are both the whole terminal. */
+export function wholeScreen(size: Size): Split {
+  return { child: size, side: { x: 0, y: 0, width: size.cols, height: size.rows }, status: null };
+}
+
 export function hasRoomForSide(cols: number): boolean {
   return cols >= MIN_COPILOT_COLS + MIN_SIDE_COLS;
 }

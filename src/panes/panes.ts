@@ -9,7 +9,7 @@ import { compose } from "./compose";
 import { Help } from "./dialogs/help";
 import { newScroll, type Point, within } from "./draw/page";
 import { type ColourDepth, type Palette, paletteOf } from "./draw/palette";
-import { DEFAULT_LAYOUT, hasRoomForSide, type Size, type Split, sideWidth, split } from "./geometry";
+import { DEFAULT_LAYOUT, hasRoomForSide, type Size, type Split, sideWidth, split, wholeScreen } from "./geometry";
 import { GoalCommands } from "./goal-commands";
 import { prefixHints } from "./hints";
 import type { Layer } from "./layer";
@@ -25,6 +25,8 @@ export interface PanesOptions {
   colours: ColourDepth;
   bindings: Bindings;
   layout?: Partial<PaneLayout>;
+  /** There is no Copilot beside the views, so they take the whole screen. */
+  fillsScreen?: boolean;
   actions: PaneActions;
   /**
    * This is called synchronously and often, whenever any output may have changed, so it should only schedule a paint.
@@ -176,10 +178,8 @@ export class Panes extends AppDialogs {
     } else if (this.topLayer && this.topLayer.place !== "side" && !this.worksUnderDialog(action)) {
       this.notice("Finish or leave this dialog first.");
     } else if (action === "commandLine") void this.commandLine();
-    else if (action === "budget" && this.board !== null && !(this.topLayer instanceof Board)) {
-      this.stack.closeViews();
-      this.stack.open(new Board(this.stack, this.board));
-    } else {
+    else if (action === "budget" && this.board !== null && !(this.topLayer instanceof Board)) void this.openBoard();
+    else {
       if (action === "audit" || action === "history" || action === "queue") this.stack.closeViews();
       this.commands.run(action).catch((error) => this.notice(messageOf(error)));
     }
@@ -218,6 +218,15 @@ export class Panes extends AppDialogs {
     this.changed();
   }
 
+  /** Resolves once the person has left it. */
+  async openBoard(): Promise<void> {
+    if (this.board === null) return;
+    const board = new Board(this.stack, this.board);
+    this.stack.closeViews();
+    this.stack.open(board);
+    await board.result;
+  }
+
   get showsBoard(): boolean {
     return this.stack.layers.some((layer) => layer instanceof Board);
   }
@@ -236,6 +245,7 @@ export class Panes extends AppDialogs {
   }
 
   private get split(): Split {
+    if (this.options.fillsScreen) return wholeScreen(this.size);
     return split(this.size, this.layout, this.stack.goal !== null);
   }
 

@@ -8,7 +8,8 @@ import type { Size } from "./terminal";
  * The mouse is tracked whatever the child wants: on the alternate screen an untracked wheel becomes arrow keys.
  * Pastes are always bracketed, so that their contents are never taken for the app's keys.
  */
-const ENTER = "\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1002h\x1b[?1006h";
+export const ENTER_SCREEN = "\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1002h\x1b[?1006h";
+export const LEAVE_SCREEN = `${MOUSE_AND_PASTE_OFF}${RESET_DRAWING}\x1b[?1049l`;
 
 /** Paints the child and the app's surfaces on the alternate screen. */
 export class ComposedDisplay implements Display {
@@ -26,11 +27,11 @@ export class ComposedDisplay implements Display {
   enter(_emulator: Emulator, settings: string): string {
     this.#painter.forget();
     this.#tracksMotion = false;
-    return ENTER + settings;
+    return ENTER_SCREEN + settings;
   }
 
   leave(_emulator: Emulator, settings: string): string {
-    return `${settings}${MOUSE_AND_PASTE_OFF}${RESET_DRAWING}\x1b[?1049l`;
+    return settings + LEAVE_SCREEN;
   }
 
   frame(emulator: Emulator): string {

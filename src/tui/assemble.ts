@@ -127,6 +127,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const backlogs: Backlogs = new Backlogs({
     ...{ root: setup.root, banner: options.banner, agent, host, moves, panes, chord, closing: tasks.closing },
     defaults: () => opening.defaults(),
+    flags: { options: options.options ?? {}, agent: launchOf("run", copilotArgs) },
     notifyCommand: () => config.notify,
     callPerson: (text) => notifier.call(text),
   });
@@ -215,6 +216,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     await copilot.untilSessionChosen(tasks.closing);
     if (tasks.closing.aborted) return;
     if (options.goal !== undefined) await opening.startGiven(options.goal);
+    else if (options.plan !== undefined) await backlogs.planAtOnce(options.plan);
     else if (options.backlog !== undefined) await backlogs.start(options.backlog);
     else if (host.engine === null) await sessions.offerGoalsLeftHere();
   };

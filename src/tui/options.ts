@@ -12,6 +12,10 @@ export type GivenBacklog = Pick<
 > & {
   /** Goal flags beyond the shell's own. */
   options?: GoalOptions;
+  /** The list's real path. */
+  file?: string;
+  /** For the demo: the board opens by itself when a run ends. */
+  endsOnBoard?: boolean;
 };
 
 export interface ShellOptions {

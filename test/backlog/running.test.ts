@@ -71,7 +71,7 @@ test("an item that does not land is kept and holds up only what needs it; approv
   expect([first.outcome, ...states(first)]).toEqual(["review", "a review", "b skipped", "c blocked", "d complete"]);
   expect(sandbox.git("diff", "--name-only", "main", first.items[2].keptOn)).toBe("c");
   const report = renderReport(first);
-  expect(report).toContain("`goalctl approve 1`");
+  expect(first.items[0].next).toContain("`goalctl approve 1`");
   expect(report).toContain("`@someone` has the \\<password\\>");
 
   const approved = await sandbox.goalctl(["approve", "--id", first.items[0].goalId]);

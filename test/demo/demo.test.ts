@@ -18,3 +18,14 @@ test("with no terminal the demo runs headless: an early stop, a false claim and 
   expect(exitCode).toBe(0);
   expect(readdirSync(sandbox.dir).filter((name) => name.startsWith("goal-shell-demo"))).toEqual([]);
 });
+
+test("the backlog's demo goes from a sentence to the review, and its audit finds and closes a gap", async () => {
+  skipIfQuick();
+  const sandbox = createSandbox({}, { git: false });
+  const { exitCode, stdout, stderr } = await sandbox.run(process.execPath, [GOAL_SHELL, "--demo", "--backlog"], {
+    env: { TMPDIR: sandbox.dir },
+  });
+  expect(stderr).toMatch(/goalctl plan[\s\S]*Assumptions[\s\S]*\[2\] Landed[\s\S]*one more item[\s\S]*\[\+1\] Landed/);
+  expect(stdout).toMatch(/^The objective is met[\s\S]*Item \+1: Say in a README[\s\S]*\+# importer/);
+  expect(exitCode).toBe(0);
+});

@@ -44,15 +44,15 @@ test("a backlog in the shell asks for trust once, and the board reorders, skips 
   await app.until(/Make gamma +skipped/);
   held.open();
 
-  await app.until(/Needs you[\s\S]*Make alpha +landed +proved +3[\s\S]*Make beta +review/);
-  app.press("G", "enter");
+  await app.until(/Needs you[\s\S]*Make beta +review[\s\S]*Make alpha +landed +proved +3/);
+  app.press("g", "enter");
   await app.until("AUDIT REVIEW");
   app.press("d");
   await app.until(/AUDIT REVIEW[\s\S]*beta/);
   app.press("y");
   await app.until(/Make beta +landed +approved/);
   app.press("escape");
-  await app.until((text) => !text.includes("move up"));
+  await app.until((text) => !text.includes("f finish"));
   await app.command("next Make delta --max-passes 2");
   await app.until("An item takes only --check and --require");
   app.press("escape");

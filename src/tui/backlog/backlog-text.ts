@@ -18,10 +18,11 @@ export function closingText(view: BacklogView, fault: string | null): string {
   if (view.items.length === 0) return fault === null ? "" : `\n${plainText(fault)}\n`;
   const rows = [
     `Backlog   ${view.branch}`,
+    view.audit !== null && `Verdict   ${view.audit.text}`,
     `Outcome   ${oneLine(fault ?? view.reason)}`,
     `Used      ${costText(view)}`,
     view.outcome !== "achieved" && `To go on: ${view.command}`,
-    "`goalctl backlog report` prints the summary for a pull request.",
+    "`goalctl backlog review` shows each item, and offers to merge.",
   ];
   return `\n${plainText(rows.filter(Boolean).join("\n"))}\n`;
 }

@@ -1,7 +1,7 @@
 import type { Agent } from "../../agent/port";
 import { UsageError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
-import type { GivenBacklog } from "../options";
+import type { GivenBacklog, ShellOptions } from "../options";
 import type { PlanFlow, PlanFlowParts } from "./plan-flow";
 import type { ShellBacklog, ShellBacklogParts } from "./shell-backlog";
 
@@ -48,6 +48,10 @@ export class Backlogs {
       await this.start(given);
     });
     return this.#planFlow.prepare(draft, startAfterMs);
+  }
+
+  async planAtOnce({ objective, startAfterMs }: NonNullable<ShellOptions["plan"]>): Promise<void> {
+    await (await this.preparePlan({ objective, options: {} }, startAfterMs))();
   }
 
   #requireIdle(): void {

@@ -90,17 +90,15 @@ export class PlanFlow {
     else panes.notice(`The plan is kept in ${basename(draft.path)}. /goal plan shows it again.`);
   }
 
-  async #start(draft: PlanDraft, given: GoalOptions, acceptsAll: boolean): Promise<boolean> {
+  async #start(draft: PlanDraft, given: GoalOptions, isDemo: boolean): Promise<boolean> {
     const { root, panes, defaults } = this.parts;
     draft.reload();
     const { list, path } = draft;
     const hasChecks = "check" in given || hasCommands({ ...(await defaults()), ...given, guard: [] });
-    const found = hasChecks || acceptsAll ? [] : (await discoverChecks(root)).filter(({ unticked }) => !unticked);
+    const found = hasChecks || isDemo ? [] : (await discoverChecks(root)).filter(({ unticked }) => !unticked);
     const suggested = [...new Set(list.items.flatMap(({ checks }) => checks))];
     const way =
-      acceptsAll || found.length + suggested.length === 0
-        ? "all"
-        : await panes.choose(commandsQuestion(found, suggested));
+      isDemo || found.length + suggested.length === 0 ? "all" : await panes.choose(commandsQuestion(found, suggested));
     if (way === null) return false;
     const of = (role: string): string[] => found.filter((each) => each.role === role).map(({ command }) => command);
     const own =
@@ -109,6 +107,7 @@ export class PlanFlow {
         : { check: of("check"), guard: [...(given.guard ?? []), ...of("guard")] };
     await this.startBacklog({
       ...{ list, branch: defaultBranch(path, root), acceptChecks: way === "all", options: { ...given, ...own } },
+      ...{ file: path, endsOnBoard: isDemo },
       command: `goal-shell --backlog ${basename(path)}`,
     });
     return true;

@@ -3,16 +3,15 @@ import type { Agent } from "../../agent/port";
 import type { BacklogView } from "../../backlog/board";
 import { Branch } from "../../backlog/branch";
 import { runHeadless } from "../../backlog/headless";
-import { ItemGoals } from "../../backlog/item-goals";
 import { BacklogJournal } from "../../backlog/journal";
 import { notifyOfEnd } from "../../backlog/notify";
 import { backlogId } from "../../backlog/paths";
-import { addItem, moveItem, readBoard, retryItem, skipItem } from "../../backlog/requests";
+import { readBoard } from "../../backlog/requests";
+import { canGoOn } from "../../backlog/review-order";
 import { runBacklog } from "../../backlog/run-backlog";
-import { parseGoalLine } from "../../config/goal-options";
-import { messageOf, UsageError } from "../../goal/errors";
+import { layFlags, NO_FLAGS, type RunFlags, readRunFlags } from "../../backlog/run-flags";
+import { messageOf } from "../../goal/errors";
 import type { GoalOptions } from "../../goal/settings";
-import type { BoardSource, ItemAudit } from "../../panes/board-source";
 import type { Panes } from "../../panes/panes";
 import type { Host } from "../../runner/host/host";
 import { stateHome } from "../../store/home";
@@ -20,7 +19,7 @@ import type { CopilotMoves } from "../copilot/moves";
 import type { Chord } from "../goals/current-goal";
 import type { GivenBacklog } from "../options";
 import { bannerText, CANNOT_ASK, closingText } from "./backlog-text";
-import { itemAudit } from "./item-audit";
+import { BoardActions } from "./board-actions";
 import { ItemPane } from "./item-pane";
 
 export interface ShellBacklogParts {
@@ -28,13 +27,15 @@ export interface ShellBacklogParts {
   agent: Agent;
   host: Host;
   moves: CopilotMoves;
-  panes: Pick<Panes, "notice" | "setBanner" | "setBoard" | "showsBoard">;
+  panes: Pick<Panes, "notice" | "openBoard" | "setBanner" | "setBoard" | "showsBoard">;
   /** The label that the panes had before there was a backlog. */
   banner: string | undefined;
   chord: Chord;
   closing: AbortSignal;
   /** The config's options with the goal flags on top. */
   defaults(): Promise<GoalOptions>;
+  /** The flags that goal-shell was started with, which a later run of the backlog takes over. */
+  flags: Pick<RunFlags, "options" | "agent">;
   notifyCommand(): string | null;
   callPerson(text: string): void;
 }
@@ -43,14 +44,10 @@ export interface ShellBacklogParts {
 const REFRESH_MS = 500;
 
 /** The shell's backlog. It runs until nothing more can land, and again whenever the person gives it more to do. */
-export class ShellBacklog implements BoardSource {
+export class ShellBacklog extends BoardActions {
   readonly pane: ItemPane;
   warnings: string[] = [];
-  readonly #journal: BacklogJournal;
-  readonly #goals: ItemGoals;
   readonly #timer: NodeJS.Timeout;
-  readonly #stop = new AbortController();
-  #view: BacklogView | undefined;
   #waitsFor: string | null = null;
   #fault: string | null = null;
   #running: Promise<void> | null = null;
@@ -61,20 +58,15 @@ export class ShellBacklog implements BoardSource {
     private readonly given: GivenBacklog,
   ) {
     const { root, agent, panes } = parts;
+    // An agent of its own keeps the main pane's Copilot from being noted with the goals that the board acts on.
+    super(new BacklogJournal(stateHome(agent.env), backlogId(root, given.branch)), agent.forCopy(root, agent.env));
     const onWait = (text: string | null): void => {
       if (text !== null && text !== this.#waitsFor) panes.notice(text);
       this.#waitsFor = text;
-      this.#show();
+      this.refresh();
     };
-    this.#journal = new BacklogJournal(stateHome(agent.env), backlogId(root, given.branch));
-    this.pane = new ItemPane({ ...parts, copies: join(this.#journal.dir, "copies"), onWait });
-    this.#goals = new ItemGoals(this.#journal.home);
-    this.#timer = setInterval(() => panes.showsBoard && this.#show(), REFRESH_MS).unref();
-  }
-
-  get view(): BacklogView {
-    this.#view ??= readBoard(this.#journal, this.#goals);
-    return this.#view;
+    this.pane = new ItemPane({ ...parts, copies: join(this.journal.dir, "copies"), onWait });
+    this.#timer = setInterval(() => panes.showsBoard && this.refresh(), REFRESH_MS).unref();
   }
 
   get trouble(): string | null {
@@ -85,38 +77,12 @@ export class ShellBacklog implements BoardSource {
     return this.#running !== null;
   }
 
-  async add(line: string): Promise<void> {
+  override async add(line: string): Promise<string> {
     const { root, agent, panes, chord } = this.parts;
-    const { objective, options } = parseGoalLine(line);
-    const { check: checks, require: requirements, ...others } = options;
-    if (objective === "") throw new UsageError("Give the objective too: say what should be true when it is done.");
-    if (Object.keys(others).length > 0)
-      throw new UsageError("An item takes only --check and --require. Give other goal flags to goal-shell itself.");
     await Branch.open(root, this.given.branch, agent.env);
-    const key = addItem(this.#journal, objective, { checks, requirements });
+    const key = await super.add(line);
     panes.notice(`Added as item ${key}, to be committed on ${this.given.branch}. ${chord("budget")} opens the board.`);
-    this.goOn();
-  }
-
-  skip(key: string): void {
-    skipItem(this.#journal, key);
-    this.#show();
-  }
-
-  retry(key: string): void {
-    retryItem(this.#journal, key);
-    this.goOn();
-  }
-
-  move(key: string, by: number): void {
-    moveItem(this.#journal, key, by);
-    this.#show();
-  }
-
-  audit(goalId: string): Promise<ItemAudit> {
-    const { root, agent } = this.parts;
-    // An agent of its own keeps the main pane's Copilot from being noted as this goal's.
-    return itemAudit(goalId, agent.forCopy(root, agent.env), () => this.goOn());
+    return key;
   }
 
   /** Starts a run. One that is under way may be just ending, so it is followed by another if it leaves work. */
@@ -124,28 +90,30 @@ export class ShellBacklog implements BoardSource {
     this.#hasNews = true;
     this.#running ??= this.#runWhileNeeded().finally(() => {
       this.#running = null;
-      this.#show();
+      this.refresh();
     });
-    this.#show();
+    this.refresh();
   }
 
   async close(): Promise<string> {
     clearInterval(this.#timer);
-    this.#stop.abort("The shell was closed.");
-    await this.#running;
-    return closingText(readBoard(this.#journal), this.#fault);
+    await Promise.all([this.end("The shell was closed."), this.#running]);
+    return closingText(readBoard(this.journal), this.#fault);
   }
 
   async #runWhileNeeded(): Promise<void> {
     const { root, agent, panes, chord, defaults, notifyCommand, callPerson } = this.parts;
     this.#fault = null;
     try {
-      const options = { ...(await defaults()), ...this.given.options };
-      let view = await this.#run(options);
-      while (this.#hasNews && view.outcome !== "interrupted") view = await this.#run(options);
-      if (this.#stop.signal.aborted) return;
-      panes.notice(`${view.reason} ${chord("budget")} opens the board.`);
-      if (view.outcome !== "interrupted") callPerson(view.reason);
+      const flags = this.#flags();
+      const options = { ...(await defaults()), ...flags.options };
+      let view = await this.#run(options, flags);
+      while (this.#hasNews && view.outcome !== "interrupted") view = await this.#run(options, flags);
+      if (this.stop.signal.aborted) return;
+      const ending = [view.audit?.text, view.reason].filter(Boolean).join(" ");
+      if (this.given.endsOnBoard) void panes.openBoard();
+      else if (!panes.showsBoard) panes.notice(`${ending} ${chord("budget")} opens the board.`);
+      if (view.outcome !== "interrupted") callPerson(ending);
       const channels = { url: options.notifyUrl ?? null, command: notifyCommand(), cwd: root, env: agent.env };
       void notifyOfEnd(view, channels).then((faults) => this.warnings.push(...faults));
     } catch (error) {
@@ -155,28 +123,38 @@ export class ShellBacklog implements BoardSource {
     }
   }
 
-  #run(options: GoalOptions): Promise<BacklogView> {
+  #flags(): RunFlags {
+    const { file, jobs, options } = this.given;
+    const { flags } = this.parts;
+    const given = { file, jobs, agent: flags.agent, options: { ...flags.options, ...options } };
+    return layFlags(readRunFlags(this.journal.dir) ?? NO_FLAGS, given);
+  }
+
+  #run(options: GoalOptions, flags: RunFlags): Promise<BacklogView> {
     const { root, agent, panes } = this.parts;
     const { given, pane } = this;
     const headless = runHeadless(() => {});
     this.#hasNews = false;
     return runBacklog({
-      ...{ ...given, root, agent, options, signal: this.#stop.signal },
+      ...{ ...given, root, agent, options, flags, jobs: flags.jobs, signal: this.stop.signal },
       onProgress: (text) => panes.notice(text),
       runItem: (item) => (pane.item === null ? pane.run(item) : headless(item)),
       onStart: (journal, found) => {
         const isNew = this.warnings.length === 0;
-        this.warnings = !agent.mayEdit && (given.jobs ?? 1) > 1 ? [...found, CANNOT_ASK] : found;
+        this.warnings = !agent.mayEdit && flags.jobs > 1 ? [...found, CANNOT_ASK] : found;
         if (isNew && this.warnings.length > 0) panes.notice(this.warnings.join(" "));
-        journal.on("event", ({ type }) => void (type !== "time-passed" && this.#show()));
-        this.#show();
+        journal.on("event", ({ type }) => void (type !== "time-passed" && this.refresh()));
+        this.refresh();
       },
     });
   }
 
-  #show(): void {
+  protected onWork(): void {
+    if (this.isRunning || canGoOn(this.view)) this.goOn();
+  }
+
+  protected show(): void {
     const { panes, banner } = this.parts;
-    this.#view = undefined;
     panes.setBoard(this);
     panes.setBanner([banner, bannerText(this)].filter(Boolean).join(" · "));
   }

@@ -1,14 +1,13 @@
-import { readFile } from "node:fs/promises";
 import { parseSetting } from "../../config/goal-options";
 import type { Engine } from "../../engine/engine";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
-import type { CheckView } from "../../goal/view";
 import { commitGoal } from "../../landing/commit-goal";
 import type { PaneActions } from "../../panes/actions";
 import type { InterviewFlow } from "../interview/interview-flow";
 import type { Commands } from "./commands";
 import type { CurrentGoal } from "./current-goal";
+import { loadLog } from "./load-log";
 import type { Opening } from "./opening";
 import type { Resuming } from "./resuming";
 
@@ -87,9 +86,4 @@ function reorder({ goal, person }: Engine, order: string[]): void {
     const by = place - [...goal.items.keys()].indexOf(id);
     if (by !== 0) person.editQueue({ action: "move", id, by });
   }
-}
-
-/** Only the newest logs are kept, so an older run falls back on its excerpt. */
-async function loadLog({ log, excerpt }: CheckView): Promise<string> {
-  return log === null ? excerpt : readFile(log, "utf8").catch(() => excerpt);
 }

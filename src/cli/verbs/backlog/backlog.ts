@@ -24,7 +24,7 @@ export async function backlog(invocation: Invocation<BacklogFlags>): Promise<num
   if (action === "run") return (await import("./run")).runFromList(invocation);
   if (action === "export" || action === "import") return (await import("./exchange")).exchange(invocation);
   checkUsage(invocation);
-  if (!["status", "report", "show"].includes(action)) refuseIfPersonOnly("run", actorOf(env));
+  if (!["status", "review", "report", "show"].includes(action)) refuseIfPersonOnly("run", actorOf(env));
   const journal = findBacklog(invocation);
   if (journal === undefined) {
     if (action !== "status") throw new GoalError(NO_BACKLOG);
@@ -34,6 +34,7 @@ export async function backlog(invocation: Invocation<BacklogFlags>): Promise<num
   const { morning, readBranch } = await import("./morning");
   if (MORNING_ACTIONS.some((each) => each === action)) return morning(journal, invocation);
   await readBranch(journal, env);
+  if (action === "review") return (await import("./review")).review(journal, invocation);
   if (action === "stop") await stop(journal);
   if (action === "skip") skipItem(journal, key ?? "");
   if (action === "retry") retryItem(journal, key ?? "");

@@ -2,6 +2,7 @@ export const MORNING_ACTIONS = ["show", "approve", "reject", "drop", "merge", "p
 export const BACKLOG_ACTIONS = [
   "run",
   "status",
+  "review",
   "report",
   "stop",
   "retry",

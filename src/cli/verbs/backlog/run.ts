@@ -85,7 +85,7 @@ export async function runFromList(
   });
 
   const outcome = view.outcome ?? "interrupted";
-  const text = `${boardText(view)}\n\`goalctl backlog report\` prints the summary for a pull request.`;
+  const text = `${boardText(view)}\n\`goalctl backlog review\` shows each item, and offers to merge.`;
   if (json) note(text);
   print(json, { ok: outcome === "achieved", outcome, backlog: view }, text);
   return EXIT_CODES[outcome];
