@@ -27,12 +27,13 @@ export class Cloner {
     await copy(onDisk(file.from), onDisk(target), fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
   }
 
-  tryClone({ from, dev }: RealFile, target: string): boolean {
+  tryClone({ from, dev, mode }: RealFile, target: string): boolean {
     if (this.#refusing.has(dev)) return false;
     try {
       // Node itself cannot clone on macOS or Windows. The copy of goal-shell that hooks run lacks this package.
       clone ??= createRequire(import.meta.url)("@reflink/reflink").reflinkFileSync as Clone;
       clone(from, target);
+      fs.chmodSync(target, mode);
       return true;
     } catch {
       if (fs.existsSync(from)) this.#refusing.add(dev);

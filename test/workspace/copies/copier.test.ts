@@ -128,6 +128,12 @@ test("what the person installs between two items reaches the second", async () =
   });
 });
 
+test("a package's program can be run in the copy", async () => {
+  const { sh, inCopy } = projectWith({ ...PACKAGES, "node_modules/dep/run": "#!/bin/sh\necho ran" });
+  sh("chmod +x node_modules/dep/run");
+  expect(await inCopy("node_modules/dep/run")).toBe("ran\n");
+});
+
 test("a file that differs from the person's is newer than their build, and the others keep their time", async () => {
   const { sh, today, inCopy } = projectWith({ ...PACKAGES, b: "", "dist/x": "" });
   const old = await today();
