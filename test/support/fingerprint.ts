@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "vitest";
+
+/** A larger file is known by the time of its last change. */
+const LARGEST_READ = 64 * 1024 ** 2;
 
 /** What a backlog may add to the person's repo: its objects and its own branches. */
 export const BACKLOG_BRANCHES = /\.git\/(objects|(logs\/)?refs\/heads\/goals)(\/|$)/;
@@ -29,9 +32,14 @@ function read(top: string, except: RegExp[]) {
     const name = relative(top, path).replaceAll("\\", "/");
     if (except.some((pattern) => pattern.test(name))) continue;
     const stats = lstatSync(path);
-    const content = stats.isFile() ? readFileSync(path) : stats.isSymbolicLink() ? readlinkSync(path) : "";
-    found.set(name, `${stats.mode} ${createHash("sha1").update(content).digest("hex")}`);
+    found.set(name, `${stats.mode} ${contentOf(path, stats)}`);
     if (stats.isDirectory()) for (const inner of readdirSync(path)) waiting.push(join(path, inner));
   }
   return found;
+}
+
+function contentOf(path: string, stats: Stats) {
+  if (stats.isSymbolicLink()) return readlinkSync(path);
+  if (!stats.isFile() || stats.size === 0) return "";
+  return stats.size > LARGEST_READ ? stats.ctimeMs : createHash("sha1").update(readFileSync(path)).digest("hex");
 }

@@ -18,6 +18,9 @@ export const copying: Copying = {
     pnpm_config_package_import_method: "clone-or-copy",
     npm_config_package_import_method: "clone-or-copy",
     YARN_NM_MODE: "classic",
+    // What is built from altered code must not reach a shared cache, nor the daemon that serves the real folder.
+    TURBO_REMOTE_CACHE_READ_ONLY: "true",
+    NX_DAEMON: "false",
   },
 };
 

@@ -27,6 +27,6 @@ export function projectWith(files: Record<string, string>, { setUp = COMMIT, roo
         shIn(copy, script),
       );
     },
-    fingerprint: () => fingerprint(made.home, /^state$/),
+    fingerprint: (...except: RegExp[]) => fingerprint(made.home, /^state$/, ...except),
   };
 }
