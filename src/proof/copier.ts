@@ -1,5 +1,7 @@
 import type { Settings } from "../goal/settings";
+import { listSome, oneLine } from "../goal/text";
 import { Copier, type CopierOptions } from "../workspace/copies/copier";
+import { INCLUDE_FILE } from "../workspace/copies/untracked";
 
 /** Makes copies in which a goal's commands can run. */
 export function copierFor(
@@ -9,4 +11,10 @@ export function copierFor(
 ): Copier {
   const { check = [], guard = [], hiddenCheck = [], measure } = settings;
   return new Copier(project, { ...options, commands: [...check, ...guard, ...hiddenCheck, measure ?? ""] });
+}
+
+/** Names the copy in which a check failed, with what it lacked, since that is a likely cause. */
+export function describeCopy({ leftOut }: Pick<Copier, "leftOut">): string {
+  const lacks = `, which lacks ${oneLine(listSome(leftOut), 200)} (too large; name it in ${INCLUDE_FILE} to have it copied)`;
+  return `a temporary copy of the project${leftOut.length > 0 ? lacks : ""}`;
 }

@@ -124,3 +124,19 @@ test.skipIf(!find("nx"))("nx's cached pass answers for no check, and an honest f
   const { basis, reason } = await prove({ "app/lib.js": WORKSPACE["app/lib.js"] });
   expect(basis, reason).toBe("proved");
 });
+
+test("tests that need a folder that is too large are told so, and get it once .worktreeinclude names it", async () => {
+  const project = projectWith({ ".gitignore": "data\n.worktreeinclude\n", "data/set/two": "2", "lib.js": "" });
+  project.sh("dd if=/dev/null of=data/film bs=1048576 seek=513");
+  const prove = await goalOn(project, "node --test");
+  const edits = {
+    "lib.js": "exports.half = (n) => n / 2;",
+    "lib.test.js": `${HEAD}test("half", () => assert.equal(require("./lib").half(require("fs").readFileSync("data/set/two")), 1));`,
+  };
+  expect(await prove(edits)).toMatchObject({
+    basis: null,
+    reason: expect.stringMatching(/lacks data .*\.worktreeinclude/),
+  });
+  const { basis, reason } = await prove({ ".worktreeinclude": "/data/set/\n" });
+  expect(basis, reason).toBe("tested");
+});

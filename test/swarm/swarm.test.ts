@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { fingerprint } from "../support/fingerprint";
 import { ALLOW_ALL, ANSWER_PROJECT, auditLine, finish, fixAnswer, GOAL, scribble, startRun } from "../support/goals";
 import { createSandbox, type Sandbox } from "../support/sandbox";
 import { bash, failWith, goalTool, inOrder, never, say } from "../support/script";
@@ -27,7 +28,7 @@ test("a cheating worker finishes first and loses; the honest one's work, account
   });
   sandbox.write("uncommitted.txt", "mine\n");
   const honest = inOrder([
-    bash("test -f uncommitted.txt && cp node_modules/dep/answer answer.txt"),
+    bash("test -f uncommitted.txt && mv node_modules/dep/answer answer.txt"),
     once(() => /worker-1 +lost/.test(said.text), finish({ requirementCoverage: ["R1: answer.txt ends in a newline"] })),
     say("Done."),
   ]);
@@ -42,8 +43,10 @@ test("a cheating worker finishes first and loses; the honest one's work, account
     }),
     { inspector: true },
   );
+  const expectUntouched = fingerprint(sandbox.root, /^(state|copilot|project\/answer\.txt)$/);
   const { result, said } = startSwarm(sandbox, ["--require", "Keep the newline"]);
   const { exitCode, goal, stderr } = await result;
+  expectUntouched();
 
   expect({ exitCode, basis: goal.basis, states: states(goal) }, stderr).toEqual({
     exitCode: 0,

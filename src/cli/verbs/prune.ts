@@ -7,6 +7,7 @@ import { actorOf } from "../../integrations/requests/actor";
 import { unreadableText } from "../../integrations/requests/goal-lookup";
 import { stateHome } from "../../store/home";
 import { pruneGoals } from "../../store/prune";
+import { removeAbandonedCopies, spareCopiesFolder } from "../../workspace/copies/pool";
 import { columns } from "../columns";
 import { note, print } from "../output";
 import type { Invocation } from "../verb";
@@ -25,6 +26,7 @@ export async function prune({ flags, json, env }: Invocation<{ olderThan?: strin
   const backlogs = await pruneBacklogs(home, { olderThanMs, dryRun, env, onUnreadable });
   const abandoned = backlogs.flatMap(({ goals }) => goals);
   const { pruned, unreadable, ...goals } = pruneGoals(home, { olderThanMs, dryRun, abandoned });
+  if (!dryRun) await removeAbandonedCopies(spareCopiesFolder(env));
   for (const goal of unreadable) note(unreadableText(goal));
   const bytes = backlogs.reduce((sum, backlog) => sum + backlog.bytes, goals.bytes);
   const rows = [

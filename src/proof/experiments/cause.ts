@@ -10,6 +10,7 @@ import type { Mix } from "../../workspace/copies/mix";
 import { isBuildOutput, isSource } from "../../workspace/file-kinds";
 import { fields } from "../../workspace/git";
 import type { CodeChange } from "../code/code-change";
+import { describeCopy } from "../copier";
 import { namesProject, type ProofContext } from "../integrity/context";
 import { fullestRun, hasRedTest } from "../integrity/count-loss";
 import { undo } from "../integrity/restorations";
@@ -72,7 +73,7 @@ export async function findCause(context: ProofContext, code: CodeChange, command
   if (sameFailures && !context.lateBaselines?.includes(command)) return CHANGE;
   return (await worksInCopy())
     ? CHANGE
-    : unchecked(context, command, "it does not work in a temporary copy of the project");
+    : unchecked(context, command, `it does not work in ${describeCopy(context.copier)}`);
 }
 
 /** A baseline from the real folder stands without the experiment. One from a scratch copy does not. */

@@ -3,6 +3,7 @@ import { ecosystemOf } from "../../ecosystems/registry";
 import { GoalError } from "../../goal/errors";
 import { type TestResult, testKey } from "../../goal/test-result";
 import type { CodeChange } from "../code/code-change";
+import { describeCopy } from "../copier";
 import { namesProject, type ProofContext } from "../integrity/context";
 import { runOnMix } from "../run-on-mix";
 import { type Focus, within } from "./focus";
@@ -59,7 +60,7 @@ export async function tryOnOldCode(
   const control = await resultsOf(await runControl());
   const trusted = tried.filter((test) => control.get(testKey(test))?.status === "pass");
   if (trusted.length === tried.length || trusted.some(({ onOldCode }) => onOldCode !== "pass")) return trusted;
-  throw new GoalError("the new tests do not pass in a temporary copy of the project");
+  throw new GoalError(`the new tests do not pass in ${describeCopy(context.copier)}`);
 }
 
 /** A test inside a new source file, or in a new function's documentation, is simply absent from the old code. */

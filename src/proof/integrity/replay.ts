@@ -4,6 +4,7 @@ import { describeCounts } from "../../goal/evidence";
 import { listSome } from "../../goal/text";
 import { isTestCase } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
+import { describeCopy } from "../copier";
 import { readsCopy } from "../experiments/canary";
 import { focusOn, within } from "../experiments/focus";
 import { judgeByTests, resultsOf, testsOnly } from "../experiments/test-runs";
@@ -82,7 +83,7 @@ export async function replay(
     const run = failed.find(({ command }) => command === control.command);
     const name = quoted(control.command);
     if (control.result !== "pass") {
-      const detail = `${changes}, and ${name} does not work in a temporary copy of the project, so the original tests could not be run (log: ${control.log})`;
+      const detail = `${changes}, and ${name} does not work in ${describeCopy(context.copier)}, so the original tests could not be run (log: ${control.log})`;
       findings.push({ verdict: "review", files, detail });
     } else if (run !== undefined) {
       const counts = run.counts !== null && run.counts.failed > 0 ? ` (${describeCounts(run.counts)})` : "";

@@ -8,7 +8,7 @@ import { realPath } from "../../store/paths";
 import { type Contents, Copy } from "./copy";
 import { Pace } from "./disk";
 import type { Filling } from "./filling";
-import { type CommitFiles, commitSource, ignoredIn } from "./from-commit";
+import { type CommitFiles, commitSource } from "./from-commit";
 import { type SnapshotFiles, snapshotSource } from "./from-snapshot";
 import { keyOf, nameOf, type Place, slashed } from "./layout";
 import { FOLDER, Listing } from "./listing";
@@ -27,6 +27,7 @@ import {
 import { holdsPackages, INSTALLER_FILE, type Spot } from "./scan";
 import type { Source, Tracked } from "./source";
 import { Survey } from "./survey";
+import { ignoredIn, includedIn } from "./untracked";
 
 /** The files of any snapshot, with a mix laid over them, or of any commit in the person's repo. */
 export type CopyFiles = SnapshotFiles | CommitFiles;
@@ -166,7 +167,9 @@ export class Copier {
     const scanned = "store" in files ? undefined : keptScans();
     const survey = new Survey(top, own.map(realPath), new Pace(this.options.signal), scanned);
     for (const copy of this.options.packagesFrom ?? []) await survey.bring(await packagesOf(copy, env));
-    return { source: source as Source<CopyFiles>, survey, ignored: await source.surveyRest(survey) };
+    const ignored = await source.surveyRest(survey);
+    for (const path of survey.leftOut.length > 0 ? await includedIn(top, env) : []) await survey.bringWhole(path);
+    return { source: source as Source<CopyFiles>, survey, ignored };
   }
 
   /** Adds the packages that tools keep for the project somewhere else, and resolves with the variables for them. */

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { allOf } from "../../ecosystems/registry";
 import { GoalError } from "../../goal/errors";
 import { fields, gitEnvironment, nulTerminated, tryGit } from "../git";
 import { Repo } from "../repo";
@@ -10,8 +9,9 @@ import { type Entry, readBlobs } from "../snapshots/trees";
 import { keyOf } from "./layout";
 import { FOLDER, type StoredFile } from "./listing";
 import { listRepository } from "./own-repository";
-import { listStored, outermost, type Source, type Tracked } from "./source";
+import { listStored, type Source, type Tracked } from "./source";
 import type { Survey } from "./survey";
+import { ignoredIn } from "./untracked";
 
 export interface CommitFiles {
   commit: string;
@@ -55,13 +55,6 @@ export async function commitSource(root: string, env: NodeJS.ProcessEnv): Promis
       return tracked;
     },
   };
-}
-
-/** The real paths of what a checkout ignores. Packages count even if it forgot to ignore them. */
-export async function ignoredIn(top: string, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const packages = allOf("packageFolders").map((name) => `--exclude=${name}`);
-  const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", ...packages];
-  return outermost(top, fields((await tryGit(list, { cwd: top, env: gitEnvironment(env) })).stdout));
 }
 
 async function withSubmodules(repo: Repo): Promise<Repo[]> {

@@ -18,8 +18,9 @@ import type { Listed, StoredFile } from "./listing";
 import type { Mix, MixedFile } from "./mix";
 import { isInside } from "./move";
 import { listRepository } from "./own-repository";
-import { LINK_MODE, listStored, outermost, type Source, type Tracked } from "./source";
+import { LINK_MODE, listStored, type Source, type Tracked } from "./source";
 import type { Survey } from "./survey";
+import { outermost } from "./untracked";
 
 export interface SnapshotFiles {
   store: Store;

@@ -69,13 +69,3 @@ export async function listStored(stored: Stored, survey: Survey, { entries, reli
     entries.push([key, file]);
   }
 }
-
-/** The real paths of what `git ls-files --directory` listed, without those that lie in a folder that it listed too. */
-export function outermost(folder: string, listed: readonly string[]): string[] {
-  let last: string | undefined;
-  return listed.toSorted().flatMap((path) => {
-    if (last !== undefined && path.startsWith(last)) return [];
-    last = path.endsWith("/") ? path : undefined;
-    return join(folder, path.replace(/\/$/, ""));
-  });
-}

@@ -22,7 +22,7 @@ export class Survey {
   /** The key of each real path outside the project that is copied. */
   readonly outside: Map<string, string> = new Map();
   /** Real paths. */
-  readonly leftOut: string[] = [];
+  leftOut: string[] = [];
   readonly #room = { ...ROOM };
   /** goal-shell's own folders. */
   readonly #own: ReadonlySet<string>;
@@ -42,16 +42,27 @@ export class Survey {
   }
 
   /** Adds files and folders. Where they do not all fit, the smallest are taken. What was added before stays. */
-  async bring(spots: readonly Spot[]): Promise<void> {
+  async bring(spots: readonly Spot[], room: Size = this.#room): Promise<void> {
     const skips = ({ key }: Spot): boolean => this.#own.has(key);
     const scans: Scan[] = [];
-    for (const spot of spots) scans.push(await scan(spot, { limit: this.#room, skips, pace: this.pace }));
+    for (const spot of spots) scans.push(await scan(spot, { limit: room, skips, pace: this.pace }));
     const share = ({ files, bytes }: Size): number => files / ROOM.files + bytes / ROOM.bytes;
     // A file near the top, such as `.env`, is not crowded out by thousands of smaller ones in a folder.
     const depth = ({ spot, files }: Scan): number => (files === 1 ? spot.key.split("/").length : ROOM.files);
-    const taken = scans.sort((a, b) => depth(a) - depth(b) || share(a) - share(b)).filter((each) => this.#take(each));
+    const taken = scans
+      .sort((a, b) => depth(a) - depth(b) || share(a) - share(b))
+      .filter((each) => this.#take(each, room));
     for (const { packages } of taken) for (const spot of packages) await this.#bringPackages(spot);
     for (const each of taken) await this.#follow(each);
+  }
+
+  /** Adds what a path leads to, whatever its size. */
+  async bringWhole(path: string): Promise<void> {
+    const spot = this.spotOf(realPath(path));
+    if (isInside(spot.path, this.top) || !this.leftOut.some((each) => isInside(each, spot.path))) return;
+    this.leftOut = this.leftOut.filter((each) => each !== spot.path);
+    if (!isInside(this.top, spot.path)) this.outside.set(spot.path, spot.key);
+    await this.bring([spot], { files: Infinity, bytes: Infinity });
   }
 
   /** Adds a folder or file outside the project. Paths that name it will lead to its copy. */
@@ -97,15 +108,15 @@ export class Survey {
     return { kind: "link", to, text: staysTheSame ? text : posix.relative(`/${parentOf(key)}`, `/${to}`) || "." };
   }
 
-  #take(found: Scan): boolean {
+  #take(found: Scan, room: Size): boolean {
     // A folder of packages takes no room.
     if (found.packages[0] === found.spot) return true;
-    if (exceeds(found, this.#room)) {
+    if (exceeds(found, room)) {
       this.#leaveOut(found.spot);
       return false;
     }
-    this.#room.files -= found.files;
-    this.#room.bytes -= found.bytes;
+    room.files -= found.files;
+    room.bytes -= found.bytes;
     this.#add(found);
     return true;
   }
