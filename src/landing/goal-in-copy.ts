@@ -1,10 +1,12 @@
 import { mkdir } from "node:fs/promises";
+import copyLacks from "../../config/prompts/copy-lacks.md?raw";
 import copyRule from "../../config/prompts/swarm.md?raw";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
 import { type Opening, openGoal } from "../engine/open-goal";
 import type { Goal } from "../goal/goal";
 import type { GoalDraft } from "../goal/settings";
+import { listSome, oneLine } from "../goal/text";
 import { fill } from "../prompts/template";
 import { ProjectFiles } from "../proof/project-files";
 import { ownGoal } from "../runner/host/ownership";
@@ -37,9 +39,10 @@ export class GoalInCopy {
 
   /** Stores the goal, and resolves with its id. `draft` is as it would be for the person's folder. */
   async open(draft: GoalDraft, more: Pick<Opening, "parent" | "report">): Promise<string> {
-    const { root, move, ignored } = this.copy;
+    const { root, move, ignored, leftOut } = this.copy;
     const { env } = this.agent;
-    const constraints = [fill(copyRule, { copy: move.to, root: move.from }), ...(draft.constraints ?? [])];
+    const lacks = leftOut.length > 0 ? [fill(copyLacks, { names: oneLine(listSome(leftOut), 300) })] : [];
+    const constraints = [fill(copyRule, { copy: move.to, root: move.from }), ...lacks, ...(draft.constraints ?? [])];
     const opening = { draft: { ...this.terms(draft), constraints }, cwd: root, inCopy: true, ...more };
     const { id, dir } = openGoal(stateHome(env), { ...opening, by: "person" });
     await new ProjectFiles({ root, dir, env }).keepOut(ignored);

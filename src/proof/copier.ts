@@ -9,8 +9,11 @@ export function copierFor(
   settings: Partial<Settings>,
   options: Omit<CopierOptions, "commands"> = {},
 ): Copier {
-  const { check = [], guard = [], hiddenCheck = [], measure } = settings;
-  return new Copier(project, { ...options, commands: [...check, ...guard, ...hiddenCheck, measure ?? ""] });
+  const { check = [], guard = [], hiddenCheck = [], measure, serve } = settings;
+  return new Copier(project, {
+    ...options,
+    commands: [...check, ...guard, ...hiddenCheck, measure ?? "", serve ?? ""],
+  });
 }
 
 /** Names the copy in which a check failed, with what it lacked, since that is a likely cause. */

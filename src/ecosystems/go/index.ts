@@ -1,6 +1,7 @@
 import type { Ecosystem } from "../ecosystem";
 import { linesLike } from "../shared/dependencies";
 import { suggest } from "../shared/folder";
+import { copying } from "./copying";
 import { countGo, readGo } from "./results";
 import { adjustRun } from "./run";
 import { syntax } from "./syntax";
@@ -18,6 +19,7 @@ export const go: Ecosystem = {
   dependencyFiles: [{ name: /go\.mod/, read: linesLike(/\bv\d/) }],
   lockFiles: [/go\.sum/],
 
+  ...copying,
   packageFolders: ["vendor"],
   buildCaches: ({ env, userCache }) => [env.GOCACHE || `${userCache}/go-build`],
 

@@ -14,6 +14,7 @@ import { exceeds, hasSameFolders, holdsPackages, realFile, type Scan, type Size,
 /** All that is neither the project's own file nor a package must fit into this. */
 const ROOM: Size = { files: 20_000, bytes: 512 * 1024 ** 2 };
 const INTERPRETER = named(allOf("interpreterLinks"));
+const KEPT_OUTPUT = allOf("keptBuildOutput");
 const PACKAGE_LIST = named(allOf("packageLists"));
 
 /** Finds what a copy needs beside the files that git holds: packages, ignored files, and what links lead to. */
@@ -43,7 +44,8 @@ export class Survey {
 
   /** Adds files and folders. Where they do not all fit, the smallest are taken. What was added before stays. */
   async bring(spots: readonly Spot[], room: Size = this.#room): Promise<void> {
-    const skips = ({ key }: Spot): boolean => this.#own.has(key);
+    const isOutsideOutput = (spot: Spot): boolean => isRealKeptOutput(spot) && !isInside(this.top, spot.path);
+    const skips = (spot: Spot): boolean => this.#own.has(spot.key) || isOutsideOutput(spot);
     const scans: Scan[] = [];
     for (const spot of spots) scans.push(await scan(spot, { limit: room, skips, pace: this.pace }));
     const share = ({ files, bytes }: Size): number => files / ROOM.files + bytes / ROOM.bytes;
@@ -148,7 +150,7 @@ export class Survey {
   }
 
   #leaveOut({ path, key }: Spot): void {
-    if (isKeptOutput(key, (name) => statsAt(resolve(path, "..", name)) !== undefined)) return;
+    if (isRealKeptOutput({ path, key })) return;
     if (!this.leftOut.includes(path)) this.leftOut.push(path);
     if (statsAt(path)?.isDirectory()) this.listing.set(key, FOLDER);
   }
@@ -156,7 +158,11 @@ export class Survey {
 
 /** Whether a folder is one that its tool keeps true by itself, so that a copy may keep its own from run to run. */
 export function isKeptOutput(key: string, liesBeside: (name: string) => boolean): boolean {
-  return allOf("keptBuildOutput").some(({ name, beside }) => key.endsWith(`/${name}`) && liesBeside(beside));
+  return KEPT_OUTPUT.some(({ name, beside }) => key.endsWith(`/${name}`) && liesBeside(beside));
+}
+
+function isRealKeptOutput({ path, key }: Spot): boolean {
+  return isKeptOutput(key, (name) => statsAt(resolve(path, "..", name)) !== undefined);
 }
 
 function linkText(path: string): string | undefined {

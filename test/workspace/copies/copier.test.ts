@@ -150,6 +150,20 @@ test("a copy keeps what Cargo built in it, and other output is put back", async 
   });
 });
 
+test("the folders beside the project that Go and Cargo are told to use are copied, and no target folder is shared", async () => {
+  const { inCopy, env, home, fingerprint } = projectWith({
+    "go.mod": "module app\nreplace example.com/lib => ../lib\n",
+    "crate/Cargo.toml": '[dependencies]\nshared = { path = "../../shared" }\n',
+    ...{ "../lib/go.mod": "", "../shared/Cargo.toml": "", "../shared/target/built": "", "../other/file": "" },
+  });
+  env.CARGO_TARGET_DIR = join(home, "shared/target");
+  const expectUntouched = fingerprint();
+  expect(await inCopy('ls -d ../*/; rm ../lib/go.mod; ls ../shared; mkdir "$CARGO_TARGET_DIR"; ls crate')).toBe(
+    "../lib/\n../project/\n../shared/\nCargo.toml\nCargo.toml\ntarget\n",
+  );
+  expectUntouched();
+});
+
 test("what is too large is left out and named, and small files beside it are there", async () => {
   const { sh, store, today, shIn } = projectWith({ ...PACKAGES, ".env": "small" });
   sh("mkdir uploads; dd if=/dev/null of=uploads/film bs=1048576 seek=513");
