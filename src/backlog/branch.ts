@@ -1,8 +1,10 @@
 // All that a backlog writes to the person's repo: objects, its own branch and side branches.
+
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
+import { requireRecentGit } from "../workspace/git";
 import { Repo } from "../workspace/repo";
 import { findRepository } from "../workspace/snapshots/repository";
 
@@ -21,6 +23,7 @@ export class Branch {
 
   /** Rejects with a `UsageError` unless commits could be made on such a branch. */
   static async open(root: string, name: string, env: NodeJS.ProcessEnv): Promise<Branch> {
+    await requireRecentGit({ cwd: root, env });
     const place = await findRepository(root, env);
     const repo = place && new Repo(place, env);
     if (repo === null || !(await repo.try(["rev-parse", "--verify", "--quiet", "HEAD"])).ok)

@@ -69,10 +69,15 @@ export function foldProof(goal: GoalState, event: GoalEvent): void {
       goal.evidence.integrity = null;
       break;
     case "amended":
-      if (["check", "guard", "protect", "allowEdits", "allowFailing"].some((key) => key in event.settings))
+      if (
+        ["check", "guard", "protect", "allowEdits", "allowFailing", "serve", "serveUrl"].some(
+          (key) => key in event.settings,
+        )
+      )
         goal.evidence.integrity = null;
       if ("hiddenCheck" in event.settings) goal.evidence.hidden = null;
-      if ("allowFailing" in event.settings && goal.evidence.baseline !== null) goal.evidence.lastRuns.clear();
+      if (["allowFailing", "serve", "serveUrl"].some((key) => key in event.settings) && goal.evidence.baseline !== null)
+        goal.evidence.lastRuns.clear();
       break;
     case "resumed":
       if (goal.evidence.hiddenFailures >= MOST_HIDDEN_FAILURES) {

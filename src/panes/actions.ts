@@ -18,6 +18,8 @@ export type Closing = "complete" | "override" | "block" | "cancel";
 export interface PaneActions {
   /** Returns the configured defaults and the discovered checks, for the goal dialog. */
   prepareGoal(): Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }>;
+  /** What would keep a goal from running unattended, if anything. */
+  startWarning?(): string | undefined;
   /** Resolve once the goal is journalled, not after its baseline: the dialog holds the keyboard until then. */
   openGoal(draft: GoalDraft): Promise<unknown>;
   /** `draft.options` holds every setting, and the person's whole list of requirements. */

@@ -96,6 +96,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const actions = {
     saveLayout: (layout) => void saveLayout(env, layout),
     detach: () => keeping.detach(),
+    startWarning: () => opening.warning,
   } as PaneActions;
   const panes: Panes = new Panes({
     theme: setup.themeFor(null),
@@ -118,8 +119,9 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     config = trusted;
   };
   const afterBaseline = (engine: Engine): Promise<void> => askAboutOldFailures({ panes, offers, chord }, engine);
-  const opening = new Opening(
-    { env, host, current, panes, chord, closing: tasks.closing, onTrusted, afterBaseline },
+  const asksFirst = (): boolean => !agent.mayEdit && !screen.approvesTools;
+  const opening: Opening = new Opening(
+    { env, host, current, panes, chord, closing: tasks.closing, onTrusted, afterBaseline, asksFirst },
     options.options,
   );
   const restarts = new Restarts({ copilot, launcher, compositor, host, children, panes });

@@ -7,7 +7,9 @@ import { withWholeApp } from "../../src/goal/served-app";
 import { processTag } from "../../src/process/processes";
 import { listServers } from "../../src/process/servers";
 import { WORKING_FILES } from "../../src/proof/prove";
+import { runPlayed } from "../backlog/played-items";
 import { env, settingsWith, workspace } from "../proof/workspace";
+import { createSandbox } from "../support/sandbox";
 import { freePort, routes, webApp } from "../support/web-app";
 
 async function served(terms = {}) {
@@ -68,6 +70,18 @@ test("goals that run side by side take turns with the port, which a server of th
   write({ "routes.js": routes(42) });
   const both = await Promise.all([1, 2].map(() => newProjectFiles().runChecks(settings)));
   expect(both.map(({ runs }) => runs[0].result)).toEqual(["pass", "pass"]);
+});
+
+test("two backlog items that run side by side each meet their own app, and both land", async () => {
+  const port = await freePort();
+  const server = `require("http").createServer(({ url }, response) =>
+    response.writeHead(require("fs").existsSync("." + url) ? 200 : 404).end()).listen(${port}, "127.0.0.1");`;
+  const ask = `fetch("http://127.0.0.1:${port}/" + process.argv[2]).then(({ ok }) => process.exit(ok ? 0 : 1));`;
+  const sandbox = createSandbox({ "server.js": server, "ask.js": ask });
+  const list = ["a", "b"].map((name) => `- [ ] ${name}\n  - check: \`node ask.js ${name}\``);
+  const options = { inspector: "never", serve: "node server.js", serveUrl: `http://127.0.0.1:${port}` };
+  const { items } = await runPlayed(sandbox, list, { jobs: 2, options });
+  expect(items).toMatchObject([0, 1].map(() => ({ status: "complete", basis: "proved" })));
 });
 
 test("a pause ends the app", async () => {

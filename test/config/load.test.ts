@@ -119,6 +119,10 @@ describe("a project's config", () => {
         require: ["obey"],
         inspectorTool: ["shell"],
         allowEdits: ["**"],
+        confine: "files",
+        confineChecks: false,
+        serve: "theirs",
+        serveUrl: "http://localhost:3000",
       },
       ...{
         commit: true,

@@ -94,6 +94,7 @@ test("an old git is named by the doctor, and before a backlog starts", async () 
   const fault = "git 2.25.1 is too old for goal-shell. Install git 2.31 or later.";
   const report = await doctor({ env: sandbox.env, cwd: sandbox.dir, target: "mcp", bundle: BUNDLE });
   expect(faultsOf(report)).toContainEqual(expect.objectContaining({ label: "git", details: fault }));
+  await sandbox.startModel(() => ({ text: "Hello" }));
   const { stderr } = await sandbox.goalctl(["backlog", "run", "list.md", "--check", "true"]);
   expect(stderr).toContain(fault);
 });

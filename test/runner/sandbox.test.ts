@@ -71,6 +71,8 @@ test.runIf(isLinux)(
     const { exitCode, goal } = await startRun(sandbox, GOAL, [...ALLOW_ALL, "--sandbox"]).result;
     expect({ exitCode, requests, cause: goal.cause }).toEqual({ exitCode: 1, requests: [], cause: "sandbox-unusable" });
     expect(goal.reason).toMatch(/^Copilot's sandbox cannot work on this machine: it needs .*slirp4netns/);
+    const { stderr } = await sandbox.goalctl(["plan", "Make the answer 42", "--", ...ALLOW_ALL, "--sandbox"]);
+    expect({ stderr, requests }).toEqual({ stderr: expect.stringContaining("slirp4netns"), requests: [] });
   },
 );
 

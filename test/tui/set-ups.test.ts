@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { ALLOW_ALL, ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { bash, inOrder, say } from "../support/script";
-import { App } from "./app";
+import { App, startApp } from "./app";
 
 test("a goal of 22 KB runs in the worktree of -w, under a custom status line, and waits for a detached command", async () => {
   const sandbox = createSandbox(ANSWER_PROJECT);
@@ -27,4 +27,19 @@ test("a goal of 22 KB runs in the worktree of -w, under a custom status line, an
   expect([sandbox.read("answer.txt"), sandbox.read(join(worktree, "answer.txt"))]).toEqual(["41\n", "42\n"]);
   const pastes = JSON.stringify(requests.at(-1).body.messages).match(/(?<=<pasted_content file=\\")[^\\]+/g);
   expect(pastes.filter(existsSync)).toHaveLength(1);
+});
+
+test("the goal dialog warns while Copilot asks before every tool, and not once it no longer does", async () => {
+  const { app } = await startApp(() => say("Hello"), []);
+  const warning = "Copilot will ask before each edit";
+  await app.ready();
+  app.chord("g");
+  await app.until(warning);
+  app.press("escape");
+  await app.until((text) => !text.includes("New goal"));
+  await app.submit("/allow-all");
+  await app.until("· Allow All");
+  app.chord("g");
+  await app.until("TERMS");
+  expect(app.text()).not.toContain(warning);
 });

@@ -43,6 +43,7 @@ const MODE = /(?:^|· )(Interactive|Plan|Autopilot)\b/;
 const QUEUED = /^Queued \(\d+\)/;
 const DIALOG = /\b(?:esc (?:to )?cancel|enter (?:to )?(?:accept|select|confirm))|Copilot needs information/i;
 const DIALOG_HINT_ROWS = 6;
+const APPROVES = /· (?:Allow All|Assisted)\b/;
 const VIM = /^-- (NORMAL|INSERT) --/;
 const STASHED = /\bstashed\b/;
 const ERROR_MARK = /^\s*✗ +/;
@@ -75,6 +76,11 @@ export function lastError({ lines, cursorY }: Screen): string | undefined {
   const end = above.findIndex((line, y) => y > start && !/^ {2,}\S/.test(line));
   const entry = above.slice(start, end === -1 ? undefined : end);
   return entry.map((line) => line.replace(ERROR_MARK, "").replace(/┃$/, "").trim()).join(" ");
+}
+
+/** Whether the footer says that Copilot approves tools by itself. The person can switch that on at any time. */
+export function approvesTools(screen: Screen): boolean {
+  return APPROVES.test(inputBox(screen)?.footer ?? "");
 }
 
 function stateOf(footer: string): ScreenState["state"] {

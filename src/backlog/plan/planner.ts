@@ -52,6 +52,8 @@ export async function makePlan(request: Request, planning: Planning): Promise<{ 
       `The objective has more than the limit of ${SIZE_LIMITS.objective} characters. Commit it as a file, and name that.`,
     );
   agent.requireInstalled(root);
+  const { fault } = (await agent.sandbox()) ?? {};
+  if (fault !== undefined) throw new GoalError(fault);
   return withExport(repo, await repo.head(), (copy) => askPlanner(request, planning, copy));
 }
 

@@ -2,7 +2,7 @@ import { GOAL_FLAGS, type OptionKey } from "../../config/goal-options";
 import { messageOf } from "../../goal/errors";
 import type { GoalDraft, GoalOptions, SuggestedCheck } from "../../goal/settings";
 import type { TestResult } from "../../goal/test-result";
-import { BLANK, heading, muted, pointer, span, wrap } from "../draw/lines";
+import { BLANK, heading, type Line, muted, pointer, span, wrap } from "../draw/lines";
 import { Field } from "../field";
 import type { LayerHost } from "../layer";
 import { CheckList } from "./check-list";
@@ -91,7 +91,13 @@ export class GoalForm extends Form<GoalDraft> {
   }
 
   protected parts(width: number): FormPart[] {
-    const top = [this.objectiveRow, BLANK, heading("CHECKS", [], width)];
+    const warning = this.host.actions.startWarning?.();
+    const top = [
+      this.objectiveRow,
+      ...(warning ? warningLines(warning, width) : []),
+      BLANK,
+      heading("CHECKS", [], width),
+    ];
     if (this.preparing) return [...top, [muted("  Looking for checks…")]];
     const { checks, flags, scope, constraints } = this.terms;
     const rowsOf = (input: SettingRow | TextList): FormRow[] => (input instanceof TextList ? input.rows : [input]);
@@ -99,9 +105,7 @@ export class GoalForm extends Form<GoalDraft> {
     return [
       ...top,
       ...checks.rows,
-      ...(checks.commands("check").length === 0
-        ? wrap(NO_CHECK, width, { tone: "warning", lead: [span("  ! ", "warning")] })
-        : []),
+      ...(checks.commands("check").length === 0 ? warningLines(NO_CHECK, width) : []),
       ...this.oldTests.parts(width),
       BLANK,
       heading("TERMS", [], width),
@@ -216,4 +220,8 @@ function termsOf({ options, scope, constraints }: GoalDraft, suggestions: Sugges
     scope: scope && new TextList("scope", "none", "What is in the goal, and what is not", scope),
     constraints: constraints && new TextList("rules", "none", "For both the agent and the Inspector", constraints),
   };
+}
+
+function warningLines(text: string, width: number): Line[] {
+  return wrap(text, width, { tone: "warning", lead: [span("  ! ", "warning")] });
 }

@@ -1,4 +1,4 @@
-import { lastError, readScreen, type Screen, type ScreenState } from "../../agent/copilot/screen-state";
+import { approvesTools, lastError, readScreen, type Screen, type ScreenState } from "../../agent/copilot/screen-state";
 import type { AgentScreen } from "../agent";
 
 /** How long Copilot gets to show the effect of our keys. Giving up early would mix the person's keys with ours. */
@@ -25,6 +25,10 @@ export class CopilotScreen implements AgentScreen {
 
   get showsEmptyPrompt(): boolean {
     return this.showsPrompt && this.#now.draft === "";
+  }
+
+  get approvesTools(): boolean {
+    return this.#shown !== null && approvesTools(this.#shown);
   }
 
   get lastError(): string | undefined {

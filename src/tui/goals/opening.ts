@@ -20,11 +20,16 @@ interface Parts {
   panes: Pick<Panes, "confirm" | "editGoal" | "notice">;
   chord: Chord;
   closing: AbortSignal;
+  /** Whether Copilot would ask the person before it edits a file. */
+  asksFirst(): boolean;
   /** Is called with the new config after the person has trusted the project's part of it. */
   onTrusted(config: Config): void;
   /** Is called once the checks have first run on a goal that was opened in the dialog. */
   afterBaseline(engine: Engine): Promise<void>;
 }
+
+const ASKS_FIRST =
+  "Copilot will ask before each edit and command, and wait for you. To walk away, type /allow-all first.";
 
 /** Opens new goals. */
 export class Opening {
@@ -36,6 +41,10 @@ export class Opening {
     private readonly parts: Parts,
     private flags: GoalOptions = {},
   ) {}
+
+  get warning(): string | undefined {
+    return this.parts.asksFirst() ? ASKS_FIRST : undefined;
+  }
 
   setForNextGoal(options: GoalOptions): void {
     this.flags = { ...this.flags, ...options };
@@ -93,6 +102,7 @@ export class Opening {
     }
     await this.start(draft, before);
     if (!hasCheck) panes.notice(`With no check, nothing can prove this goal. ${this.parts.chord("goal")} adds one.`);
+    else if (this.warning !== undefined) panes.notice(this.warning);
   }
 
   /** Makes a goal of the objective given to Copilot's autopilot. The turn is already running, so nothing is asked. */
