@@ -1,11 +1,8 @@
 // Bundles each file in src/cli/entries/ into dist/. Bundling cuts import time to a third.
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
-import { precompile } from "./precompile.js";
 import { rawText } from "./raw-text.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -36,9 +33,6 @@ await build({
     js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url),__filename=require("node:url").fileURLToPath(import.meta.url);',
   },
 });
-await precompile(root, "goal-shell", ["cli/goal-shell", "tui/start", "tui/setup", "tui/app"], common);
-await precompile(root, "goalctl", ["cli/goalctl", "cli/verbs/report", "cli/verbs/run"], common);
-await precompile(root, "mcp", ["integrations/mcp/shell-server"], common);
 
 // The grammars lie beside the bundle, so that they go wherever it is copied. See src/ecosystems/shared/parse.ts.
 for (const grammar of ["", ...grammarsInUse().map((name) => `-${name}`)]) {
@@ -52,7 +46,7 @@ const installed = join(root, `node_modules/@deepseek-ai/node-addon-${launcher}/b
 if (existsSync(installed)) copyFileSync(installed, join(root, "dist", launcher));
 
 // Shell prompts and status bars poll `goalctl status`, and one file runs in 60% of the time of thirty shared chunks.
-// This builds goalctl again as one function, without the lazy imports that status never reaches. See bin/goalctl.js.
+// This builds goalctl again as one file, without the lazy imports that status never reaches. See bin/goalctl.js.
 const REACHED_BY_STATUS = /\/(verbs\/status|socket\/client)$/;
 const onlyStatus = {
   name: "only-status",
@@ -63,27 +57,12 @@ const onlyStatus = {
   },
 };
 await build({
+  ...common,
   entryPoints: [join(entries, "goalctl.ts")],
-  outfile: join(root, "dist/status.script"),
-  bundle: true,
-  minify: true,
-  banner: { js: "(function (require) {" },
-  footer: { js: "})" },
+  outfile: join(root, "dist/status.cjs"),
   format: "cjs",
-  platform: "node",
-  target: "node20.19",
   plugins: [onlyStatus, rawText],
-  logLevel: "warning",
 });
-
-// Saving V8's compiled code cuts a quarter of status's instructions. Only this version of Node can load it.
-setFlagsFromString("--no-lazy");
-const compiled = new Script(readFileSync(join(root, "dist/status.script"), "utf8"));
-setFlagsFromString("--lazy");
-writeFileSync(
-  join(root, `dist/status-${process.version}-${process.platform}-${process.arch}.cache`),
-  compiled.createCachedData(),
-);
 
 /** The names in the `grammars` table of each ecosystem. */
 function grammarsInUse() {

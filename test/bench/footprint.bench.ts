@@ -54,7 +54,7 @@ measure("the shell's peak memory at ten times the transcript", async (report) =>
 });
 
 function ourProcesses({ terminal }: Contender) {
-  return [terminal.pid, descendant(terminal.pid, "mcp.cjs")];
+  return [terminal.pid, descendant(terminal.pid, "mcp.js")];
 }
 
 function sum(values: number[]) {

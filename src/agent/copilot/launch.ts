@@ -10,9 +10,7 @@ import { PLUGIN_FILES, writePlugin } from "./plugin";
 export function prepareLaunch(env: NodeJS.ProcessEnv): Launch {
   const runtime = makeRuntimeDir();
   const activeFlag = join(runtime.dir, "active");
-  // The copies of the bundle that `goalctl install` and the editor extension make have no precompiled entries.
-  const mcpScript = [bundled("mcp.cjs")].find(existsSync) ?? bundled("mcp.js");
-  const options = { mcpScript, socket: runtime.socket, activeFlag };
+  const options = { mcpScript: bundled("mcp.js"), socket: runtime.socket, activeFlag };
   const plugin = join(runtime.dir, "plugin");
   return {
     ...writePlugin(plugin, options, env),
