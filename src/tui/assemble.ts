@@ -220,7 +220,10 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     if (options.goal !== undefined) await opening.startGiven(options.goal);
     else if (options.plan !== undefined) await backlogs.planAtOnce(options.plan);
     else if (options.backlog !== undefined) await backlogs.start(options.backlog);
-    else if (host.engine === null) await sessions.offerGoalsLeftHere();
+    else if (host.engine === null) {
+      await backlogs.showLeftHere();
+      await sessions.offerGoalsLeftHere();
+    }
   };
   const close = async (): Promise<string> => {
     updates.close();

@@ -1,6 +1,9 @@
 import type { Agent } from "../../agent/port";
+import { backlogsFolder } from "../../backlog/paths";
 import { UsageError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
+import { namesIn } from "../../store/files";
+import { stateHome } from "../../store/home";
 import type { GivenBacklog, ShellOptions } from "../options";
 import type { PlanFlow, PlanFlowParts } from "./plan-flow";
 import type { ShellBacklog, ShellBacklogParts } from "./shell-backlog";
@@ -11,6 +14,7 @@ const NEXT: GivenBacklog = { branch: "goals/next", command: "goal-shell, then /g
 /** Gives the shell its one backlog when that is first needed. Most shells have none, and never load its code. */
 export class Backlogs {
   #backlog: ShellBacklog | null = null;
+  #onlyShown: ShellBacklog | undefined;
 
   #planFlow: PlanFlow | undefined;
 
@@ -29,8 +33,24 @@ export class Backlogs {
     (await this.#open(given)).goOn();
   }
 
+  /** Shows the backlog that an earlier run left in this folder. Nothing of it runs until the person says so. */
+  async showLeftHere(): Promise<void> {
+    const { root, agent, panes, chord } = this.parts;
+    const home = stateHome(agent.env);
+    if (namesIn(backlogsFolder(home)).length === 0) return;
+    const left = await (await import("../../backlog/left-here")).backlogLeftHere(home, root, agent.env);
+    if (left === undefined || this.#backlog !== null) return;
+    const { branch, reason } = left.view;
+    if (left.root !== root) return panes.notice(`${reason} See \`goalctl backlog review\`.`);
+    this.#onlyShown = await this.#open({ branch });
+    this.#onlyShown.refresh();
+    panes.notice(`${reason} ${chord("budget")} opens the board.`);
+  }
+
   /** Runs what follows `/goal next`. With nothing there, the backlog goes on from where it stopped. */
   async next(line: string): Promise<void> {
+    // A new item must not set off the rest of a list that the person has not taken up.
+    if (line !== "" && this.#backlog === this.#onlyShown && !this.isRunning) await this.#putAway();
     const backlog = await this.#open(NEXT);
     if (line !== "") await backlog.add(line);
     else if (backlog.view.items.length > 0) backlog.goOn();
@@ -43,8 +63,7 @@ export class Backlogs {
     const { PlanFlow } = await import("./plan-flow");
     this.#planFlow ??= new PlanFlow(this.parts, async (given) => {
       this.#requireIdle();
-      await this.#backlog?.close();
-      this.#backlog = null;
+      await this.#putAway();
       await this.start(given);
     });
     return this.#planFlow.prepare(draft, startAfterMs);
@@ -52,6 +71,11 @@ export class Backlogs {
 
   async planAtOnce({ objective, startAfterMs }: NonNullable<ShellOptions["plan"]>): Promise<void> {
     await (await this.preparePlan({ objective, options: {} }, startAfterMs))();
+  }
+
+  async #putAway(): Promise<void> {
+    await this.#backlog?.close();
+    this.#backlog = null;
   }
 
   #requireIdle(): void {

@@ -113,7 +113,7 @@ export abstract class BoardActions implements BoardSource {
     return (await this.#run(openPullRequest)).text;
   }
 
-  protected refresh(): void {
+  refresh(): void {
     this.#view = undefined;
     this.show();
   }

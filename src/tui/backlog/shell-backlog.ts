@@ -139,10 +139,11 @@ export class ShellBacklog extends BoardActions {
       ...{ ...given, root, agent, options, flags, jobs: flags.jobs, signal: this.stop.signal },
       onProgress: (text) => panes.notice(text),
       runItem: (item) => (pane.item === null ? pane.run(item) : headless(item)),
-      onStart: (journal, found) => {
+      onStart: (journal, found, notice) => {
         const isNew = this.warnings.length === 0;
         this.warnings = !agent.mayEdit && flags.jobs > 1 ? [...found, CANNOT_ASK] : found;
-        if (isNew && this.warnings.length > 0) panes.notice(this.warnings.join(" "));
+        const news = [notice ?? [], isNew ? this.warnings : []].flat();
+        if (news.length > 0) panes.notice(news.join(" "));
         journal.on("event", ({ type }) => void (type !== "time-passed" && this.refresh()));
         this.refresh();
       },
