@@ -15,7 +15,7 @@ export interface Sides {
 }
 
 /** The conflict markers of our merges bear these names, which tells them from any that a file holds on purpose. */
-export const SIDE_NAMES = { ours: "already on the branch", theirs: "the work to land" } as const;
+export const SIDE_NAMES = { ours: "already-landed", theirs: "work-to-land" } as const;
 
 /**
  * Merges in the person's repo, so that its filters and merge drivers apply, but adds only objects to it. In the tree,
@@ -28,16 +28,15 @@ export function mergeTrees(repo: Repo, { bases, ours, theirs }: Sides): Promise<
     await repo.git(["checkout-index", "--index", "-z", "--stdin"], { ...options, input: nulTerminated(existing) });
     const env = { ...options.env, [`GITHEAD_${ours}`]: SIDE_NAMES.ours, [`GITHEAD_${theirs}`]: SIDE_NAMES.theirs };
     const { ok, stderr } = await repo.try(["merge-recursive", ...bases, "--", ours, theirs], { ...options, env });
-    const unmerged = async (): Promise<string[]> => {
-      const entries = fields(await repo.git(["ls-files", "--unmerged", "-z"], options));
-      return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
-    };
-    const conflicts = ok ? [] : await unmerged();
+    const unmerged = ok ? [] : fields(await repo.git(["ls-files", "--unmerged", "-z"], options));
+    const conflicts = [...new Set(unmerged.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
     if (!ok && conflicts.length === 0) throw new GoalError(`git could not merge the work: ${oneLine(stderr, 300)}`);
     if (!ok) {
+      await repo.git(["update-index", "--force-remove", "-z", "--stdin"], {
+        ...options,
+        input: nulTerminated(conflicts),
+      });
       await repo.git(["add", "--force", "--ignore-removal", "."], options);
-      const input = nulTerminated(await unmerged());
-      await repo.git(["update-index", "--force-remove", "-z", "--stdin"], { ...options, input });
     }
     return { tree: await repo.line(["write-tree"], options), conflicts };
   });

@@ -58,7 +58,10 @@ test("a landed item goes back, and its new commit takes the old one's place, wit
     return { summary: "Wrote the README section, as asked" };
   };
   const second = await runPlayed(sandbox, list, { play });
-  expect(told).toEqual(["Nearly, add docs", expect.stringContaining("conflicts with what landed")]);
+  expect(told, second.items[0].reason).toEqual([
+    "Nearly, add docs",
+    expect.stringContaining("conflicts with what landed"),
+  ]);
   expect(second, second.items[2].reason).toMatchObject({ outcome: "achieved", credits: 5 });
   expect([subjects(), second.items.map(({ commit }) => commit)]).toEqual([
     ["a", "b", "c"],
@@ -162,7 +165,7 @@ test("pr pushes the branch and gives gh the report; without gh it pushes nothing
   const { sandbox, backlog } = morning();
   await runPlayed(sandbox, [itemFor("a"), itemFor("b")]);
   expect((await backlog("pr")).stderr).toContain("no remote");
-  const [bare, bin, log] = ["bare.git", "bin", "gh.log"].map((name) => join(sandbox.root, name));
+  const [bare, bin, log] = ["bare.git", "tools", "gh.log"].map((name) => join(sandbox.root, name));
   sandbox.git("init", "--quiet", "--bare", bare);
   sandbox.git("remote", "add", "origin", bare);
   sandbox.git("push", "--quiet", "origin", "main");

@@ -96,7 +96,7 @@ export const STORIES: Record<string, Story> = {
     shows: "Limit reached",
   },
   "A list": {
-    pages: ["docs/guides/backlog.md"],
+    pages: ["docs/guides/backlog.md", "docs/guides/morning.md"],
     green: true,
     files: { "night.md": "- [ ] Count the rows\n- [ ] List the columns\n  - after: 1\n" },
     model: paid([
@@ -104,6 +104,9 @@ export const STORIES: Record<string, Story> = {
       DONE,
       feature("columns", "Object.keys(parse(text)[0])", '["name"]'),
       claim("Added columns(), with a test."),
+      DONE,
+      bash(append("README.md", "columns(text) lists the names of the columns.")),
+      claim("Wrote the README section, as asked."),
       DONE,
     ]),
     shows: "tested",
