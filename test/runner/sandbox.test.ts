@@ -82,3 +82,9 @@ test("the sandbox is on by a flag or by Copilot's settings, and a flag wins", ()
   writeFileSync(join(copilotHome, "settings.json"), '// mine\n{ "sandbox": { "enabled": true } }');
   expect([usesSandbox([], env), usesSandbox(["--no-sandbox"], env)]).toEqual([true, false]);
 });
+
+test.runIf(fault === undefined && existsSync("/usr/sbin/iptables"))("iptables must be on PATH", async () => {
+  const sandbox = createSandbox({}, { git: false });
+  hidePrograms(sandbox, "iptables");
+  expect(await sandboxFault(sandbox.env)).toContain("it needs iptables on PATH. Add /usr/sbin to PATH");
+});

@@ -1,5 +1,4 @@
 import { accessSync, constants, existsSync, readFileSync } from "node:fs";
-import { delimiter } from "node:path";
 import { execa } from "execa";
 import { parse } from "jsonc-parser";
 import { listSome, oneLine } from "../../goal/text";
@@ -38,19 +37,21 @@ export async function sandboxFault(env: NodeJS.ProcessEnv): Promise<string | und
   return lacking && `Copilot's sandbox cannot work on this machine: ${lacking}, or give Copilot --no-sandbox.`;
 }
 
-async function whatIsLacking(given: NodeJS.ProcessEnv): Promise<string | undefined> {
-  // Copilot finds iptables in the system's folders, which an ordinary user's PATH may lack.
-  const withSystem = { ...given, PATH: [given.PATH, "/usr/sbin", "/sbin"].join(delimiter) };
-  const missing = Object.entries(PROGRAMS).flatMap(([name, programs]) =>
-    programs.some((program) => onPath(program, name === "iptables" ? withSystem : given).length === 0) ? name : [],
-  );
-  if (missing.length > 0) return `it needs ${listSome(missing)}. Install what is missing`;
+async function whatIsLacking(env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const missingFrom = (PATH: string | undefined): string[] =>
+    Object.entries(PROGRAMS).flatMap(([name, programs]) =>
+      programs.some((program) => onPath(program, { PATH }).length === 0) ? name : [],
+    );
+  // Debian keeps iptables in a folder that an ordinary user's PATH lacks.
+  const [uninstalled, unreachable] = [missingFrom(`${env.PATH}:/usr/sbin`), missingFrom(env.PATH)];
+  if (uninstalled.length > 0) return `it needs ${listSome(uninstalled)}. Install what is missing`;
+  if (unreachable.length > 0) return `it needs ${listSome(unreachable)} on PATH. Add /usr/sbin to PATH`;
   try {
     accessSync(TUNNEL, constants.R_OK | constants.W_OK);
   } catch {
     return `it cannot open ${TUNNEL}. Give yourself read and write access to that device`;
   }
-  const how = { env: withSystem, extendEnv: false, stdin: "ignore", reject: false, timeout: TRIAL_MS } as const;
+  const how = { env, extendEnv: false, stdin: "ignore", reject: false, timeout: TRIAL_MS } as const;
   const trials = await Promise.all(TRIALS.map(([program = "", ...args]) => execa(program, args, how)));
   const failed = trials.find((trial) => trial.failed);
   return failed && `"${oneLine(failed.stderr || (failed.shortMessage ?? ""), 200)}". Allow user namespaces`;
