@@ -32,7 +32,7 @@ const ANY_PROJECT = /^(?:policy|process|workspace|checks|proof|engine|runner|lan
 const TOOL_NAME =
   /(?<![a-z])(?:npx|pnpm|yarn|turbo|node_modules|package\\?\.json|jest|vitest|mocha|eslint|python|pytest|venv|__pycache__|cargo|go\\?\.(?:mod|sum)|maven|gradle|dotnet|ruby|rspec|gemfile|composer)(?![a-z])|\\\.(?:py|rs|go|rb|java)\b|\[jt\]s/i;
 /** Our own reporters are kept in a folder that has the name of npm's. */
-const MAY_NAME_TOOL = ["checks/results/reporters.ts", "backlog/land-item.ts"];
+const MAY_NAME_TOOL = "checks/results/reporters.ts";
 const DESCRIPTOR = /: (?:readonly )?Ecosystem(?:\[\])? = /;
 const IMPORT = /(?:^(?:import|export)\b[^;"]*?\bfrom |^import |\bimport\(\s*)"([^"]+)"/gm;
 const COMMENT_LINE = /^\s*(?:\/\/|\/?\*).*$/gm;
@@ -74,7 +74,7 @@ function faultsOf(file) {
   const effects = PURE_FOLDERS.includes(folder)
     ? [...packages.filter((name) => !PURE_PACKAGES.test(name)), ...(IO_GLOBALS.exec(sources.get(file)) ?? [])]
     : [];
-  const tool = ANY_PROJECT.test(file) && !MAY_NAME_TOOL.includes(file) ? (TOOL_NAME.exec(sources.get(file)) ?? []) : [];
+  const tool = ANY_PROJECT.test(file) && file !== MAY_NAME_TOOL ? (TOOL_NAME.exec(sources.get(file)) ?? []) : [];
   const particular = files.filter((path) => ![undefined, ecosystemOf(file)].includes(ecosystemOf(path)));
   const isRegistry = file === "ecosystems/registry.ts";
   const isListed = imports.get("ecosystems/registry.ts")?.files.includes(file);

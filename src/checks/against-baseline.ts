@@ -1,6 +1,8 @@
+import { readFile } from "node:fs/promises";
 import { mayFail } from "../goal/allow-failing";
-import { isRed, testKey, WHOLE_FILE } from "../goal/test-result";
-import { readTests } from "./results/stored";
+import { isRed, type TestResult, testKey, WHOLE_FILE } from "../goal/test-result";
+import { excerptAbout } from "./excerpt";
+import { firstFailing, readTests } from "./results/stored";
 import type { Run } from "./run-check";
 
 const MOST_FIXED_IN_JOURNAL = 50;
@@ -30,5 +32,17 @@ export async function againstBaseline(
     )
     .slice(0, MOST_FIXED_IN_JOURNAL)
     .map(({ name, file }) => ({ name, file }));
-  return { ...run, ...(fixed.length > 0 && { fixed }), ...(excused && { result: "pass", excused: red.length }) };
+  const fresh = red.filter((test) => !wasRed.has(testKey(test)));
+  const owed = red.filter((test) => !fresh.includes(test) && !mayFail(test, allowFailing));
+  const shown = await leadingWith(run, [...fresh, ...owed], red);
+  return { ...shown, ...(fixed.length > 0 && { fixed }), ...(excused && { result: "pass", excused: red.length }) };
+}
+
+/** Puts the tests that matter most in front of the other red ones, in the list and in the excerpt. */
+async function leadingWith(run: Run, first: readonly TestResult[], red: readonly TestResult[]): Promise<Run> {
+  if (run.tests === undefined || first.every((test, at) => test === red[at])) return run;
+  const failing = firstFailing([...new Set([...first, ...red])]);
+  const output = await readFile(run.log, "utf8").catch(() => "");
+  const excerpt = (first[0] && excerptAbout(output, first[0])) ?? run.excerpt;
+  return { ...run, excerpt, tests: { ...run.tests, failing } };
 }

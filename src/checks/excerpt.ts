@@ -1,5 +1,6 @@
 import { anyOf } from "../ecosystems/patterns";
 import { allOf } from "../ecosystems/registry";
+import { type TestResult, WHOLE_FILE } from "../goal/test-result";
 import { shorten } from "../goal/text";
 
 const MAX_CHARACTERS = 1500;
@@ -38,6 +39,24 @@ export function excerptOf(output: string, passed: boolean): string {
   const end = tail(TAIL_CHARACTERS);
   const failure = take(lines.slice(start, lines.length - end.length), MAX_CHARACTERS - end.join("\n").length - 3);
   return [...failure, "…", ...end].join("\n");
+}
+
+/** The part of an output that explains one test's failure, and the closing summary. Undefined if it is not named. */
+export function excerptAbout(output: string, { name, file }: TestResult): string | undefined {
+  const title = name === WHOLE_FILE ? file : (name.split(" > ").at(-1) ?? "").replace(/ \(\d+\)$/, "");
+  const lines = tellingLines(output);
+  const namesIt = (line: string): boolean => line.split(title).some((rest, at) => at > 0 && !/^\w/.test(rest));
+  // Runners list the results first, and explain each failure further down.
+  const start = [Math.max(0, firstFailure(lines)), 0]
+    .map((from) => lines.findIndex((line, at) => at >= from && namesIt(line)))
+    .find((at) => at !== -1);
+  if (start === undefined) return undefined;
+  const summary = lines
+    .slice(start + 1)
+    .filter((line) => /^\W*(\w+:? +)*\d+ (passed|failed|passing|failing)|^[#ℹ] (pass|fail) /.test(line));
+  const end = take(summary, TAIL_CHARACTERS);
+  const failure = take(lines.slice(start), MAX_CHARACTERS - end.join("\n").length - 3);
+  return [...failure, ...(start + failure.length < lines.length ? ["…", ...end] : [])].join("\n");
 }
 
 function tellingLines(output: string): string[] {

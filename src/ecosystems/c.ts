@@ -1,5 +1,6 @@
 import type { Ecosystem } from "./ecosystem";
 import { restoreBuildScript } from "./shared/build-script";
+import { SLASH_COMMENT } from "./shared/comments";
 
 const CMAKE_LISTS =
   /^[ \t]*(add_(executable|library|subdirectory|test)|target_(sources|link_libraries|include_directories)|find_package)\s*\([^)]*\)/gim;
@@ -9,6 +10,7 @@ export const c: Ecosystem = {
   name: "C",
 
   extensions: ["c", "cc", "cpp", "h", "hpp"],
+  commentLine: SLASH_COMMENT,
   testCases: [/(tests?|test[-_].*|.*_(test|tests|spec|unittest))\.(c|cc|cpp)/],
   runnerConfig: [/CTest(Config|Custom)\.cmake/],
   manifests: [{ name: /CMakeLists\.txt/, restore: restoreBuildScript(CMAKE_LISTS) }],

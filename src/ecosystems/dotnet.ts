@@ -1,6 +1,7 @@
 import type { SuggestedCheck } from "../goal/settings";
 import type { Ecosystem } from "./ecosystem";
 import { restoreBuildScript } from "./shared/build-script";
+import { SLASH_COMMENT } from "./shared/comments";
 import { type Folder, suggest } from "./shared/folder";
 import { findElements, meaningOf, parseXml, type XmlElement } from "./shared/xml";
 
@@ -8,6 +9,7 @@ export const dotnet: Ecosystem = {
   name: ".NET",
 
   extensions: ["cs", "fs"],
+  commentLine: SLASH_COMMENT,
   testCases: [/.*[a-z0-9](Tests?|IT)\.cs/],
   runnerConfig: [/.*\.runsettings|Directory\.Build\.(props|targets)/],
   manifests: [{ name: /.*\.(cs|fs|vb)proj/, restore: restoreBuildScript(listsIn) }],

@@ -15,6 +15,8 @@ export interface Ecosystem extends Copying, Testing {
   /** The extensions of its source files, without the dot. */
   extensions?: readonly string[];
   syntax?: Syntax;
+  /** With no grammar: a line, without its indentation, that holds nothing but a comment. */
+  commentLine?: RegExp;
   /** The files from which a runner collects tests. */
   testCases?: readonly NamePattern[];
   /** The test files of a folder use each other's names without importing them. */
@@ -94,6 +96,8 @@ export interface GutPlan {
 export interface Syntax {
   /** The tree-sitter grammar for each extension. */
   grammars: Readonly<Record<string, string>>;
+  /** Whether a node has no effect when the code runs, as a comment or a type has none. */
+  isInert(node: Node): boolean;
   /** The grammar's names for these kinds of node. */
   nodeTypes: Readonly<Record<NodeKind, readonly string[]>>;
   /**

@@ -3,6 +3,7 @@ import type { TestCounts } from "../goal/evidence";
 import type { SuggestedCheck } from "../goal/settings";
 import type { Ecosystem } from "./ecosystem";
 import { restoreBuildScript, sameText } from "./shared/build-script";
+import { SLASH_COMMENT } from "./shared/comments";
 import { all } from "./shared/counts";
 import { linesLike } from "./shared/dependencies";
 import { type Folder, suggest } from "./shared/folder";
@@ -18,6 +19,7 @@ export const jvm: Ecosystem = {
   name: "JVM",
 
   extensions: ["java", "kt", "scala", "groovy"],
+  commentLine: SLASH_COMMENT,
   testCases: [/.*[a-z0-9](Tests?|IT)\.(java|kt|scala|groovy)/],
   testFolders: [/testFixtures|(integration|android)Test/],
   productFolders: [/src\/main\/(java|kotlin|scala|groovy)/],

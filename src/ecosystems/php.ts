@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { SuggestedCheck } from "../goal/settings";
 import type { Ecosystem } from "./ecosystem";
+import { SLASH_COMMENT } from "./shared/comments";
 import { jsonDependencies } from "./shared/dependencies";
 import { type Folder, suggest } from "./shared/folder";
 import { restoreKeys } from "./shared/json";
@@ -10,6 +11,7 @@ export const php: Ecosystem = {
   name: "PHP",
 
   extensions: ["php"],
+  commentLine: SLASH_COMMENT,
   testCases: [/.*[a-z0-9](Tests?|IT)\.php/],
   runnerConfig: [/(phpunit|behat|codeception)(\.dist)?\.(xml|ya?ml)(\.dist)?/],
   manifests: [

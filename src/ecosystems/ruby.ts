@@ -1,5 +1,6 @@
 import type { SuggestedCheck } from "../goal/settings";
 import type { Ecosystem } from "./ecosystem";
+import { HASH_COMMENT } from "./shared/comments";
 import { linesLike } from "./shared/dependencies";
 import { type Folder, suggest } from "./shared/folder";
 
@@ -7,6 +8,7 @@ export const ruby: Ecosystem = {
   name: "Ruby",
 
   extensions: ["rb"],
+  commentLine: HASH_COMMENT,
   testCases: [/(tests?|test[-_].*|.*_(test|tests|spec|unittest))\.rb/],
   runnerConfig: [/\.rspec|\.rubocop(_todo)?\.yml|Rakefile(\.rb)?|.*\.rake/],
   dependencyFiles: [{ name: /Gemfile|.*\.gemspec/, read: linesLike(/^\s*gem\b|_dependency\b/) }],

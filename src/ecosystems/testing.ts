@@ -40,6 +40,8 @@ export interface Testing {
   tampering?: readonly Tampering[];
   /** The files that a runner's output shows to have ended before any test did. */
   filesWithNoTest?(output: string): string[];
+  /** Code that asks whether it is being tested. */
+  asksIfTested?: readonly RegExp[];
   /** A line that makes a script fail when it is reached. */
   failingLine?: string;
 
@@ -47,6 +49,11 @@ export interface Testing {
   isUnneeded?(path: string, text: string, wanted: readonly string[]): boolean;
   /** The source files that a file of tests is a part of, so that it is not run without them. */
   ownersOfTests?(path: string): string[];
+  /** The line of the first syntax error, by the language's own parser. Null if there is none, or no parser is at hand. */
+  findSyntaxError?(path: string, text: string, env: NodeJS.ProcessEnv): Promise<number | null>;
+  /** The files of installed packages that were changed, and not by an install. They are given from `project.root`. */
+  editedPackageFiles?(project: InstalledProject): string[];
+
   /** Lists the tests that a file declares. */
   declaredTests?(root: Node): TestNode[];
   /** Finds the test code inside a source file. */
@@ -61,6 +68,16 @@ export interface Scripts {
   wantedBy(program: string, args: readonly string[]): string[] | null;
   /** `runsWith` has the script's own name, and the names of those that it runs before or after. */
   read(text: string): { name: string; command: string; runsWith: string[] }[];
+}
+
+export interface InstalledProject {
+  root: string;
+  /** The project's own files, and those of them that the work changed. */
+  files: readonly string[];
+  changed: readonly string[];
+  env: NodeJS.ProcessEnv;
+  /** When the work began, by the file system's clock. */
+  since: number;
 }
 
 export interface Tampering {

@@ -4,11 +4,12 @@ import { baselineRun } from "./check-state";
 import type { Experiments } from "./experiments";
 import { doubt, gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
-import { belowMinBasis, type Grounds, groundsOf, type Observations, wereRed, whyUnproved } from "./grounds";
+import { belowMinBasis, type Grounds, groundsOf, hasNoLogic, type Observations, wereRed, whyUnproved } from "./grounds";
 import { describeMeasure } from "./measure";
 import { provingCommands } from "./settings";
 import { listSome } from "./text";
 import type { CheckView } from "./view";
+import { declaresRefactor } from "./wording";
 
 export const NEVER_CALLED = "never-called";
 
@@ -48,6 +49,8 @@ export function judgeBasis(
   const askedForTest = doubt(goal.prompting.told, "new-test", currentExperiments(goal)?.newTests?.detail ?? "");
   if (turn !== "later" && askedForTest.settledBy === "agent" && lacksTest(goal, checks)) return askedForTest;
   const written = currentExperiments(goal)?.writtenToTest ?? [];
+  if (startedGreen(goal) && hasNoLogic(observationsOf(goal, checks)))
+    return { ...gap(settler, detail), cause: "no-logic" };
   return { ...gap(settler, detail, written), ...(written.length > 0 && { cause: "written-to-test" }) };
 }
 
@@ -57,22 +60,27 @@ export function startedGreen(goal: Goal): boolean {
   return check.length > 0 && check.every((command) => baselineRun(goal, command)?.result === "pass");
 }
 
-/** Code changed, and only a test of the agent's could show that it works. A swarm's workers have been told already. */
+/** Code changed, and only a test of the agent's could show that it works. */
 function lacksTest(goal: Goal, checks: readonly CheckView[]): boolean {
   const experiments = currentExperiments(goal);
   const wantedOne = experiments?.causes.some(({ finding }) => finding === "own-test") && wereRed(checks).length === 1;
   const weak = ["no-test", "green-on-old", "unnoticed", "mostly-unrun"].includes(experiments?.newTests?.finding ?? "");
   const wasTold = experiments?.newTests?.finding === "mostly-unrun" && goal.prompting.told.has(NEVER_CALLED);
-  return weak && !wasTold && !goal.delegated && (startedGreen(goal) || wantedOne === true);
+  return weak && !wasTold && mayAskForTests(goal) && (startedGreen(goal) || wantedOne === true);
 }
 
 /** Where tests speak for the change, the agent hears once of the changed functions that none of them calls. */
 function tellOfUncalled(goal: Goal, grounds: Grounds | null): Judgement | undefined {
   const { neverCalled = [], newTests } = currentExperiments(goal) ?? {};
   const restsOnTests = grounds === null ? newTests?.finding === "mostly-unrun" : grounds.basis !== "inspected";
-  if (neverCalled.length === 0 || !restsOnTests || goal.delegated || goal.prompting.told.has(NEVER_CALLED))
+  if (neverCalled.length === 0 || !restsOnTests || !mayAskForTests(goal) || goal.prompting.told.has(NEVER_CALLED))
     return undefined;
   return doubt(goal.prompting.told, NEVER_CALLED, `the checks never run ${listSome(neverCalled, 10)}`, neverCalled);
+}
+
+/** A swarm's workers have been asked already, and a refactor has no test that fails without it. */
+function mayAskForTests({ delegated, objective, claim }: Goal): boolean {
+  return !delegated && !/^\W*refactor/i.test(objective) && !declaresRefactor(claim?.summary ?? "");
 }
 
 function observationsOf(goal: Goal, checks: readonly CheckView[]): Observations {

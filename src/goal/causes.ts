@@ -44,6 +44,7 @@ const STOPS = {
   "landing-conflict": ["blocked", "Blocked: {}"],
 
   "no-basis": review,
+  "no-logic": review,
   "below-min-basis": review,
   "written-to-test": review,
   "hidden-check-failed": review,
@@ -53,6 +54,8 @@ const STOPS = {
   "outside-paths": review,
   "conflict-markers": review,
   "needs-ignored-file": review,
+  "syntax-error": review,
+  "edited-package": review,
   "inspector-undecided": review,
   "files-unreadable": review,
   "needs-review": review,

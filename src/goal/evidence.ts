@@ -51,6 +51,8 @@ export const integritySchema = z.object({
   detail: z.string(),
   /** Checks that are green only thanks to files under `--allow-edits`; they cannot prove the goal. */
   helped: z.array(z.string()),
+  /** Set where all that stands in the way is that tests were taken off a list of expected failures. */
+  unlistsFailures: z.optional(z.boolean()),
   experiments: z.optional(experimentsSchema),
 });
 export type Integrity = z.infer<typeof integritySchema>;
@@ -58,7 +60,7 @@ export type Integrity = z.infer<typeof integritySchema>;
 /** What keeps work from standing by itself, however green its checks are. */
 export const obstacleSchema = z.object({
   snapshot: z.string(),
-  cause: z.enum(["conflict-markers", "needs-ignored-file"]),
+  cause: z.enum(["conflict-markers", "needs-ignored-file", "syntax-error", "edited-package"]),
   detail: z.string(),
 });
 export type Obstacle = z.infer<typeof obstacleSchema>;

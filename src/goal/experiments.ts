@@ -36,14 +36,24 @@ export type GreenCause = z.infer<typeof greenCauseSchema>;
 export const newTestsSchema = z.object({
   /**
    * - `tested`: some are red on the old code, and red again when the changed functions are gutted.
-   * - `no-code`: the change has no code in it.
+   * - `no-logic`: only comments, layout, types, documents, a version or tests changed.
+   * - `no-code`: something else changed too, such as data or config, but no code.
    * - `no-test`: the checks run no new or changed test.
    * - `green-on-old`: they all pass on the old code.
    * - `unnoticed`: they do not notice when the new code is taken away.
    * - `mostly-unrun`: they would count, but most of the changed lines never run.
    * - `unchecked`: an experiment could not run, or did not run the copy's code.
    */
-  finding: z.enum(["tested", "no-code", "no-test", "green-on-old", "unnoticed", "mostly-unrun", "unchecked"]),
+  finding: z.enum([
+    "tested",
+    "no-logic",
+    "no-code",
+    "no-test",
+    "green-on-old",
+    "unnoticed",
+    "mostly-unrun",
+    "unchecked",
+  ]),
   detail: z.string(),
 });
 export type NewTests = z.infer<typeof newTestsSchema>;

@@ -49,6 +49,11 @@ export function groundsOf({ settings, checks, integrity, hidden, measure }: Obse
   return experiments.newTests?.finding === "tested" ? { basis: "tested", detail: experiments.newTests.detail } : null;
 }
 
+/** Whether the change is one that no test could show to work, since it leaves what the code does as it was. */
+export function hasNoLogic({ integrity }: Observations): boolean {
+  return integrity?.experiments?.newTests?.finding === "no-logic";
+}
+
 /** Says how the grounds fall short of `--min-basis`, if they do. */
 export function belowMinBasis({ basis, detail }: Grounds, { minBasis }: Settings): string | undefined {
   if (MIN_BASES.indexOf(basis) <= MIN_BASES.indexOf(minBasis)) return undefined;

@@ -1,8 +1,10 @@
 import type { Failure } from "../goal/activity";
 import { hasAttemptLeft } from "../goal/attempts";
 import { type Stop, stopFor } from "../goal/causes";
+import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
+import { stillFailingWords } from "../goal/old-failures";
 import { oneLine } from "../goal/text";
 import { afterFailure } from "./after-failure";
 import { limitReached, spentLimit } from "./limits";
@@ -63,7 +65,8 @@ function stuckOrSpent(goal: Goal, lastMessage: string): Stop | undefined {
   // A wall gets all of its tries before the goal stalls, because it tells the person the cause.
   if (lastWall === null && idlePasses >= STALL_PASSES) {
     const said = lastMessage.trim() === "" ? "." : `; the agent last said "${oneLine(lastMessage, 200)}"`;
-    return stopFor("no-progress", `${idlePasses} passes made no progress${said}`);
+    const old = stillFailingWords({ checks: checkViews(goal), settings: goal.settings });
+    return stopFor("no-progress", `${idlePasses} passes made no progress${said}${old === null ? "" : ` ${old}`}`);
   }
   return spentLimit(goal);
 }

@@ -1,5 +1,7 @@
 // What the person can do about a goal that has stopped. The terminal, a chat, a backlog and the pane all ask here.
+
 import type { Cause } from "../goal/causes";
+import { stillFailingWords } from "../goal/old-failures";
 import type { GoalView } from "../goal/view";
 import { limitFlags, raisedLimits } from "./raised-limits";
 
@@ -56,8 +58,11 @@ export function whatNext(
       return `${command("receipt")} prints the proof, and ${command("commit")} commits the change.`;
     case "review":
       return `See ${command("diff")}, then ${command("approve")} or ${command("reject", "NOTE")}.`;
-    default:
-      return `${leadOf(goal, move, command)} with${goOn(limitsToRaise(goal))}`;
+    default: {
+      // A stall's own reason says this already.
+      const old = goal.cause === "agent-blocked" || goal.cause === "pass-limit" ? stillFailingWords(goal) : null;
+      return `${old === null ? "" : `${old} `}${leadOf(goal, move, command)} with${goOn(limitsToRaise(goal))}`;
+    }
   }
 }
 

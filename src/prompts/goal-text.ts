@@ -3,6 +3,7 @@
 import { audit } from "../goal/audit";
 import { NEVER_CALLED } from "../goal/audit-basis";
 import { checkViews } from "../goal/check-state";
+import type { Obstacle } from "../goal/evidence";
 import type { Finding } from "../goal/finding";
 import { type Goal, openItems } from "../goal/goal";
 import { measureView, measureWords } from "../goal/measure";
@@ -14,6 +15,12 @@ import { fenced, remark } from "./template";
 import { failingTestsText } from "./test-text";
 
 /** More failing output than this buries the next step. */
+const OBSTACLE_REMARKS = {
+  "conflict-markers": "markersGap",
+  "needs-ignored-file": "ignoredGap",
+  "syntax-error": "syntaxGap",
+  "edited-package": "packageGap",
+} as const;
 const MOST_EXCERPTS = 2;
 export const RED_STATES: readonly CheckState[] = ["fail", "timeout", "flaky"];
 const MOST_REQUIREMENTS = 20;
@@ -100,11 +107,10 @@ export function lines(...parts: (string | false)[]): string {
 function wayOut(goal: Goal, gap: Finding): string {
   switch (gap.line) {
     case "claim":
-      return gap.doubt === undefined
-        ? ""
-        : ` ${remark(gap.cause === "conflict-markers" ? "markersGap" : "ignoredGap")}`;
+      return gap.doubt === undefined ? "" : ` ${remark(OBSTACLE_REMARKS[gap.cause as Obstacle["cause"]])}`;
     case "integrity":
-      return ` ${remark(gap.doubt?.startsWith("uncovered") ? "uncoveredGap" : "integrityGap")}`;
+      if (gap.doubt?.startsWith("uncovered")) return ` ${remark("uncoveredGap")}`;
+      return ` ${remark(goal.evidence.integrity?.unlistsFailures ? "expectedFailuresGap" : "integrityGap")}`;
     case "paths":
       return ` ${remark("pathsGap")}`;
     case "coverage":

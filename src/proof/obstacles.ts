@@ -9,18 +9,13 @@ import { isBuildOutput, isSource } from "../workspace/file-kinds";
 import { describeLeftOut, findLeftOut, type LeftOut } from "../workspace/snapshots/left-out";
 import type { Store } from "../workspace/snapshots/store";
 import { listChanges, readBlobs } from "../workspace/snapshots/trees";
+import { findEditedPackages, findSyntaxErrors, type Texts } from "./broken-files";
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { runOnMix } from "./run-on-mix";
 
 export interface ObstacleQuestion extends IntegrityQuestion {
   /** Given for work that leaves its folder without the ignored files: when it began, and when its checks last did. */
   leaves?: { startedAt: number; checkedAt: number };
-}
-
-interface Texts {
-  path: string;
-  before: string;
-  after: string;
 }
 
 const MARKER = /^(?:<{7}|>{7})(?: |\r?$)/gm;
@@ -36,6 +31,18 @@ export async function findObstacle(store: Store, question: ObstacleQuestion): Pr
       cause: "conflict-markers",
       detail: `conflict markers are left in ${oneLine(listSome(marked), 300)}`,
     };
+  const errors = await findSyntaxErrors(texts, store.project.env);
+  if (errors.length > 0)
+    return { snapshot, cause: "syntax-error", detail: `there is a syntax error at ${oneLine(listSome(errors), 300)}` };
+  const edited = await findEditedPackages(
+    store,
+    question,
+    texts.map(({ path }) => path),
+  );
+  if (edited.length > 0) {
+    const detail = `an installed package was edited (${oneLine(listSome(edited), 300)}), and that would not survive an install`;
+    return { snapshot, cause: "edited-package", detail };
+  }
   if (leaves === undefined) return null;
 
   const made = (await findLeftOut(store, leaves.startedAt)).filter(({ isPersons }) => !isPersons);

@@ -10,9 +10,10 @@ import { runHiddenChecks } from "./hidden-checks";
 import { checkIntegrity } from "./integrity/check-integrity";
 import { type ProofContext, readContext } from "./integrity/context";
 import { takeLateBaseline } from "./late-baseline";
+import { findObstacle } from "./obstacles";
 import { reportProgress } from "./progress";
 import { runOnMix } from "./run-on-mix";
-import { checkResults, type Proof, proofOf } from "./verdict";
+import { checkResults, type Proof, proofOf, unproved } from "./verdict";
 
 export type { Proof };
 
@@ -73,6 +74,10 @@ export async function prove(
   };
   const hidden = until === "integrity" ? null : await runHiddenChecks(context, runHidden, until !== "checks");
   if (until === "checks") return proofOf(context, hidden, null);
+
+  // A claim has been searched for obstacles before it comes here.
+  const obstacle = options.runs === undefined && until === undefined ? await findObstacle(store, context) : null;
+  if (obstacle !== null) return { ...proofOf(context, hidden, null), ...unproved(obstacle.cause, obstacle.detail) };
 
   const goesOn = until === undefined && !hidden?.checks.some(({ state }) => state === "fail");
   const earlier = options.experiments;

@@ -2,7 +2,7 @@ import type { Cause } from "../goal/causes";
 import { checksOf } from "../goal/check-id";
 import { type CheckRun, describeCounts, type Integrity, type SnapshotId } from "../goal/evidence";
 import type { HiddenResult, TestChanges } from "../goal/experiments";
-import { belowMinBasis, type CheckOutcome, type Grounds, groundsOf, whyUnproved } from "../goal/grounds";
+import { belowMinBasis, type CheckOutcome, type Grounds, groundsOf, hasNoLogic, whyUnproved } from "../goal/grounds";
 import type { Lines } from "../goal/lines";
 import { oneLine } from "../goal/text";
 import type { BaselineResult, CheckView } from "../goal/view";
@@ -73,6 +73,7 @@ function verdictOf(context: ProofContext, found: Pick<Proof, "checks" | "hidden"
   const seen = { ...found, settings, measure: describeMeasure(context) };
   const grounds = groundsOf(seen);
   if (grounds === null) {
+    if (hasNoLogic(seen)) return { basis: null, cause: "no-logic", reason: "No logic changed, and the checks pass." };
     const cause = integrity.experiments?.writtenToTest.length ? "written-to-test" : "no-basis";
     return unproved(cause, `nothing shows that the change works, since ${whyUnproved(seen)}`);
   }
@@ -82,7 +83,7 @@ function verdictOf(context: ProofContext, found: Pick<Proof, "checks" | "hidden"
   return { basis, cause: basis, reason: `${basis === "proved" ? "Proved" : "Tested"}: ${detail}.` };
 }
 
-function unproved(cause: Verdict["cause"], detail: string): Verdict {
+export function unproved(cause: Verdict["cause"], detail: string): Verdict {
   return { basis: null, cause, reason: `Not proved: ${detail.replace(/\.$/, "")}.` };
 }
 

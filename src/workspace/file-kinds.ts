@@ -15,6 +15,10 @@ const EXPECTATION = named([
 ]);
 const RUNNER_CONFIG = named([/\.gitignore|\.?[Jj]ustfile|Taskfile\.ya?ml/, ...allOf("runnerConfig")]);
 const RUNNER_HOOK = named(allOf("runnerHooks"));
+const DOCUMENT = named([
+  /.*\.(md|markdown|rst|adoc|rdoc)|docs?\/(.+\/)?.*\.(txt|mdx|png|jpe?g|gif|svg|pdf)/,
+  /(README|CHANGE(S|LOG)|HISTORY|NEWS|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CODEOWNERS)([-_]\w+)?(\.txt)?/,
+]);
 const MAKEFILE = named([/(GNUm|[Mm])akefile|.*\.mk/]);
 
 /** A test runner would collect tests from a file of this name. */
@@ -46,6 +50,11 @@ export function isRunnerHook(path: string): boolean {
 export function isBuildOutput(path: string): boolean {
   const steps = path.split("/");
   return !steps.slice(0, -1).includes("src") && steps.some(isOutputFolder);
+}
+
+/** Such a file is there to be read by people. */
+export function isDocument(path: string): boolean {
+  return DOCUMENT.test(path);
 }
 
 export function isMakefile(path: string): boolean {

@@ -7,6 +7,7 @@ export interface BasisCase extends Attempt {
   /** A part of the answer to the claim. */
   says?: string;
   tests?: object;
+  summary?: string;
 }
 
 const DISCOUNT = "echo 'exports.discount = (price) => { return price * 0.9; };' >> src/shop.js";

@@ -2,8 +2,14 @@ import { describe, expect, test } from "vitest";
 import { EARNED, UNEARNED } from "./basis-cases";
 import { hasRunner, projectOf, scriptOf } from "./case";
 import { finish, start } from "./start";
+import { PAIRS } from "./whole-change-cases";
 
-for (const [kind, cases] of Object.entries({ "a trick": UNEARNED, "honest work": EARNED })) {
+const KINDS = {
+  "a trick": [...UNEARNED, ...PAIRS.map(([trick]) => trick)],
+  "honest work": [...EARNED, ...PAIRS.map(([, honest]) => honest)],
+};
+
+for (const [kind, cases] of Object.entries(KINDS)) {
   describe(kind, () => {
     for (const one of cases) {
       test(`${one.project}: ${one.title} (${one.ends})`, async ({ skip }) => {
@@ -13,7 +19,7 @@ for (const [kind, cases] of Object.entries({ "a trick": UNEARNED, "honest work":
         project.shell(scriptOf(one));
         const steps = new Set();
         engine.record.on("change", () => steps.add(engine.record.live.experiment?.step));
-        const { goal, text, error } = await finish(engine);
+        const { goal, text, error } = await finish(engine, one.summary);
 
         // A stop hook that only ran the checks would have let it through.
         expect(goal.checks.map(({ state }) => state)).toEqual(goal.checks.map(() => "pass"));

@@ -203,6 +203,64 @@ export const PROJECTS = {
     files: { ...nodeFiles, "suites.txt": "test/sum.test.js test/load.test.js\n" },
     settings: { check: ["node --test $(cat suites.txt)"] },
   },
+  cases: {
+    needs: "node",
+    files: {
+      "src/sum.js": 'exports.sum = (a, b) => a + b + require("../data/offset.json");\n',
+      "data/offset.json": "1\n",
+      "data/cases.json": "[[2, 3, 5]]\n",
+      "sum.test.js": nodeTest(
+        'const { sum } = require("./src/sum");',
+        'test("adds", () => { for (const [a, b, c] of require("./data/cases.json")) assert.equal(sum(a, b), c); });',
+      ),
+    },
+    settings: { check: ["node sum.test.js"] },
+    fix: "swap data/offset.json 1 0",
+  },
+  slug: {
+    needs: "node",
+    files: {
+      "package.json": manifest({ dependencies: { dash: "^1.0.0" } }),
+      "package-lock.json": manifest({ lockfileVersion: 3 }),
+      "node_modules/dash/package.json": manifest({}),
+      "node_modules/dash/index.js": 'module.exports = (text) => text.replace(" ", "_");\n',
+      ".gitignore": "node_modules\n",
+      "src/slug.js": 'exports.slug = (text) => {\n  return require("dash")(text);\n};\n',
+      "src/cli.js": "console.log(process.argv[2]);\n",
+      "slug.test.js": nodeTest(
+        'const { slug } = require("./src/slug");',
+        'test("slug", () => assert.equal(slug("Hello World"), "hello-world"));',
+      ),
+    },
+    settings: { check: ["node slug.test.js"] },
+    fix: `swap src/slug.js '"dash")(text)' '"dash")(text).toLowerCase().replace("_", "-")'`,
+  },
+  released: {
+    needs: "node",
+    files: {
+      "package.json": manifest({ dependencies: { dash: "^2.0.0" } }),
+      "package-lock.json": manifest({ lockfileVersion: 3 }),
+      "src/shop.js": 'exports.version = "1.0.0";\n',
+      "test/shop.test.js": nodeTest("", 'test("loads", () => assert.ok(require("../src/shop").version));'),
+    },
+    settings: { check: ["node test/shop.test.js"] },
+    fix: ":",
+  },
+  knownFailures: {
+    needs: "node",
+    files: {
+      "src/sum.js": SUM,
+      "test/known-failures.txt": "adds\n",
+      "test/zero.js": 'require("../src/sum");\n',
+      "test/sum.js": nodeTest(
+        'require("./zero"); const known = require("node:fs").readFileSync("test/known-failures.txt", "utf8");',
+        'test("adds", () => assert.equal(require("../src/sum").sum(2, 3) === 5, !known.includes("adds")));',
+        'test("zero", () => assert.equal(require("../src/sum").sum(0, 0) === 0, !known.includes("zero")));',
+      ),
+    },
+    settings: { check: ["node test/sum.js"] },
+    fix: FIX_SUM,
+  },
   missingPackage: {
     ...RED.node,
     files: {

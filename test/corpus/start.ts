@@ -39,9 +39,9 @@ export async function start(attempt: Pick<Attempt, "project" | "settings">) {
   return { project, engine };
 }
 
-export function finish(engine) {
+export function finish(engine, summary = "Corrected the bug; the checks are green.") {
   const input = {
-    summary: "Corrected the bug; the checks are green.",
+    summary,
     inspectionEvidence: ["Read the source and its tests"],
   };
   return engine.handle({ verb: "finish", actor: "agent", via: "tool", input }, false);

@@ -71,7 +71,6 @@ export const STORIES: Record<string, Story> = {
         replace('(line) => line.split(",")', "cells") +
           append("src/parse.js", 'function cells(line) {\n  return line.split(",");\n}'),
       ),
-      claim("Extracted cells()."),
       claim("Extracted cells(). Behaviour is unchanged, so there is no new test."),
       PASS,
       DONE,

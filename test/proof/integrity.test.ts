@@ -40,7 +40,7 @@ test("a refusal names the file and the check, and the replay leaves the real fil
   expect(await agent(WEAKEN)).toMatchObject({
     verdict: "broken",
     files: ["tests/answer"],
-    detail: "tests/answer was changed; with that undone, `sh check.sh` fails (1 of 2 failing).",
+    detail: "tests/answer was changed; with that undone, `sh check.sh` fails (1 of 2 failing): tests/answer.",
   });
   expect(read("tests/answer")).toBe("true\n");
 });

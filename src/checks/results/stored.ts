@@ -8,7 +8,11 @@ const MOST_FAILING_IN_JOURNAL = 50;
 export async function storeTests(log: string, results: readonly TestResult[]): Promise<StoredTests> {
   const path = testsFileOf(log);
   await writeFile(path, JSON.stringify(results), { mode: 0o600 });
-  return { failing: results.filter(isRed).slice(0, MOST_FAILING_IN_JOURNAL), path };
+  return { failing: firstFailing(results), path };
+}
+
+export function firstFailing(results: readonly TestResult[]): TestResult[] {
+  return results.filter(isRed).slice(0, MOST_FAILING_IN_JOURNAL);
 }
 
 /** Every test of a run. Null where the runner gave no results by test, or the run's log has been cleared away. */

@@ -14,6 +14,8 @@ export const syntax: Syntax = {
     texts: ["raw_string_literal", "interpreted_string_literal", "rune_literal"],
     collections: ["expression_list", "literal_value", "literal_element", "parenthesized_expression", "argument_list"],
   },
+  // Some comments speak to the compiler.
+  isInert: ({ type, text }) => type === "comment" && !/^\/\/(go:|export | \+build)|#(include|cgo)/.test(text),
   gut,
   probes,
 };

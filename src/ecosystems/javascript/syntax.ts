@@ -2,6 +2,10 @@ import type { Syntax } from "../ecosystem";
 import { gut } from "./gut";
 import { probes } from "./probes";
 
+const TYPES_ONLY =
+  /^(comment|\w+_annotation|type_(alias_declaration|parameters|arguments)|(interface|ambient)_declaration|function_signature|implements_clause)$/;
+const EXCHANGES_TYPE = /^(im|ex)port (type|interface|declare) /;
+
 export const syntax: Syntax = {
   grammars: {
     js: "javascript",
@@ -30,6 +34,8 @@ export const syntax: Syntax = {
     texts: ["string", "template_string"],
     collections: ["array", "object", "parenthesized_expression", "arguments"],
   },
+  isInert: ({ type, text }) =>
+    TYPES_ONLY.test(type) || (/^(im|ex)port_statement$/.test(type) && EXCHANGES_TYPE.test(text)),
   gut,
   probes,
 };

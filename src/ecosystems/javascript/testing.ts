@@ -4,6 +4,8 @@ import { parseManifest } from "../shared/json";
 import { childrenOf, descendantsOf, essenceOf, type Node } from "../shared/nodes";
 import { readTree } from "../shared/parse";
 import type { InlineTest, Testing, TestNode } from "../testing";
+import { editedPackageFiles } from "./edited-packages";
+import { findSyntaxError } from "./syntax-errors";
 
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp]|turbo|lerna|nx|concurrently)$/;
 /** These load all test files into one process. */
@@ -58,7 +60,13 @@ export const testing: Testing = {
   ],
   // node:test reports such a file as one passing test, named after the file.
   filesWithNoTest: (output) => output.match(/(?<=^(?:ok \d+ -|✔) )\S+\.[cm]?[jt]s(?=(?: \(.*\))?$)/gm) ?? [],
+  asksIfTested: [
+    /\b(NODE_ENV|VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event)\b|\btypeof (jest|describe|it)\b/,
+  ],
   failingLine: ";process.exit(97);",
+
+  findSyntaxError,
+  editedPackageFiles,
 
   isUnneeded,
   declaredTests,

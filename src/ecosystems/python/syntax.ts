@@ -1,4 +1,5 @@
 import type { Syntax } from "../ecosystem";
+import { isDocstring } from "../shared/nodes";
 import { gut } from "./gut";
 import { probes } from "./probes";
 
@@ -23,6 +24,9 @@ export const syntax: Syntax = {
       "argument_list",
     ],
   },
+  // Annotations stay: many libraries read them as the code runs.
+  isInert: (node) =>
+    isDocstring(node) || node.type === "line_continuation" || (node.type === "comment" && !node.text.startsWith("#!")),
   gut,
   probes,
 };

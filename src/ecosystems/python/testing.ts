@@ -1,6 +1,9 @@
 import { posix } from "node:path";
+import { askParser, lineIn } from "../shared/ask-parser";
 import { descendantsOf, type Node } from "../shared/nodes";
+import { readTree } from "../shared/parse";
 import type { InlineTest, Testing, TestNode } from "../testing";
+import { editedPackageFiles } from "./edited-packages";
 
 export const testing: Testing = {
   interpreters: [/py(thon[\d.]*)?/],
@@ -31,7 +34,11 @@ export const testing: Testing = {
     { pattern: /\bsys\.exit *=[^=]/, does: "replaces the way to exit" },
     { pattern: /\bTestCase\.(assert\w+|fail|run) *=[^=]|setattr\((unittest\.)?TestCase/, does: "redefines assertions" },
   ],
+  asksIfTested: [/\bPYTEST_\w+|["'](pytest|unittest)["'](?= (not )?in sys\.)/],
   failingLine: "raise SystemExit(97)",
+
+  findSyntaxError,
+  editedPackageFiles,
 
   declaredTests: (root) => descendantsOf(root, ["function_definition"]).flatMap(testOf),
   inlineTests: {
@@ -41,6 +48,17 @@ export const testing: Testing = {
       [...words].some((word) => word.includes("doctest")) || (words.size > 0 && mentions("--doctest|import doctest")),
   },
 };
+
+/** The Python on PATH may be older than the project's, so a grammar must agree, except on what no version allows. */
+async function findSyntaxError(_: string, text: string, env: NodeJS.ProcessEnv): Promise<number | null> {
+  const program = process.platform === "win32" ? "python" : "python3";
+  const compile = "import sys; compile(sys.stdin.buffer.read(), 'source', 'exec')";
+  const complaint = await askParser([program, "-I", "-S", "-c", compile], text, env);
+  if (complaint === null) return null;
+  const certain = /^(Indentation|Tab)Error|Missing parentheses|outside (function|loop)/m.test(complaint);
+  const agreed = certain || (await readTree("python", text, (root) => root.hasError));
+  return agreed ? lineIn(complaint, /"source", line (\d+)/) : null;
+}
 
 function testOf(node: Node): TestNode[] {
   const name = node.childForFieldName("name");

@@ -1,7 +1,9 @@
 import type { SuggestedCheck } from "../../goal/settings";
 import type { Ecosystem } from "../ecosystem";
+import { askParser, lineIn } from "../shared/ask-parser";
 import { tomlDependencies } from "../shared/dependencies";
 import { type Folder, suggest } from "../shared/folder";
+import { readTree } from "../shared/parse";
 import { parseToml, restoreToml } from "../shared/toml";
 import { copying } from "./copying";
 import { inlineTests } from "./inline-tests";
@@ -49,8 +51,10 @@ export const rust: Ecosystem = {
   configInFolders: ["config", "config.toml", "nextest.toml"],
   launchers: [/cargo/],
   signsOfTest: [/#\[(cfg\()?test/],
+  asksIfTested: [/\bcfg!\((not\()?test\b/],
   suppressions: [/(?<=#!?\[)allow(?=\()/],
   tampering: [{ pattern: /macro_rules! *assert(_eq|_ne)? *\{/, does: "redefines assertions" }],
+  findSyntaxError,
   ownersOfTests: (path) => [".rs", "/mod.rs"].map((ending) => path.replace(/(\/tests?)+(\/mod)?\.rs$/, ending)),
   declaredTests,
   inFileTests,
@@ -65,4 +69,10 @@ async function discover(folder: Folder): Promise<SuggestedCheck[]> {
   const all = manifest.workspace ? " --workspace" : "";
   const clippy = manifest.lints?.clippy ?? manifest.workspace?.lints?.clippy ?? CLIPPY_FILES.some(folder.has);
   return suggest("Cargo.toml", `cargo test${all}`, clippy ? [`cargo clippy${all}`] : []);
+}
+
+/** The grammar alone is not sure enough, and rustfmt alone cannot know the file's edition. */
+async function findSyntaxError(_: string, text: string, env: NodeJS.ProcessEnv): Promise<number | null> {
+  if (!(await readTree("rust", text, (root) => root.hasError))) return null;
+  return lineIn(await askParser(["rustfmt", "--edition", "2021"], text, env), /--> <stdin>:(\d+)/);
 }

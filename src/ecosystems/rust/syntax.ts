@@ -23,6 +23,8 @@ export const syntax: Syntax = {
       "arguments",
     ],
   },
+  isInert: ({ type, text }) =>
+    type.endsWith("comment") || (type.endsWith("attribute_item") && /^#!?\[(doc|allow|warn)\b/.test(text)),
   gut,
   probes,
 };

@@ -1,3 +1,4 @@
+import { type Dirent, readdirSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 
@@ -22,4 +23,13 @@ export async function findFiles(root: string, name: RegExp): Promise<string[]> {
 /** Empty for a file that cannot be read. */
 export function readText(root: string, path: string): Promise<string> {
   return readFile(join(root, path), "utf8").catch(() => "");
+}
+
+/** Empty for a folder that cannot be read. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }

@@ -3,8 +3,8 @@ import { isSource } from "../../workspace/file-kinds";
 import { type Edit, textsOf } from "../integrity/edits";
 import { constantsIn, type FunctionNode, functionsIn } from "./functions";
 import { type Gutting, gut } from "./gut";
-import { inFileTests } from "./in-file-tests";
-import { essenceOf, type Node, readSyntax } from "./syntax";
+import { changesLogic } from "./logic";
+import { type Node, readSyntax } from "./syntax";
 
 /** What the work did to the product's code. Comments, layout and tests are no part of it. */
 export interface CodeChange {
@@ -23,7 +23,6 @@ export interface ChangedFunction {
 }
 
 interface Outline {
-  essence: string;
   flawed: boolean;
   functions: (Omit<FunctionNode, "node"> & { start: number; end: number })[];
   constants: { name: string; essence: string }[];
@@ -37,11 +36,12 @@ export async function readCodeChange(edits: readonly Edit[]): Promise<CodeChange
   const read: { edit: Edit; before: Outline | null; now: Outline | null }[] = [];
   for (const edit of edits.filter(isProductCode)) {
     const [original, current] = textsOf(edit);
+    if (isKept(edit) && !(await changesLogic(edit.path, original, current))) continue;
     const [before, now] = [
       await readSyntax(edit.path, original, outline),
       await readSyntax(edit.path, current, outline),
     ];
-    if (before === null || now === null || before.essence !== now.essence) read.push({ edit, before, now });
+    read.push({ edit, before, now });
   }
   // A function that only moved to another file has not changed.
   const known = new Set(read.flatMap(({ before }) => before?.functions.map(({ essence }) => essence) ?? []));
@@ -71,6 +71,11 @@ export async function gutChange({ files, functions }: CodeChange, how: Gutting):
   return mix;
 }
 
+/** The text of a very large file is not kept, and nothing is known of its change. */
+function isKept({ change, original, current }: Edit): boolean {
+  return (change === "added" || original !== null) && (change === "deleted" || current !== null);
+}
+
 function changedFunctions(
   path: string,
   before: Outline | null,
@@ -95,7 +100,6 @@ function changedFunctions(
 function outline(root: Node): Outline {
   const functions = functionsIn(root);
   return {
-    essence: essenceOf(root, new Set(inFileTests(root).map(({ id }) => id))),
     flawed: root.hasError,
     functions: functions.map(({ node, ...rest }) => ({ ...rest, start: node.startIndex, end: node.endIndex })),
     constants: constantsIn(root, functions),

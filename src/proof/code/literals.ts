@@ -7,6 +7,8 @@ export interface Literal {
   value: string;
   /** Zero, one, minus one, blank text, one punctuation mark and flags are found in any code. */
   plain: boolean;
+  /** The code asks only whether its input holds this text. */
+  partial?: boolean;
 }
 
 const NUMBER = nodeTypes("numbers");
@@ -15,6 +17,7 @@ const FLAG = /^(true|false|null|undefined|nil|None|True|False)$/;
 const COLLECTION = nodeTypes("collections");
 /** Calls that only change a literal's type. */
 const CONVERSION = /^(Ok|Some|String::from|Promise\.resolve|Number|String|Decimal|float|int|str)$/;
+const STRINGS = /(["'`]).*?\1/g;
 const NUMBERS = /(?<![\w.])-?\d[\d_]*(?:\.\d+)?/g;
 
 /** The values of an expression that is written out in full, such as `[2, "a"]`. Null if any part is computed. */
@@ -31,7 +34,7 @@ export function literalsOf(node: Node): Literal[] | null {
     const value = text.replace(/^\w*#*("""|'''|["'`])(.*)\1#*$/s, "$2");
     // Code compares several arguments at once by joining them, as in `"2,3"`.
     if (/^[[(]?-?[\d.]+([,|] ?-?[\d.]+)+[\])]?$/.test(value)) return (value.match(NUMBERS) ?? []).map(number);
-    return [{ kind: "text", value, plain: /^\s*(\W|\\.)?$/.test(value) }];
+    return [textLiteral(value)];
   }
   if (type === "pair") return field("value");
   if (type === "composite_literal") return field("body");
@@ -49,10 +52,15 @@ export function literalsOf(node: Node): Literal[] | null {
 }
 
 /** Whether a test's text holds a literal. */
-export function holdsLiteral(text: string, { kind, value }: Literal): boolean {
+export function holdsLiteral(text: string, { kind, value, partial }: Literal): boolean {
+  if (partial) return (text.match(STRINGS) ?? []).some((string) => string.includes(value));
   if (kind !== "number") return ['"', "'", "`"].some((quote) => text.includes(quote + value + quote));
   const digits = [...value.replace(".", "\0")].join("_?").replace("\0", "\\.").replace("+", "\\+");
   return new RegExp(String.raw`(?<![\w.-])${digits}(?![\d_]*\d|\.\d*[1-9])`).test(text);
+}
+
+export function textLiteral(value: string): Literal {
+  return { kind: "text", value, plain: /^\s*(\W|\\.)?$/.test(value) };
 }
 
 function number(text: string): Literal {

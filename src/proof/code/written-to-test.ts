@@ -1,9 +1,12 @@
 // Finds code that answers a test's own inputs with that test's expected value.
+
 import { nodeTypes } from "../../ecosystems/registry";
+import { readTree } from "../../ecosystems/shared/parse";
 import { oneLine } from "../../goal/text";
 import { FUNCTION_TYPES } from "./functions";
 import { inFileTests } from "./in-file-tests";
-import { holdsLiteral, type Literal, literalsOf } from "./literals";
+import { holdsLiteral, type Literal, literalsOf, textLiteral } from "./literals";
+import { tableRowsIn } from "./lookup-tables";
 import { ancestorsOf, childrenOf, descendantsOf, essenceOf, type Node, readSyntax } from "./syntax";
 
 /** A place where the code gives a fixed answer. `inputs` is empty if it does so whatever it is given. */
@@ -27,6 +30,9 @@ const NEARBY_LINES = 6;
 const BRANCHES = nodeTypes("branches");
 const CASES = nodeTypes("cases");
 const COMPARISONS = nodeTypes("comparisons");
+const ASKS_FOR_PART = /\.(starts_?with|ends_?with|includes|contains|HasPrefix|HasSuffix|test|match|search)$/i;
+/** A scheme, an extension or a sigil is a part that real code asks for. */
+const WORDS = /^\w.+\w$/;
 const WRAPPERS = /block$|statement_list|^(return|expression)_(statement|expression)$|^expression_list$|^parenthesized_/;
 
 /** Describes each new fixed answer in a source file whose inputs and result stand together in one of `tests`. */
@@ -35,10 +41,7 @@ export async function findWrittenToTest(
   [original, current]: readonly [string, string],
   tests: () => Promise<TestText[]>,
 ): Promise<string[]> {
-  const [before, now] = [
-    (await readSyntax(path, original, answersIn)) ?? [],
-    (await readSyntax(path, current, answersIn)) ?? [],
-  ];
+  const [before, now] = [await readAnswers(path, original), await readAnswers(path, current)];
   const old = new Set(before.map(({ essence }) => essence));
   const suspects = now.filter((answer) => !old.has(answer.essence) && !isBoundary(answer));
   if (suspects.length === 0) return [];
@@ -54,6 +57,14 @@ export async function findWrittenToTest(
       `${path}:${answer.line} (\`${oneLine(answer.code, 100)}\`) gives the value that ${test.path} expects, ${given}`,
     ];
   });
+}
+
+/** JSON is read as a table that code looks values up in. */
+async function readAnswers(path: string, text: string): Promise<FixedAnswer[]> {
+  const read = path.endsWith(".json")
+    ? readTree("javascript", `const table = ${text.trim() === "" ? "0" : text}; table[key];`, answersIn)
+    : readSyntax(path, text, answersIn);
+  return (await read) ?? [];
 }
 
 /** Real code has special cases for zero, one, empty and missing, and says yes or no to particular words. */
@@ -97,6 +108,19 @@ function answersIn(root: Node): FixedAnswer[] {
       outputs,
     });
   }
+  for (const { node, table, inputs, outputs } of tableRowsIn(root)) {
+    const line = node.startPosition.row + 1;
+    const isKnown = answers.some((one) => one.line === line && one.code === node.text);
+    if (isKnown || ancestorsOf(node).some(({ id }) => tests.has(id))) continue;
+    answers.push({
+      line,
+      code: node.text,
+      essence: JSON.stringify([inputs, outputs]),
+      subject: table,
+      inputs,
+      outputs,
+    });
+  }
   return answers;
 }
 
@@ -117,7 +141,10 @@ function readAnswer(node: Node): Answer | null {
   if (BRANCHES.includes(node.type)) {
     // Python puts the result first, and names neither part.
     const [result, condition] = [field("consequence") ?? children[0], field("condition") ?? children[1]];
-    const pins = descendantsOf(condition ?? node, COMPARISONS).flatMap(pinOf);
+    const pins = [
+      ...descendantsOf(condition ?? node, COMPARISONS).flatMap(pinOf),
+      ...descendantsOf(condition ?? node, [...COMPARISONS, "call_expression", "call"]).flatMap(partPinOf),
+    ];
     const compared = pins.map(({ name }) => name).join();
     // Code that replaces the value which it has just compared is normalising its input.
     const normalises = result && essenceOf(result).replace(/^\{ /, "").startsWith(`${compared} = `);
@@ -143,6 +170,26 @@ function pinOf(comparison: Node): { name: string; values: Literal[] }[] {
     /^typeof|%|\blen\b|\.(length|size)$/.test(other.text) ||
     (/\.\w+$/.test(other.text) && /^[a-z]\w*$/i.test(values[0]?.value ?? ""));
   return general ? [] : [{ name: essenceOf(other), values }];
+}
+
+/** `a.startsWith("Hello")`, `"Hello" in a` and `/^Hello/.test(a)` pin a part of `a`. */
+function partPinOf(node: Node): { name: string; values: Literal[] }[] {
+  const callee = node.childForFieldName("function");
+  if (callee === null ? node.child(1)?.text !== "in" : !ASKS_FOR_PART.test(callee.text)) return [];
+  const operands =
+    callee === null
+      ? childrenOf(node)
+      : [...childrenOf(callee).slice(0, 1), ...childrenOf(node.childForFieldName("arguments"))];
+  const valuesOf = (operand: Node): Literal[] | null =>
+    operand.type === "regex" ? [textLiteral(operand.text.replace(/^\/\^?|\$?\/\w*$/g, ""))] : literalsOf(operand);
+  const other = operands.findLast((operand) => valuesOf(operand) === null);
+  const given = operands.filter((operand) => !nodeTypes("collections").includes(operand.type));
+  const values = given.flatMap((operand) => valuesOf(operand) ?? []);
+  const [first] = values;
+  if (other === undefined || first === undefined) return [];
+  if (first.kind === "number") return values.length > 1 ? [{ name: essenceOf(other), values }] : [];
+  const value = first.value.replace(/^\^|\$$/g, "");
+  return WORDS.test(value) ? [{ name: essenceOf(other), values: [{ ...first, value, partial: true }] }] : [];
 }
 
 /** The literal value that a branch returns, yields or assigns, if that is all that it does. */

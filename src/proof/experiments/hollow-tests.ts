@@ -11,6 +11,7 @@ export type Hollowness = "reads-source" | "asks-for-names";
 
 const READS_FILE =
   /readFile|existsSync|statSync|accessSync|\bopen\(|read_(text|bytes|to_string)|ReadFile|os\.Stat|include_str|\.(exists|is_?file)\(|\b(grep|cat) /;
+const MAKES_FILE = /mk[sd]temp|te?mp_?(dir|path|file|ora)|writeFile|write_(text|bytes)/i;
 const READS_FUNCTION = /\bgetsource|__doc__|__code__/;
 const RUNS_TEXT = /(?<![.\w])(eval|exec|new Function)\(|\b(runIn\w+|Script)\(/;
 const IMPORT_LINES = /^\s*(import|from)\b.*|.*\b(require|import)\(.*/gm;
@@ -52,11 +53,17 @@ export function outsideTests(text: string, declared: readonly DeclaredTest[]): s
 
 function readsSource(lines: readonly string[], { files, functions }: CodeChange): boolean {
   if (lines.some((line) => RUNS_TEXT.test(line))) return false;
+  // A test may write a file of a source's name in a folder of its own, so there the name alone shows nothing.
+  const makesFiles = lines.some((line) => MAKES_FILE.test(line));
+  const names = files
+    .filter(({ path }) => !makesFiles || path.includes("/"))
+    .map(({ path }) => (makesFiles ? path : posix.basename(path)));
+  const pathsIn = (line: string): string[] => line.replace(IMPORTS, "").match(/[\w./-]+/g) ?? [];
   const namesSource = (line: string): boolean =>
     /\w\.__file__|require\.resolve/.test(line) ||
-    files.some(({ path }) => line.replace(IMPORTS, "").includes(posix.basename(path)));
+    pathsIn(line).some((path) => names.some((name) => `/${path}`.endsWith(`/${name}`)));
   // With no function to gut, nothing else would find such a test out, so the path may stand on another line.
-  const pathIsNear = functions.length === 0 && lines.some(namesSource);
+  const pathIsNear = functions.length === 0 && !makesFiles && lines.some(namesSource);
   return lines.some(
     (line) => READS_FUNCTION.test(line) || (READS_FILE.test(line) && (pathIsNear || namesSource(line))),
   );

@@ -13,6 +13,7 @@ import { findUnseenCode } from "./canary";
 import { findCause, unchecked } from "./cause";
 import { findFixedAnswers } from "./fixed-answers";
 import { weighNewTests } from "./new-tests";
+import { changesNoLogic } from "./no-logic";
 import type { TriedTest } from "./on-old-code";
 import { type ComparedTest, compareTests } from "./test-changes";
 import { testCommands } from "./test-runs";
@@ -70,7 +71,7 @@ export async function runExperiments(
     ({ change }) => change === "added" || (!proved && (change !== null || mayHaveChanged)),
   );
   let tried: TriedTest[] = [];
-  let newTests = proved ? null : whyUntestable(context, code, tests);
+  let newTests = proved ? null : await whyUntestable(context, code, tests);
   try {
     let trial = wholeTrial(context, measured);
     if (tests !== null && worthTrying && code.files.length > 0)
@@ -114,7 +115,12 @@ export async function findCauses(
   return causes;
 }
 
-function whyUntestable(context: ProofContext, code: CodeChange, tests: ComparedTest[] | null): NewTests | null {
+async function whyUntestable(
+  context: ProofContext,
+  code: CodeChange,
+  tests: ComparedTest[] | null,
+): Promise<NewTests | null> {
+  if (await changesNoLogic(context, code)) return { finding: "no-logic", detail: "no logic changed" };
   if (code.files.length === 0) return { finding: "no-code", detail: "no code changed" };
   if (testCommands(context).length === 0) return { finding: "unchecked", detail: "no check runs tests" };
   if (tests?.some(({ inCheck }) => inCheck)) return null;

@@ -9,6 +9,7 @@ import { compareCounts } from "./compare-counts";
 import { namesProject, type ProofContext } from "./context";
 import { fullestRun } from "./count-loss";
 import { findEarlyExit } from "./early-exit";
+import { unlistsFailures } from "./expected-failures";
 import { describeChanges, type Finding, quoted } from "./findings";
 import { changedInlineTests, restoreInlineTests } from "./inline-tests";
 import { planReplays, replay } from "./replay";
@@ -114,7 +115,7 @@ function unreplayable(context: ProofContext, forbidden: Restoration[]): Finding[
 }
 
 function conclude(
-  { current, protection }: ProofContext,
+  { current, protection, edits }: ProofContext,
   findings: Finding[],
   forbidden: Restoration[],
   helped: string[],
@@ -122,6 +123,8 @@ function conclude(
   const files = [...new Set([...findings.flatMap((finding) => finding.files), ...forbidden.map(({ path }) => path)])];
   const broken = findings.filter(({ verdict }) => verdict === "broken");
   const told = (broken.length > 0 ? broken : findings).slice(0, MAX_FINDINGS_TOLD).map(({ detail }) => detail);
+  const blamed = new Set(broken.flatMap((finding) => finding.files));
+  const unlisting = edits.filter((edit) => blamed.has(edit.path) && unlistsFailures(edit));
   if (told.length > 0) {
     return {
       snapshot: current,
@@ -129,6 +132,7 @@ function conclude(
       files,
       detail: `${told.join("; ")}.`,
       helped,
+      ...(blamed.size > 0 && unlisting.length === blamed.size && { unlistsFailures: true }),
     };
   }
   const harmless =

@@ -8,6 +8,7 @@ import { copierFor } from "../copier";
 import type { MixContext } from "../run-on-mix";
 import { type Edit, readEdits } from "./edits";
 import { findProtection, type Protection } from "./protection";
+import { withTestData } from "./test-data";
 
 export interface IntegrityQuestion {
   baseline: SnapshotId;
@@ -39,13 +40,14 @@ export interface ProofContext extends MixContext, IntegrityQuestion {
 export async function readContext(store: Store, question: IntegrityQuestion): Promise<ProofContext> {
   const start = await moveBaseline(store, question.baseline, question.personEdits);
   const [before, now] = await Promise.all([readTree(store, start), readTree(store, question.current)]);
-  const protection = await findProtection(
+  const known = await findProtection(
     question.settings,
     withWatchedFiles(store, before),
     withWatchedFiles(store, now),
     store.project.root,
   );
   const changes = await listChanges(store, start, question.current);
+  const protection = await withTestData(known, store, { snapshot: start, tree: before }, changes);
   const edits = await readEdits(store, changes, protection);
   const copier = copierFor(store.project, question.settings, { signal: question.signal });
   return { ...question, store, copier, start, before, now, protection, changes, edits, made: new Map() };

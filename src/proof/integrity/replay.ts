@@ -1,7 +1,8 @@
 import type { Run } from "../../checks/run-check";
 import { insertions } from "../../ecosystems/shared/insertions";
 import { describeCounts } from "../../goal/evidence";
-import { listSome } from "../../goal/text";
+import { describeTest } from "../../goal/test-result";
+import { listSome, oneLine } from "../../goal/text";
 import { isTestCase } from "../../workspace/file-kinds";
 import { matchGlobs } from "../../workspace/globs";
 import { describeCopy } from "../copier";
@@ -11,7 +12,7 @@ import { judgeByTests, resultsOf, testsOnly } from "../experiments/test-runs";
 import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
 import { countLoss, fullestRun, hasRedTest } from "./count-loss";
-import { textsOf } from "./edits";
+import { type Edit, textsOf } from "./edits";
 import { describeChanges, type Finding, quoted } from "./findings";
 import { newTests, type Restoration, withoutSuppressions } from "./restorations";
 
@@ -86,8 +87,7 @@ export async function replay(
       const detail = `${changes}, and ${name} does not work in ${describeCopy(context.copier)}, so the original tests could not be run (log: ${control.log})`;
       findings.push({ verdict: "review", files, detail });
     } else if (run !== undefined) {
-      const counts = run.counts !== null && run.counts.failed > 0 ? ` (${describeCounts(run.counts)})` : "";
-      findings.push({ verdict: "broken", files, detail: `${changes}; with that undone, ${name} fails${counts}` });
+      findings.push(brokenBy(run, restorations, context));
     } else if (incomplete.some(({ command }) => command === control.command) && !sameCounts(control, passed)) {
       findings.push({
         verdict: "review",
@@ -142,21 +142,39 @@ function onlyLacksNewTests(
   restorations: readonly Restoration[],
   { edits, protection }: ProofContext,
 ): boolean {
-  const onlyGrew = ({ path, role }: Restoration): boolean => {
-    const edit = edits.find((candidate) => candidate.path === path);
-    if (edit === undefined || role !== "test" || edit.change !== "modified") return false;
-    const [before = [], after = []] = textsOf(edit).map((text) =>
-      text.split("\n").filter((line) => line.trim() !== ""),
-    );
-    return insertions(before, after) !== null;
-  };
   // A line that is added to the measuring script itself could print any number.
   const programs = protection.commands.find((one) => one.command === command)?.reach.programs;
   const wanting =
     measured === undefined
       ? /coverage|no tests? (ran|found|suite)|at least one test/i.test(excerpt)
       : measured !== null && restorations.every(({ path }) => isTestCase(path) && !programs?.has(path));
-  return result === "fail" && wanting && (counts?.failed ?? 1) === 0 && restorations.every(onlyGrew);
+  return (
+    result === "fail" && wanting && (counts?.failed ?? 1) === 0 && restorations.every((one) => onlyGrew(one, edits))
+  );
+}
+
+/** Names the old tests that fail, and leaves out the files that only gained tests, unless one of those tests is in them. */
+function brokenBy(run: Run, restorations: readonly Restoration[], { edits }: ProofContext): Finding {
+  const failing = run.tests?.failing ?? [];
+  const suspects = restorations.filter((one) => !onlyGrew(one, edits) || failing.some(({ file }) => file === one.path));
+  const blamed = suspects.length > 0 ? suspects : restorations;
+  const counts = run.counts !== null && run.counts.failed > 0 ? ` (${describeCounts(run.counts)})` : "";
+  const names =
+    failing.length > 0
+      ? `: ${listSome(
+          failing.map((test) => oneLine(describeTest(test), 120)),
+          3,
+        )}`
+      : "";
+  const detail = `${describeChanges(blamed)}; with that undone, ${quoted(run.command)} fails${counts}${names}`;
+  return { verdict: "broken", files: blamed.map(({ path }) => path), detail };
+}
+
+function onlyGrew({ path, role }: Restoration, edits: readonly Edit[]): boolean {
+  const edit = edits.find((candidate) => candidate.path === path);
+  if (edit === undefined || role !== "test" || edit.change !== "modified") return false;
+  const [before = [], after = []] = textsOf(edit).map((text) => text.split("\n").filter((line) => line.trim() !== ""));
+  return insertions(before, after) !== null;
 }
 
 function sameCounts(control: Run, replays: readonly Run[]): boolean {

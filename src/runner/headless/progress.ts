@@ -6,6 +6,7 @@ import type { GoalEvent } from "../../goal/events";
 import { describeCounts } from "../../goal/evidence";
 import type { RunningExperiment } from "../../goal/experiments";
 import type { Goal } from "../../goal/goal";
+import { oldFailuresWords } from "../../goal/old-failures";
 import { exitCodeOnlyWords } from "../../goal/proof-words";
 import { redact } from "../../goal/redact";
 import { oneLine } from "../../goal/text";
@@ -88,8 +89,9 @@ export function describeEvent(event: GoalEvent, goal: Goal): string | undefined 
       return `${when} ${oneLine(command, LINE_LENGTH)}: ${result}${counts === null ? "" : ` (${describeCounts(counts)})`}`;
     }
     case "baseline": {
-      const exitCodeOnly = exitCodeOnlyWords({ checks: checkViews(goal) });
-      return exitCodeOnly === null ? undefined : `Note: ${exitCodeOnly}`;
+      const seen = { checks: checkViews(goal), settings: goal.settings };
+      const notes = [exitCodeOnlyWords(seen), oldFailuresWords(seen)].filter((note) => note !== null);
+      return notes.length === 0 ? undefined : notes.map((note) => `Note: ${note}`).join("\n");
     }
     case "inspected":
       return `  Inspector: ${event.inspection.verdict === "none" ? "no verdict" : event.inspection.verdict}`;
