@@ -14,10 +14,10 @@ export function renderChangeReport(report: ChangeReport): string {
   const { cause, reason, checks, hiddenChecks, base, head } = report;
   const title = TITLES[cause] ?? (outcomeOf(report) === "error" ? "A check fails" : "Not proved");
   const rows = [
-    ...checks.map(({ command, role, baseline, state, counts }) => [
+    ...checks.map(({ command, role, baseline, baselineCounts, state, counts }) => [
       cellCode(command),
       role,
-      baseline,
+      outcomeCell({ result: baseline, counts: baselineCounts }),
       outcomeCell({ result: state, counts }),
     ]),
     ...hiddenChecks.map(({ id, state }) => [prose(id), "hidden check", "", state]),
@@ -26,7 +26,7 @@ export function renderChangeReport(report: ChangeReport): string {
   const tests = testGroups(report);
   const blocks = [
     `## ${title}`,
-    prose(reason.replace(/^(?:Proved|Tested|Not proved): (.)/, (_, first: string) => first.toUpperCase())),
+    prose(withoutTitle(reason)),
     ...linesSection(report.lines),
     ...section("Checks", table(CHECK_COLUMNS, rows)),
     ...outputs.flatMap(({ command, excerpt }) => section(`Output of ${code(command)}`, codeBlock(excerpt))),
@@ -38,4 +38,10 @@ export function renderChangeReport(report: ChangeReport): string {
     `${code("goalctl prove")} from ${code(base.slice(0, 12))} to ${head === null ? "the working files" : code(head.slice(0, 12))}`,
   ];
   return `${blocks.join("\n\n")}\n`;
+}
+
+/** The sentence may then start with a file's name, whose case must stay. */
+function withoutTitle(reason: string): string {
+  const rest = reason.replace(/^(?:Proved|Tested|Not proved): /, "");
+  return rest.replace(/^(?:the|a|an|it|no|nothing) /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }

@@ -7,13 +7,12 @@ import { publishableData } from "./receipt";
 import type { CheckResult, Proof } from "./verdict";
 
 /** What `goalctl prove` says of a change, with secrets masked and no local path. */
-export interface ChangeReport extends Pick<Proof, "basis" | "reason" | "tests" | "lines"> {
-  cause: Proof["cause"] | "no-logic";
+export interface ChangeReport extends Pick<Proof, "basis" | "cause" | "reason" | "tests" | "lines"> {
   base: string;
   /** Null for the working files. */
   head: string | null;
   files: FileChange[];
-  checks: (Pick<CheckResult, "command" | "role" | "baseline" | "state" | "counts" | "excerpt"> &
+  checks: (Pick<CheckResult, "command" | "role" | "baseline" | "baselineCounts" | "state" | "counts" | "excerpt"> &
     Pick<CheckView, "excused" | "failing">)[];
   hiddenChecks: HiddenCheckView[];
   /** What the experiments showed, and what could not be seen, a sentence each. */
@@ -38,10 +37,12 @@ export function reportOf(
   ].flatMap((note) => (note && !isSaidIn([reason], note) ? note : []));
   const report: ChangeReport = {
     ...{ basis, cause, reason, tests, lines, notChecked, ...change },
-    checks: proof.checks.map(({ command, role, baseline, state, counts, excerpt, excused = 0, tests: byName }) => ({
-      ...{ command, role, baseline, state, counts, excused, failing: byName?.failing ?? [] },
-      excerpt: state === "pass" ? "" : excerpt,
-    })),
+    checks: proof.checks.map(
+      ({ command, role, baseline, baselineCounts, state, counts, excerpt, excused = 0, tests: byName }) => ({
+        ...{ command, role, baseline, baselineCounts, state, counts, excused, failing: byName?.failing ?? [] },
+        excerpt: state === "pass" ? "" : excerpt,
+      }),
+    ),
     hiddenChecks: (proof.hidden?.checks ?? []).map(({ id, state }) => ({ id, state })),
     findings: experimentFindings({ experiments }).filter((note) => !isSaidIn([reason, ...notChecked], note)),
   };

@@ -79,7 +79,7 @@ test.each([
     "check-failed",
     /^## A check fails[\s\S]*```text\nexpected 42, got 40/,
   ],
-  ["a weakened check", { "check.sh": "true\n" }, 6, "tests-changed", /^## Not proved\n\n.*check.sh was changed/i],
+  ["a weakened check", { "check.sh": "true\n" }, 6, "tests-changed", /^## Not proved\n\ncheck.sh was changed/],
 ])("%s has its exit code and its reason", async (_, edits, exitCode, cause, text) => {
   const { sandbox, person } = project();
   for (const [path, content] of Object.entries(edits)) sandbox.write(path, content);
