@@ -8,7 +8,7 @@ export function modelOf({ settings, goingBack }: Goal): string | null {
 }
 
 export function hasAttemptLeft({ settings, goingBack }: Goal): boolean {
-  return goingBack.attempts.length + 1 < (settings.attempts ?? 1);
+  return goingBack.attempts.length + 1 < settings.attempts;
 }
 
 export function attemptViews({ settings, goingBack, history }: Goal): AttemptView[] {

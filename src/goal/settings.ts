@@ -22,17 +22,17 @@ export const settingsSchema = z.object({
   allowFailing: texts,
   minBasis: z.enum(MIN_BASES),
   /** A command whose last number must reach `target`. */
-  measure: z.optional(z.nullable(z.string())),
-  target: z.optional(z.nullable(z.string())),
+  measure: z.nullable(z.string()),
+  target: z.nullable(z.string()),
   /** How experiments are confined. */
-  confine: z.optional(z.enum(CONFINE_MODES)),
+  confine: z.enum(CONFINE_MODES),
   /** While it is null, an agent that works in a sandbox switches it on. */
-  confineChecks: z.optional(z.nullable(z.boolean())),
+  confineChecks: z.nullable(z.boolean()),
   /** The command that starts the app for each run of a check, and an address that answers once it is up. */
-  serve: z.optional(z.nullable(z.string())),
-  serveUrl: z.optional(z.nullable(z.string())),
+  serve: z.nullable(z.string()),
+  serveUrl: z.nullable(z.string()),
   repeat: count,
-  mutants: z.optional(z.int().check(z.nonnegative())),
+  mutants: z.int().check(z.nonnegative()),
   checkTimeout: milliseconds,
   paths: texts,
   protect: texts,
@@ -51,10 +51,10 @@ export const settingsSchema = z.object({
   commit: z.boolean(),
   builderModel: z.nullable(z.string()),
   inspectorModel: z.nullable(z.string()),
-  attempts: z.optional(count),
-  fallbackModel: z.optional(z.nullable(z.string())),
+  attempts: count,
+  fallbackModel: z.nullable(z.string()),
   /** It is stored masked; the whole URL is in a file beside the journal. */
-  notifyUrl: z.optional(z.nullable(z.string())),
+  notifyUrl: z.nullable(z.string()),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

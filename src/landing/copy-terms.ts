@@ -15,7 +15,7 @@ export function movedCommands(commands: Partial<Commands>, move: (command: strin
   return {
     ...{ check: check.map(move), guard: guard.map(move), hiddenCheck: hiddenCheck.map(move) },
     measure: measure ? move(measure) : null,
-    ...(serve && { serve: move(serve) }),
+    serve: serve ? move(serve) : null,
   };
 }
 
