@@ -2,11 +2,12 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
 import { version } from "../../package.json";
+import { backlogsOf } from "../../src/backlog/journal";
 import { REPOSITORY } from "../support/copilot-cache";
 import { ANSWER_PROJECT } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
 import { pack, withPlaceholders } from "./stored-state";
-import { STORIES } from "./stories";
+import { STORIES, twoNights } from "./stories";
 
 const QUESTIONS = ["list", "status", "log", "log --checks", "log --baseline", "diff", "diff --pass 1", "receipt"];
 
@@ -22,6 +23,14 @@ test.each(Object.keys(STORIES))("journal: %s", async (name) => {
   const text = readFileSync(join(goals, readdirSync(goals)[0], "journal.jsonl"), "utf8");
   const format = JSON.parse(text.split("\n")[0]).goalShellJournal;
   save(`test/store/fixtures/journal-${format}`, `${name}.jsonl`, withPlaceholders(text, sandbox), "w");
+});
+
+test("journal: a backlog", async () => {
+  const sandbox = createSandbox(ANSWER_PROJECT);
+  await twoNights(sandbox);
+  const text = readFileSync(backlogsOf(sandbox.goalHome, sandbox.dir)[0].path, "utf8");
+  const format = JSON.parse(text.split("\n")[0]).goalShellBacklog;
+  save("test/backlog/fixtures", `journal-${format}.jsonl`, withPlaceholders(text, sandbox), "w");
 });
 
 test.each(Object.keys(STORIES))("release: %s", async (name) => {

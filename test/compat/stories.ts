@@ -1,7 +1,11 @@
 // Real runs against a scripted model, which between them leave every kind of file that goal-shell stores.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { backlogsOf } from "../../src/backlog/journal";
+import { addItem, skipItem } from "../../src/backlog/requests";
+import { BRANCH, itemFor, runPlayed } from "../backlog/played-items";
 import { ALLOW_ALL, finish, fixAnswer, GOAL, scribble, startRun } from "../support/goals";
 import type { Sandbox } from "../support/sandbox";
 import { goalTool, inOrder, never, say, view } from "../support/script";
@@ -66,3 +70,16 @@ export const STORIES: Record<string, (sandbox: Sandbox) => Promise<void>> = {
     await sandbox.runCopilot(["-p", prompt, ...ALLOW_ALL]);
   },
 };
+
+/** A night that is merged, and a second in which two items conflict, one waits in review and one is skipped. */
+export async function twoNights(sandbox) {
+  const play = ({ title, sh, spend }) => {
+    spend(2);
+    sh(`touch ${title}${"bc".includes(title) ? `; echo ${title} > both` : ""}`);
+  };
+  await runPlayed(sandbox, itemFor("a"), { play, totalCredits: 50 });
+  sandbox.git("merge", BRANCH);
+  await runPlayed(sandbox, [itemFor("a"), itemFor("b"), itemFor("c"), "- [ ] d", "- [x] e"], { play, jobs: 2 });
+  const [journal] = backlogsOf(sandbox.goalHome, sandbox.dir);
+  skipItem(journal, addItem(journal, "f"));
+}

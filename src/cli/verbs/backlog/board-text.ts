@@ -14,7 +14,10 @@ export function boardText(view: BacklogView): string {
     .filter(({ next }) => next !== null)
     .map((item) => `${item.key}: ${oneLine(item.reason)}\n  ${item.next}`);
   const goOn = outcome === null || outcome === "achieved" ? "" : `\nTo go on: ${command}`;
-  const retriable = outcome === "achieved" ? items.find(({ retriable }) => retriable) : undefined;
+  const hasLanded = items.some(({ commit }) => commit !== null);
+  const retriable = items.find(
+    ({ retriable, status }) => outcome === "achieved" && retriable && (status === "skipped" || !hasLanded),
+  );
   const again = retriable ? `\nTo take an item up again: goalctl backlog retry ${retriable.key}` : "";
   const table = columns([["ITEM", "STATUS", "BASIS", "CREDITS", "COMMIT", "TITLE"], ...rows]);
   return [verdictLines(view), table, needs.join("\n"), `${reason}\nIt has cost ${costText(view)}.${goOn}${again}`]
