@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import sentBack from "../../config/prompts/backlog-sent-back.md?raw";
 import type { Engine } from "../engine/engine";
-import { StopError, stopFor } from "../goal/causes";
+import { SetupError, stopFor } from "../goal/causes";
 import type { Goal } from "../goal/goal";
 import { isFinal } from "../goal/records";
 import { listSome } from "../goal/text";
@@ -109,7 +109,7 @@ async function takeUpKeptWork(
   const isTaken = await place
     .takeUp(engine, earlier, put)
     .finally(() => signal.removeEventListener("abort", interrupt));
-  if (!isTaken) throw new StopError("check-setup", engine.goal.reason);
+  if (!isTaken) throw new SetupError(engine.goal);
 
   if (earlier !== undefined) engine.workers.takeAnswers(earlier);
   const markers = conflicts.length > 0 ? `Resolve the conflict markers in ${listSome(conflicts, 30)}.` : "";

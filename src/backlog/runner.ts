@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine } from "../engine/engine";
-import { StopError } from "../goal/causes";
+import { SetupError } from "../goal/causes";
 import { messageOf, UsageError } from "../goal/errors";
 import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
-import { oneLine } from "../goal/text";
+import { withForceHint } from "../policy/what-next";
 import { goalDir } from "../store/home";
 import { ownerOf } from "../store/owner";
 import type { Item } from "./backlog";
@@ -191,7 +191,7 @@ export class Runner {
 
   async #putAside(item: Item, goal: Goal, signal: AbortSignal): Promise<void> {
     const { context } = this;
-    if (goal.cause === "check-setup") throw new StopError("check-setup", goal.reason);
+    if (goal.cause === "check-setup") throw new SetupError(goal);
     const ending = stopsAll(goal);
     this.#bounds.end(ending);
     this.#enforce();
@@ -203,10 +203,10 @@ export class Runner {
   #noteFault(item: Item, error: unknown): void {
     const { journal, options } = this.context;
     const reason = redact(messageOf(error));
-    const cause = error instanceof StopError && error.stop.cause === "check-setup" ? "check-setup" : "error";
+    const cause = error instanceof SetupError ? "check-setup" : "error";
     const shared = [...(options.check ?? []), ...(options.guard ?? [])];
-    if (cause === "check-setup" && shared.some((command) => reason.includes(`\`${oneLine(command, 200)}\``)))
-      this.#usageError ??= new UsageError(`${reason} To go on anyway, add --force.`);
+    if (error instanceof SetupError && shared.includes(error.check ?? ""))
+      this.#usageError ??= new UsageError(withForceHint(reason));
     else if (error instanceof UsageError) this.#usageError ??= error;
     else journal.append({ type: "not-landed", item: item.id, cause, fault: { cause, reason } });
     if (this.#usageError !== undefined) this.#bounds.end({ outcome: "error", reason: this.#usageError.message });

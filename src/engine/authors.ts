@@ -4,15 +4,15 @@ import type { Goal } from "../goal/goal";
 import type { ProjectFiles } from "../proof/project-files";
 
 /** When the agent could write in this session. Null if its transcript cannot be read. */
-export type AgentWork = (sessionId: string) => Promise<Span[] | null>;
+export type ReadWorkSpans = (sessionId: string) => Promise<Span[] | null>;
 
 /** Tells the person's changes from the goal's. Where nothing shows that a change is the person's, it is the goal's. */
 export class Authors {
   readonly #goal: Goal;
   readonly #project: ProjectFiles;
-  readonly #agentWork: AgentWork;
+  readonly #agentWork: ReadWorkSpans;
 
-  constructor(goal: Goal, project: ProjectFiles, agentWork: AgentWork) {
+  constructor(goal: Goal, project: ProjectFiles, agentWork: ReadWorkSpans) {
     this.#goal = goal;
     this.#project = project;
     this.#agentWork = agentWork;

@@ -7,7 +7,7 @@ import type { ProjectFiles } from "../proof/project-files";
 import type { Journal } from "../store/journal";
 import { type EndServers, endAgentServers } from "./agent-servers";
 import { AgentVerbs } from "./agent-verbs";
-import { type AgentWork, Authors } from "./authors";
+import { Authors, type ReadWorkSpans } from "./authors";
 import { EventWriter } from "./event-writer";
 import { Evidence } from "./evidence";
 import type { Display, GoalRecord } from "./goal-record";
@@ -33,7 +33,7 @@ export interface Services {
   defaultModel: string | null;
   askInspector: AskInspector;
   agentActedSince: AgentActedSince;
-  agentWork: AgentWork;
+  agentWork: ReadWorkSpans;
   agentSandbox: AgentSandbox;
   endAgentServers: EndServers;
 }

@@ -1,6 +1,6 @@
 import { Mutex } from "async-mutex";
 import { audit } from "../goal/audit";
-import { stopFor } from "../goal/causes";
+import { type Stop, stopFor } from "../goal/causes";
 import { checkViews } from "../goal/check-state";
 import { GoalError } from "../goal/errors";
 import type { NewEvent } from "../goal/events";
@@ -86,7 +86,7 @@ export class Evidence {
     if (signal.aborted) return;
     if (this.#goal.evidence.baseline === null) {
       const fault = await this.takeBaseline();
-      if (fault !== undefined) this.#writer.stop(stopFor("check-setup", fault));
+      if (fault !== undefined) this.#writer.stop(fault);
       this.#stopIfUnmeasurable();
       if (this.afterBaseline === null || signal.aborted) return;
       await this.afterBaseline();
@@ -108,13 +108,15 @@ export class Evidence {
   }
 
   /** Runs the checks before any work. Resolves with the set-up fault that kept it from being recorded, if any. */
-  takeBaseline(): Promise<string | undefined> {
+  takeBaseline(): Promise<Stop | undefined> {
     return this.#inTurn(async (signal) => {
       if (this.#goal.evidence.baseline !== null) return undefined;
       await addDetectedChecks(this.#writer);
       const { snapshot, runs, steady } = await this.#run(signal, true);
-      const fault = runs.map((run) => setupFault(run, this.#goal)).find((text) => text !== undefined);
-      if (fault !== undefined && !this.#despiteSetup) return fault;
+      for (const run of this.#despiteSetup ? [] : runs) {
+        const fault = setupFault(run, this.#goal);
+        if (fault !== undefined) return { ...stopFor("check-setup", fault), check: run.command };
+      }
       const files: Files = { snapshot, changed: 0, outside: [] };
       this.#writer.append(...checked(runs), { type: "baseline", snapshot, steady }, { type: "snapshot", files });
       return undefined;

@@ -6,14 +6,14 @@ import type { RestoreTarget } from "../goal/going-back";
 import { redact } from "../goal/redact";
 import { listSome, oneLine, plural } from "../goal/text";
 import type { ProjectFiles } from "../proof/project-files";
-import type { KeptEdits } from "../workspace/snapshots/keep-edits";
+import type { CarriedEdits } from "../workspace/snapshots/carry-edits";
 import type { Authors } from "./authors";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
 import type { PersonVerbs } from "./person-verbs";
 
 /** What a restore would do. `name` completes "the files as they were …". */
-export interface RestorePlan extends KeptEdits {
+export interface RestorePlan extends CarriedEdits {
   from: SnapshotId;
   name: string;
 }
@@ -59,7 +59,7 @@ export class GoingBackVerbs {
     const switched = await authors.branchSwitchSince(earlier.at);
     if (switched !== undefined) throw new BranchSwitched(earlier.name, switched);
     const edits = (await authors.personSteps(from)).filter(({ at }) => at >= earlier.at);
-    return { from, name: earlier.name, ...(await project.keepEdits({ from, to: earlier.snapshot }, edits)) };
+    return { from, name: earlier.name, ...(await project.carryEdits({ from, to: earlier.snapshot }, edits)) };
   }
 
   /** The person's restore. Resolves with a sentence that says what it did. */

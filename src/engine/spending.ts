@@ -25,7 +25,7 @@ export class Spending {
   }
 
   /** Keeps the active time running, and calls `onTick` every second, until the result is called. */
-  keepTime(onTick: () => void = () => {}): () => void {
+  countTime(onTick: () => void = () => {}): () => void {
     const { clock } = this.#writer;
     const tick = (): void => {
       cancel = clock.after(TICK_MS, tick);

@@ -99,6 +99,8 @@ export interface Stop {
   cause: StopCause;
   outcome: Outcome;
   reason: string;
+  /** The check that a set-up fault is about. */
+  check?: string;
 }
 
 export function stopFor(cause: StopCause, detail: string = ""): Stop {
@@ -140,5 +142,15 @@ export class StopError extends GoalError {
     const stop = stopFor(cause, detail);
     super(stop.reason);
     this.stop = stop;
+  }
+}
+
+/** A goal stopped before any work, because one of its checks cannot start or does not end. */
+export class SetupError extends StopError {
+  readonly check: string | null;
+
+  constructor({ reason, faultyCheck }: { reason: string; faultyCheck: string | null }) {
+    super("check-setup", reason);
+    this.check = faultyCheck;
   }
 }

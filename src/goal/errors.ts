@@ -5,6 +5,7 @@ export type Refusal =
   | `gap:${AuditLine["line"]}`
   | "check-setup"
   | "several-goals"
+  | "no-list"
   | "goal-closed"
   | "no-blocker"
   | "issue-without-evidence"

@@ -161,7 +161,12 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   event("resumed", { feedback: maybeText, keptTests: z.optional(texts) }),
   /** The events before this are those of the complete goal `of`, from which this one goes on. */
   event("followed-up", { of: z.string() }),
-  event("stopped", { cause: z.enum(STOP_CAUSES), outcome: outcomeSchema, reason: z.string() }),
+  event("stopped", {
+    cause: z.enum(STOP_CAUSES),
+    outcome: outcomeSchema,
+    reason: z.string(),
+    check: z.optional(z.string()),
+  }),
   event("completed", { basis: basisSchema, reason: z.string(), snapshot: maybeText, audit: z.array(auditLineSchema) }),
 ]);
 

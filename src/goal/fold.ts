@@ -134,11 +134,12 @@ function followUp(goal: GoalState, { at, of }: EventOf<"followed-up">): void {
   goal.evidence.idleSince = snapshot ? { snapshot, offset: null } : null;
 }
 
-function stop(goal: GoalState, { at, cause, outcome, reason }: EventOf<"stopped">): void {
+function stop(goal: GoalState, { at, cause, outcome, reason, check }: EventOf<"stopped">): void {
   goal.status = STATUS_AFTER[outcome];
   goal.outcome = outcome === "achieved" ? "review" : outcome;
   goal.cause = cause;
   goal.reason = reason;
+  goal.faultyCheck = check ?? null;
   goal.times.stoppedAt = at;
   if (isFinal(goal.status)) goal.times.closedAt = at;
 }

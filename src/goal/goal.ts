@@ -59,6 +59,8 @@ export interface GoalState {
   /** Why it last stopped, as a code and as a sentence. Decisions use the code. */
   cause: Cause | null;
   reason: string;
+  /** The check that it last stopped over, if that could not be set up. */
+  faultyCheck: string | null;
   completion: { basis: Basis; snapshot: SnapshotId | null; audit: AuditLine[] } | null;
 
   requirements: Requirement[];
@@ -105,6 +107,7 @@ export function newGoal(opened: EventOf<"opened">): GoalState {
     outcome: null,
     cause: null,
     reason: "",
+    faultyCheck: null,
     completion: null,
     requirements: [],
     items: new Map(),

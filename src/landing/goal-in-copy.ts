@@ -45,7 +45,7 @@ export class GoalInCopy {
     const constraints = [fill(copyRule, { copy: move.to, root: move.from }), ...lacks, ...(draft.constraints ?? [])];
     const opening = { draft: { ...this.terms(draft), constraints }, cwd: root, inCopy: true, ...more };
     const { id, dir } = openGoal(stateHome(env), { ...opening, by: "person" });
-    await new ProjectFiles({ root, dir, env }).keepOut(ignored);
+    await new ProjectFiles({ root, dir, env }).excludeForGood(ignored);
     return id;
   }
 

@@ -39,7 +39,7 @@ export function proveTree({ repo, root, env, packagesFrom, signal }: Site, wante
     const moved = <Run extends CheckRun>(runs: readonly Run[], move: (command: string) => string): Run[] =>
       runs.map((run) => ({ ...run, command: move(run.command) }));
     const files = new ProjectFiles({ root: copy.root, dir: copy.scratch, env: copy.agentEnvironment(env) });
-    await files.keepOut(copy.ignored);
+    await files.excludeForGood(copy.ignored);
     const from = await files.snapshot();
     await putTree(repo, copy, onto, tree);
     // Mutants only inform, and the work's own claim has tried them.

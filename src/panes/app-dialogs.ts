@@ -7,7 +7,7 @@ import { GoalForm } from "./dialogs/goal-form";
 import { type InterviewAnswers, type InterviewQuestion, InterviewRound } from "./dialogs/interview-round";
 import { OldTestsForm } from "./dialogs/old-tests";
 import { Prompt, type PromptOptions } from "./dialogs/prompt";
-import { type Work, Working } from "./dialogs/working";
+import { type BusyDialog, Working } from "./dialogs/working";
 import type { Layer } from "./layer";
 import type { LayerStack } from "./layer-stack";
 import { PlanBoard } from "./views/plan-board";
@@ -66,7 +66,7 @@ export abstract class AppDialogs {
     return this.present(board).finally(() => clearTimeout(timer));
   }
 
-  working(title: string, text: string): Work {
+  working(title: string, text: string): BusyDialog {
     const layer = new Working(this.stack, title, text);
     this.stack.open(layer);
     return layer.work;

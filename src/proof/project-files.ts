@@ -13,10 +13,10 @@ import { withSpareCopies } from "../workspace/copies/pool";
 import { matchGlobs } from "../workspace/globs";
 import { statsOf } from "../workspace/items";
 import type { Repo } from "../workspace/repo";
+import { type CarriedEdits, carryEdits } from "../workspace/snapshots/carry-edits";
 import { logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
 import { readableDiff } from "../workspace/snapshots/diff";
-import { keepOut } from "../workspace/snapshots/ignored-at-start";
-import { type KeptEdits, keepEdits } from "../workspace/snapshots/keep-edits";
+import { excludeForGood } from "../workspace/snapshots/ignored-at-start";
 import { applyPatch, makePatch } from "../workspace/snapshots/patch";
 import { snapshotOfCommit } from "../workspace/snapshots/snapshot-of-commit";
 import { type Project, Store } from "../workspace/snapshots/store";
@@ -83,8 +83,8 @@ export class ProjectFiles {
   }
 
   /** Counts these files and folders as ignored at the start. A goal in a copy calls this before its first snapshot. */
-  keepOut(paths: readonly string[]): Promise<void> {
-    return keepOut(this.store, paths);
+  excludeForGood(paths: readonly string[]): Promise<void> {
+    return excludeForGood(this.store, paths);
   }
 
   async changes(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {
@@ -180,8 +180,8 @@ export class ProjectFiles {
     return moveBaseline(this.store, snapshot, [other]);
   }
 
-  keepEdits(move: Step, edits: readonly Step[]): Promise<KeptEdits> {
-    return keepEdits(this.store, move, edits);
+  carryEdits(move: Step, edits: readonly Step[]): Promise<CarriedEdits> {
+    return carryEdits(this.store, move, edits);
   }
 
   applyChanges(from: SnapshotId, to: SnapshotId): Promise<ApplyResult> {

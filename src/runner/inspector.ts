@@ -44,7 +44,7 @@ export function inspectorOf(agent: Agent): AskInspector {
         onCall: (call) => spending.add({ ...call, source: "inspector" }),
       });
       const reply = conversation.ask((folder) => inspectorPrompt(goal, diff, folder), watch);
-      return reply.finally(spending.keepTime(enforceLimits));
+      return reply.finally(spending.countTime(enforceLimits));
     };
     if (names.length === 0) return verdictOf(await ask());
     display.show({ inspecting: "copying the project" });
@@ -54,11 +54,11 @@ export function inspectorOf(agent: Agent): AskInspector {
 
 export function verdictOf(reply: string): Verdict {
   if (reply.trim() === "") return { verdict: "none", findings: "it said nothing." };
-  return { verdict: readVerdict(reply) ?? "none", findings: keepEnds(redact(reply)) };
+  return { verdict: readVerdict(reply) ?? "none", findings: shortenInMiddle(redact(reply)) };
 }
 
 /** The end of a long reply is kept too, since it holds the verdict and what must be fixed. */
-function keepEnds(text: string): string {
+function shortenInMiddle(text: string): string {
   const half = LONGEST_FINDINGS / 2;
   return text.length <= LONGEST_FINDINGS ? text : `${text.slice(0, half)}\n…\n${text.slice(-half)}`;
 }

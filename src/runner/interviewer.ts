@@ -57,8 +57,8 @@ export class Interviewer {
     try {
       return await this.#conversation.ask(placed, { signal, onTool: (text) => update(`Reading the project: ${text}`) });
     } catch (error) {
-      const isUnnamed = error instanceof NoReply && error.failure !== null && !error.message.startsWith("Copilot");
-      throw isUnnamed ? new GoalError(`Copilot failed: ${error.message}`) : error;
+      const hasFailed = error instanceof NoReply && error.failure !== null;
+      throw hasFailed ? new GoalError(`The interview stopped. ${error.message}`) : error;
     } finally {
       signal.throwIfAborted();
     }

@@ -55,7 +55,7 @@ class Swarm {
     const { record, display, goal } = this.#parent;
     const onEvent = (event: GoalEvent): void => this.#onEvent(event);
     const stop = (): void => this.#stopAll(goal.reason);
-    const stopKeepingTime = this.#parent.spending.keepTime(() => this.#enforceLimits());
+    const stopCountingTime = this.#parent.spending.countTime(() => this.#enforceLimits());
     record.on("event", onEvent);
     this.#signal.addEventListener("abort", stop);
     try {
@@ -65,7 +65,7 @@ class Swarm {
       if (!this.#signal.aborted) this.#parent.fail(error);
     }
     await this.#waitForWorkers();
-    stopKeepingTime();
+    stopCountingTime();
     record.off("event", onEvent);
     this.#signal.removeEventListener("abort", stop);
     await this.#notePersonEdits();

@@ -11,7 +11,7 @@ import type { ColourDepth } from "../panes/draw/palette";
 import { chord as chordOf } from "../panes/hints";
 import { Panes } from "../panes/panes";
 import { Host } from "../runner/host/host";
-import { keepLaunch } from "../runner/keep-launch";
+import { recordLaunch } from "../runner/record-launch";
 import type { PtyChild } from "../terminal/child";
 import { Compositor } from "../terminal/compositor";
 import type { Terminal } from "../terminal/terminal";
@@ -88,7 +88,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
     runWorkers: (engine) => runInBackground(engine, itemAgent() ?? agent),
     onTake: (engine) => {
       watchForVerdicts(engine);
-      keepLaunch(engine, launchOf("shell", copilotArgs));
+      recordLaunch(engine, launchOf("shell", copilotArgs));
     },
   });
 

@@ -3,7 +3,7 @@ import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
 import { planEdits } from "./plan-edits";
 import type { Store } from "./snapshots/store";
-import { keepLargeFiles, listChanges, readBlobs } from "./snapshots/trees";
+import { listChanges, readBlobs, storeLargeFiles } from "./snapshots/trees";
 import { recoverFolder, writeEdits } from "./write-edits";
 
 export type ApplyResult = { applied: true } | { applied: false; conflicts: string[] };
@@ -22,14 +22,14 @@ export async function applyChanges(
   const { root, env } = store.project;
   recoverFolder(root, env);
   const changes = await listChanges(source, from, to);
-  const lost = await keepLargeFiles(source, changes, "after");
+  const lost = await storeLargeFiles(source, changes, "after");
   if (lost.length > 0) {
     throw new GoalError(
       `The wanted version of ${oneLine(listSome(lost))} was too large to keep, so no file was changed.`,
     );
   }
   // This lets a later call go back to `from`.
-  await keepLargeFiles(store, changes, "before");
+  await storeLargeFiles(store, changes, "before");
   const blobs = await readBlobs(
     source,
     changes.map(({ after }) => after.blob),

@@ -19,7 +19,7 @@ const projectOver = (world: World) => ({
   acceptIgnoredChanges: async () => {},
   uncovered: () => [],
   changeLog: () => ({ looks: [], ownWork: [] }),
-  keepEdits: async ({ to }) => ({ to, kept: [], whole: [] }),
+  carryEdits: async ({ to }) => ({ to, kept: [], whole: [] }),
   withFilesOf: async (snapshot) => snapshot,
   applyChanges: async (_from, to) => ({ applied: Boolean(Object.assign(world, JSON.parse(to))) }),
   diff: async () => "",

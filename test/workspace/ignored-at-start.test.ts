@@ -58,7 +58,7 @@ test("a large folder, a nested repo's rules and a folder without git are covered
 
 test("files can be kept out that no rule here ignores", async () => {
   const space = workspace({ a: "1" }, { setUp: `${COMMIT}; mkdir data; echo SECRET | tee .env data/b` });
-  await space.project.keepOut([".env", "data"]);
+  await space.project.excludeForGood([".env", "data"]);
   expect(await space.changesBy("echo more | tee -a .env data/b a")).toEqual(["modified a"]);
   expect(stored(space)).not.toContain("SECRET");
 });

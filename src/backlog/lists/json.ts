@@ -2,7 +2,7 @@ import { parse } from "jsonc-parser";
 import { listSome } from "../../goal/text";
 import { readIssues } from "./github-issues";
 import { isRecord } from "./json-fields";
-import { HAVE_IT_PLANNED, ListFault, type Reading } from "./list";
+import { ListFault, NoList, type Reading } from "./list";
 import { readRecords } from "./records";
 
 const LIST_KEYS = { userStories: "Ralph", stories: "Ralph", tasks: "Task Master" } as const;
@@ -26,10 +26,7 @@ export function readJsonList(data: unknown, readBeside: (name: string) => string
   );
   const names = [...tags.keys()];
   if (names.length === 0)
-    throw new ListFault(
-      [],
-      `this JSON is no list of tasks. Give "userStories", "tasks" or an array, or ${HAVE_IT_PLANNED}.`,
-    );
+    throw new NoList([], 'this JSON is no list of tasks. Give "userStories", "tasks" or an array');
   const current: unknown = parse(readBeside("../state.json") ?? "")?.currentTag;
   const tag = [current, "master", names.length === 1 && names[0]].find((name): name is string =>
     tags.has(name as string),

@@ -4,9 +4,6 @@ import type { Standing } from "./standing";
 export type ListFormat =
   "Markdown" | "spec-kit" | "Kiro" | "OpenSpec" | "Ralph" | "Task Master" | "beads" | "GitHub issues";
 
-/** The way out of a file that cannot be read as a list. */
-export const HAVE_IT_PLANNED = "have a list made from it: `goalctl plan --goal-file FILE`";
-
 /** A top-level task of a list, in whichever format it came. */
 export interface ListItem {
   /** The list's own name for it, such as `T007`; in a plain checklist, its place. */
@@ -82,3 +79,6 @@ export function paragraphs(...texts: (string | null | undefined)[]): string {
     .filter(Boolean)
     .join("\n\n");
 }
+
+/** The file is something other than a list. Its message ends with advice to which "or have it planned" is added. */
+export class NoList extends ListFault {}

@@ -3,7 +3,7 @@ import { listSome, oneLine, plural } from "../../goal/text";
 import { briefOf } from "./brief";
 import { readHeadedTasks, taskHeadings } from "./headed-tasks";
 import { KIRO_NUMBER, readKiro } from "./kiro";
-import { HAVE_IT_PLANNED, ListFault, type Reading } from "./list";
+import { ListFault, NoList, type Reading } from "./list";
 import { DIRECTIVE, entryOf, type Task, takeTasks } from "./outline";
 import { type Section, sectionsOf } from "./sections";
 import { readSpecKit, SPEC_KIT_ID } from "./spec-kit";
@@ -80,9 +80,9 @@ function refuseDocument(sections: Section[], isSaid: boolean): void {
     : prose > (lists.length > 1 ? bullets : 2 * bullets + 3);
   const first = lists[0]?.lines.find(({ kind }) => kind === "item");
   if (first === undefined || !isDocument) return;
-  throw new ListFault(
+  throw new NoList(
     first.number,
-    `this reads as a document, and nothing says which of its bullets are tasks. Give those checkboxes, or ${HAVE_IT_PLANNED}.`,
+    "this reads as a document, and nothing says which of its bullets are tasks. Give those checkboxes",
   );
 }
 

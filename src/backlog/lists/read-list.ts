@@ -6,7 +6,7 @@ import { UsageError } from "../../goal/errors";
 import { listSome, oneLine } from "../../goal/text";
 import { checkList } from "./check-list";
 import { readJsonList } from "./json";
-import { type Entry, HAVE_IT_PLANNED, ListFault, type Place, type TaskList } from "./list";
+import { type Entry, ListFault, NoList, type Place, type TaskList } from "./list";
 import { readMarkdownList } from "./markdown";
 
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -39,12 +39,14 @@ export function parseList(
     const list = isJson ? readJsonList(parseData(json, name), readBeside) : readMarkdownList(text, readBeside);
     if (list.items.length > 0)
       return { ...list, items: checkList(list.items), warnings: [...list.warnings, ...notRun(list.items)] };
-    const hint = isJson ? "" : ` Write each as "- [ ] What should be done", or ${HAVE_IT_PLANNED}.`;
-    throw new ListFault(1, `the list has no items from here to its end.${hint}`);
+    const empty = "the list has no items from here to its end.";
+    throw isJson ? new ListFault(1, empty) : new NoList(1, `${empty} Write each as "- [ ] What should be done"`);
   } catch (error) {
     if (!(error instanceof ListFault)) throw error;
-    const message = error.message.replace(HAVE_IT_PLANNED, (way) => way.replace("FILE", () => name));
-    throw new UsageError(`${name}, line ${lineOf(error.at, json)}: ${message}`);
+    const message = `${name}, line ${lineOf(error.at, json)}: ${error.message}`;
+    if (!(error instanceof NoList)) throw new UsageError(message);
+    const planned = `${message}, or have a list made from it: \`goalctl plan --goal-file ${name}\`.`;
+    throw new UsageError(planned, { refusals: ["no-list"] });
   }
 }
 

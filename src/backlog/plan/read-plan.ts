@@ -2,7 +2,7 @@ import { readMarkdown } from "../../config/markdown-lines";
 import { UsageError } from "../../goal/errors";
 import { listSome, oneLine } from "../../goal/text";
 import { normalise } from "../../goal/wording";
-import { HAVE_IT_PLANNED, type ListItem, type TaskList } from "../lists/list";
+import type { ListItem, TaskList } from "../lists/list";
 import { parseList } from "../lists/read-list";
 import type { Plan } from "./plan-file";
 
@@ -25,7 +25,7 @@ export function readPlan(
     list = parseList(text, "the plan");
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return { fault: error.message.includes(HAVE_IT_PLANNED.slice(0, 20)) ? NO_LIST : error.message };
+    return { fault: error.refusals.includes("no-list") ? NO_LIST : error.message };
   }
   const open = list.items.filter(({ mark }) => mark === "open");
   if (open.length === 0) return { fault: NO_LIST };

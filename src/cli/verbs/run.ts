@@ -18,7 +18,7 @@ import { listSome } from "../../goal/text";
 import { actorOf } from "../../integrations/requests/actor";
 import { commandLine } from "../../process/quoting";
 import { runGoal } from "../../runner/headless/run-goal";
-import { keepLaunch } from "../../runner/keep-launch";
+import { recordLaunch } from "../../runner/record-launch";
 import { stateHome } from "../../store/home";
 import { findGoal, listGoals, readGoal } from "../../store/lookup";
 import { movedFolderHint } from "../../store/moved-goals";
@@ -86,7 +86,7 @@ export async function run(args: RunArguments, given: NodeJS.ProcessEnv = process
     signal: interruption.signal,
     onTake: (engine) => {
       watchForVerdicts(engine);
-      keepLaunch(engine, launchOf("run", args.copilotArgs));
+      recordLaunch(engine, launchOf("run", args.copilotArgs));
     },
     runWorkers: (engine) => runWorkers(engine, agent),
     onStart: (engine) => {

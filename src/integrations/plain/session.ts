@@ -61,11 +61,11 @@ export class PlainSession extends GoalSession {
       const since = afresh ? Date.now() : engine.goal.times.startedAt;
       engine.spending.recordTimeIfDue(inTurn && kept?.awakeMs ? Math.max(0, awakeMs() - kept.awakeMs) : undefined);
       const session = new PlainSession(engine, agent, kept ?? newCursor(sessionId, local, since));
-      const stopKeepingTime = engine.spending.keepTime();
+      const stopCountingTime = engine.spending.countTime();
       try {
         return await work(session);
       } finally {
-        stopKeepingTime();
+        stopCountingTime();
         session.#watch?.close();
         writeCursor(dir, session.#nextCursor());
       }

@@ -43,7 +43,7 @@ export async function dispatch(call: Dispatch, goal: Goal, verb: Request["verb"]
   const inTurn = sessionId === undefined ? undefined : await engineInTurn(goal, request, sessionId, env);
   const engine = inTurn ?? (await localEngine(stateHome(env), goal.id, env));
   follow(engine, call);
-  const reply = await engine.handle(request, inTurn !== undefined).finally(engine.spending.keepTime());
+  const reply = await engine.handle(request, inTurn !== undefined).finally(engine.spending.countTime());
   // A host that took the goal meanwhile has kept this engine from writing.
   return !reply.ok && isHosted(env, goal.id) ? dispatch(call, goal, verb) : reply;
 }

@@ -124,8 +124,8 @@ async function takeBaseline(
     return undefined;
   });
   if (fault === undefined) return;
-  if (actor === "agent") throw new GoalError(`${fault} Tell the user.`);
-  throw new GoalError(mayForce ? withForceHint(fault) : fault, { refusals: ["check-setup"] });
+  if (actor === "agent") throw new GoalError(`${fault.reason} Tell the user.`);
+  throw new GoalError(mayForce ? withForceHint(fault.reason) : fault.reason, { refusals: ["check-setup"] });
 }
 
 function requireDone(reply: Reply): void {

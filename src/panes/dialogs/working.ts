@@ -2,7 +2,7 @@ import { BLANK, span, wrap } from "../draw/lines";
 import type { Page } from "../draw/page";
 import { Layer, type LayerHost } from "../layer";
 
-export interface Work {
+export interface BusyDialog {
   /** The signal is aborted when the person cancels. */
   signal: AbortSignal;
   update(text: string): void;
@@ -12,7 +12,7 @@ export interface Work {
 export class Working extends Layer<"done"> {
   readonly place = "centre";
   private readonly cancelled = new AbortController();
-  readonly work: Work = {
+  readonly work: BusyDialog = {
     signal: this.cancelled.signal,
     update: (text) => {
       this.text = text;

@@ -110,7 +110,7 @@ export class HostedGoal {
   async #run(countdown: Countdown | null): Promise<void> {
     const { engine, talk } = this;
     const { signal } = engine.record;
-    const stopKeepingTime = engine.spending.keepTime(() => this.#enforceLimits());
+    const stopCountingTime = engine.spending.countTime(() => this.#enforceLimits());
     try {
       if (engine.goal.sessionId !== talk.sessionId) this.#carryOver();
       this.#showTodos();
@@ -119,7 +119,7 @@ export class HostedGoal {
     } catch (error) {
       if (!signal.aborted) engine.fail(error);
     } finally {
-      stopKeepingTime();
+      stopCountingTime();
     }
     if (this.mustInterrupt && (talk.inTurn || talk.inBackground)) await talk.interrupt();
     await this.letStop();

@@ -145,7 +145,7 @@ export class Conversation {
     if (this.#interrupting !== null) return this.#interrupting;
     const first = this.#interruptOnce();
     this.#interrupting = first;
-    void this.#keepInterrupting(first)
+    void this.#interruptUntilOver(first)
       .catch(() => {})
       .finally(() => {
         this.#interrupting = null;
@@ -200,7 +200,7 @@ export class Conversation {
     this.releaseStop();
   }
 
-  async #keepInterrupting(first: Promise<void>): Promise<void> {
+  async #interruptUntilOver(first: Promise<void>): Promise<void> {
     const { personPrompts } = this;
     const aborts = this.#aborts;
     // A turn that the person starts meanwhile is theirs.

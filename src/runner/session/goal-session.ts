@@ -89,10 +89,10 @@ export class GoalSession {
     if (kind === "compacted" && !subagent && this.active) session.noteCompacted();
     // Other prompts are heard by their hook, but one that joins a running turn fires none.
     const joinsTurn = personsPrompt && activity.midTurn && origin === "person" && !isOurPrompt(activity.text);
-    if (joinsTurn && at >= goal.times.createdAt) this.#keepWords(activity.text, null);
+    if (joinsTurn && at >= goal.times.createdAt) this.#noteWords(activity.text, null);
     if (!underGoal) return undefined;
     if (kind === "message" && !subagent) session.noteMessage(at);
-    if (kind === "answer" && !subagent) this.#keepWords(activity.text, activity.question);
+    if (kind === "answer" && !subagent) this.#noteWords(activity.text, activity.question);
     if (!subagent) this.#pauseIfPersonTookOver(activity, origin);
     if (kind !== "tool-end" || call === undefined) return undefined;
     calls.observe(call, activity);
@@ -150,7 +150,7 @@ export class GoalSession {
     return this.engine.passes.endTurn(cutShort === null ? turn : { ...turn, failure: null });
   }
 
-  #keepWords(text: string, question: string | null): void {
+  #noteWords(text: string, question: string | null): void {
     this.engine.steering.noteTyped(text, question).catch((error: unknown) => this.engine.fail(error));
   }
 

@@ -40,7 +40,7 @@ export class DraftKeeper {
   }
 
   /** A restart empties both the box and the stash. */
-  keepOverRestart(): void {
+  setAsideForRestart(): void {
     const text = this.aside?.text ?? this.typing.text;
     if (text) this.aside = { text, inStash: false };
   }

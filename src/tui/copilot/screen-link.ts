@@ -66,7 +66,7 @@ export class ScreenLink implements AgentLink {
     if (!isReady() || this.read().draft) return;
     const { hasDraft } = this;
     await this.#keyboard.holding(async () => {
-      if (this.willRestart()) this.#drafts.keepOverRestart();
+      if (this.willRestart()) this.#drafts.setAsideForRestart();
       await this.beforePrompt(signal);
       await this.#typist.type(prompt, isReady, arrived, signal);
     });

@@ -74,7 +74,7 @@ async function runChecks(engine: Engine): Promise<void> {
     // A run that came before the baseline would leave the goal with none.
     if (goal.evidence.baseline === null && goal.progress.passes === 0) {
       const fault = await evidence.takeBaseline();
-      if (fault !== undefined) throw new GoalError(fault);
+      if (fault !== undefined) throw new GoalError(fault.reason);
     } else await evidence.runChecks();
   } catch (error) {
     if (!signal.aborted) throw error;

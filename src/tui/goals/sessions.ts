@@ -58,7 +58,7 @@ export class Sessions {
     else if ((goal.status === "active" || goal.cause === "shell-closed") && spentLimit(goal) === undefined) {
       await (await host.take(goal.id, BACK_TO_THE_GOAL)).person.resume();
       panes.notice(`This session's goal carries on. ${chord("pause")} pauses it.`);
-    } else await host.take(goal.id, null, keepStopped);
+    } else await host.take(goal.id, null, leaveStopped);
   }
 
   /** Offers to bring the goal along, if Copilot's move to another folder paused it. */
@@ -131,7 +131,7 @@ export class Sessions {
       applies: () => current.shown === before,
       reminder: `${only ? "A goal is" : "Goals are"} still open here. /goal resume carries on.`,
     });
-    if (choice === "show") await host.take(first.id, null, keepStopped);
+    if (choice === "show") await host.take(first.id, null, leaveStopped);
     else if (choice !== null && choice !== "no") await this.#carryOn(choice);
   }
 }
@@ -146,6 +146,6 @@ function whyStopped({ reason, progress }: Goal): string {
   return reason || (progress.passes === 0 ? "No work has been done on it yet." : "Whatever was running it has gone.");
 }
 
-function keepStopped(engine: Engine): void {
+function leaveStopped(engine: Engine): void {
   engine.stop(stopFor("not-running"));
 }

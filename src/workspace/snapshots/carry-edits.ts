@@ -6,7 +6,7 @@ import { type Entry, isAbsent, listChanges, overlay } from "./trees";
 
 const ABSENT: Entry = { mode: "000000", blob: "0".repeat(40) };
 
-export interface KeptEdits {
+export interface CarriedEdits {
   to: SnapshotId;
   /** The files whose edits were carried over. */
   kept: string[];
@@ -15,7 +15,7 @@ export interface KeptEdits {
 }
 
 /** Carries `edits` over to the files that a move from one snapshot to another would replace. */
-export async function keepEdits(store: Store, { from, to }: Step, edits: readonly Step[]): Promise<KeptEdits> {
+export async function carryEdits(store: Store, { from, to }: Step, edits: readonly Step[]): Promise<CarriedEdits> {
   const replaced = new Map((await listChanges(store, from, to)).map((change) => [change.path, change]));
   const present = (entry: Entry | undefined): Entry | undefined => (entry && !isAbsent(entry) ? entry : undefined);
   const merged = new Map<string, Entry>();

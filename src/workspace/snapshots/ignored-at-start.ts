@@ -44,7 +44,7 @@ export async function recordMoves(store: Store, paths: readonly string[]): Promi
 }
 
 /** Counts more files or folders as ignored at the start. No snapshot may hold them yet. */
-export async function keepOut(store: Store, paths: readonly string[]): Promise<void> {
+export async function excludeForGood(store: Store, paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;
   await store.ready();
   await appendFile(join(store.path, ADDED), recordsOf(store.project.root, paths), { mode: 0o600 });

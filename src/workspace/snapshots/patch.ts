@@ -5,7 +5,7 @@ import { type ApplyResult, applyChanges } from "../apply-changes";
 import { fields } from "../git";
 import type { Store } from "./store";
 import { takeSnapshot } from "./take-snapshot";
-import { keepLargeFiles, listChanges, overlay, readTree } from "./trees";
+import { listChanges, overlay, readTree, storeLargeFiles } from "./trees";
 
 const CONFLICT =
   /^error: (?:patch failed: (.+):\d+|(.+): (?:patch does not apply|already exists in index|does not exist in index|wrong type)|unable to add cache entry for (.+))$/gm;
@@ -14,8 +14,8 @@ const CONFLICT =
 export async function makePatch(store: Store, from: SnapshotId, to: SnapshotId, original?: string): Promise<Buffer> {
   const changes = await listChanges(store, from, to);
   const lost = [
-    ...(await keepLargeFiles(store, changes, "before", original)),
-    ...(await keepLargeFiles(store, changes, "after")),
+    ...(await storeLargeFiles(store, changes, "before", original)),
+    ...(await storeLargeFiles(store, changes, "after")),
   ];
   if (lost.length > 0) {
     throw new GoalError(`The change to ${oneLine(listSome(lost))} is too large for a patch. Copy it by hand.`);
@@ -34,7 +34,7 @@ export async function applyPatch(store: Store, patch: Buffer): Promise<ApplyResu
     const before = files.get(path);
     return before === undefined ? [] : [{ path, before }];
   });
-  await keepLargeFiles(store, touched, "before");
+  await storeLargeFiles(store, touched, "before");
   return store.withIndex(async (index) => {
     await store.git(["read-tree", from], { index });
     const { ok, stderr } = await store.tryGit(["apply", "--cached", "--whitespace=nowarn"], { index, input: patch });

@@ -83,7 +83,7 @@ export async function blobSizes(store: Store, blobs: readonly string[]): Promise
 }
 
 /** A snapshot only hashes a large file. This stores those that `folder` still holds, and returns the paths of the rest. */
-export async function keepLargeFiles<Side extends "before" | "after">(
+export async function storeLargeFiles<Side extends "before" | "after">(
   store: Store,
   changes: readonly Pick<Change, "path" | Side>[],
   side: Side,
