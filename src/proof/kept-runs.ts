@@ -1,4 +1,4 @@
-// The replays of the latest snapshot are kept on disk, so that a second claim on the same files repeats none.
+// The experiments on the latest snapshot are kept on disk, so that a second claim on the same files repeats none.
 import { existsSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -25,5 +25,5 @@ export function forgetKeptRuns(context: CopyContext): Promise<void> {
 }
 
 function fileOf({ store }: CopyContext): string {
-  return join(store.project.dir, "replays.json");
+  return join(store.project.dir, "experiments.json");
 }

@@ -13,6 +13,8 @@ export interface MixOptions extends CopyOptions {
   isControl?: boolean;
 }
 
+/** These ask how the files do on the machine as it is now, so an earlier claim's run is no answer. */
+const ABOUT_TODAY: readonly ExperimentName[] = ["baseline", "checks", "old-files"];
 /** Altered code can loop for ever, so its run gets this many times the control's duration, and a margin. */
 const ALTERED_TIME = { factor: 3, marginMs: 15_000 };
 
@@ -63,7 +65,7 @@ async function runOnce(
   const { made } = context;
   const files = keyOf(context, mix, options);
   const isPlainControl = name === "control" && mix.length === 0;
-  const lasts = isPlainControl || name === "replay" || name === "canary";
+  const lasts = !isControl && !ABOUT_TODAY.includes(name);
   const earlier = lasts ? await keptRuns(context) : {};
   let runs = commands.flatMap((command) => made.get(files + command) ?? earlier[files + command] ?? []);
   if (runs.length < commands.length) {

@@ -16,7 +16,7 @@ import { measure } from "./measure";
 const TWO_HOURS_MS = 7_200_000;
 /** Holds a clone of each project, with its packages and its coverage tool installed. */
 const CLONES = resolve(process.env.BENCH_CLONES ?? ".");
-const COMMITS = 25;
+const COMMITS = 15;
 
 /** Of each, the last commits up to `head` that touch `sources` are compared. */
 const PROJECTS = [

@@ -60,7 +60,7 @@ function doesNothing(statement: Node): boolean {
 }
 
 /** The recorder goes past the `os` module, which tests mock, to the system's own. */
-function define(root: Node, { name, notes, loaded }: Recorder): Insertion[] {
+function define(root: Node, { name, notes, loaded, size }: Recorder): Insertion[] {
   const recorder = `import os
 system = __import__(os.name)
 variables = getattr(os.environ, "_data", {})
@@ -84,10 +84,11 @@ note(${loaded})
 `;
   const text = `${name} = (lambda scope: exec(${ascii(recorder)}, scope) or scope["note"])({})`;
   const statements = childrenOf(root);
+  // A build may look for `__version__` at the start of a line, so a file with no probes keeps its lines as they are.
+  if (size === loaded + 1) return [{ at: root.endIndex, text: `\n${text}\n` }];
   const start = statements.findIndex((node) => !isDocstring(node) && node.type !== "future_import_statement");
-  const [prologue, first] = [start === -1 ? statements.at(-1) : statements[start - 1], statements[start]];
+  const [prologue, first = root] = [statements[start - 1], statements[start]];
   if (prologue !== undefined) return [{ at: prologue.endIndex, text: `; ${text}` }];
-  if (first === undefined) return [{ at: root.endIndex, text: `\n${text}\n` }];
   return [{ at: first.startIndex, text: text + (COMPOUND.test(first.type) ? "\n" : "; ") }];
 }
 

@@ -39,7 +39,7 @@ export const rust: Ecosystem = {
   // Cargo unpacks a crate there when it first builds it.
   buildCaches: ({ env, home }) => ["registry", "git"].map((name) => `${env.CARGO_HOME || `${home}/.cargo`}/${name}`),
 
-  linters: ["rustfmt"],
+  linters: ["rustfmt", "cargo-fmt", "cargo-clippy"],
   otherLinters: ["clippy", "fmt"],
 
   adjustRun,

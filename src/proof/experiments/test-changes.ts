@@ -37,7 +37,8 @@ export async function compareTests(context: ProofContext): Promise<ComparedTest[
       const file = declarations.get(test.file);
       const declared = file && declarationOf(test.name, file.now);
       const old = before.get(testKey(test)) ?? (test.name === WHOLE_FILE ? undefined : gone.get(test.name));
-      const edited = declared !== undefined && !oldCode.has(declared.essence);
+      const edited =
+        declared !== undefined && !oldCode.has(declared.essence) && !(old && onlyCasesChanged(test, declared, file));
       const wasDeclared = file === undefined || file.before.some(({ title }) => title === declared?.title);
       const added = old === undefined && (listsAll || (!wasDeclared && (edited || file?.isNew === true)));
       const then = old ?? before.get(testKey({ name: WHOLE_FILE, file: test.file }));
@@ -51,6 +52,12 @@ export async function compareTests(context: ProofContext): Promise<ComparedTest[
     }
   }
   return compared.size === 0 ? null : [...compared.values()];
+}
+
+/** An old case of a parameterised test has not changed because its list gained another. */
+function onlyCasesChanged({ name }: TestResult, { title, statements }: DeclaredTest, file?: Declarations): boolean {
+  const sameBody = (old: DeclaredTest): boolean => old.title === title && old.statements.join() === statements.join();
+  return name.endsWith("]") && (file?.before.some(sameBody) ?? false);
 }
 
 interface Declarations {

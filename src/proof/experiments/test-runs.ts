@@ -16,7 +16,9 @@ export function testCommands({ protection }: ProofContext): string[] {
 
 /** Linters would refuse a mix's code before any test ran. */
 export function testsOnly({ protection }: ProofContext): Pick<MixOptions, "testsOnly"> {
-  return { testsOnly: { linters: [...protection.words].filter(onlyLints) } };
+  // Some tools start a program named after the subcommand.
+  const subcommands = protection.commands.flatMap(({ reach }) => reach.tools.map((call) => call.slice(0, 2).join("-")));
+  return { testsOnly: { linters: [...new Set([...protection.words, ...subcommands])].filter(onlyLints) } };
 }
 
 export async function resultsOf(runs: readonly Run[]): Promise<Map<string, TestResult>> {
@@ -31,6 +33,8 @@ export async function resultsOf(runs: readonly Run[]): Promise<Map<string, TestR
 export function judgeByTests(usual: readonly Run[], files?: ReadonlySet<string>): Pick<MixOptions, "judge"> {
   return {
     async judge(run): Promise<Run> {
+      // Probes make code slower and larger, so a measure only has to give its number.
+      if (typeof run.measured === "number") return { ...run, result: "pass" };
       const expected = await passesByFile(fullestRun(usual, run.command));
       if (expected.size === 0 || (run.result !== "pass" && run.result !== "fail")) return run;
       const passed = await passesByFile(run);

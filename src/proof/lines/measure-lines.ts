@@ -81,7 +81,7 @@ export function commandsThatRunCode({ protection, runs }: ProofContext): string[
 }
 
 function cannotParse(paths: readonly string[]): string {
-  return `the code in ${listSome(paths)} cannot be parsed`;
+  return `goal-shell cannot parse ${listSome(paths)}`;
 }
 
 /**

@@ -37,7 +37,8 @@ export async function tryMutants(
   const { settings, now, store } = context;
   const most = Math.min(settings.mutants ?? DEFAULT_MUTANTS, machinesLimit(store.project.env));
   const result = { survivors: [] as Lines["survivors"], mutants: 0 };
-  if (probed?.runs === undefined || most === 0) return result;
+  const commands = commandsThatRunCode(context).filter((command) => command !== settings.measure);
+  if (probed?.runs === undefined || most === 0 || commands.length === 0) return result;
   const plain = durationOf(context.runs);
   // Whoever asks for more than the default wants them tried.
   const deadline = started + Math.max(plain * TIME.share, TIME.leastMs) + Math.max(most - DEFAULT_MUTANTS, 0) * plain;
@@ -55,7 +56,7 @@ export async function tryMutants(
     tried += 1;
     const content = Buffer.from(applyMutation((await now.text(path)) ?? "", mutant));
     const mix = within(focus, [{ path, mode: now.files.get(path)?.mode ?? "", content }]);
-    const runs = await runOnMix(context, commandsThatRunCode(context), mix, {
+    const runs = await runOnMix(context, commands, mix, {
       name: "mutant",
       timeoutMs: Math.ceil(Math.min(left, timeFor(context, probed.runs, share))),
       ...testsOnly(context),
