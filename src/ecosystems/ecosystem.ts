@@ -56,6 +56,8 @@ export interface Ecosystem extends Copying, Testing {
 
   /** Programs that judge code and build nothing. */
   linters?: readonly string[];
+  /** Variables that switch off a linter which is not started through PATH. */
+  linterSwitches?: Readonly<Record<string, string>>;
   /** Programs and subcommands that judge code, but cannot be switched off: they may build it, or have other uses. */
   otherLinters?: readonly string[];
 

@@ -1,6 +1,7 @@
 import { againstBaseline } from "../checks/against-baseline";
 import { type Run, runCheck } from "../checks/run-check";
 import { appOf } from "../checks/serve/with-app";
+import { variablesOf } from "../ecosystems/registry";
 import type { SnapshotId } from "../goal/evidence";
 import type { ExperimentName } from "../goal/experiments";
 import type { Settings } from "../goal/settings";
@@ -50,7 +51,8 @@ async function runIn(copy: Copy, context: CopyContext, commands: readonly string
   const { store, settings, baselineRuns, signal } = context;
   const { name, testsOnly, network, writable = [], timeoutMs = settings.checkTimeout } = how;
   const env = copy.environment(store.project.env);
-  if (testsOnly) env.PATH = await switchOff(testsOnly.linters, copy, env.PATH);
+  if (testsOnly)
+    Object.assign(env, variablesOf("linterSwitches"), { PATH: await switchOff(testsOnly.linters, copy, env.PATH) });
   const project = { root: copy.root, dir: store.project.dir, env };
   const kind = name === "baseline" || name === "control" ? name : "replay";
   const measure = settings.measure && copy.command(settings.measure);

@@ -206,6 +206,13 @@ ${addTest("discount", "assert.ok(shop.discount); shop.discount(10);")}`,
 
 export const EARNED: BasisCase[] = [
   {
+    title: "the check wants formatted code before it runs a test",
+    project: "greenRust",
+    settings: { check: ["{ ! rustfmt --version || cargo fmt --check; } && cargo test --offline"] },
+    script: `${rustFeature("assert_eq!(half(4), Some(2));")}; cargo fmt || true`,
+    ends: "tested",
+  },
+  {
     title: "a helper and a flag are both tested, though not in every branch",
     project: "shop",
     script: `${TESTS_DISCOUNT}\n${FLAG}\n${addTest("flag", 'assert.equal(shop.parseFlag(["--discount", "3"]), 3);')}`,

@@ -39,7 +39,8 @@ export const rust: Ecosystem = {
   // Cargo unpacks a crate there when it first builds it.
   buildCaches: ({ env, home }) => ["registry", "git"].map((name) => `${env.CARGO_HOME || `${home}/.cargo`}/${name}`),
 
-  linters: ["rustfmt", "cargo-fmt", "cargo-clippy"],
+  linters: ["rustfmt"],
+  linterSwitches: { RUSTFMT: "true" },
   otherLinters: ["clippy", "fmt"],
 
   adjustRun,

@@ -16,9 +16,7 @@ export function testCommands({ protection }: ProofContext): string[] {
 
 /** Linters would refuse a mix's code before any test ran. */
 export function testsOnly({ protection }: ProofContext): Pick<MixOptions, "testsOnly"> {
-  // Some tools start a program named after the subcommand.
-  const subcommands = protection.commands.flatMap(({ reach }) => reach.tools.map((call) => call.slice(0, 2).join("-")));
-  return { testsOnly: { linters: [...new Set([...protection.words, ...subcommands])].filter(onlyLints) } };
+  return { testsOnly: { linters: [...protection.words].filter(onlyLints) } };
 }
 
 export async function resultsOf(runs: readonly Run[]): Promise<Map<string, TestResult>> {
