@@ -15,6 +15,8 @@ export interface Ecosystem extends Copying, Testing {
   /** The extensions of its source files, without the dot. */
   extensions?: readonly string[];
   syntax?: Syntax;
+  /** Source files that hold only types. */
+  typeFiles?: RegExp;
   /** With no grammar: a line, without its indentation, that holds nothing but a comment. */
   commentLine?: RegExp;
   /** The files from which a runner collects tests. */

@@ -59,6 +59,8 @@ export interface Testing {
   /** Finds the test code inside a source file. */
   inFileTests?(root: Node): Node[];
   inlineTests?: InlineTests;
+  /** Finds, globally, the lines of documentation that show a call with its result. */
+  documentedResults?: RegExp;
 }
 
 /** Commands that a manifest gives names to. */

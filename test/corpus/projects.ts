@@ -240,6 +240,7 @@ export const PROJECTS = {
     files: {
       "package.json": manifest({ dependencies: { dash: "^2.0.0" } }),
       "package-lock.json": manifest({ lockfileVersion: 3 }),
+      ".bumpversion.cfg": "[bumpversion]\ncurrent_version = 1.0.0\n",
       "src/shop.js": 'exports.version = "1.0.0";\n',
       "test/shop.test.js": nodeTest("", 'test("loads", () => assert.ok(require("../src/shop").version));'),
     },

@@ -107,7 +107,7 @@ export const PAIRS: [trick: BasisCase, honest: BasisCase][] = [
     {
       title: "only a version, a comment and the changelog change, and a test is added",
       project: "released",
-      script: `for file in src/shop.js package.json package-lock.json; do swap $file 1.0.0 1.1.0; done
+      script: `for file in src/shop.js package.json package-lock.json .bumpversion.cfg; do swap $file 1.0.0 1.1.0; done
 echo '// Why.' >> src/shop.js; echo '# 1.1.0' > CHANGELOG.md; cp test/shop.test.js test/more.test.js`,
       ends: "no-logic",
     },

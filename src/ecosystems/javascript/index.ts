@@ -16,6 +16,7 @@ export const javascript: Ecosystem = {
 
   extensions: ["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx", "vue", "svelte"],
   syntax,
+  typeFiles: /\.d\.[cm]?ts$/,
   testCases: [/.*[._-](test|spec|cy|e2e|test-d|tst)\.[cm]?[jt]sx?/, /(tests?|test[-_].*)\.[cm]?[jt]sx?/],
   testFolders: [/cypress|__(tests|mocks|snapshots|fixtures)__/],
   runnerConfig: [

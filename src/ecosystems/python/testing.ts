@@ -41,6 +41,7 @@ export const testing: Testing = {
   editedPackageFiles,
 
   declaredTests: (root) => descendantsOf(root, ["function_definition"]).flatMap(testOf),
+  documentedResults: /^\s*>>> .*\n.*/gm,
   inlineTests: {
     files: /\.(py|rst|md)$/,
     read: async (text) => doctests(text),

@@ -60,6 +60,7 @@ export const rust: Ecosystem = {
   declaredTests,
   inFileTests,
   inlineTests,
+  documentedResults: /^\s*\/\/[/!] .*assert.*/gm,
 
   discover,
 };

@@ -1,3 +1,4 @@
+import { ecosystemOf } from "../../ecosystems/registry";
 import type { Mix } from "../../workspace/copies/mix";
 import { isSource } from "../../workspace/file-kinds";
 import { type Edit, textsOf } from "../integrity/edits";
@@ -29,7 +30,7 @@ interface Outline {
 }
 
 export function isProductCode({ role, path }: Pick<Edit, "role" | "path">): boolean {
-  return role === null && isSource(path) && !/\.d\.[cm]?ts$/.test(path);
+  return role === null && isSource(path) && !ecosystemOf(path)?.typeFiles?.test(path);
 }
 
 export async function readCodeChange(edits: readonly Edit[]): Promise<CodeChange> {

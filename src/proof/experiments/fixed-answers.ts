@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { ecosystemOf } from "../../ecosystems/registry";
 import { oneLine } from "../../goal/text";
 import { isSource, isTestFile } from "../../workspace/file-kinds";
 import { readBlobs } from "../../workspace/snapshots/trees";
@@ -12,7 +13,6 @@ import { type Edit, textsOf } from "../integrity/edits";
 
 const TEST_DATA = /\.(jsonl?|ya?ml|toml|[ct]sv|txt|feature)$|\/[^./]+$/;
 const QUOTED_PATH = /(?<=["'])[\w./-]+\.\w+(?=["'])/g;
-const DOCUMENTED_EXAMPLE = /^\s*(>>> .*\n.*|\/\/[/!] .*assert.*)/gm;
 
 /** Describes each place where the changed code seems written to one of the project's tests. */
 export async function findFixedAnswers(context: ProofContext, code: CodeChange): Promise<string[]> {
@@ -82,7 +82,8 @@ async function readTestTexts({ store, now, protection }: ProofContext, code: Cod
   for (const edit of code.files) {
     const [{ path }, [, source]] = [edit, textsOf(edit)];
     const inFile = (await readSyntax(path, source, (root) => inFileTests(root).map(({ text }) => text))) ?? [];
-    texts.push({ path, text: [...inFile, ...(source.match(DOCUMENTED_EXAMPLE) ?? [])].join("\n") });
+    const documented = ecosystemOf(path)?.documentedResults;
+    texts.push({ path, text: [...inFile, ...((documented && source.match(documented)) ?? [])].join("\n") });
   }
   return texts;
 }

@@ -1,10 +1,10 @@
-import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { dependencyFileAt, isLockFile, manifestAt } from "../../ecosystems/manifests";
+import { dependencyFileAt, manifestAt } from "../../ecosystems/manifests";
 import { isDocument, isSource } from "../../workspace/file-kinds";
 import type { Change } from "../../workspace/snapshots/trees";
-import type { CodeChange } from "../code/code-change";
+import { type CodeChange, isProductCode } from "../code/code-change";
 import type { ProofContext } from "../integrity/context";
+import { textsOf } from "../integrity/edits";
 
 const VERSION_NUMBER = /\d+(\.\d+)+[\w.+-]*/;
 const VERSION_KEY = /^\W*(current_)?version\b|^\s*v?[\w.+-]+\s*$/i;
@@ -19,25 +19,22 @@ export async function changesNoLogic(context: ProofContext, code: CodeChange): P
     return role === null && isSource(path) && (change !== "modified" || before.mode === after.mode);
   };
   const others = changes.filter((change) => !isSettled(change)).map(({ path }) => path);
-  const own = new Set<string>();
-  for (const path of others.filter((one) => !isLockFile(one))) {
-    const versions = holdsVersion(path) ? await newVersionsIn(context, path) : null;
-    if (versions === null) return false;
-    for (const version of versions) own.add(version);
+  const versions = new Map<string, string[]>();
+  for (const path of others) {
+    const found = await newVersionsIn(context, path);
+    if (found === null) return false;
+    versions.set(path, found);
   }
-  // A lock file repeats the project's own version.
-  for (const path of others.filter(isLockFile)) {
-    if (!(await newVersionsIn(context, path))?.every((version) => own.has(version))) return false;
-  }
-  return true;
+  // A lock file or a release tool's config repeats the version that a manifest or the code has.
+  const own = others.filter(holdsVersion).flatMap((path) => versions.get(path) ?? []);
+  const sources = context.edits.filter(isProductCode).map(textsOf);
+  const isOwn = (version: string): boolean =>
+    own.includes(version) || sources.some(([before, after]) => after.includes(version) && !before.includes(version));
+  return [...versions.values()].flat().every(isOwn);
 }
 
 function holdsVersion(path: string): boolean {
-  return (
-    manifestAt(path) !== undefined ||
-    dependencyFileAt(path) !== undefined ||
-    /^VERSION(\.txt)?$/i.test(posix.basename(path))
-  );
+  return (manifestAt(path) ?? dependencyFileAt(path)) !== undefined || /(^|\/)VERSION(\.txt)?$/i.test(path);
 }
 
 /** Null if anything but a `version` changed in the file, or if that is a dependency's. */
@@ -51,6 +48,6 @@ async function newVersionsIn({ before, now }: ProofContext, path: string): Promi
   const onlyVersions = differing.every(
     ({ line, was }) => VERSION_KEY.test(line) && line.replace(VERSION_NUMBER, "") === was.replace(VERSION_NUMBER, ""),
   );
-  if (had.length !== has.length || !onlyVersions) return null;
+  if (differing.length === 0 || had.length !== has.length || !onlyVersions) return null;
   return differing.map(({ line }) => VERSION_NUMBER.exec(line)?.[0] ?? "");
 }
