@@ -12,6 +12,8 @@ export interface Copying {
   scriptFolders?: readonly string[];
   /** Mends such a file where putting in the copy's path is not enough. */
   mendInCopy?(text: string, file: CopiedFile): string;
+  /** The same for such a file that is no text. Undefined leaves it as it is. */
+  mendProgram?(content: Buffer, repoint: (text: string) => string): Buffer | undefined;
   /** Links from among the packages to an interpreter elsewhere on the machine. They stay as they are. */
   interpreterLinks?: readonly RegExp[];
   /** Build output that its tool keeps true by itself. A copy that was not given the person's keeps its own. */

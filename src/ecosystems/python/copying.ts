@@ -24,6 +24,7 @@ export const copying: Copying = {
   ],
   scriptFolders: ["bin", "Scripts"],
   mendInCopy: withRunnableShebang,
+  mendProgram: withLauncherRepointed,
   interpreterLinks: [/bin\/(python|pypy).*/],
   copyVariables: {
     // Whatever environment Poetry or Pipenv makes must go when the copy goes.
@@ -96,4 +97,13 @@ function withRunnableShebang(text: string, { copy }: CopiedFile): string {
     const interpreter = `"${(copy + rest).replace(/["$`\\]/g, "\\$&")}"`;
     return `#!/bin/sh\n'''exec' ${[interpreter, ...flags].join(" ")} "$0" "$@"\n' '''`;
   });
+}
+
+/** On Windows, pip makes each script a program, followed by the interpreter's path and by an archive. */
+function withLauncherRepointed(content: Buffer, repoint: (text: string) => string): Buffer | undefined {
+  const match = /#!"?([^"\r\n\0]+\.exe)"?(?=\s+PK)/.exec(content.toString("latin1"));
+  if (match === null) return undefined;
+  const line = `#!"${repoint(Buffer.from(match[1] as string, "latin1").toString())}"`;
+  const { index, 0: old } = match;
+  return Buffer.concat([content.subarray(0, index), Buffer.from(line), content.subarray(index + old.length)]);
 }

@@ -5,6 +5,7 @@ import { ECOSYSTEMS } from "../../ecosystems/registry";
 import { explainWriteFailure } from "../../store/files";
 import { stateHome } from "../../store/home";
 import { realPath } from "../../store/paths";
+import { takeSnapshot } from "../snapshots/take-snapshot";
 import { type Contents, Copy } from "./copy";
 import { Pace } from "./disk";
 import type { Filling } from "./filling";
@@ -96,7 +97,7 @@ export class Copier {
   /** Fills a spare copy ahead of its use, if spare copies are being kept. */
   prepare(files: () => Promise<CopyFiles>): Promise<void> {
     return prepareSpare(this.#root, async () => {
-      const plan = await this.#plan(await files());
+      const plan = await this.#plan(await files(), { isAhead: true });
       if (plan.listing.entries.size < PREPARED_FROM_FILES) await removeAbandonedCopies(plan.home);
       else await this.#lend(plan, async () => {});
     });
@@ -130,12 +131,15 @@ export class Copier {
     return copy;
   }
 
-  #plan(files: CopyFiles): Promise<Plan> {
+  #plan(files: CopyFiles, { isAhead = false } = {}): Promise<Plan> {
     return this.#onePlan.runExclusive(async () => {
       this.options.signal?.throwIfAborted();
-      const kind = "store" in files ? files.store : undefined;
-      const surveyed = this.#surveys.get(kind) ?? (await this.#survey(files));
-      this.#surveys.set(kind, surveyed);
+      const store = "store" in files ? files.store : undefined;
+      // A file that is newer than the last snapshot would count as ignored. Ahead of use that does no harm, whereas a
+      // snapshot could take in the output of a check that is running.
+      if (store !== undefined && !isAhead && !this.#surveys.has(store)) await takeSnapshot(store);
+      const surveyed = this.#surveys.get(store) ?? (await this.#survey(files));
+      this.#surveys.set(store, surveyed);
       const { source, survey, ignored } = surveyed;
       const { place } = source;
       const tracked = await source.list(files, survey);

@@ -116,6 +116,7 @@ export class Filling {
         writeFileSync(path, entry.content, { mode: entry.mode });
         this.#record(copy, key, entry);
       } else {
+        if (isKeptOutput(key, () => true)) await removeAll(`${copy.folder}/${key}`);
         mkdirSync(path, { recursive: true });
         this.#touched.add(key);
         this.#written.set(key, { source: FOLDER, stamp: undefined });

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -9,7 +9,6 @@ import { decodeNames } from "../file-names";
 import { fields, gitEnvironment, tryGit } from "../git";
 import { Repo } from "../repo";
 import type { Store } from "../snapshots/store";
-import { takeSnapshot } from "../snapshots/take-snapshot";
 import { readBlobs, type Tree } from "../snapshots/trees";
 import type { Copy } from "./copy";
 import { onDisk } from "./disk";
@@ -34,7 +33,6 @@ const BLOBS_AT_ONCE = 500;
 export async function snapshotSource(store: Store): Promise<Source<SnapshotFiles>> {
   const { root, env } = store.project;
   const index = join(store.path, "index");
-  if (!existsSync(index)) await takeSnapshot(store);
   const [found, staged] = await Promise.all([store.repository(), store.git(["ls-files", "-z", "--stage"], { index })]);
   // A repo that holds the home folder is one of dotfiles, and no part of the project.
   const isPart = found !== null && (found.prefix === "" || !isInside(found.top, realPath(env.HOME ?? homedir())));

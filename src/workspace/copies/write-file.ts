@@ -34,18 +34,23 @@ export function writeLink({ to, text }: Link, target: string, copy: Copy): void 
   }
 }
 
-function repointedText({ from, paths, fromCopy }: RealFile, target: string, copy: Copy): string | undefined {
+function repointedText({ from, paths, fromCopy }: RealFile, target: string, copy: Copy): string | Buffer | undefined {
   const content = fs.readFileSync(onDisk(from));
-  if (content.includes(0) || !isUtf8(content)) return undefined;
+  const earlier = fromCopy === undefined ? [] : [{ from: fromCopy, to: copy.folder }];
+  const ecosystems = paths === "by-installer" ? ECOSYSTEMS : [];
+  if (content.includes(0) || !isUtf8(content)) {
+    const moved = (text: string): string => repoint(text, [...copy.moves, ...earlier]);
+    return ecosystems.map(({ mendProgram }) => mendProgram?.(content, moved)).find(Boolean);
+  }
   const original = content.toString();
   const moves = paths === "by-installer" ? copy.moves : copy.moves.flatMap((move) => unmistakable(move, original));
-  let text = repoint(original, fromCopy === undefined ? moves : [...moves, { from: fromCopy, to: copy.folder }]);
+  let text = repoint(original, [...moves, ...earlier]);
   if (text !== original && SETS_VARIABLES.test(basename(target))) {
     const needsQuotes = (value: string): boolean => value.includes(copy.folder) && /[\s()&]/.test(copy.folder);
     text = text.replace(BARE_VALUE, (line, name, value) => (needsQuotes(value) ? `${name}"${value}"` : line));
   }
   const file = { name: basename(target), from: dirname(from), to: dirname(target), copy: copy.folder };
-  for (const { mendInCopy } of paths === "by-installer" ? ECOSYSTEMS : []) text = mendInCopy?.(text, file) ?? text;
+  for (const { mendInCopy } of ecosystems) text = mendInCopy?.(text, file) ?? text;
   return text === original ? undefined : text;
 }
 

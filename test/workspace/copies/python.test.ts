@@ -39,6 +39,13 @@ describe.skipIf(!hasRunner("python"))("an editable install of backend/src leads 
   });
 });
 
+test("a launcher as pip makes them on Windows starts the copy's interpreter", async () => {
+  const { write, root, inCopy } = projectWith({ ".venv/pyvenv.cfg": "", ".gitignore": ".venv\n" });
+  write({ ".venv/Scripts/pip.exe": `MZ\0#!${root}/.venv/Scripts/python.exe\nPK\x03\x04` });
+  const [copy, launcher] = (await inCopy("pwd; echo; cat .venv/Scripts/pip.exe")).split("\n\n");
+  expect(launcher).toBe(`MZ\0#!"${copy}/.venv/Scripts/python.exe"\nPK\x03\x04`);
+});
+
 const TOOLS = {
   uv: {
     manifest: `${PROJECT}[build-system]\nrequires = ["uv_build"]\nbuild-backend = "uv_build"\n[tool.uv.build-backend]\nmodule-root = "lib"`,
