@@ -92,3 +92,11 @@ test("a branch on which nothing landed follows HEAD and keeps its totals; a skip
     reason: "Nothing is left to do: 0 of 1 item landed on goals/night, and you skipped 1.",
   });
 });
+
+test("a check of every item that cannot start is wrong usage, and one item's own holds up only that item", async () => {
+  const sandbox = createSandbox({ README: "" });
+  const options = { inspector: "never", guard: ["no-such-command"] };
+  await expect(runPlayed(sandbox, itemFor("a"), { options })).rejects.toThrow(/cannot start.*add --force/);
+  const view = await runPlayed(sandbox, "- [ ] b\n  - check: `no-such-command`", { branch: "goals/other" });
+  expect(view).toMatchObject({ outcome: "review", items: [{ status: "blocked" }] });
+});
