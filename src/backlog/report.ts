@@ -1,9 +1,10 @@
 // The text of a pull request. Its reader has only the branch, so it names no command or folder of this machine.
 import { formatDuration } from "../goal/duration";
-import { linesSummary, placeOf, spotsOf } from "../goal/lines-words";
+import { linesSummary } from "../goal/lines-words";
 import { redact } from "../goal/redact";
 import { formatCredits, oneLine, plural, shorten } from "../goal/text";
 import { code, prose } from "../proof/markdown";
+import { spotItems } from "../proof/proof-sections";
 import type { BacklogView, ItemView } from "./board";
 
 /** GitHub takes 65,536 characters in a pull request's description. */
@@ -53,12 +54,13 @@ function render(view: BacklogView, most: number): string {
   return `${redact(paragraphs.filter(Boolean).join("\n\n"))}\n`;
 }
 
+/** The lines' numbers are those of the item's own commit. */
 function doubtsOf({ key, caveats, lines }: ItemView): string[] {
-  const spots = spotsOf(lines).map((spot) => `${code(placeOf(spot))}: ${prose(spot.words)}.`);
+  const spots = spotItems(lines);
   const doubts = [
-    ...caveats.map((text) => prose(oneLine(text, 600))),
     ...spots.slice(0, MOST_LISTED),
     more(spots.length - MOST_LISTED),
+    ...caveats.map((text) => prose(oneLine(text, 600))),
   ];
   return doubts.filter(Boolean).map((text) => `- **${prose(`Item ${key}:`)}** ${text}`);
 }

@@ -24,8 +24,9 @@ test("a line that never ran opens the report, is marked in the diff, and is give
     },
   });
   expect(renderReport(view).split("\n## ")[1]).toMatch(
-    /^Lines to read\n\n- \*\*1: Double\*\*\n.*ran \d of \d.*\n {2}- `lib.js:3`: never ran\n$/,
+    /^Look at these first\n\n- \*\*Item 1:\*\* `lib.js:3`: never ran\n/,
   );
+  expect(renderReport(view)).toMatch(/ran \d of \d/);
   expect((await commandFor(sandbox, {})("diff", "--id", goal.id)).stdout).toMatch(/^! 3 \+ {4}return n \* 3;$/m);
   expect(inspectorPrompt(goal, "")).toMatch(/read those first[\s\S]*^lib.js:3: never ran$/m);
 });

@@ -35,7 +35,7 @@ test("on the review screen each item is decided with one key, and what landed is
   app.press("enter");
   await app.until(/What next\?[\s\S]*Go on with item 3[\s\S]*Merge 2 items[\s\S]*pull request/);
   app.press("2", "enter");
-  expect(await app.exited).toMatchObject({ exitCode: 0 });
+  expect(await app.exited).toBe(0);
   expect(app.text()).toContain("Merged 2 items into main");
   expect(app.modes).toEqual(app.untouchedModes);
   expect(sandbox.git("ls-files")).toBe("a\nb\nstart");
@@ -53,7 +53,7 @@ test("with no terminal the review is text, and the report is for a reader who ha
   const report = renderReport(view);
   expect(report).toMatch(/^\*\*Not met\.\*\*\n\n> No c\./);
   expect(report).toMatch(
-    /Look at these first.*pinned the bug.*`a:3-5`: never ran.*### Item 1: a\n\nMade a for `@someone`\. Fixes `#12`.*\*\*proved\*\*.*Files: `a`.*Not included.*Item 3: c.*Which currency/s,
+    /Look at these first.*`a:3-5`: never ran.*pinned the bug.*### Item 1: a\n\nMade a for `@someone`\. Fixes `#12`.*\*\*proved\*\*.*Files: `a`.*Not included.*Item 3: c.*Which currency/s,
   );
   for (const local of ["goalctl", sandbox.dir, sandbox.goalHome, `${BRANCH}-kept`]) expect(report).not.toContain(local);
 });
