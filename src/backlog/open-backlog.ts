@@ -38,10 +38,11 @@ export async function openBranch(context: Context, root: string): Promise<Start>
 export function takeList(journal: BacklogJournal, list: TaskList): string[] {
   const hash = hashOf([list.items, list.brief]);
   const titles = landedTitles(journal.backlog);
+  const mixed = otherObjective(journal.backlog, list);
   if (hash !== journal.backlog.listHash)
     journal.append({ type: "listed", hash, items: itemsOf(list, journal), brief: briefOf(list) });
   if (journal.backlog.brief.objective !== null) takePlanningCredits(journal);
-  return editWarnings(journal.backlog, titles);
+  return [...mixed, ...editWarnings(journal.backlog, titles)];
 }
 
 /** The board as a run on this list would find it. Nothing is written. */
@@ -83,6 +84,13 @@ function editWarnings({ items }: Backlog, landedAs: Map<Item, string>): string[]
     const { reason, next } = doubtAbout(item);
     return `Item ${item.key} waits for you. ${reason} ${next}`;
   });
+}
+
+function otherObjective({ brief: { objective }, landed, branch }: Backlog, list: TaskList): string[] {
+  if (objective === null || landed.length === 0 || objective === briefOf(list)?.objective) return [];
+  return [
+    `${branch} is not merged, and holds ${plural(landed.length, "item")} for another objective: "${oneLine(objective, 100)}". These items land on top. To keep them apart, stop, and name a new --branch.`,
+  ];
 }
 
 function briefOf({ brief }: TaskList): Brief | undefined {

@@ -12,6 +12,7 @@ const LONGEST_PAGE = 60_000;
 const LONGEST_TEXT = 3000;
 const MOST_LISTED = 12;
 const ADVICE = /\bgoal(?:ctl|-shell) [a-z-]|(?<![\w-])--(?:max-|total-|force|allow-failing|min-basis|confine)/;
+const CAVEAT = /\bCaveats?\W*:(?!\W*none\b).*/is;
 const BASES: Record<string, string> = {
   proved: "a check failed before the change, and passes because of it",
   tested: "new tests fail without the change, and pass with it",
@@ -55,12 +56,12 @@ function render(view: BacklogView, most: number): string {
 }
 
 /** The lines' numbers are those of the item's own commit. */
-function doubtsOf({ key, caveats, lines }: ItemView): string[] {
+function doubtsOf({ key, summary, caveats, lines }: ItemView): string[] {
   const spots = spotItems(lines);
   const doubts = [
     ...spots.slice(0, MOST_LISTED),
     more(spots.length - MOST_LISTED),
-    ...caveats.map((text) => prose(oneLine(text, 600))),
+    ...[CAVEAT.exec(summary ?? "")?.[0] ?? "", ...caveats].map((text) => prose(oneLine(text, 600))),
   ];
   return doubts.filter(Boolean).map((text) => `- **${prose(`Item ${key}:`)}** ${text}`);
 }

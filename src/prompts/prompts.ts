@@ -51,7 +51,7 @@ export function passPrompt(goal: Goal, occasion: Occasion): string {
 
 export function refusalText(goal: Goal, gaps: readonly Finding[]): string {
   // Copilot shows the person only the start of the first line.
-  const first = oneLine(gaps[0]?.detail.replace(/[.,;] .*/s, "") ?? "", 60);
+  const first = oneLine(gaps[0]?.detail.replace(/(?<!^`)[.,;] .*/s, "") ?? "", 60);
   return fill(refusal, { first, gaps: lines(gapsText(goal, gaps), measureText(goal)), advice: advice(goal) });
 }
 

@@ -11,7 +11,7 @@ import { skipItem } from "../../src/backlog/requests";
 import { SideConversation } from "../../src/runner/side-conversation";
 import { Repo } from "../../src/workspace/repo";
 import { createSandbox } from "../support/sandbox";
-import { bash, goalTool, inOrder, say, view } from "../support/script";
+import { bash, failWith, goalTool, inOrder, say, view } from "../support/script";
 import { BRANCH, itemFor, runPlayed } from "./played-items";
 
 /** An agent whose side conversations cost a credit a reply, and get what `answer` makes of the prompt. */
@@ -143,6 +143,11 @@ describe("the audit of the whole", () => {
     expect(await run()).toMatchObject({ outcome: "review", verdict: null });
     expect(await run({ totalCredits: 1 })).toMatchObject({ outcome: "exhausted", verdict: null });
     expect(prompts).toHaveLength(1);
+
+    let warnings = [];
+    const other = ["---\nobjective: Something else\n---", "- [x] z"];
+    await runPlayed(sandbox, other, { agent, onStart: (_, found) => (warnings = found) });
+    expect(warnings.join()).toContain('holds 1 item for another objective: "Make all the files"');
   });
 
   test("does not bring back what the person skipped", async () => {
@@ -199,4 +204,21 @@ test("a sentence becomes a plan and then a branch that meets it, through the rea
 
   const again = await sandbox.goalctl(["plan", "Something else"]);
   expect(again).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("--out plan-2.md") });
+});
+
+test("a document is the objective, its criteria must be taken on, and planning stops at spent quota", async () => {
+  const spec = "# Export\n\nUsers want CSV.\n\n## Acceptance criteria\n- Quotes commas\n";
+  const sandbox = createSandbox({ "spec.md": spec });
+  const { requests } = await sandbox.startModel(
+    inOrder([say("- [ ] Write CSV"), say("- [ ] Write CSV\n  - covers: R1"), failWith(402)]),
+  );
+  const made = await sandbox.goalctl(["plan", "--goal-file", "spec.md", "--out=docs/p.md", "--jobs", "2", "--json"]);
+  expect(JSON.parse(made.stdout).plan).toMatchObject({
+    ...{ objective: spec.trim(), items: [{ requirements: ["Quotes commas"] }] },
+    command: "goalctl backlog run docs/p.md --jobs 2",
+  });
+  expect(requests[1].lastPrompt).toContain("no item takes on R1 (Quotes commas)");
+  expect(sandbox.git("branch", "--list", "goals/*")).toBe("");
+  expect(await sandbox.goalctl(["plan", "More"])).toMatchObject({ exitCode: 4 });
+  expect(sandbox.exists("plan.md")).toBe(false);
 });

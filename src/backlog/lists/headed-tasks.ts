@@ -51,7 +51,7 @@ export function readHeadedTasks(sections: Section[], heads: Map<Section, RegExp>
     if (head !== undefined) {
       // A label is among its section's lines already.
       if (heading?.text && heading.number !== lines[0]?.number) bodies.get(head)?.push(heading);
-      bodies.get(head)?.push(...lines);
+      for (const line of lines) bodies.get(head)?.push(line);
     } else if (heads.has(section)) {
       head = section;
       bodies.set(head, [...lines]);

@@ -5,7 +5,7 @@ import { createCopilot } from "../../agent/copilot/copilot";
 import { Branch } from "../../backlog/branch";
 import { uncommittedWarning } from "../../backlog/open-backlog";
 import { defaultBranch } from "../../backlog/paths";
-import { freePath, PLAN_FILE, type Request, renderPlan, writePlan } from "../../backlog/plan/plan-file";
+import { freePath, PLAN_FILE, type Plan, type Request, renderPlan, writePlan } from "../../backlog/plan/plan-file";
 import { makePlan, NoPlan } from "../../backlog/plan/planner";
 import { parseGoalFile } from "../../config/goal-file";
 import { loadConfig } from "../../config/load";
@@ -86,7 +86,7 @@ export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = p
     return EXIT_CODES[made.outcome];
   }
 
-  const path = writePlan(made.plan, wanted);
+  const path = writeOrShow(made.plan, wanted);
   const { items, objective, requirements, assumptions } = made.plan;
   const list = renderPlan(made.plan).replace(/^---\n.*?\n---\n\n/s, "");
   const wrote = `${list}\nWrote ${shown(path)}: ${plural(items.length, "item")}, for ${formatCredits(made.credits)} credits.`;
@@ -101,6 +101,16 @@ export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = p
   const result = { file: path, objective, requirements, assumptions, items, credits: made.credits, command };
   print(json, { ok: true, plan: result }, `${wrote}\n${next}`);
   return 0;
+}
+
+/** A plan that has been paid for is not lost to a folder that cannot be written to. */
+function writeOrShow(made: Plan, path: string): string {
+  try {
+    return writePlan(made, path);
+  } catch (error) {
+    note(`${renderPlan(made)}\nThe plan could not be written. Save the text above to a file, and run that.`);
+    throw error;
+  }
 }
 
 function requestOf({ operands: [objective], flags: { goalFile, cwd = "." }, options }: Invocation<PlanFlags>): Request {

@@ -3,6 +3,7 @@ import { costText } from "../../backlog/report";
 import { needsPerson } from "../../backlog/review-order";
 import type { ItemDetail } from "../../backlog/show-item";
 import { auditLabel } from "../../goal/proof-words";
+import { isFinal } from "../../goal/records";
 import { formatCredits } from "../../goal/text";
 import { overridden } from "../../goal/view-words";
 import type { BoardSource } from "../board-source";
@@ -63,7 +64,7 @@ export function workLines(
   { item, goal, summary, caveats, proof, lines, files, diff }: ItemDetail,
   width: number,
 ): Line[] {
-  const overrides = goal?.status === "review" ? overridden(goal).map(auditLabel) : [];
+  const overrides = goal !== null && needsPerson(item) && !isFinal(goal.status) ? overridden(goal).map(auditLabel) : [];
   const doubts = [...caveats, ...(overrides.length > 0 ? [`Accepting it overrides: ${overrides.join(", ")}`] : [])];
   const named = files.slice(0, MOST_FILES).map(({ path, change }): Line => [muted(`${change.padEnd(9)}`), span(path)]);
   const more = files.length > MOST_FILES ? [[muted(`and ${files.length - MOST_FILES} more`)]] : [];

@@ -89,7 +89,8 @@ export class Board extends Layer {
     const { source } = this;
     const { key } = item;
     if (action === "select") this.openAudit(item);
-    else if (action === "approve") this.decide(key, async () => (item.commit === null ? source.approve(key) : ""));
+    else if (action === "approve" && item.commit !== null) this.goPast(key, "");
+    else if (action === "approve") this.decide(key, () => source.approve(key));
     else if (action === "approveWithNote" && item.commit === null)
       void this.ask(key, `Accept item ${key}`, "What should the receipt say of it?", (note) =>
         source.approve(key, note),

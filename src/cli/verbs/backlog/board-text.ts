@@ -32,7 +32,7 @@ function verdictLines({ audit, verdict }: BacklogView): string {
 }
 
 /** The list as it was understood, for `--dry-run`. */
-export function listText({ items }: BacklogView): string {
+export function listText({ objective, items }: BacklogView): string {
   const describe = ({ key, title, status, after, requirements, tasks, checks }: ItemView): string[] => [
     `${key}. ${title}${status === "waiting" ? "" : ` (${status})`}`,
     ...(after.length > 0 ? [`  after: ${listSome(after, 20)}`] : []),
@@ -40,5 +40,7 @@ export function listText({ items }: BacklogView): string {
     ...tasks.map((text) => `  sub-task: ${oneLine(text)}`),
     ...checks.map((text) => `  check: ${oneLine(text)}`),
   ];
-  return items.flatMap(describe).join("\n");
+  return [...(objective === null ? [] : [`Objective: ${oneLine(objective, 300)}`]), ...items.flatMap(describe)].join(
+    "\n",
+  );
 }
