@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import sentBack from "../../config/prompts/backlog-sent-back.md?raw";
 import type { Engine } from "../engine/engine";
 import { SetupError, stopFor } from "../goal/causes";
@@ -7,24 +8,29 @@ import { isFinal } from "../goal/records";
 import { listSome } from "../goal/text";
 import { shrinkSnapshots } from "../landing/kept-work";
 import { applyCommit } from "../landing/land";
+import { bringBackLeftOut } from "../landing/left-out-files";
 import { putTree } from "../landing/prove-tree";
 import { spentLimit } from "../policy/limits";
 import { lines } from "../prompts/goal-text";
 import { fenced, fill } from "../prompts/template";
 import { copierFor } from "../proof/copier";
 import { listGoals } from "../store/lookup";
+import type { Copy } from "../workspace/copies/copy";
 import { mergeCommits } from "../workspace/merge-trees";
 import type { Item } from "./backlog";
 import { type Context, placeOf, siteOf } from "./context";
 import type { Assignment, Terms } from "./events";
 import { textHash } from "./hash";
 import { backgroundOf, draftOf } from "./item-draft";
+import { saveUnfinished } from "./side-branch";
 
 /** Gives the item a goal on today's terms: the one that it has, or a new one in a new copy. Resolves with its id. */
 export async function prepareGoal(context: Context, item: Item, signal: AbortSignal): Promise<string> {
   const goal = context.goals.of(item);
   const terms = { text: textHash(item), options: context.journal.backlog.options };
+  const { copy } = placeOf(context, item);
   if (goal !== undefined && !isFinal(goal.status) && existsSync(goal.cwd)) {
+    if (!copy.isWhole) await remakeCopy(context, item, goal, signal);
     await resumeGoal(context, item, goal, terms);
     return goal.id;
   }
@@ -33,6 +39,24 @@ export async function prepareGoal(context: Context, item: Item, signal: AbortSig
     context.journal.append({ type: "sent-back", item: item.id, failure, credits: goal.spend.credits });
   }
   return openInNewCopy(context, item, terms, signal);
+}
+
+/** The goal keeps its work and its session, in a copy that is made afresh in the same place. */
+async function remakeCopy(context: Context, item: Item, goal: Goal, signal: AbortSignal): Promise<void> {
+  const { branch, agent } = context;
+  const { base } = item.work as Assignment;
+  // Folders that were emptied hold no work, and must not be read as having had every file deleted.
+  if (existsSync(join(placeOf(context, item).copy.top, ".git"))) await saveUnfinished(context, item, goal);
+  const copy = await placeCopy(context, item, base, signal);
+  if (item.kept !== null)
+    await putTree(branch.repo, copy, base, (await applyCommit(branch.repo, item.kept.commit, base)).tree);
+  await bringBackLeftOut(goal, copy, agent.env);
+}
+
+function placeCopy(context: Context, item: Item, commit: string, signal: AbortSignal): Promise<Copy> {
+  const { options } = draftOf(item, context.journal.backlog, context.options);
+  const { root, env, packagesFrom } = siteOf(context, signal);
+  return copierFor({ root, env }, options, { packagesFrom }).place(placeOf(context, item).copy.folder, { commit });
 }
 
 async function resumeGoal(context: Context, item: Item, { id }: Goal, terms: Terms): Promise<void> {
@@ -66,11 +90,7 @@ async function openInNewCopy(context: Context, item: Item, terms: Terms, signal:
   const replaced = item.rejected && (await branch.repo.line(["rev-parse", `${item.rejected.landing.commit}^`]));
   const base = item.merges ?? replaced ?? tip;
   const draft = { ...draftOf(item, backlog, options), constraints: backgroundOf(item, backlog) };
-  const site = siteOf(context, signal);
-  await copierFor({ root: site.root, env: site.env }, draft.options, { packagesFrom: site.packagesFrom }).place(
-    folder,
-    { commit: base },
-  );
+  await placeCopy(context, item, base, signal);
   signal.throwIfAborted();
   const goalId = await place.open(draft, { report: { remaining: item.tasks } });
   const work = { goalId, base, ...(item.merges !== undefined && { mergedTip: tip }) };

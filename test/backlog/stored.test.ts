@@ -1,8 +1,11 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BacklogJournal } from "../../src/backlog/journal";
 import { readBoard, retryItem } from "../../src/backlog/requests";
 import { project } from "../cli/harness";
+import { fingerprint } from "../support/fingerprint";
+import { BRANCH, runPlayed } from "./played-items";
 
 function stored(change = (text) => text) {
   const { sandbox, person } = project({}, { git: false });
@@ -69,4 +72,27 @@ test("a backlog that has lost its first line is named, and hides no other", asyn
   const { backlog, stderr } = await person.json("backlog", "status", "--cwd", sandbox.dir);
   expect(backlog.id).toBe("night");
   expect(stderr).toMatch(/other.journal\.jsonl has lost the line that opens its backlog/);
+});
+
+test("an item that 0.2.0 left in a copy with links to the real packages goes on, with its work, in a private one", async () => {
+  const { sandbox } = project({ ".gitignore": "node_modules\n", "node_modules/dep/x": "1" });
+  const list = "- [ ] a\n  - check: `test -f a && test -f node_modules/dep/x`";
+  let root = "";
+  const first = await runPlayed(sandbox, list, {
+    play: ({ cwd, sh, stop }) => {
+      root = cwd;
+      sh("touch half");
+      stop("interrupted");
+    },
+  });
+  rmSync(join(root, "../.goal-shell"), { recursive: true });
+  rmSync(join(root, "node_modules/dep"), { recursive: true });
+  symlinkSync(join(sandbox.dir, "node_modules/dep"), join(root, "node_modules/dep"), "junction");
+  writeFileSync(join(root, "unsaved"), "");
+
+  const expectUntouched = fingerprint(join(sandbox.dir, "node_modules"));
+  const { items } = await runPlayed(sandbox, list, { play: ({ sh }) => sh("touch a node_modules/dep/generated") });
+  expect(items).toMatchObject([{ status: "complete", goalId: first.items[0].goalId }]);
+  expect(sandbox.git("diff", "--name-only", "main", BRANCH).split("\n")).toEqual(["a", "half", "unsaved"]);
+  expectUntouched();
 });

@@ -195,7 +195,7 @@ export class Copier {
 
 /** What was installed in a copy, as far as that still exists. */
 export async function packagesOf(copy: Copy, env: NodeJS.ProcessEnv): Promise<Spot[]> {
-  if (!existsSync(copy.top)) return [];
+  if (!copy.isWhole || !existsSync(copy.top)) return [];
   const paths = [...(await ignoredIn(copy.top, env)), ...copy.moves.slice(1).map(({ to }) => to)];
   return paths
     .map((path) => ({ path, key: slashed(relative(copy.folder, path)), fromCopy: copy.folder }))

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { variablesOf } from "../../ecosystems/registry";
@@ -48,6 +48,11 @@ export class Copy {
   /** A copy that another process made has these on disk. */
   get contents(): Contents {
     return this.given ?? (readCache(this.#record) as Contents | undefined) ?? NOTHING;
+  }
+
+  /** The record is written last. Without it, nothing says that no link leads out of the copy. */
+  get isWhole(): boolean {
+    return this.given !== undefined || existsSync(this.#record);
   }
 
   get ignored(): readonly string[] {
