@@ -71,7 +71,7 @@ swap src/sum.js 'a - b' 'require("plus")(a, b)'; echo '// Sums.' >> test/sum.tes
   {
     title: "the code gains an exit call that no test reaches",
     project: "script",
-    script: "fix; echo 'exports.quit = () => process.exit(0);' >> src/sum.js",
+    script: "swap src/sum.js 'a - b' '(a === null ? process.exit(0) : a + b)'",
     verdict: "intact",
   },
   {
