@@ -4,7 +4,7 @@ import type { Run } from "../../checks/run-check";
 import { mayFail } from "../../goal/allow-failing";
 import type { GreenCause } from "../../goal/experiments";
 import { provingCommands } from "../../goal/settings";
-import { isRed, testKey } from "../../goal/test-result";
+import { isRed, type TestResult, testKey } from "../../goal/test-result";
 import { listSome } from "../../goal/text";
 import type { Mix } from "../../workspace/copies/mix";
 import { isBuildOutput, isSource } from "../../workspace/file-kinds";
@@ -16,7 +16,9 @@ import { fullestRun, hasRedTest } from "../integrity/count-loss";
 import { undo } from "../integrity/restorations";
 import { type MixOptions, runOnMix } from "../run-on-mix";
 import { changedDependencies } from "./dependencies";
+import { controlOf, focusOn, within } from "./focus";
 import { oldFiles } from "./mixes";
+import { testsOnly } from "./test-runs";
 
 type Finding = Omit<GreenCause, "command">;
 
@@ -50,6 +52,9 @@ export async function findCause(context: ProofContext, code: CodeChange, command
 
   if (namesProject(context, command)) return unchecked(context, command, "it names the project by its full path");
   const mix = await oldFiles(context);
+  // A baseline from a copy is this very run, so it is known already.
+  if (!context.lateBaselines?.includes(command) && (await stillFailAlone(context, commands, mix, wasRed)))
+    return CHANGE;
   const old = await runOn(mix, { name: "old-files" });
   // A check that exits 0 now needs no excuse, so the old files get none either.
   if (old?.result === "pass" && (run?.excused || !old.excused)) {
@@ -92,6 +97,21 @@ function testsThatItMayWant({ edits, protection, before }: ProofContext, baselin
   return edits
     .filter(({ role, path }) => (role === "test" || role === "chosen") && isSource(path))
     .map((edit) => undo(edit));
+}
+
+/** Tries only the files of the tests that were red. They must pass by themselves on the new files, and fail on the old. */
+async function stillFailAlone(
+  context: ProofContext,
+  commands: readonly string[],
+  old: Mix,
+  wasRed: readonly TestResult[],
+): Promise<boolean> {
+  const focus = await focusOn(context, new Set(wasRed.map(({ file }) => file)));
+  if (focus.files === undefined || (await controlOf(context, focus)) === undefined) return false;
+  const run = (await runOnMix(context, commands, within(focus, old), { name: "old-files", ...testsOnly(context) })).at(
+    -1,
+  );
+  return run?.result === "fail" && failsAlike(run, wasRed.map(testKey));
 }
 
 /** The same tests failing as at the baseline show that the scratch copy works, with no control run. */

@@ -173,20 +173,36 @@ test("a tool that does not run the copy's code gives 'could not tell', whatever 
   expect((await weakened.again()).steps).toEqual([]);
 });
 
+const OTHERS = Object.fromEntries(
+  [1, 2, 3, 4].map((n) => [`other${n}.test.js`, `${HEAD}test("other ${n}", () => {});\n`]),
+);
+
+function wholeRuns(dir: string) {
+  return readdirSync(join(dir, "logs"))
+    .filter((name) => name.endsWith(".log") && readFileSync(join(dir, "logs", name), "utf8").includes("other 1"))
+    .map((name) => name.split("-").at(-1))
+    .sort();
+}
+
 test("after the control, only the test files that matter are run", async () => {
-  const others = [1, 2, 3, 4, 5].map((n) => [`other${n}.test.js`, `${HEAD}test("other ${n}", () => {});\n`]);
   const proof = await proveChange(
-    { ...OLD, ...Object.fromEntries(others), "shop.test.js": tests(COUNTS) },
+    { ...OLD, ...OTHERS, "shop.test.js": tests(COUNTS) },
     { "src/shop.js": TOTAL, "shop.test.js": tests(COUNTS + TOTALS) },
     { check: ["node --test"], mutants: 1 },
   );
   expect(proof).toMatchObject({ basis: "tested", lines: { mutants: 1, survivors: [{ line: 3 }] } });
   expect(proof.steps).toEqual(["control", "replay", "control", "old-code", "gutted", "mutant"]);
-  const logs = join(proof.project.dir, "logs");
-  const whole = readdirSync(logs).filter(
-    (name) => name.endsWith(".log") && readFileSync(join(logs, name), "utf8").includes("other 1"),
+  expect(wholeRuns(proof.project.dir)).toEqual(["baseline.log", "check.log", "control.log"]);
+});
+
+test("the cause of a green check is sought in the test files that were red", async () => {
+  const proof = await proveChange(
+    { ...OTHERS, "src/shop.js": TOTAL.replace("- 10", "- 5"), "shop.test.js": tests(TOTALS) },
+    { "src/shop.js": TOTAL },
+    { check: ["node --test"] },
   );
-  expect(whole.map((name) => name.split("-").at(-1)).sort()).toEqual(["baseline.log", "check.log", "control.log"]);
+  expect(proof).toMatchObject({ basis: "proved", steps: ["control", "control", "old-files"] });
+  expect(wholeRuns(proof.project.dir)).toEqual(["baseline.log", "check.log", "control.log"]);
 });
 
 test("a new test that needs another test file is tried with all of them", async () => {
