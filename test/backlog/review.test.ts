@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { renderReport } from "../../src/backlog/report";
 import { commandFor } from "../cli/harness";
+import { setUp } from "../panes/harness";
 import { createSandbox, GOALCTL } from "../support/sandbox";
 import { App } from "../tui/app";
 import { BRANCH, itemFor, runPlayed } from "./played-items";
@@ -16,6 +17,31 @@ async function night() {
     return { summary: `Made ${title} for @someone. Fixes #12` };
   };
   return { sandbox, view: await runPlayed(sandbox, list, { play }) };
+}
+
+async function decidesOnBoard(view) {
+  const reject = vi.fn().mockRejectedValueOnce(new Error("Not just now.")).mockResolvedValue("Sent.");
+  const source = {
+    ...{ view, reject, trouble: null, progress: null, warnings: [], detail: () => new Promise(() => {}) },
+    merge: async () => ({ agentCanHelp: true, text: "It conflicts in a.\n`goalctl backlog merge --to-agent`" }),
+    handOverMerge: async () => "The merge is item +1.",
+    openPullRequest: async () => "Opened it.",
+  };
+  const { panes, press, type, text } = setUp();
+  panes.setBoard(source);
+  void panes.openBoard();
+  await press("n");
+  type("Shorter");
+  await press("enter");
+  expect(text()).toMatch(/Shorter.*Not just now/s);
+  await press("enter");
+  expect([reject.mock.lastCall, text()]).toEqual([["2", "Shorter"], expect.stringContaining("ITEM 3")]);
+  await press("f", "enter");
+  expect(text()).toMatch(/It conflicts in a.*Have the agent mend that/s);
+  await press("enter");
+  expect(text()).toContain("The merge is item +1.");
+  await press("f", "3", "enter");
+  expect(text()).toContain("Opened it.");
 }
 
 test("on the review screen each item is decided with one key, and what landed is merged at the end", async () => {
@@ -41,11 +67,13 @@ test("on the review screen each item is decided with one key, and what landed is
   expect(sandbox.git("ls-files")).toBe("a\nb\nstart");
 });
 
-test("with no terminal the review is text, and the report is for a reader who has only the branch", async () => {
+test("with no terminal the review is text; the board asks for its other decisions; and the report is for a reader who has only the branch", async () => {
   const { sandbox, view } = await night();
   const { stdout } = await commandFor(sandbox, {})("backlog", "review");
   expect(stdout.match(/^Item \d/gm)).toEqual(["Item 2", "Item 3", "Item 1", "Item 4"]);
   expect(stdout).toMatch(/Made a for @someone.*`test -f a` failed before.*\+made-a.*goalctl backlog merge/s);
+
+  await decidesOnBoard(view);
 
   const lines = { changed: 5, run: 2, unrun: [{ file: "a", from: 3, to: 5 }], survivors: [] };
   Object.assign(view.items[0], { lines, caveats: ["The agent changed a test: it pinned the bug."] });

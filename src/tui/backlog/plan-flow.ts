@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import type { Agent } from "../../agent/port";
 import { Branch } from "../../backlog/branch";
+import { hashOf } from "../../backlog/hash";
 import { defaultBranch } from "../../backlog/paths";
 import { PlanDraft } from "../../backlog/plan/plan-draft";
 import { PLAN_FILE, type Plan, type Request } from "../../backlog/plan/plan-file";
@@ -30,6 +31,8 @@ const NO_PLAN =
 export class PlanFlow {
   /** The plan that the person left on the board, with the flags that they gave for it. */
   #left: { draft: PlanDraft; options: GoalOptions } | null = null;
+  /** A hash of what plan mode had made by then. Only a newer plan of that mode goes before the one that was left. */
+  #seen: string | undefined;
 
   constructor(
     private readonly parts: PlanFlowParts,
@@ -42,14 +45,15 @@ export class PlanFlow {
     startAfterMs?: number,
   ): Promise<() => Promise<void>> {
     const { root, agent, host } = this.parts;
-    const left = this.#left;
-    if (objective === "" && left !== null) {
+    const branch = await Branch.open(root, defaultBranch(PLAN_FILE, root), agent.env);
+    const found = host.sessionId === null ? undefined : await planOfSession(agent, host.sessionId);
+    const [left, isNew] = [this.#left, found !== undefined && hashOf(found) !== this.#seen];
+    this.#seen = found && hashOf(found);
+    if (objective === "" && left !== null && !isNew) {
       left.draft.reload();
       return () => this.#show(left.draft, { ...left.options, ...options });
     }
-    const branch = await Branch.open(root, defaultBranch(PLAN_FILE, root), agent.env);
-    const session = objective === "" ? host.sessionId : null;
-    const own = session === null ? undefined : await planOfSession(agent, session);
+    const own = objective === "" ? found : undefined;
     if (objective === "" && own === undefined) throw new UsageError(NO_PLAN);
     return async () => {
       // Plan mode may leave only prose, which the planner then makes a list of.
