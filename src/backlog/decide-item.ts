@@ -28,7 +28,6 @@ export async function approveItem(caller: Caller, key: string, note: string = ""
   const item = requireItem(caller.journal.backlog, key);
   const reason = await holdBranch(context, caller, async () => {
     if (item.takenOff === null) return undefined;
-    caller.onProgress?.(`Retesting item ${item.key}.`);
     return (await putOnBranch(context, item, item.takenOff, 0, caller))?.reason;
   });
   if (reason !== undefined)
@@ -51,7 +50,6 @@ async function landApproved(caller: Caller, item: Item): Promise<Told & { landed
     await recover(context, caller);
     const goal = context.goals.of(item);
     if (goal === undefined || stepOf(item, goal, journal.backlog) !== "land") return;
-    caller.onProgress?.(`Retesting item ${item.key}.`);
     await holdBranch(context, caller, () => landItem(context, item, goal, caller));
   });
   if (busy !== undefined)

@@ -64,6 +64,7 @@ export async function putOnBranch(
   if ("reason" in place) return place;
   const before = landedBefore(item, journal.backlog);
   const site = siteOf(context, waiting.signal, [item]);
+  waiting.onProgress?.(`Checking item ${item.key} on the files that it will land with.`);
   const made = await land(site, candidateOf(context, item, finished, before), place.onto, place.parents);
   if ("reason" in made) return made;
   const { commit, basis, audit } = made;

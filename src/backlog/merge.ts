@@ -12,7 +12,7 @@ import { fill } from "../prompts/template";
 import { mergeCommits, mergeTrees } from "../workspace/merge-trees";
 import { moveCheckout, planCheckout } from "../workspace/move-checkout";
 import { Repo } from "../workspace/repo";
-import type { Item } from "./backlog";
+import type { Backlog, Item } from "./backlog";
 import { type Caller, goOnText, type Told } from "./caller";
 import { settingsOf } from "./candidate";
 import { type Context, openContext, siteOf } from "./context";
@@ -44,8 +44,10 @@ export async function mergeBacklog(caller: Caller, { squash = false }: { squash?
     const [head, tip, current] = [await repo.head(), await tipToHandOver(context), await repo.branch()];
     const here = current.replace("refs/heads/", "");
     const { tree, conflicts } = await mergedTree(context, head, tip);
+    const handedOver = openMerges(journal.backlog).find(({ merges }) => merges === head);
+    const wayOn = handedOver ? `Item ${handedOver.key} is to mend that, and has not landed yet.` : TO_AGENT;
     if (conflicts.length > 0)
-      return notMerged(`${name} conflicts with ${here} in ${named(conflicts)}.\n${TO_AGENT}`, true, conflicts);
+      return notMerged(`${name} conflicts with ${here} in ${named(conflicts)}.\n${wayOn}`, !handedOver, conflicts);
     if (tree === (await repo.resolve("HEAD^{tree}")))
       return { ...notMerged(""), merged: true, commit: head, text: `${here} already has all that landed on ${name}.` };
     const early = (await planCheckout(repo, head, tree)).conflicts;
@@ -60,7 +62,7 @@ export async function mergeBacklog(caller: Caller, { squash = false }: { squash?
       const proof = await proveTree(siteOf(context, signal), { onto: head, tree, settings, until });
       const failure = failureOf(proof, `once ${name} is merged with ${here}`);
       if (failure !== undefined)
-        return notMerged([failure.reason, failure.output.trim(), TO_AGENT].filter(Boolean).join("\n"), true);
+        return notMerged([failure.reason, failure.output.trim(), wayOn].filter(Boolean).join("\n"), !handedOver);
     }
     const items = await itemsAfter(context, head);
     const isOwn = here === name;
@@ -104,9 +106,7 @@ export async function handMergeToAgent({ journal, agent }: Caller): Promise<Told
     throw new GoalError(
       `${branch.name} already has all of ${here}, so there is no merge to hand over. Add an item that mends what fails.`,
     );
-  const waiting = [...journal.backlog.items.values()].filter(
-    (item) => item.merges !== undefined && isWanted(item) && !item.skipped,
-  );
+  const waiting = openMerges(journal.backlog);
   const objective = fill(mergeItem, { branch: branch.name, here });
   const listed = waiting.find((item) => item.merges === merges) ?? {
     ...additionOf(journal, objective, { checks: landedCommands(journal.backlog) }).listed,
@@ -119,6 +119,10 @@ export async function handMergeToAgent({ journal, agent }: Caller): Promise<Told
     key: listed.key,
     text: `The merge is item ${listed.key}. ${goOnText(journal)} Once it has landed, merge again.`,
   };
+}
+
+function openMerges({ items }: Backlog): Item[] {
+  return [...items.values()].filter((item) => item.merges !== undefined && isWanted(item) && !item.skipped);
 }
 
 /** After a squash git no longer knows what has been merged, but the journal does. */

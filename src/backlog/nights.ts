@@ -5,7 +5,7 @@ import type { Backlog } from "./backlog";
 import type { Branch } from "./branch";
 import type { BacklogEvent } from "./events";
 import { isMergedInto } from "./merged";
-import type { GoalOf } from "./schedule";
+import { type GoalOf, isWanted } from "./schedule";
 
 /**
  * How the backlog's branch stands to HEAD.
@@ -51,6 +51,9 @@ export async function planStart(backlog: Backlog, branch: Branch, root: string, 
   if (standing === "current") return { standing };
   const [from, to] = await Promise.all([branch.find(), repo.head()]);
   if (standing === "behind") {
+    // The item that does the merge sees all of HEAD.
+    if ([...backlog.items.values()].some((item) => item.merges === to && isWanted(item) && !item.skipped))
+      return { standing };
     const lacking = Number(await repo.line(["rev-list", "--count", `${from}..${to}`]));
     const warning = `${name} is not merged, and lacks ${plural(lacking, "commit")} of HEAD, which the items will not see. To work on today's code, stop, run \`goalctl backlog merge\` or delete the branch, and run the backlog again.`;
     return { standing, warning };

@@ -48,7 +48,7 @@ export interface BacklogOptions {
   command?: string;
   /** Aborting it pauses every running item. Its reason is a sentence. */
   signal: AbortSignal;
-  /** Hears how the audit of a plan's whole objective is going. */
+  /** Hears how a landing, or the audit of a plan's whole objective, is going. */
   onProgress?(text: string): void;
   /** Called once the backlog is this process's and its list is recorded, before any item starts. */
   onStart?(journal: BacklogJournal, warnings: string[], notice?: string): void;

@@ -159,9 +159,10 @@ export class Runner {
 
   #land(item: Item, goal: Goal, signal: AbortSignal): Promise<void> {
     const { context } = this;
-    // The person may have dropped the item meanwhile.
+    const waiting = { signal, onProgress: this.options.onProgress };
+    // Landings wait for each other all the time, so that is not reported. The person may drop the item meanwhile.
     return holdBranch(context, { signal }, async () =>
-      item.skipped ? undefined : landItem(context, item, goal, { signal }),
+      item.skipped ? undefined : landItem(context, item, goal, waiting),
     );
   }
 

@@ -6,7 +6,7 @@ import { listSome, oneLine, plural } from "../goal/text";
 import type { CheckView, GoalView } from "../goal/view";
 import { publishable } from "../proof/receipt";
 
-const MOST_TESTS = 10;
+const MOST_TESTS = 5;
 const LONGEST_SENTENCE = 600;
 
 /** What the work rests on. */

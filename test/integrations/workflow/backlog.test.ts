@@ -41,7 +41,7 @@ test("a job for each item, then one that pushes what passes together and opens t
   const { ok, log, summary } = await runner.job("land");
   expect(ok, log).toBe(false);
   expect(summary, log).toMatch(
-    /2 of 3 items landed[\s\S]*Needs you[\s\S]*Make gamma[\s\S]*passed alone[\s\S]*9 credits/,
+    /2 of 3 items landed[\s\S]*Not included[\s\S]*Make gamma[\s\S]*passed alone[\s\S]*12 credits/,
   );
   expect(box.git("-C", runner.origin, "diff", "--name-only", "main", "goals/night-7-1")).toBe("alpha\nbeta");
   const { pulls } = JSON.parse(readFileSync(runner.hub, "utf8"));
