@@ -29,6 +29,8 @@ export interface Item extends Listed {
   /** What its finished goals cost, less what its open goal had cost before this night. */
   credits: number;
   skipped: boolean;
+  /** The person set it aside with `drop`, and so needs no telling that it is off the branch. */
+  dropped: boolean;
   retry: boolean;
 }
 
@@ -149,7 +151,14 @@ function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { i
       // An item that is being worked on again loses only its old commit.
       if (!item.landed) return { rejected: null };
       const { failure, goesBack } = event;
-      return { takenOff: item.landing, ...unland(backlog, item), failure, skipped: !goesBack, retry: goesBack };
+      return {
+        takenOff: item.landing,
+        ...unland(backlog, item),
+        failure,
+        skipped: !goesBack,
+        dropped: false,
+        retry: goesBack,
+      };
     }
     case "rejected": {
       if (!item.landed || item.landing === null) return {};
@@ -163,7 +172,7 @@ function changeTo(backlog: Backlog, item: Item, event: Extract<BacklogEvent, { i
     case "noted":
       return { notes: [...item.notes, event.note] };
     case "skipped":
-      return { skipped: true, retry: false };
+      return { skipped: true, retry: false, dropped: event.dropped ?? false };
     case "retried":
       // It is to do without an item that was taken off the branch.
       item.after = item.after.filter((id) => !backlog.items.get(id)?.skipped || !backlog.items.get(id)?.takenOff);
@@ -239,6 +248,6 @@ function newItem(listed: Listed, origin: Item["origin"]): Item {
     ...listed,
     ...{ origin, work: null, terms: null, kept: null, failure: null, timesSentBack: 0, fault: null },
     ...{ landing: null, landed: false, doneEarlier: false, credits: 0, skipped: false, retry: false },
-    ...{ queued: false, rejected: null, takenOff: null, notes: [] },
+    ...{ queued: false, rejected: null, takenOff: null, notes: [], dropped: false },
   };
 }

@@ -183,7 +183,7 @@ function stateOf(
   if (item.mark === "put-off") return { status: "skipped", reason: "It is deferred or cancelled in the list." };
   if (item.skipped && item.takenOff !== null) {
     const next = `\`goalctl backlog approve ${item.key}\` lands it again, and ${retry} gives it back to its agent.`;
-    return { status: "skipped", reason: `${item.failure?.reason} ${next}` };
+    return { status: "skipped", reason: item.failure?.reason ?? "", ...(!item.dropped && { next }) };
   }
   if (item.skipped) return { status: "skipped", reason: "You skipped it." };
   if (item.resembles !== undefined) return { status: "blocked", ...doubtAbout(item) };

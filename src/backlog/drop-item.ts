@@ -26,7 +26,7 @@ export async function dropItem(caller: Caller, key: string): Promise<Dropped> {
       throw new GoalError(`The list no longer asks for item ${item.key}, so there is nothing to drop.`);
     const { off, retested } =
       commit === undefined ? { off: [], retested: 0 } : await takeOff(context, item, commit, caller);
-    if (!item.skipped) journal.append({ type: "skipped", item: item.id });
+    journal.append({ type: "skipped", item: item.id, dropped: true });
     const held = [...journal.backlog.items.values()].filter(
       (each) => isWanted(each) && each.after.includes(item.id) && !off.includes(each),
     );

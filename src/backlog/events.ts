@@ -121,7 +121,7 @@ export const eventSchema = z.discriminatedUnion("type", [
 
   // The person's requests, which any process may write.
   event("added", { listed: listedSchema }),
-  event("skipped", { item: text }),
+  event("skipped", { item: text, dropped: z.optional(z.boolean()) }),
   event("retried", { item: text }),
   event("moved", { item: text, by: z.number() }),
   event("stop-asked", {}),

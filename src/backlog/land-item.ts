@@ -105,7 +105,7 @@ async function placeOnBranch(
 ): Promise<{ onto: string; parents?: string[]; replaces?: string } | Refusal> {
   if (merges !== undefined)
     return work?.mergedTip === tip
-      ? { onto: merges, parents: [tip, merges] }
+      ? { onto: merges, parents: [merges, tip] }
       : refusal(`${branch.name} has moved since the merge began.`);
   if (rejected === null) return { onto: tip };
   if (await branch.isCheckedOut())

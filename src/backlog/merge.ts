@@ -138,11 +138,13 @@ async function mergedTree(context: Context, head: string, tip: string): Promise<
   return isSquashed ? mergeTrees(repo, { bases: [base], ours: head, theirs: tip }) : mergeCommits(repo, head, tip);
 }
 
-/** The landed items that HEAD lacks. */
+/** The landed items that HEAD lacks. One that only merged is no work of its own. */
 async function itemsAfter(context: Context, head: string): Promise<Item[]> {
   const known = [head, (await mergedTip(context, head)) ?? []].flat();
   const commits = await context.branch.repo.line(["rev-list", await context.branch.tip(), "--not", ...known, "--"]);
-  return context.journal.backlog.landed.filter(({ landing }) => landing !== null && commits.includes(landing.commit));
+  return context.journal.backlog.landed.filter(
+    ({ landing, merges }) => merges === undefined && landing !== null && commits.includes(landing.commit),
+  );
 }
 
 /** All that passed for any landed item must pass again. A measure was met by its item, and now only has to run. */
@@ -160,11 +162,9 @@ function retestSettings(context: Context): Settings {
   };
 }
 
-async function mergeMessage(context: Context, merged: readonly Item[], squash: boolean): Promise<string> {
+async function mergeMessage(context: Context, items: readonly Item[], squash: boolean): Promise<string> {
   const { branch, journal } = context;
   const { brief } = journal.backlog;
-  // A merge that the agent resolved is no work of its own.
-  const items = merged.filter(({ merges }) => merges === undefined);
   const [first] = items;
   if (squash && items.length === 1 && first?.landing) return messageOfCommit(branch.repo, first.landing.commit);
   return messageText({

@@ -31,7 +31,10 @@ export async function openPullRequest(caller: Caller): Promise<PullRequest> {
   const remote = await remoteOf(repo, current);
   const isBase =
     ![name, "HEAD"].includes(current) && (await repo.resolve(`refs/remotes/${remote}/${current}`)) !== undefined;
-  const title = await titleOfWhole(context, journal.backlog.landed);
+  const title = await titleOfWhole(
+    context,
+    journal.backlog.landed.filter(({ merges }) => merges === undefined),
+  );
   const create = [
     "pr",
     "create",

@@ -1,11 +1,12 @@
 // Commander's parser is not used: it would slow `goalctl status`, and take the `--json` in `--done --json` for a value.
 
+import { itemHere } from "../backlog/find-item";
 import { flagNamed, GOAL_FLAGS } from "../config/goal-flags";
 import { didYouMean } from "../config/nearest";
 import { UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { stateHome } from "../store/home";
-import type { WhichFlags } from "./caller";
+import { callerOf, type WhichFlags } from "./caller";
 import { COMMON_FLAGS, type Flag, type Invocation, keyOf, type Verb } from "./verb";
 
 const LOOKS_LIKE_A_FLAG = /^--[\w-]*(=|$)/;
@@ -42,7 +43,7 @@ export async function parse(
     store(flags, flag, flag.value === undefined ? true : (inline ?? requireValue(name, rest.shift())));
   }
   if (!verb.copilotFlags) operands.push(...after);
-  if (known.has("--id") && flags.id === undefined && (await startsWithItem(verb, operands, flags, env)))
+  if (known.has("--id") && flags.id === undefined && startsWithItem(verb, operands, flags, env))
     flags.id = operands.shift();
   checkOperands(verb, operands);
   const copilotArgs = verb.copilotFlags ? after : [];
@@ -64,14 +65,13 @@ function store(flags: Record<string, unknown>, flag: Flag, value: string | true)
 }
 
 /** As in `diff 2` and `reject 2 "Fix this"`. A note in several words may itself start with an item's key. */
-async function startsWithItem(
+function startsWithItem(
   { operands: notation, goalFlags }: Verb,
   [first = "", ...rest]: readonly string[],
   flags: WhichFlags,
   env: NodeJS.ProcessEnv,
-): Promise<boolean> {
+): boolean {
   if (goalFlags || first === "" || /\s/.test(first) || rest.length !== (notation === undefined ? 0 : 1)) return false;
-  const [{ itemHere }, { callerOf }] = await Promise.all([import("../backlog/find-item"), import("./caller")]);
   return itemHere(stateHome(env), callerOf(flags, env).cwd, first) !== undefined;
 }
 

@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import copyLacks from "../../config/prompts/copy-lacks.md?raw";
-import copyRule from "../../config/prompts/swarm.md?raw";
+import copyRule from "../../config/prompts/in-copy.md?raw";
 import type { Agent } from "../agent/port";
 import type { Engine } from "../engine/engine";
 import { type Opening, openGoal } from "../engine/open-goal";

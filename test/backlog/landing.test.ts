@@ -102,6 +102,8 @@ test("what the person does to the branch with git is noticed: a reset, its undoi
   const states = async () => (await status()).items.map((item) => item.status).join(" ");
 
   sandbox.git("branch", "-f", BRANCH, `${tip}^`);
+  expect((await sandbox.goalctl(["status"])).stderr).toContain("goals/night no longer has all the commits");
+  expect((await goalctl("backlog", "status")).stdout).toContain("2: It had landed, but its commit");
   const { reason, items } = await status();
   expect([reason, items[1].reason]).toEqual([
     expect.stringContaining("1 of 2"),

@@ -20,6 +20,7 @@ test("an item's number stands for its goal, and an item in review is shown, sent
   const list = ["- [ ] a", itemFor("b", "after: 1")];
   await runPlayed(sandbox, list, { play: ({ sh }) => sh("echo first > a") });
   expect((await backlog("show", "1")).stdout).toMatch(/^Item 1: a\n {2}review.*Made the file a.*added +a\n.*\+first/s);
+  expect((await sandbox.goalctl(["status", "1"])).stdout).toContain("Needs your review");
   expect((await goalctl("diff", "1")).stdout).toContain("+first");
   for (const verb of ["status", "receipt", "log"])
     expect(await goalctl(verb, "--id", "1")).toMatchObject({ exitCode: 0 });

@@ -15,9 +15,8 @@ export function boardText(view: BacklogView): string {
     .map((item) => `${item.key}: ${oneLine(item.reason)}\n  ${item.next}`);
   const goOn = outcome === null || outcome === "achieved" ? "" : `\nTo go on: ${command}`;
   const hasLanded = items.some(({ commit }) => commit !== null);
-  const retriable = items.find(
-    ({ retriable, status }) => outcome === "achieved" && retriable && (status === "skipped" || !hasLanded),
-  );
+  const open = outcome === "achieved" ? items.filter(({ retriable }) => retriable) : [];
+  const retriable = open.find(({ status }) => status === "skipped") ?? (hasLanded ? undefined : open[0]);
   const again = retriable ? `\nTo take an item up again: goalctl backlog retry ${retriable.key}` : "";
   const table = columns([["ITEM", "STATUS", "BASIS", "CREDITS", "COMMIT", "TITLE"], ...rows]);
   return [verdictLines(view), table, needs.join("\n"), `${reason}\nIt has cost ${costText(view)}.${goOn}${again}`]
