@@ -10,7 +10,7 @@ import type { ItemView } from "./board";
 import type { Context } from "./context";
 import { landingSchema } from "./events";
 import { hashOf } from "./hash";
-import { putOnBranch } from "./land-item";
+import { putOnBranch } from "./put-on-branch";
 import { readBoard } from "./requests";
 import { hasAllItNeeds, isWanted } from "./schedule";
 

@@ -5,13 +5,11 @@ import { sameTerms } from "../goal/carry-over";
 import { stopFor } from "../goal/causes";
 import { GoalError } from "../goal/errors";
 import type { GoalEvent } from "../goal/events";
-import type { SnapshotId } from "../goal/evidence";
-import { currentSnapshot, openItems } from "../goal/goal";
+import { openItems } from "../goal/goal";
 import { allowSideBySide } from "../landing/copy-terms";
 import { hasPassed, type KeptPatch, keptPatches, patchesFolder } from "../landing/kept-patches";
 import { applyWork, auditWork } from "../landing/land-in-folder";
 import { limitReached } from "../policy/limits";
-import { noteUnwatchedEdits } from "../trail/update-trail";
 import type { Copy } from "../workspace/copies/copy";
 import { cleanUpWorkers } from "./clean-up";
 import { bestWork, stopOf } from "./outcome";
@@ -35,8 +33,6 @@ class Swarm {
   readonly #copying = new Mutex();
   #winner: Worker | null = null;
   #mayStartWorkers = false;
-  /** This is the person's folder as the swarm found it. It becomes null once a worker's changes have landed. */
-  #untouched: SnapshotId | null = null;
 
   constructor(parent: Engine, agent: Agent) {
     this.#parent = parent;
@@ -68,7 +64,6 @@ class Swarm {
     stopCountingTime();
     record.off("event", onEvent);
     this.#signal.removeEventListener("abort", stop);
-    await this.#notePersonEdits();
     if (goal.outcome === null || goal.evidence.baseline === null) return;
     await this.#parent.session.noteIdle(0);
     // This rejects when the goal is resumed or closed meanwhile, and then the checks are no longer wanted.
@@ -81,7 +76,6 @@ class Swarm {
     this.#signal.throwIfAborted();
     await parent.evidence.prepare();
     this.#signal.throwIfAborted();
-    this.#untouched = currentSnapshot(parent.goal);
     this.#earlier = keptPatches(parent);
     // Work that passed earlier, but did not land because of a conflict or a pause, needs no more model calls.
     const passed = this.#earlier.find((work) => hasPassed(work) && sameTerms(work.goal, parent.goal));
@@ -132,20 +126,9 @@ class Swarm {
     this.#parent.stop(stopFor("landing-conflict", detail));
   }
 
-  async #apply(work: KeptPatch): Promise<string | null> {
-    await this.#notePersonEdits();
+  #apply(work: KeptPatch): Promise<string | null> {
     this.#signal.throwIfAborted();
-    const obstacle = await applyWork(this.#parent, work);
-    if (obstacle === null) this.#untouched = null;
-    return obstacle;
-  }
-
-  /** Edits made in the folder while the workers ran are the person's, so the trail must not commit them. */
-  async #notePersonEdits(): Promise<void> {
-    const parent = this.#parent;
-    const from = this.#untouched;
-    if (from === null || !parent.goal.settings.commit) return;
-    await parent.evidence.between(() => noteUnwatchedEdits(parent, from, parent.goal.times.updatedAt - 1));
+    return applyWork(this.#parent, work);
   }
 
   #stopWithoutWinner(): void {

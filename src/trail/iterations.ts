@@ -50,7 +50,9 @@ export function iterationsOf(events: readonly GoalEvent[], unwatched: readonly T
     left &&= { snapshot: to, atRest: true };
   };
   for (const event of events.slice(1)) {
-    for (const step of due.splice(0, due.filter(({ at }) => at < event.at).length)) skip(step);
+    // Under workers the next snapshot shows all that the person did, so a step that is due would count it twice.
+    const found = goal.delegated && event.type !== "snapshot" ? 0 : due.filter(({ at }) => at < event.at).length;
+    for (const step of due.splice(0, found)) if (!goal.delegated && step.to !== cursor) skip(step);
     const snapshot = currentSnapshot(goal);
     const judged = verdictOf(event, goal);
     if (event.type === "snapshot" && goal.delegated && !patched && snapshot !== null && event.files !== null) {
