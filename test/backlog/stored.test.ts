@@ -31,6 +31,23 @@ test("a backlog's journal in format 1 opens whole, and is left as it was", () =>
   expect(readFileSync(path, "utf8")).toBe(text);
 });
 
+test("a backlog's journal in format 2 opens whole, with only its second night's totals", () => {
+  const { open } = stored(() => readFileSync(new URL("fixtures/journal-2.jsonl", import.meta.url), "utf8"));
+  const { backlog, problems } = open();
+  expect(problems).toEqual([]);
+  expect(backlog).toMatchObject({ totalCredits: 50, ending: { outcome: "review" } });
+  expect(backlog.landed.map(({ title }) => title).sort()).toEqual(["b", "c"]);
+  expect(backlog.landed.map(({ credits }) => credits).sort()).toEqual([2, 4]);
+  expect([...backlog.items.values()]).toMatchObject([
+    { title: "a", doneEarlier: true, credits: 0 },
+    { title: "b", landing: { basis: "proved" } },
+    { title: "c", landing: { basis: "proved" } },
+    { title: "d", landed: false, kept: { branch: expect.stringContaining("goals/night-kept/") } },
+    { title: "e", mark: "done" },
+    { title: "f", origin: "added", skipped: true },
+  ]);
+});
+
 test("its first new event follows a header, which an older release refuses; so does this one a newer header", () => {
   const { open, text } = stored();
   const [one, other] = [open(), open()];
