@@ -3,8 +3,8 @@ import type { Run } from "../checks/run-check";
 import type { ExperimentName } from "../goal/experiments";
 import type { Mix } from "../workspace/copies/mix";
 import { type ConfinedContext, runConfined } from "./confined-runs";
-import { forgetKeptRuns, keepRuns, keptRuns } from "./kept-runs";
 import { type MixOptions as CopyOptions, runInCopy } from "./run-in-copy";
+import { forgetKeptRuns, savedRuns, saveRuns } from "./saved-runs";
 
 export interface MixOptions extends CopyOptions {
   /** Has the last word on whether a run is green. */
@@ -66,20 +66,20 @@ async function runOnce(
   const files = keyOf(context, mix, options);
   const isPlainControl = name === "control" && mix.length === 0;
   const lasts = !isControl && !ABOUT_TODAY.includes(name);
-  const earlier = lasts ? await keptRuns(context) : {};
+  const earlier = lasts ? await savedRuns(context) : {};
   let runs = commands.flatMap((command) => made.get(files + command) ?? earlier[files + command] ?? []);
   if (runs.length < commands.length) {
     context.onExperiment?.(name);
     runs = await runInCopy(context, commands, mix, options);
     context.copyIsFaulty ||= isPlainControl && runs.some(({ result }) => result !== "pass");
     if (context.copyIsFaulty) await forgetKeptRuns(context);
-    else if (lasts) await keepRuns(context, files, runs);
+    else if (lasts) await saveRuns(context, files, runs);
   }
   for (const run of runs) made.set(files + run.command, run);
   if (isControl && !testsOnly?.linters.length && runs.every(({ result }) => result === "pass")) {
     const control = keyOf(context, [], { network });
     for (const run of runs) made.set(control + run.command, run);
-    await keepRuns(context, control, runs);
+    await saveRuns(context, control, runs);
   }
   return Promise.all(runs.map(judge));
 }

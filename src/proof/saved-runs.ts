@@ -6,7 +6,7 @@ import type { Run } from "../checks/run-check";
 import type { CopyContext } from "./run-in-copy";
 
 /** By key and command. A run whose log has been cleared away has lost its results by test, and is left out. */
-export async function keptRuns(context: CopyContext): Promise<Record<string, Run>> {
+export async function savedRuns(context: CopyContext): Promise<Record<string, Run>> {
   const kept: { snapshot: string; runs: Record<string, Run> } | null = await readFile(fileOf(context), "utf8")
     .then((text) => JSON.parse(text))
     .catch(() => null);
@@ -14,8 +14,8 @@ export async function keptRuns(context: CopyContext): Promise<Record<string, Run
   return Object.fromEntries(runs.filter(([, { log }]) => existsSync(log)));
 }
 
-export async function keepRuns(context: CopyContext, key: string, made: readonly Run[]): Promise<void> {
-  const runs = await keptRuns(context);
+export async function saveRuns(context: CopyContext, key: string, made: readonly Run[]): Promise<void> {
+  const runs = await savedRuns(context);
   for (const run of made) if (run.result === "pass" || run.result === "fail") runs[key + run.command] = run;
   await writeFile(fileOf(context), JSON.stringify({ snapshot: context.current, runs }), { mode: 0o600 });
 }
