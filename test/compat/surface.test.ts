@@ -110,7 +110,7 @@ test("every verb keeps its released JSON and exit code", async () => {
   await ask("with passes", "log", "--id", id);
 
   await ask("printed", "workflow", ...GOAL);
-  await ask("written", "workflow", "--triage", ...ANSWER_CHECK, "--write");
+  await ask("written", "workflow", "--triage", ...ANSWER_CHECK, "--write", "--cwd", sandbox.dir);
   await ask("for bash", "completion", "bash");
   await ask("with no Copilot", "run", ...GOAL);
   // These two copy or inspect the bundle that they run from.
