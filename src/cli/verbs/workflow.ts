@@ -124,7 +124,8 @@ async function backlogOf(flags: WorkflowFlags, cwd: string, top: string): Promis
   pathInRepository(realPath(path), top, "--backlog");
   for (const warning of (acceptChecks ? list : withChecks(list, [])).warnings) note(`Warning: ${warning}`);
   const file = relative(cwd, realPath(path)).replaceAll("\\", "/");
-  return { file, items: list.items, branch: defaultBranch(path, cwd), acceptChecks, ...boundsOf(flags) };
+  const isPlan = Boolean(list.brief?.objective);
+  return { file, items: list.items, isPlan, branch: defaultBranch(path, cwd), acceptChecks, ...boundsOf(flags) };
 }
 
 /** Returns the goals that the command names, or else the folder's own goal. */

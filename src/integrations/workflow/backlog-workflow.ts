@@ -12,6 +12,7 @@ export interface BacklogRequest {
   /** The list's path from the goals' folder. */
   file: string;
   items: ListItem[];
+  isPlan: boolean;
   branch: string;
   acceptChecks: boolean;
   totalCredits?: number | null;
@@ -32,6 +33,12 @@ export function planBacklogWorkflow(request: WorkflowRequest, backlog: BacklogRe
   if (options.allowFailing?.length || options.measure) {
     throw new UsageError(
       "The job that lands a backlog has no earlier run to compare with, so it takes neither --allow-failing nor --measure.",
+    );
+  }
+  // The job that lands may write to the repository, so no model runs in it.
+  if (backlog.isPlan && options.inspector !== "never") {
+    throw new UsageError(
+      `${file} is a plan, and a workflow cannot audit the whole against its objective. Use \`goalctl backlog run\`, or take \`objective:\` out of the file to run only its items.`,
     );
   }
   const plan = planWorkflow({

@@ -60,6 +60,12 @@ test("the totals are shared equally among the open items, and never raise an ite
   expect(alone).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("only for --backlog") });
 });
 
+test("a plan gets no workflow that would pass with its objective never judged", async () => {
+  const box = createSandbox({ "night.md": `---\nobjective: Make the letters\n---\n${LIST}` });
+  expect(await box.goalctl(ARGS)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("cannot audit") });
+  expect(await box.goalctl([...ARGS, "--inspector", "never"])).toMatchObject({ exitCode: 0 });
+});
+
 test.runIf(hasActionlint)("actionlint accepts a backlog's workflow", async () => {
   const { stdout } = await createSandbox({ "night.md": LIST }).goalctl([...ARGS, "--setup", "npm ci"]);
   expect(stdout).toContain("item-3:");
