@@ -6,21 +6,8 @@ import { fileURLToPath } from "node:url";
 /** A folder imports only from itself and from those before it. */
 const ORDER = [
   ...["goal", "ecosystems", "policy", "prompts", "process", "store", "config", "workspace", "checks", "proof"],
-  ...[
-    "engine",
-    "agent",
-    "runner",
-    "landing",
-    "trail",
-    "swarm",
-    "backlog",
-    "integrations",
-    "terminal",
-    "panes",
-    "tui",
-    "demo",
-    "cli",
-  ],
+  ...["engine", "agent", "runner", "landing", "trail", "swarm", "backlog", "integrations", "terminal", "panes"],
+  ...["tui", "demo", "cli"],
 ];
 /** The rest reach Copilot through the port in agent/. */
 const MAY_KNOW_COPILOT = /^(?:agent\/copilot|integrations|cli|demo)\/|^tui\/(?:copilot[/-]|(?:start|assemble)\.ts$)/;

@@ -6,7 +6,7 @@ import type { HostedGoal } from "../loop/hosted-goal";
 /** Answers one of the agent's hooks for the session that a goal is in. */
 export async function answerHook(hosted: HostedGoal, hook: Hook): Promise<HookAnswer> {
   if (hook.name === "postToolUse") return answerToolResult(hosted, hook);
-  if (hook.name === "preToolUse" && hook.call.name !== "task_complete") {
+  if (hook.name === "preToolUse" && hook.call.role !== "closing") {
     if (hosted.active) await hosted.engine.calls.lookAround(hook.call);
     return {};
   }
