@@ -9,7 +9,9 @@ import { tempDir } from "../store/stage";
 const REPLY =
   "- [ ] Write CSV\n  - Quotes commas\n- [ ] Add the flag\n  - after: 1\n- [ ] Add docs\n## Assumptions\n- No tabs";
 const draftIn = (folder) =>
-  new PlanDraft({ objective: "Export", requirements: [], ...readPlan(REPLY, []) }, join(folder, "plan.md"));
+  new PlanDraft({ objective: "Export", requirements: [], ...readPlan(REPLY, []) }, join(folder, "plan.md"), {
+    GOAL_SHELL_HOME: tempDir(),
+  });
 
 test("on the board a plan is reordered, edited and started, and its file follows", async () => {
   const folder = tempDir();

@@ -1,9 +1,8 @@
-import { writeFileSync } from "node:fs";
 import { readTextFile } from "../../config/read-data";
 import { GoalError, UsageError } from "../../goal/errors";
 import type { ListItem, TaskList } from "../lists/list";
 import { parseList } from "../lists/read-list";
-import { itemTexts, type Plan, renderPlan, writePlan } from "./plan-file";
+import { itemTexts, type Plan, renderPlan, writePlan, writePlanText } from "./plan-file";
 
 /** A plan that has not started. Its file is the plan, and each change goes there at once. */
 export class PlanDraft {
@@ -14,10 +13,11 @@ export class PlanDraft {
   constructor(
     private readonly plan: Plan,
     path: string,
+    private readonly env: NodeJS.ProcessEnv,
   ) {
     this.#written = renderPlan(plan);
     this.list = parseList(this.#written, "the plan");
-    this.path = writePlan(plan, path);
+    this.path = writePlan(plan, path, env);
   }
 
   /** Takes in what the person has changed in the file itself. Returns whether they have. */
@@ -68,7 +68,7 @@ export class PlanDraft {
         ? new UsageError(error.message.replace(/^the plan, line \d+: /, "In the plan, "))
         : error;
     }
-    writeFileSync(this.path, text);
+    writePlanText(this.path, text, this.env);
     this.#written = text;
   }
 }

@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, extname } from "node:path";
+import { existsSync, mkdirSync } from "node:fs";
+import { basename, dirname, extname } from "node:path";
 import { dump } from "js-yaml";
+import { GoalError } from "../../goal/errors";
 import { oneLine, plainText } from "../../goal/text";
+import { writeFiles } from "../../workspace/write-files";
 import type { ListItem } from "../lists/list";
 
 export const PLAN_FILE = "plan.md";
@@ -66,9 +68,14 @@ export function freePath(path: string): string {
 }
 
 /** Never writes over a file: if `path` has been taken meanwhile, the plan that was paid for goes beside it. Returns where. */
-export function writePlan(plan: Plan, path: string): string {
+export function writePlan(plan: Plan, path: string, env: NodeJS.ProcessEnv): string {
   const free = freePath(path);
   mkdirSync(dirname(free), { recursive: true });
-  writeFileSync(free, renderPlan(plan), { flag: "wx" });
+  writePlanText(free, renderPlan(plan), env);
   return free;
+}
+
+export function writePlanText(path: string, text: string, env: NodeJS.ProcessEnv): void {
+  const { applied } = writeFiles(dirname(path), env, new Map([[basename(path), { content: Buffer.from(text) }]]));
+  if (!applied) throw new GoalError(`Cannot write ${path}: something that is no file has its name.`);
 }

@@ -86,7 +86,7 @@ export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = p
     return EXIT_CODES[made.outcome];
   }
 
-  const path = writeOrShow(made.plan, wanted);
+  const path = writeOrShow(made.plan, wanted, env);
   const { items, objective, requirements, assumptions } = made.plan;
   const list = renderPlan(made.plan).replace(/^---\n.*?\n---\n\n/s, "");
   const wrote = `${list}\nWrote ${shown(path)}: ${plural(items.length, "item")}, for ${formatCredits(made.credits)} credits.`;
@@ -104,9 +104,9 @@ export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = p
 }
 
 /** A plan that has been paid for is not lost to a folder that cannot be written to. */
-function writeOrShow(made: Plan, path: string): string {
+function writeOrShow(made: Plan, path: string, env: NodeJS.ProcessEnv): string {
   try {
-    return writePlan(made, path);
+    return writePlan(made, path, env);
   } catch (error) {
     note(`${renderPlan(made)}\nThe plan could not be written. Save the text above to a file, and run that.`);
     throw error;

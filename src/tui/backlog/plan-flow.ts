@@ -62,7 +62,8 @@ export class PlanFlow {
         requirements,
       };
       const plan = own?.items.length ? { ...own, requirements } : await this.#ask(request, options, branch);
-      if (plan !== undefined) await this.#show(new PlanDraft(plan, join(root, PLAN_FILE)), options, startAfterMs);
+      if (plan !== undefined)
+        await this.#show(new PlanDraft(plan, join(root, PLAN_FILE), agent.env), options, startAfterMs);
     };
   }
 
