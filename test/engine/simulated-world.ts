@@ -44,7 +44,10 @@ const projectOver = (world: World) => ({
   },
 });
 
-export async function simulate(settings, { agent = { env: {} }, clock = systemClock } = {}) {
+export async function simulate(
+  settings,
+  { agent = { env: {}, endServers: async () => [] }, clock = systemClock } = {},
+) {
   const world: World = { version: 0, fixed: false, testDeleted: false, strayFile: false };
   const events = [{ ...opened({ inspector: "never", paths: ["src/**"], ...settings }), at: clock.now() }];
   const journal = {

@@ -39,6 +39,7 @@ export async function startScripted(turn, settings = {}, { answer = undefined } 
     folderOf: () => "/project",
     todos: async () => [],
     samePrompt: (sent, recorded) => sent === recorded,
+    endServers: async () => [],
     ask: answer,
   };
   const { engine, world, events: journal } = await simulate(settings, { agent, clock });
