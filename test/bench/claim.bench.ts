@@ -4,7 +4,7 @@ import { openGoal } from "../../src/engine/open-goal";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { finish } from "../corpus/start";
 import { env, workspace } from "../proof/workspace";
-import { amount, measure, ratio, rounds, timed } from "./measure";
+import { measure, ratio, rounds, timed } from "./measure";
 
 const CHECK = "node --test --test-concurrency=1";
 const FILES = 30;
@@ -50,5 +50,5 @@ measure("a claim that ends tested, against a plain run of a suite of 30 seconds"
     expect(engine.goal.completion?.basis).toBe("tested");
   }
   report(ratio("the claim's time, with lines and mutants", claims, plain, { atMost: 3 }));
-  report(amount("mutants that gave a result", Math.min(...mutants), "of 6"));
+  report({ label: "mutants that gave a result, of 6, in each round", figures: mutants.join(", ") });
 });

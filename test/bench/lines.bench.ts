@@ -17,6 +17,8 @@ const TWO_HOURS_MS = 7_200_000;
 /** Holds a clone of each project, with its packages and its coverage tool installed. */
 const CLONES = resolve(process.env.BENCH_CLONES ?? ".");
 const COMMITS = 15;
+/** In older commits these tests fail for root. */
+const PYTEST = "pytest -q -k 'not permission_error and not unauthorized_file'";
 
 /** Of each, the last commits up to `head` that touch `sources` are compared. */
 const PROJECTS = [
@@ -33,11 +35,11 @@ const PROJECTS = [
     name: "python-dotenv",
     head: "bca6644",
     sources: ["src/dotenv", ":!*version.py"],
-    check: ". .venv/bin/activate && pytest -q",
+    check: `. .venv/bin/activate && ${PYTEST}`,
     tool: "coverage.py",
     coverage: `. .venv/bin/activate && export COVERAGE_FILE=$OUT/data COVERAGE_RCFILE=$OUT/rc
-printf '[run]\\nsource=src\\npatch=subprocess\\n' > $OUT/rc
-coverage run -m pytest -q && coverage combine && coverage lcov -o $OUT/report`,
+printf '[run]\\nsource=src\\npatch=subprocess,execv\\n' > $OUT/rc
+coverage run -m ${PYTEST} && coverage combine && coverage lcov -o $OUT/report`,
   },
   {
     name: "pflag",
