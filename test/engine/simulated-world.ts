@@ -34,6 +34,7 @@ const projectOver = (world: World) => ({
     const run = checkRun(snapshot, world.fixed || world.testDeleted ? "pass" : "fail");
     return { snapshot, steady: true, runs: Array.from({ length: repeat }, () => run) };
   },
+  prepareCopy: async () => {},
   findObstacle: async () => null,
   async prove(_from, snapshot, { check }) {
     const verdict = world.testDeleted && !world.fixed ? "broken" : "intact";
