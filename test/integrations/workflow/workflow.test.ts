@@ -163,5 +163,5 @@ test("with no objective, the workflow is for the folder's goal", async () => {
   expect((await box.goalctl(["workflow"])).exitCode).toBe(2);
   await box.goalctl(["open", "Tidy up", "--check", "false", "--require", "No mess"]);
   const [words] = argumentsOf(parseYaml((await box.goalctl(["workflow"])).stdout));
-  expect(words.slice(0, 3)).toEqual(["Tidy up", "--check=false", "--require=No mess"]);
+  expect(words.slice(0, 4)).toEqual(["Tidy up", "--check=false", "--confine=off", "--require=No mess"]);
 });
