@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 import { TableReporter } from "./table-reporter.js";
 
 /** Too long for every run, so each runs only when it is named. */
-const ON_REQUEST = ["earlier", "lines", "releases", "soak"];
+const ON_REQUEST = ["earlier", "lines", "commits", "soak"];
 
 export default defineConfig({
   root: fileURLToPath(new URL("../..", import.meta.url)),
