@@ -34,7 +34,11 @@ export interface Agent {
   /** Null unless it works in a sandbox of its own. `fault` says why that cannot work on this machine. */
   sandbox(): Promise<{ fault: string | undefined } | null>;
   /** Ends the servers that its commands left running in `root`, and returns them. */
-  endServers(root: string, sessionId: string | null): Promise<Server[]>;
+  endServers(
+    root: string,
+    sessionId: string | null,
+    wasWorkingAt: (time: number) => Promise<boolean>,
+  ): Promise<Server[]>;
   prepareLaunch(): Launch;
   /** Runs the agent with no screen on one prompt. */
   startTurn(turn: {

@@ -1,6 +1,7 @@
 import { isWithin, type Span, type TimedStep } from "../goal/authorship";
 import type { SnapshotId } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
+import { START_TIME_SLACK_MS } from "../process/processes";
 import type { ProjectFiles } from "../proof/project-files";
 
 /** When the agent could write in this session. Null if its transcript cannot be read. */
@@ -46,6 +47,14 @@ export class Authors {
     for (const { at, branch, switchedAt } of looks)
       if (at > time && branch && isWithin(working, switchedAt)) was = branch;
     return was === now ? undefined : { was, now };
+  }
+
+  /** Whether a process that started at this time can be the agent's doing, for this goal. */
+  async wasAgentWorkingAt(time: number): Promise<boolean> {
+    if (time < this.#goal.times.createdAt) return false;
+    const { watched, working } = await this.#readWork();
+    const widened = working.map(([start, end]): Span => [start - START_TIME_SLACK_MS, end + START_TIME_SLACK_MS]);
+    return !isWithin(watched, time) || isWithin(widened, time);
   }
 
   /** `watched` is when it is known what the agent did, and `working` is when it could write. */

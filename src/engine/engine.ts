@@ -76,7 +76,7 @@ export class Engine {
     this.evidence = new Evidence(writer, this.project, {
       inspect: (signal) => inspect(writer, this, services.askInspector, signal),
       matchSandbox: () => matchSandbox(writer, services.agentSandbox, services.env),
-      endServers: () => endAgentServers(writer, services.endAgentServers),
+      endServers: () => endAgentServers(writer, this.authors, services.endAgentServers),
     });
     this.calls = new ToolCalls(writer, this.evidence, this.project);
     this.passes = new Passes(writer, this.evidence, this.calls);

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 
 const HAS_PROC = process.platform === "linux" && existsSync("/proc/self/stat");
 // `ps` gives start times in whole seconds.
-const START_TIME_SLACK_MS = 1000;
+export const START_TIME_SLACK_MS = 1000;
+const TICK_MS = 10;
 // Start times are cached, since each look-up starts `ps` or PowerShell and callers ask many times a second.
 const START_TIME_KEPT_MS = 5000;
 const startTimes = new Map<number, { startedAt: number; until: number }>();
@@ -52,6 +53,15 @@ export function descendantsOf(pid: number): number[] {
   return [...family].slice(1);
 }
 
+/** When the leader of the process's group started, or the process itself if that has ended. Not for Windows. */
+export function groupStartedAt(pid: number): number | undefined {
+  if (!HAS_PROC)
+    return startTimeOf(Number(runSystemTool("ps", ["-o", "pgid=", "-p", String(pid)]))) ?? startTimeOf(pid);
+  const own = readProc(pid);
+  const ticks = own && (readProc(own.group) ?? own).ticks;
+  return ticks && Date.now() - Number.parseFloat(readOrEmpty("/proc/uptime")) * 1000 + ticks * TICK_MS;
+}
+
 /** Returns a system program's output, or an empty string when it fails. */
 export function runSystemTool(program: string, args: string[]): string {
   // The module is loaded here because `goalctl status` never needs it on Linux.
@@ -62,13 +72,18 @@ export function runSystemTool(program: string, args: string[]): string {
 
 let bootId: string | undefined;
 
-function readProc(pid: number): { stamp: string; parent: number } | undefined {
+function readProc(pid: number): { stamp: string; parent: number; group: number; ticks: number } | undefined {
   const stat = readOrEmpty(`/proc/${pid}/stat`);
   // The program's name comes in brackets, and may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   if (stat === "" || fields[0] === "Z" || fields[0] === "X") return undefined;
   bootId ??= readOrEmpty("/proc/sys/kernel/random/boot_id").slice(0, 8);
-  return { stamp: `${bootId}.${fields[19]}`, parent: Number(fields[1]) };
+  return {
+    stamp: `${bootId}.${fields[19]}`,
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    ticks: Number(fields[19]),
+  };
 }
 
 function readOrEmpty(path: string): string {

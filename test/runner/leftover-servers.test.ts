@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -10,10 +11,16 @@ import { freePort, routes, webApp } from "../support/web-app";
 
 const holders = (port: number) => listServers().filter(({ ports }) => ports.includes(port));
 
-test("a server that the agent left running never answers for a check, and an MCP server is spared", async () => {
-  const [port, toolPort] = [await freePort(), await freePort()];
+test("a server that the agent left running never answers for a check, and an MCP server and the person's own are spared", async () => {
+  const [port, toolPort, ownPort] = [await freePort(), await freePort(), await freePort()];
   const sandbox = createSandbox(webApp(port));
   sandbox.onCleanUp(() => holders(port).map(({ pid }) => process.kill(pid)));
+  // This is what a `!` command leaves, in a shell that has since ended.
+  const env = { ...sandbox.env, COPILOT_CLI: "1", GOAL_SHELL_SOCKET: "/tmp/0-gone/socket" };
+  const listen = `require("net").createServer().listen(${ownPort}, "127.0.0.1")`;
+  const own = spawn(process.execPath, ["-e", listen], { cwd: sandbox.dir, env, detached: true, stdio: "ignore" });
+  sandbox.onCleanUp(() => own.kill());
+  await until(() => holders(ownPort).length > 0);
   const tool = `require("net").createServer().listen(${toolPort}, "127.0.0.1");
     require("readline").createInterface({ input: process.stdin }).on("close", process.exit).on("line", (line) => {
       const { id, method, params } = JSON.parse(line);
@@ -51,4 +58,5 @@ test("a server that the agent left running never answers for a check, and an MCP
   expect(toolsAfterClaim).toBe(1);
   expect(goal.basis, stderr).toBe("proved");
   expect(holders(port)).toEqual([]);
+  expect(holders(ownPort)).toMatchObject([{ pid: own.pid }]);
 });

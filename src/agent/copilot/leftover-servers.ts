@@ -1,20 +1,34 @@
-import { sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { resolve, sep } from "node:path";
+import { groupStartedAt } from "../../process/processes";
 import { endServer, hostOf, listServers, type Server } from "../../process/servers";
 import { agentSessionId } from "./environment";
 
 /**
  * Ends the servers that the agent's commands left running on the project's code, since they would answer a check with
- * the code as it was. MCP servers, and the servers of another session that is still open, are spared.
+ * the code as it was. MCP servers, and the servers of another session that is still open, are spared. So are those
+ * of the person's own `!` commands, which only the time of their start tells from the agent's.
  */
-export async function endLeftoverServers(root: string, sessionId: string | null): Promise<Server[]> {
+export async function endLeftoverServers(
+  root: string,
+  sessionId: string | null,
+  wasWorkingAt: (time: number) => Promise<boolean>,
+): Promise<Server[]> {
   // Copilot sets COPILOT_CLI only for commands. A subagent's have a session of their own.
   const isAgents = ({ env }: Server): boolean =>
     env.COPILOT_CLI === "1" &&
     env.GOAL_SHELL_CHECK === undefined &&
     (agentSessionId(env) === sessionId || hostOf(env) === "this" || hostOf(env) === "ended");
-  const runsProject = ({ cwd, command }: Server): boolean =>
-    (cwd + sep).startsWith(root + sep) || command.includes(root + sep);
-  const servers = listServers().filter((server) => isAgents(server) && runsProject(server));
+  const isInProject = (path: string): boolean => (path + sep).startsWith(root + sep);
+  const isProjectFile = (path: string): boolean => isInProject(path) && existsSync(path) && statSync(path).isFile();
+  // A browser or an editor that was opened from the project has a connection too, but runs none of its files.
+  const runsProject = ({ cwd, command, ports }: Server): boolean =>
+    ports.length > 0
+      ? isInProject(cwd) || command.includes(root + sep)
+      : command.split(" ").some((word) => isProjectFile(resolve(cwd, word)));
+  const servers: Server[] = [];
+  for (const server of listServers().filter((each) => isAgents(each) && runsProject(each)))
+    if (await wasWorkingAt(groupStartedAt(server.pid) ?? 0)) servers.push(server);
   await Promise.all(servers.map(endServer));
   return servers;
 }
