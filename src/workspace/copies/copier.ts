@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { ECOSYSTEMS } from "../../ecosystems/registry";
 import { explainWriteFailure } from "../../store/files";
@@ -11,7 +11,7 @@ import { Pace } from "./disk";
 import type { Filling } from "./filling";
 import { type CommitFiles, commitSource } from "./from-commit";
 import { type SnapshotFiles, snapshotSource } from "./from-snapshot";
-import { keyOf, nameOf, type Place, slashed } from "./layout";
+import { keyOf, nameOf, type Place, parentOf, slashed } from "./layout";
 import { FOLDER, Listing } from "./listing";
 import { isInside } from "./move";
 import { guardRepository } from "./own-repository";
@@ -148,9 +148,10 @@ export class Copier {
       listing.set(keyOf(place.top, this.#root), FOLDER);
       for (const [key, entry] of tracked.entries) entry === null ? listing.delete(key) : listing.set(key, entry);
       const fromRoot = (path: string): string => slashed(relative(this.#root, path));
+      const persons = "commit" in files ? withoutTracked(ignored, tracked, survey) : ignored;
       const contents = {
         outside: [...survey.outside].map(([path, key]) => ({ path, key })),
-        ignored: ignored.filter((path) => isInside(this.#root, path)).map(fromRoot),
+        ignored: persons.filter((path) => isInside(this.#root, path)).map(fromRoot),
         leftOut: survey.leftOut.map((path) => (isInside(place.top, path) ? fromRoot(path) : path)),
         variables: surveyed.variables,
         home: this.project.env.HOME,
@@ -191,6 +192,23 @@ export class Copier {
     }
     return variables;
   }
+}
+
+/**
+ * A commit may track files in a folder that is ignored as a whole in the person's checkout, such as one in which
+ * another branch left only a cache. Only what lies beside those files is the person's.
+ */
+function withoutTracked(ignored: readonly string[], { entries }: Tracked, { top, listing }: Survey): string[] {
+  const taken = new Set<string>();
+  for (const [key] of entries)
+    for (let each = key; each !== "" && !taken.has(each); each = parentOf(each)) taken.add(each);
+  return ignored.flatMap((path) => {
+    const folder = keyOf(top, path);
+    if (!taken.has(folder)) return path;
+    return [...listing.entries.keys()]
+      .filter((key) => key.startsWith(`${folder}/`) && !taken.has(key) && taken.has(parentOf(key)))
+      .map((key) => join(path, key.slice(folder.length)));
+  });
 }
 
 /** What was installed in a copy, as far as that still exists. */
