@@ -46,8 +46,12 @@ async function catchUp(context: Context, waiting: Waiting): Promise<void> {
   const { journal, branch } = context;
   const { landed } = journal.backlog;
   const [queued, onto] = await Promise.all([branch.findQueued(), branch.find()]);
-  if (onto === undefined) return;
-  if (queued !== undefined && (await branch.contains(queued, onto))) await branch.clearQueue();
+  if (onto === undefined) {
+    if (queued === undefined) return;
+    // Whoever deleted the branch could not see these commits, and git did not warn of them.
+    await branch.move(undefined, queued);
+    waiting.onProgress?.(`${branch.name} was deleted while finished items waited for it, so it is back, with them.`);
+  } else if (queued !== undefined && (await branch.contains(queued, onto))) await branch.clearQueue();
   else if (queued !== undefined) {
     const first = landed.find((item) => item.queued)?.landing?.commit ?? queued;
     const before = landed.filter((item) => !item.queued);

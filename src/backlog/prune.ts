@@ -61,7 +61,8 @@ async function finish(
 ): Promise<{ base: string } | undefined> {
   const goals = new ItemGoals(home);
   const isLeft = [...backlog.items.values()].some(
-    (item) => (isWanted(item) && !item.skipped) || item.fault !== null || goals.of(item)?.status === "active",
+    (item) =>
+      (isWanted(item) && !item.skipped) || item.queued || item.fault !== null || goals.of(item)?.status === "active",
   );
   if (isLeft) return undefined;
   const place = existsSync(backlog.root) ? await findRepository(backlog.root, env) : null;

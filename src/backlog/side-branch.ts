@@ -13,13 +13,15 @@ import { slugOf } from "./paths";
 
 /** Keeps a commit of the item's that is not on the backlog's branch. */
 export async function saveOnSideBranch({ branch, journal }: Context, item: Item, commit: string): Promise<void> {
-  const name = item.kept?.branch ?? `${branch.name}-kept/${slugOf(item.title)}-${item.id.slice(0, 4)}`;
-  const side = new Branch(branch.repo, name);
-  const tip = await side.find();
-  // The side branch is the person's once they are on it or have added to it.
-  const isOurs = tip === undefined || tip === item.kept?.commit || item.kept === null;
-  if (isOurs && !(await side.isCheckedOut())) await side.move(tip, commit);
-  journal.append({ type: "work-kept", item: item.id, commit, branch: name });
+  const usual = `${branch.name}-kept/${slugOf(item.title)}-${item.id.slice(0, 4)}`;
+  const known = new Branch(branch.repo, item.kept?.branch ?? usual);
+  const tip = await known.find();
+  // A side branch is the person's once they are on it or have added to it, and newer work then gets another.
+  const isFree = tip === undefined || tip === commit || (tip === item.kept?.commit && !(await known.isCheckedOut()));
+  const side = isFree ? known : new Branch(branch.repo, `${usual}-${commit.slice(0, 7)}`);
+  const from = await side.find();
+  if (from !== commit) await side.move(from, commit);
+  journal.append({ type: "work-kept", item: item.id, commit, branch: side.name });
 }
 
 /** Keeps what the agent has done so far for a goal that is not complete. */

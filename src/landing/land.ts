@@ -90,8 +90,10 @@ export function failureOf({ checks, hidden }: Proof, where: string): Refusal | u
     const reason = `The work passed alone, but \`${oneLine(failed.command, 200)}\` fails ${where}.`;
     return { reason, output: failed.excerpt, guards: [failed.command] };
   }
-  const hiddenFails = hidden?.checks.some(({ state }) => state === "fail");
-  return hiddenFails ? refusal(`The work passed alone, but a hidden check fails ${where}.`) : undefined;
+  const state = hidden?.checks.find((each) => each.state === "fail" || each.state === "unusable")?.state;
+  return (
+    state && refusal(`The work passed alone, but a hidden check ${state === "fail" ? "fails" : "cannot run"} ${where}.`)
+  );
 }
 
 export function refusal(reason: string): Refusal {
