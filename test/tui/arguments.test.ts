@@ -21,7 +21,7 @@ test("what is not ours goes to Copilot unchanged, even a value that looks like a
 
 test("subcommands, help, the version and a prompt with no goal are Copilot's own, with its exit code", async () => {
   const sandbox = createSandbox();
-  const { requests } = await sandbox.startModel(inOrder([say("Hello."), say("Piped."), never]));
+  const { requests } = await sandbox.startModel(inOrder([say("Hello."), say("Piped."), never]), { inspector: true });
   for (const args of [["--version"], ["help", "config"], ["--no-such-flag"]]) {
     const [ours, bare] = await Promise.all([piped(sandbox, args), sandbox.runCopilot(args)]);
     expect([ours.exitCode, ours.stdout]).toEqual([bare.exitCode, bare.stdout]);
