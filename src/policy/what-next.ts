@@ -61,7 +61,7 @@ export function whatNext(
     default: {
       // A stall's own reason says this already.
       const old = goal.cause === "agent-blocked" || goal.cause === "pass-limit" ? stillFailingWords(goal) : null;
-      return `${old === null ? "" : `${old} `}${leadOf(goal, move, command)} with${goOn(limitsToRaise(goal))}`;
+      return `${old === null ? "" : `${old}\n`}${leadOf(goal, move, command)} with${goOn(limitsToRaise(goal))}`;
     }
   }
 }
