@@ -172,10 +172,13 @@ test("a sentence becomes a plan and then a branch that meets it, through the rea
   let seen: boolean[] = [];
   const judgesItem = ({ lastPrompt }) => lastPrompt.includes("you are the Inspector") && !isWhole(lastPrompt);
   const copyOf = ({ lastPrompt }) => /a path under (.*)/.exec(lastPrompt)[1];
-  const { requests } = await sandbox.startModel(async (request) => ({
-    ...(await (judgesItem(request) ? say("VERDICT: PASS") : script(request))),
-    credits: 1,
-  }));
+  const { requests } = await sandbox.startModel(
+    async (request) => ({
+      ...(await (judgesItem(request) ? say("VERDICT: PASS") : script(request))),
+      credits: 1,
+    }),
+    { inspector: true },
+  );
   const script = inOrder([
     (request) => {
       seen = ["notes.txt", ".env"].map((name) => existsSync(join(copyOf(request), name)));

@@ -1,8 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { expect, test, vi } from "vitest";
+import { rawText } from "../../scripts/raw-text.js";
 import { writeLog } from "../../src/checks/logs";
 import { settingsWith, workspace } from "../proof/workspace";
 
@@ -74,8 +75,13 @@ test("a check ends when goal-shell is killed", async () => {
   const { home } = workspace();
   const contents = `import { runCommand } from "../../src/checks/run-command";
     runCommand("echo $$ > pid; exec sleep 600", { cwd: ".", env: process.env, timeoutMs: 0, folder: "." });`;
-  const outfile = join(home, "host.cjs");
-  buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, platform: "node", outfile });
+  const outfile = join(home, "host.mjs");
+  await build({
+    plugins: [rawText],
+    stdin: { contents, resolveDir: import.meta.dirname },
+    ...{ outfile, bundle: true, packages: "external", platform: "node", format: "esm" },
+  });
+  symlinkSync(join(import.meta.dirname, "../../node_modules"), join(home, "node_modules"));
   const host = spawn(process.execPath, [outfile], { cwd: home, stdio: "ignore" });
   const pid = await written(join(home, "pid")).finally(() => host.kill("SIGKILL"));
   await vi.waitUntil(() => !isAlive(pid), PATIENT);

@@ -62,7 +62,7 @@ test("verify holds only on the same files with the checks green again, and store
 
 test("verify runs the hidden checks for the person, and never for the agent", async () => {
   const { person, agent, sandbox, open, fix } = project({ ".gitignore": "broken\n" });
-  await open("--hidden-check", "test ! -e broken");
+  const { id } = await open("--hidden-check", "test ! -e broken");
   fix();
   await person("finish", ...CLAIM);
   expect(await person.json("verify")).toMatchObject({ exitCode: 0, hiddenChecks: [{ state: "pass" }] });
@@ -70,7 +70,7 @@ test("verify runs the hidden checks for the person, and never for the agent", as
   const failed = await person("verify");
   expect(failed).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("hidden-1: fail") });
   expect(failed.stdout + failed.stderr).not.toContain("broken");
-  expect(await agent("s1").json("verify")).toMatchObject({
+  expect(await agent("s1").json("verify", "--id", id)).toMatchObject({
     ok: true,
     hiddenChecks: [{ state: "unrun" }],
   });

@@ -36,6 +36,6 @@ test("a goal with no check says so with the flag that adds one, and its receipt 
   );
   await person("approve");
   const receipt = (await person("receipt")).stdout;
-  expect(receipt).toContain("| checks | **none run** |");
+  expect(receipt).not.toContain("| checks |");
   expect(receipt).toContain("### Not checked\n\n- No check was set");
 });

@@ -75,7 +75,7 @@ test("code with no test is refused once, and a change with no code is not", asyn
   expect((await claim()).goal).toMatchObject({ status: "review", cause: "no-basis" });
   expect(runs()).toBe(3);
   const words = await goal({}, CODE);
-  expect((await words.claim("echo '// Why.' >> lib.js; echo Hello > README.md")).goal.cause).toBe("no-basis");
+  expect((await words.claim("echo '// Why.' >> lib.js; echo Hello > README.md")).goal.cause).toBe("no-logic");
 });
 
 test("--min-basis sends a weaker basis to review, and lowering it lets the goal close", async () => {
@@ -98,7 +98,7 @@ test("the Inspector is given the evidence and the doubt about code written to th
 test("--allow-failing excuses only a named test that was red, and the others prove the goal", async () => {
   const { claim, prompt } = await goal({ allowFailing: ["network", "exists"] }, { "tests/network": "false" });
   expect(prompt()).toContain("<failing-tests>tests/answer</failing-tests>");
-  expect((await claim("rm answer")).error).toContain("<failing-tests>\ntests/answer\ntests/exists\n");
+  expect((await claim("rm answer")).error).toContain("<failing-tests>\ntests/exists\ntests/answer\n");
   expect((await claim(FIX)).goal).toMatchObject({
     basis: "proved",
     checks: [{ baseline: "fail", state: "pass", excused: 1 }],

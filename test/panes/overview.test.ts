@@ -155,7 +155,7 @@ test("the hints and the help show the bindings in force", async () => {
   panes.setArmed(true);
   expect(text()).toContain("h history");
   await run("help");
-  expect(text()).toMatch(/f2, then.*z +Pause or resume.*Y +Audit: approve/s);
+  expect(text()).toMatch(/f2, then.*z +Pause or resume.*Y +Audit, board: approve/s);
 });
 
 test("a key that needs a goal says how to open one", async () => {

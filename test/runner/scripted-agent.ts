@@ -1,4 +1,5 @@
 // The real loop and engine, with an agent, files and a clock that live in memory.
+import { onTestFinished } from "vitest";
 import { onNeedForPerson } from "../../src/runner/call-person";
 import { answerHook } from "../../src/runner/host/hook-answers";
 import { HostedGoal } from "../../src/runner/loop/hosted-goal";
@@ -104,6 +105,12 @@ export async function startScripted(turn, settings = {}, { answer = undefined } 
   const calls: { text: string; at: number }[] = [];
   onNeedForPerson(engine.record, (text) => calls.push({ text, at: clock.now() }));
   hosted.start(null);
+  // A loop that went on waiting would have spare copies kept for the tests after it.
+  onTestFinished(async () => {
+    let isClosed = false;
+    void hosted.close().then(() => (isClosed = true));
+    await clock.run(() => isClosed);
+  });
   const { goal } = engine;
   return {
     ...{ engine, goal, world, journal, clock, prompts, screen, calls },

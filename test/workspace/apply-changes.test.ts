@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import * as esbuild from "esbuild";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { rawText } from "../../scripts/raw-text.js";
 import { ProjectFiles } from "../../src/proof/project-files";
 import { applyChanges } from "../../src/workspace/apply-changes";
 import { decodeNames, diskPath, encodeNames } from "../../src/workspace/file-names";
@@ -139,7 +140,15 @@ test("after a real kill the next snapshot undoes the change, but for a file that
   const outfile = join(home, "killed.mjs");
   fs.symlinkSync(join(import.meta.dirname, "../../node_modules"), join(home, "node_modules"));
   const stdin = { contents, resolveDir: import.meta.dirname };
-  buildSync({ stdin, outfile, bundle: true, packages: "external", platform: "node", format: "esm" });
+  await esbuild.build({
+    plugins: [rawText],
+    stdin,
+    outfile,
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+  });
   const args = [outfile, root, made.dir, from, to, source.project.root, source.project.dir];
   const kill = () => expect(spawnSync(process.execPath, args, { env }).signal).toBe("SIGKILL");
 
