@@ -139,6 +139,20 @@ test("merge keeps the person's uncommitted work, and where anything is in the wa
   expect((await backlog("drop", "1")).stderr).toContain("has been merged");
 });
 
+test.each([
+  ["the files", []],
+  ["the files and the index", ["--staged"]],
+])("a merge that was killed after it wrote %s is finished by the same command", async (_, staged) => {
+  const { sandbox, backlog } = morning({ old: "", text: lines("first", "last") });
+  await runPlayed(sandbox, [itemFor("a")], { play: ({ sh }) => sh("touch a; rm old; echo more >> text") });
+  sandbox.git("restore", `--source=${BRANCH}`, "--worktree", ...staged, ".");
+  sandbox.write("text", `${lines("mine", "last")}more\n`);
+  expect((await backlog("merge")).stdout).toContain("Merged 1 item into main");
+  expect(sandbox.git("rev-parse", "HEAD")).toBe(sandbox.git("rev-parse", BRANCH));
+  expect(sandbox.git("status", "--porcelain")).toBe(" M text");
+  expect(sandbox.read("text")).toBe(`${lines("mine", "last")}more\n`);
+});
+
 test("a merge that conflicts goes to the agent as an item, and can then be squashed", async () => {
   const { sandbox, goalctl, backlog, subjects } = morning({ shared: "old\n" });
   await runPlayed(sandbox, itemFor("a"), { play: ({ sh }) => sh("touch a; echo agent > shared") });
