@@ -8,6 +8,8 @@ import { requireRecentGit } from "../workspace/git";
 import { Repo } from "../workspace/repo";
 import { findRepository } from "../workspace/snapshots/repository";
 
+const OUR_MOVE = "goal-shell backlog";
+
 export class Branch {
   readonly #ref: string;
   /** While the branch is checked out, new commits go here. Moving it would change what `git status` shows. */
@@ -71,10 +73,16 @@ export class Branch {
     else {
       const queued = await this.findQueued();
       const now = queued !== undefined && queued === from ? await this.find() : from;
-      await this.repo.git(["update-ref", "-m", "goal-shell backlog", this.#ref, to, now ?? ""]);
+      await this.repo.git(["update-ref", "-m", OUR_MOVE, this.#ref, to, now ?? ""]);
       if (queued !== undefined) await this.clearQueue();
     }
     return waits;
+  }
+
+  /** The reflog knows of a move that a killed run had no time to journal. */
+  async wasLastMovedByUs(): Promise<boolean> {
+    const last = ["log", "--walk-reflogs", "-1", "--no-show-signature", "--format=%gs", this.#ref, "--"];
+    return (await this.repo.line(last)) === OUR_MOVE;
   }
 
   async clearQueue(): Promise<void> {

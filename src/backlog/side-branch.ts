@@ -17,7 +17,9 @@ export async function saveOnSideBranch({ branch, journal }: Context, item: Item,
   const known = new Branch(branch.repo, item.kept?.branch ?? usual);
   const tip = await known.find();
   // A side branch is the person's once they are on it or have added to it, and newer work then gets another.
-  const isFree = tip === undefined || tip === commit || (tip === item.kept?.commit && !(await known.isCheckedOut()));
+  const isOurs = async (): Promise<boolean> =>
+    (tip === item.kept?.commit || (await known.wasLastMovedByUs())) && !(await known.isCheckedOut());
+  const isFree = tip === undefined || tip === commit || (await isOurs());
   const side = isFree ? known : new Branch(branch.repo, `${usual}-${commit.slice(0, 7)}`);
   const from = await side.find();
   if (from !== commit) await side.move(from, commit);
