@@ -3,9 +3,9 @@
 import mergeItem from "../../config/prompts/backlog-merge.md?raw";
 import { GoalError } from "../goal/errors";
 import { commandsOf, DEFAULT_SETTINGS, type Settings } from "../goal/settings";
-import { listSome, oneLine, plural } from "../goal/text";
+import { listSome, plural } from "../goal/text";
 import { commitTree, messageOfCommit } from "../landing/commit";
-import { failureOf } from "../landing/land";
+import { failureOf, namePaths } from "../landing/land";
 import { messageText } from "../landing/message";
 import { proveTree } from "../landing/prove-tree";
 import { fill } from "../prompts/template";
@@ -47,7 +47,7 @@ export async function mergeBacklog(caller: Caller, { squash = false }: { squash?
     const handedOver = openMerges(journal.backlog).find(({ merges }) => merges === head);
     const wayOn = handedOver ? `Item ${handedOver.key} is to mend that, and has not landed yet.` : TO_AGENT;
     if (conflicts.length > 0)
-      return notMerged(`${name} conflicts with ${here} in ${named(conflicts)}.\n${wayOn}`, !handedOver, conflicts);
+      return notMerged(`${name} conflicts with ${here} in ${namePaths(conflicts)}.\n${wayOn}`, !handedOver, conflicts);
     if (tree === (await repo.resolve("HEAD^{tree}")))
       return { ...notMerged(""), merged: true, commit: head, text: `${here} already has all that landed on ${name}.` };
     const early = (await planCheckout(repo, head, tree)).conflicts;
@@ -180,9 +180,5 @@ function notMerged(why: string, agentCanHelp: boolean = false, conflicts: string
 }
 
 function inTheWayText(paths: readonly string[]): string {
-  return `Your uncommitted ${named(paths)} would be overwritten. Commit that, or move it away, and merge again.`;
-}
-
-function named(paths: readonly string[]): string {
-  return oneLine(listSome(paths), 300);
+  return `Your uncommitted ${namePaths(paths)} would be overwritten. Commit that, or move it away, and merge again.`;
 }

@@ -6,11 +6,9 @@ const milliseconds = z.number().check(z.nonnegative());
 
 /** The bases that complete a goal without the person, strongest first. */
 export const MIN_BASES = ["proved", "tested", "inspected"] as const;
-export type MinBasis = (typeof MIN_BASES)[number];
 
 /** The values of `--confine`, strictest first. */
 export const CONFINE_MODES = ["auto", "files", "off"] as const;
-export type ConfineMode = (typeof CONFINE_MODES)[number];
 
 /** The person's terms for a goal, as stored. Keys are the goal flags in camelCase; null means none or automatic. */
 export const settingsSchema = z.object({

@@ -46,9 +46,10 @@ export async function land(
   const { repo, signal } = site;
   const { commit, settings } = candidate;
   const { tree, conflicts, isMerged } = await applyCommit(repo, commit, onto);
-  if (conflicts.length > 0) return refusal(`The work conflicts with what landed before it, in ${named(conflicts)}.`);
+  if (conflicts.length > 0)
+    return refusal(`The work conflicts with what landed before it, in ${namePaths(conflicts)}.`);
   const marked = await filesWithOurMarkers(repo, onto, tree);
-  if (marked.length > 0) return refusal(`The work has conflict markers left in ${named(marked)}.`);
+  if (marked.length > 0) return refusal(`The work has conflict markers left in ${namePaths(marked)}.`);
 
   let { basis } = candidate;
   let audit: string | null = null;
@@ -115,6 +116,6 @@ async function filesWithOurMarkers(repo: Repo, onto: string, tree: string): Prom
   );
 }
 
-function named(paths: readonly string[]): string {
+export function namePaths(paths: readonly string[]): string {
   return oneLine(listSome(paths), 300);
 }

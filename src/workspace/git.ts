@@ -5,6 +5,8 @@ import { oneLine } from "../goal/text";
 import { decodeNames, encodeNames } from "./file-names";
 import { gitVersionFault } from "./git-version";
 
+export const SUBMODULE_MODE = "160000";
+
 export interface GitOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;

@@ -5,7 +5,7 @@ import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { GoalError } from "../goal/errors";
-import { fields, nulTerminated } from "./git";
+import { fields, nulTerminated, SUBMODULE_MODE } from "./git";
 import { statsOf } from "./items";
 import { mergeTrees, withWorkTree } from "./merge-trees";
 import type { Entries, Repo } from "./repo";
@@ -20,8 +20,6 @@ export interface CheckoutPlan {
   sparse: string[];
 }
 
-const SUBMODULE = "160000";
-
 /** Works out what must be written. `from` is HEAD. It changes nothing, and stores no file that git does not track. */
 export async function planCheckout(repo: Repo, from: string, to: string): Promise<CheckoutPlan> {
   const { top } = repo.place;
@@ -32,7 +30,7 @@ export async function planCheckout(repo: Repo, from: string, to: string): Promis
   );
   const absent = new Set(sparse.filter((path) => !isFile(path)));
   const isWritten = (path: string): boolean =>
-    !absent.has(path) && old.get(path)?.mode !== SUBMODULE && wanted.get(path)?.mode !== SUBMODULE;
+    !absent.has(path) && old.get(path)?.mode !== SUBMODULE_MODE && wanted.get(path)?.mode !== SUBMODULE_MODE;
   const paths = (await repo.changes(from, to)).map(({ path }) => path).filter(isWritten);
   const seen = readFiles(top, paths);
 

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { groupStartedAt } from "../../process/processes";
 import { endServer, hostOf, listServers, type Server } from "../../process/servers";
+import { isInside } from "../../workspace/copies/move";
 import { agentSessionId } from "./environment";
 
 /**
@@ -19,12 +20,11 @@ export async function endLeftoverServers(
     env.COPILOT_CLI === "1" &&
     env.GOAL_SHELL_CHECK === undefined &&
     (agentSessionId(env) === sessionId || hostOf(env) === "this" || hostOf(env) === "ended");
-  const isInProject = (path: string): boolean => (path + sep).startsWith(root + sep);
-  const isProjectFile = (path: string): boolean => isInProject(path) && existsSync(path) && statSync(path).isFile();
+  const isProjectFile = (path: string): boolean => isInside(root, path) && existsSync(path) && statSync(path).isFile();
   // A browser or an editor that was opened from the project has a connection too, but runs none of its files.
   const runsProject = ({ cwd, command, ports }: Server): boolean =>
     ports.length > 0
-      ? isInProject(cwd) || command.includes(root + sep)
+      ? isInside(root, cwd) || command.includes(root + sep)
       : command.split(" ").some((word) => isProjectFile(resolve(cwd, word)));
   const servers: Server[] = [];
   for (const server of listServers().filter((each) => isAgents(each) && runsProject(each)))

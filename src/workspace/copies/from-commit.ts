@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GoalError } from "../../goal/errors";
-import { fields, gitEnvironment, nulTerminated, tryGit } from "../git";
+import { fields, gitEnvironment, nulTerminated, SUBMODULE_MODE, tryGit } from "../git";
 import { Repo } from "../repo";
 import { findRepository } from "../snapshots/repository";
 import { type Entry, readBlobs } from "../snapshots/trees";
@@ -16,8 +16,6 @@ import { ignoredIn } from "./untracked";
 export interface CommitFiles {
   commit: string;
 }
-
-const SUBMODULE_MODE = "160000";
 
 /** The files are written by the person's repo, so that its filters and line ends apply. */
 export async function commitSource(root: string, env: NodeJS.ProcessEnv): Promise<Source<CommitFiles>> {

@@ -3,14 +3,12 @@ import { join } from "node:path";
 import { GoalError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
 import { foldersAbove } from "../file-names";
-import { fields, nulTerminated } from "../git";
+import { fields, nulTerminated, SUBMODULE_MODE } from "../git";
 import { withWorkTree } from "../merge-trees";
 import { Repo } from "../repo";
 import { findRepository } from "./repository";
 import type { Store } from "./store";
 import { readTree } from "./trees";
-
-const SUBMODULE = "160000";
 
 /**
  * Makes the snapshot that a checkout of `commit` would have. It starts from `working`, the snapshot of the folder, so
@@ -47,7 +45,7 @@ async function layOver(draft: Draft, repo: Repo, commit: string, folder: string)
       path.startsWith(prefix) ? [[folder + path.slice(prefix.length), entry] as const] : [],
     ),
   );
-  const isSubmodule = (path: string): boolean => entries.get(path)?.mode === SUBMODULE;
+  const isSubmodule = (path: string): boolean => entries.get(path)?.mode === SUBMODULE_MODE;
   const inRepo = (path: string): string => prefix + path.slice(folder.length);
 
   const extra = held.filter(
