@@ -77,7 +77,6 @@ function faultsOf(file) {
   ];
 }
 
-/** The descriptor that a file is, or shares a folder with. */
 function ecosystemOf(file) {
   return descriptors.find((one) => one === file || one === `${posix.dirname(file)}/index.ts`);
 }

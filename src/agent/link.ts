@@ -9,7 +9,6 @@ export interface LinkState {
   draftUntil?: number;
   /** The draft cannot be set aside, but the person has stopped typing, so a prompt that needs no input box may go. */
   draftIsLeft?: true;
-  /** The title of the open dialog. */
   dialog?: string;
   /** A prompt or a command waits for the turn to end. */
   queued?: boolean;

@@ -4,14 +4,11 @@ import type { Children } from "../process/children";
 import type { Server } from "../process/servers";
 import type { RuntimeDir } from "../store/home";
 
-/** An installed agent, with the person's own flags and environment. */
 export interface Agent {
   readonly env: NodeJS.ProcessEnv;
-  /** The model that the person chose for it, if any. */
   readonly model: string | null;
   /** Whether it may change files without asking. */
   readonly mayEdit: boolean;
-  /** Whether the person's flags keep the goal tools from it. */
   readonly hidesGoalTools: boolean;
   /** Whether it starts in a mode in which it prompts itself after each stop. */
   readonly autopilot: boolean;
@@ -20,11 +17,9 @@ export interface Agent {
 
   /** `from` may be an earlier `offset`. */
   events(sessionId: string, from: "start" | "end" | number): SessionEvents;
-  /** The real path of the folder that a session works in. */
   folderOf(sessionId: string): string | undefined;
   todos(sessionId: string): Promise<Todo[]>;
   plan(sessionId: string): Promise<SessionPlan>;
-  /** Whether a prompt in a session's events is the one that was sent. */
   samePrompt(sent: string, recorded: string): boolean;
   /** Whether the detached command that was reported at `since` still runs. It works after the agent has exited. */
   runsDetached(key: string, since: number): boolean;
@@ -78,7 +73,6 @@ export interface Launch {
   runtime: RuntimeDir;
   /** The agent reports its tool calls only while this file exists. */
   activeFlag: string;
-  /** The folders that hold its files. */
   folders: string[];
   /** Writes again whichever of those files are missing, apart from the socket and the flag. */
   restore(): void;
@@ -106,16 +100,13 @@ export type Hook = HookBody & { sessionId: string; cwd: string; stamp: number; s
 
 /** An empty answer lets the agent go on as it would have. */
 export interface HookAnswer {
-  /** Text to add to the prompt or to the tool's result. */
   context?: string;
   /** Refuses a stop, with the next prompt; or a prompt, with the reason. */
   refusal?: string;
-  /** Denies a tool, with the reason. */
   denial?: string;
 }
 
 export interface HookFormat {
-  /** How many refused stops in a row the agent honours. */
   readonly mostRefusals: number;
   /** Undefined for a malformed hook, or one that we do not use. */
   parse(name: string, payload: string): Hook | undefined;
@@ -140,10 +131,7 @@ export interface Question {
 }
 
 export interface Answer {
-  /** The closing message, if there was one. */
   reply: string | undefined;
-  /** Why the run was ended early, if it was. */
   gaveUp: string | undefined;
-  /** The failure of the model, or of the agent's process. */
   failure: Failure | null;
 }

@@ -7,7 +7,6 @@ export interface Item extends Listed {
   origin: "list" | "added" | "removed";
   work: Assignment | null;
   terms: Terms | null;
-  /** Its latest unlanded work, on a side branch. */
   kept: { commit: string; branch: string } | null;
   /** Set from when its work is sent back until it has a new goal. The reason is empty if only `notes` say why. */
   failure: Failure | null;
@@ -34,7 +33,6 @@ export interface Item extends Listed {
   retry: boolean;
 }
 
-/** The state that a backlog's journal folds to. */
 export interface Backlog {
   id: string;
   root: string;
@@ -45,7 +43,6 @@ export interface Backlog {
   /** Whether the latest run has the whole branch audited against the objective. */
   audits: boolean;
   audit: Audit | null;
-  /** How many items its audits have added. */
   gapItems: number;
   /** What its planning and its audits cost. */
   credits: number;
@@ -54,7 +51,6 @@ export interface Backlog {
   /** In the order of their commits. */
   landed: Item[];
   command: string;
-  /** A hash of the latest run's goal flags. */
   options: string;
   totalCredits: number | null;
   totalTime: number | null;

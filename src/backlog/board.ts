@@ -22,14 +22,12 @@ export interface ItemView {
   basis: Basis | null;
   reason: string;
   goalId: string | null;
-  /** Its commit on the backlog's branch, once it has landed. */
   commit: string | null;
   credits: number;
   /** The agent's account of the whole change. */
   summary: string | null;
   /** What the person should know before they rely on its commit, a sentence each. */
   caveats: string[];
-  /** The first of the files that it changed, and how many there are. */
   files: { count: number; first: FileChange[] };
   lines: Lines | null;
   /** What its commit rests on, a sentence each. */
@@ -42,13 +40,10 @@ export interface ItemView {
   next: string | null;
 }
 
-/** A backlog as the board, `--json` and the report show it. */
 export interface BacklogView extends Omit<Ending, "outcome"> {
   id: string;
   branch: string;
-  /** The commit that the branch started from. */
   base: string;
-  /** The command that goes on with it. */
   command: string;
   /** Null while it runs. */
   outcome: Outcome | null;
@@ -57,7 +52,6 @@ export interface BacklogView extends Omit<Ending, "outcome"> {
   totalCredits: number | null;
   totalTime: number | null;
   items: ItemView[];
-  /** What a plan's items are to achieve together. */
   objective: string | null;
   /** What a plan says besides its items, such as its assumptions. */
   notes: string;
@@ -65,7 +59,6 @@ export interface BacklogView extends Omit<Ending, "outcome"> {
   verdict: "pass" | "fail" | null;
   /** Where that verdict stands, what the Inspector said, and what the person can do. It is null with no objective. */
   audit: { text: string; findings: string; next: string | null } | null;
-  /** What was found wrong with its journal. */
   warnings: string[];
 }
 

@@ -11,7 +11,6 @@ const SEALING_MS = 30_000;
 
 /** Counts a run's time and credits, and decides when the run ends and which items must stop for that. */
 export class Bounds {
-  /** Why the run is ending, once it is. */
   ending: Ending | undefined;
   #endedAt = 0;
   #recordedAt = awakeMs();

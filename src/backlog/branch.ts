@@ -43,7 +43,6 @@ export class Branch {
     return this.repo.resolve(this.#ref);
   }
 
-  /** The latest of the commits that wait for the branch, if any do. */
   findQueued(): Promise<string | undefined> {
     return this.repo.resolve(this.#queue);
   }

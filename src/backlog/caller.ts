@@ -8,7 +8,6 @@ export interface Caller extends Waiting {
   agent: Agent;
 }
 
-/** What was done, in sentences for the person. */
 export interface Told {
   text: string;
 }

@@ -16,7 +16,6 @@ import { readRunFlags } from "./run-flags";
 export interface ItemRun {
   key: string;
   goalId: string;
-  /** The goal's root. */
   cwd: string;
   /** The person's agent, with its environment leading to the copy. */
   agent: Agent;
@@ -29,7 +28,6 @@ export interface ItemRun {
 /** Runs the goal until it stops, and gives up its ownership. The backlog then reads from the goal how it ended. */
 export type RunItem = (run: ItemRun) => Promise<unknown>;
 
-/** What the steps of a running backlog share. */
 export interface Context {
   journal: BacklogJournal;
   branch: Branch;

@@ -17,7 +17,6 @@ export async function tipToHandOver({ journal, branch }: Context): Promise<strin
   );
 }
 
-/** One subject line, in the project's style, for the work of these items. */
 export async function titleOfWhole({ journal, branch, agent }: Context, items: readonly Item[]): Promise<string> {
   const { root, brief } = journal.backlog;
   const style = await discoverCommitStyle(root, agent.env);

@@ -64,7 +64,6 @@ export function newItemId(): string {
   return randomUUID().slice(-12);
 }
 
-/** Whether both have the same text under their titles, and have any. */
 function hasSameBody(one: ListItem, other: ListItem): boolean {
   const bodyOf = ({ details, requirements, tasks, checks }: ListItem): string =>
     [details, ...requirements, ...tasks, ...checks].join("\n").trim();

@@ -24,9 +24,7 @@ import { isWanted } from "./schedule";
 
 export interface Merged extends Told {
   merged: boolean;
-  /** The person's new HEAD. */
   commit: string | null;
-  /** The files in which the two branches conflict. */
   conflicts: string[];
   /** The branches conflict, or fail a check together, which `handMergeToAgent` can have mended. */
   agentCanHelp: boolean;

@@ -20,7 +20,6 @@ export interface Start {
   standing: Standing;
   /** Set if the branch is made, or moved, to start from HEAD. */
   restart?: { event: BacklogEvent; from: string | undefined; to: string };
-  /** What the person should know of that. */
   notice?: string;
   warning?: string;
 }

@@ -18,7 +18,6 @@ export interface PrunedBacklog {
   branch: string;
   root: string;
   bytes: number;
-  /** The goals of its items, which have nowhere to work any more. */
   goals: string[];
 }
 

@@ -108,7 +108,6 @@ async function replayPersons(
   return commitTree(repo, made, { timeoutMs: DEFAULT_SETTINGS.checkTimeout, signal });
 }
 
-/** The events for a replay in which those who were refused go back to their agents. */
 export function eventsOf({ recommitted, refused }: Replayed): BacklogEvent[] {
   const back = [...refused].map(
     ([{ id }, failure]): BacklogEvent => ({ type: "taken-off", item: id, failure, goesBack: true }),

@@ -18,7 +18,6 @@ export const MOST_MISSES = 3;
 /** No other item would get further after one of these. */
 const STOPS_ALL = new Set(["quota", "signed-out", "copilot-missing", "copilot-usage"]);
 
-/** Whether the list still asks for the item. */
 export function isWanted(item: Item): boolean {
   return item.mark === "open" && item.origin !== "removed" && !isDone(item);
 }

@@ -16,7 +16,6 @@ import { requireItem } from "./find-item";
 import { lookAtBranch } from "./hold-branch";
 import { readBoard } from "./requests";
 
-/** All that the person needs in order to decide on one item. */
 export interface ItemDetail {
   item: ItemView;
   /** Its latest goal. It is null before the item has started, and once that goal has been pruned. */

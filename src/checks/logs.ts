@@ -39,7 +39,6 @@ export async function writeLog(
   return { path, text };
 }
 
-/** Where the result of each test of a run is kept, for as long as its log is. */
 export function testsFileOf(log: string): string {
   return log.replace(/\.log$/, ".tests.json");
 }

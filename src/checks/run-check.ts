@@ -20,7 +20,6 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Asks pytest and cargo to go on past a file that fails. This is for experiments, never for the check itself. */
   keepGoing?: boolean;
-  /** The goal's measure. A run of that command also keeps its number. */
   measure?: string | null;
   confine?: Confinement;
   app?: App;

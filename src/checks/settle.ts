@@ -8,7 +8,6 @@ import type { Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
 import { listChanges } from "../workspace/snapshots/trees";
 
-/** The files after a round of checks. */
 export interface Settled {
   snapshot: SnapshotId;
   /** What changed during the round and is not a check's output. */

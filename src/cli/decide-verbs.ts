@@ -3,7 +3,6 @@ import type { Verb } from "./verb";
 
 const deciding = { group: "Decide", flags: WHICH, load: async () => (await import("./verbs/decide")).decide } as const;
 
-/** The verbs that carry out a decision of the person. */
 export const DECIDE_VERBS: readonly Verb[] = [
   {
     name: "commit",

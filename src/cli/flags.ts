@@ -16,7 +16,6 @@ export const WHICH: readonly Flag[] = [
   CWD,
 ];
 
-/** The flags of `status` and of every reporting verb. */
 export const INHERITED: readonly Flag[] = [
   ...WHICH,
   { names: ["--stdin"], description: "Read the arguments as one JSON object from stdin" },

@@ -34,7 +34,6 @@ const EXITS = `Exit codes: 0 done, 1 failed, 2 wrong usage, 3 blocked, 4 exhaust
 6 review, 7 cancelled, 130 interrupted. Code 4 means that a limit was reached,
 5 that the agent made no progress, and 6 that the work waits for your review.`;
 
-/** Help and completion need the goal flags in the same form as a verb's own flags. */
 export const GOAL_FLAG_ROWS: readonly Flag[] = GOAL_FLAGS.map(rowOf);
 
 export function overview(verbs: readonly Verb[]): string {

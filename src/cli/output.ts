@@ -17,7 +17,6 @@ export const EXIT_CODES: Readonly<Record<Outcome, number>> = {
   interrupted: 130,
 };
 
-/** Prints one JSON object, or else the text for a person. */
 export function print(json: boolean | undefined, result: object, text: string): void {
   process.stdout.write(`${json ? JSON.stringify(result, null, 2) : plainText(text)}\n`);
 }

@@ -1,7 +1,6 @@
 import { CWD, INHERITED, WHICH } from "./flags";
 import type { Verb } from "./verb";
 
-/** The verbs that show a goal. */
 export const READ_VERBS: readonly Verb[] = [
   {
     name: "status",

@@ -8,7 +8,6 @@ const reporting = {
   load: async () => (await import("./verbs/report")).report,
 } as const;
 
-/** The verbs with which an agent or a script reports on its work. */
 export const REPORT_VERBS: readonly Verb[] = [
   {
     ...reporting,

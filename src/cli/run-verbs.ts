@@ -2,7 +2,6 @@ import { BACKLOG_VERB, PLAN_VERB } from "./backlog-verb";
 import { CWD, FORCE, GOAL_FILE, WHICH } from "./flags";
 import type { Verb } from "./verb";
 
-/** The verbs that start work, or return to it. */
 export const RUN_VERBS: readonly Verb[] = [
   {
     name: "run",

@@ -9,7 +9,6 @@ export interface Flag {
   value?: string;
   repeatable?: boolean;
   choices?: readonly string[];
-  /** Help shows this as the default. */
   fallback?: string;
   description: string;
 }
@@ -21,12 +20,10 @@ export interface Verb {
   summary: string;
   /** Operands are written as in a usage line, such as `[objective]` or `<note...>`. */
   operands?: string;
-  /** The first operand completes to these words. */
   words?: readonly string[];
   /** Every verb also has `--json` and `--help`. */
   flags?: readonly Flag[];
   goalFlags?: true;
-  /** What follows `--` is for Copilot. */
   copilotFlags?: true;
   /** The verb comes from copilot-goal-system, whose scripts expect every failure to exit 1. */
   inherited?: true;

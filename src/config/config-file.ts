@@ -40,7 +40,6 @@ const EXPECTED: Readonly<Record<string, string>> = {
   notifications: "true or false, for all or for each of bell, osc and title",
 };
 
-/** Reads and validates the first of `places` in `dir` that holds any config. */
 export function readConfigFile(dir: string, places: string[]): ConfigFile | undefined {
   const found = explore(dir, places);
   if (found === undefined) return undefined;

@@ -25,7 +25,6 @@ export const shellConfigSchema = z.object({
   ),
 });
 
-/** Returns the content of config/schema.json. */
 export function configJsonSchema(): object {
   const options = GOAL_FLAGS.map((flag) => [
     flag.key,

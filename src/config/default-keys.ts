@@ -1,4 +1,3 @@
-/** These keys follow the prefix. */
 export const PREFIXED_KEYS = {
   goal: { keys: ["g"], help: "Open a goal, or edit the open one" },
   pause: { keys: ["p"], help: "Pause or resume (ctrl+c interrupts a turn)" },

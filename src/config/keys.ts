@@ -16,7 +16,6 @@ export type FormAction = keyof typeof FORM_KEYS;
 type AnyAction = Action | ViewAction | FormAction;
 export type KeyOverrides = { prefix?: string } & { [Name in AnyAction]?: string | string[] };
 
-/** `does` is the key's action in a dialog that takes text. */
 export interface FormKey extends Key {
   does: FormAction | undefined;
 }
@@ -85,7 +84,6 @@ export function resolveBindings(overrides: KeyOverrides = {}): Bindings {
   return { prefix, actions, views, forms: bindForms(overrides, prefix, views.back) };
 }
 
-/** Returns the action that a key is bound to, in one group of the bindings. */
 export function actionFor<Name extends string>(group: Record<Name, string[]>, keyName: string): Name | undefined {
   return (Object.keys(group) as Name[]).find((name) => group[name].includes(keyName));
 }

@@ -9,7 +9,6 @@ import { plainText } from "../goal/text";
 export type LineKind = "blank" | "heading" | "item" | "wrapped" | "text" | "code" | "row" | "markup" | "front-matter";
 
 export interface MarkdownLine {
-  /** From 1. */
   number: number;
   kind: LineKind;
   /** As it is in the file. */
@@ -18,7 +17,6 @@ export interface MarkdownLine {
   text: string;
   /** A heading's level, or else the columns of indentation. */
   depth: number;
-  /** An item's checkbox. */
   box: "open" | "ticked" | null;
   /** A row's cells, each with the head of its column. */
   cells?: [head: string, text: string][];
@@ -44,7 +42,6 @@ parser.block.State = class extends parser.block.State {
   }
 };
 
-/** Says what each line of a Markdown text is. */
 export function readMarkdown(text: string): MarkdownLine[] {
   const lines = text.split("\n").map(lineOf);
   const frontMatter = FRONT_MATTER.exec(text)?.[0].split("\n").length ?? 0;

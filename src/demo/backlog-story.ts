@@ -9,7 +9,6 @@ const GAP = "Say in a README which files the importer reads";
 
 interface Item {
   title: string;
-  /** What the list says under the title. */
   notes: string[];
   steps(copy: string): ModelReply[];
 }

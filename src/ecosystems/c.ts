@@ -5,7 +5,6 @@ import { SLASH_COMMENT } from "./shared/comments";
 const CMAKE_LISTS =
   /^[ \t]*(add_(executable|library|subdirectory|test)|target_(sources|link_libraries|include_directories)|find_package)\s*\([^)]*\)/gim;
 
-/** C and C++. */
 export const c: Ecosystem = {
   name: "C",
 

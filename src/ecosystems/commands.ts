@@ -26,7 +26,6 @@ export function runsTests([program = "", ...args]: readonly string[]): boolean {
   return TEST_RUNNER.test(program) || (launches && (/^(--)?test\b/.test(task) || TEST_RUNNER.test(task)));
 }
 
-/** Whether a program, subcommand or script of this name judges code without running it. */
 export function isLinterName(name: string): boolean {
   return LINTERS.has(name) || OTHER_LINTERS.has(name) || /^lint(\.\w+)?$/.test(name);
 }

@@ -28,7 +28,6 @@ export const dotnet: Ecosystem = {
   discover,
 };
 
-/** A project's references and source files, with the groups that hold nothing else. */
 function listsIn(text: string): string[] {
   const isEntry = ({ name, attributes }: XmlElement): boolean =>
     /.Reference$/.test(name) || (name === "Compile" && Object.keys(attributes).join() === "Include");

@@ -29,17 +29,14 @@ export interface Ecosystem extends Copying, Testing {
   productFolders?: readonly NamePattern[];
   /** Snapshot files and the like. */
   expectations?: readonly NamePattern[];
-  /** Files that change what a runner or linter does just by being there. */
   runnerConfig?: readonly NamePattern[];
   manifests?: readonly Manifest[];
   dependencyFiles?: readonly DependencyFile[];
   lockFiles?: readonly NamePattern[];
 
-  /** The names of the folders that packages are installed into. */
   packageFolders?: readonly string[];
   /** Where installed programs are found before PATH is searched, from the project's root. */
   programFolders?: readonly string[];
-  /** The names of the folders that builds and reports go to. */
   buildOutput?: readonly string[];
   /** The names of the folders in which a check leaves files with new names at each run. */
   reportFolders?: readonly string[];
@@ -48,7 +45,6 @@ export interface Ecosystem extends Copying, Testing {
   /** Further ignore rules that hold even if the project forgot them. */
   ignored?(project: { has(name: string): boolean; usesGit: boolean }): readonly string[];
 
-  /** Variables that every check runs with. */
   variables?: Readonly<Record<string, string>>;
   /** Variables under which a task runner really runs a task, and passes our variables on to it. */
   taskCacheSwitches?: Readonly<Record<string, string>>;
@@ -83,7 +79,6 @@ export interface Ecosystem extends Copying, Testing {
 
   /** Suggests checks from the project's own scripts. These come before what a Makefile offers. */
   discoverScripts?(folder: Folder): Promise<SuggestedCheck[]>;
-  /** Suggests the usual commands of its tools, if the folder is such a project. */
   discover?(folder: Folder): Promise<SuggestedCheck[]>;
 }
 
@@ -98,11 +93,9 @@ export interface GutPlan {
 }
 
 export interface Syntax {
-  /** The tree-sitter grammar for each extension. */
   grammars: Readonly<Record<string, string>>;
   /** Whether a node has no effect when the code runs, as a comment or a type has none. */
   isInert(node: Node): boolean;
-  /** The grammar's names for these kinds of node. */
   nodeTypes: Readonly<Record<NodeKind, readonly string[]>>;
   /**
    * Makes `functions` return at once. Their old bodies stay, so imports are still used, and a test that only reads the

@@ -4,17 +4,14 @@
  */
 export type NamePattern = RegExp;
 
-/** Matches the path of a file that has one of the names. */
 export function named(patterns: readonly NamePattern[]): RegExp {
   return new RegExp(`(^|/)(${alternatives(patterns)})$`);
 }
 
-/** Matches a path inside a folder that has one of the names. */
 export function inside(patterns: readonly NamePattern[]): RegExp {
   return new RegExp(`(^|/)(${alternatives(patterns)})/.*`);
 }
 
-/** Matches text that any of the patterns matches. */
 export function anyOf(patterns: readonly RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"));
 }

@@ -23,27 +23,22 @@ type Field<Value> = {
 }[keyof Ecosystem];
 type Entry<Name extends keyof Ecosystem> = NonNullable<Ecosystem[Name]> extends readonly (infer One)[] ? One : never;
 
-/** One list of every ecosystem, joined. */
 export function allOf<Name extends Field<readonly unknown[]>>(field: Name): Entry<Name>[] {
   return [...new Set(ECOSYSTEMS.flatMap((ecosystem) => (ecosystem[field] ?? []) as Entry<Name>[]))];
 }
 
-/** One field of every ecosystem that has it. */
 export function valuesOf<Name extends keyof Ecosystem>(field: Name): NonNullable<Ecosystem[Name]>[] {
   return ECOSYSTEMS.flatMap((ecosystem) => (ecosystem[field] == null ? [] : [ecosystem[field]]));
 }
 
-/** One table of variables of every ecosystem, joined. */
 export function variablesOf(field: Field<Readonly<Record<string, string>>>): Record<string, string> {
   return Object.assign({}, ...ECOSYSTEMS.map((ecosystem) => ecosystem[field]));
 }
 
-/** The names of one kind of node, in every grammar. */
 export function nodeTypes(kind: NodeKind): string[] {
   return [...new Set(valuesOf("syntax").flatMap((syntax) => syntax.nodeTypes[kind]))];
 }
 
-/** The ecosystem of a source file. */
 export function ecosystemOf(path: string): Ecosystem | undefined {
   return ECOSYSTEMS.find(({ extensions }) => extensions?.some((extension) => path.endsWith(`.${extension}`)));
 }

@@ -1,7 +1,6 @@
 import type { NamePattern } from "./patterns";
 import type { Insertion, Node } from "./shared/nodes";
 
-/** What it takes to tell whether an ecosystem's checks still mean what they meant. */
 export interface Testing {
   /** Programs that run the file that they are given. */
   interpreters?: readonly RegExp[];
@@ -33,7 +32,6 @@ export interface Testing {
   signsOfTest?: readonly RegExp[];
   signOfLibrary?: RegExp;
 
-  /** Comments that silence a linter for a whole file, and for less than that. */
   fileSuppressions?: readonly RegExp[];
   suppressions?: readonly RegExp[];
   /** Code that keeps a runner from reporting a failure. */
@@ -42,7 +40,6 @@ export interface Testing {
   filesWithNoTest?(output: string): string[];
   /** Code that asks whether it is being tested. */
   asksIfTested?: readonly RegExp[];
-  /** A line that makes a script fail when it is reached. */
   failingLine?: string;
 
   /** Whether a test file can be emptied while the tests in the `wanted` files still run. */
@@ -54,16 +51,13 @@ export interface Testing {
   /** The files of installed packages that were changed, and not by an install. They are given from `project.root`. */
   editedPackageFiles?(project: InstalledProject): string[];
 
-  /** Lists the tests that a file declares. */
   declaredTests?(root: Node): TestNode[];
-  /** Finds the test code inside a source file. */
   inFileTests?(root: Node): Node[];
   inlineTests?: InlineTests;
   /** Finds, globally, the lines of documentation that show a call with its result. */
   documentedResults?: RegExp;
 }
 
-/** Commands that a manifest gives names to. */
 export interface Scripts {
   file: string;
   /** The patterns of the scripts that a call asks for, where `*` ends a prefix. Null if it runs no script. */

@@ -164,7 +164,6 @@ export class AgentVerbs {
   }
 }
 
-/** The answer to someone who acts on a goal that has stopped. */
 export function stoppedText(goal: Goal, to: Actor): string {
   if (to === "agent") return remark("halted", { reason: goal.reason });
   return `The goal is ${goal.status === "review" ? "in review" : goal.status}. ${goal.reason} ${whatNext(viewOf(goal))}`.trimEnd();

@@ -99,12 +99,10 @@ export class Engine {
     this.#writer.stop(stop);
   }
 
-  /** Ends the checks, the Inspector and the loop, if any is running. The goal stays as it is. */
   abortWork(): void {
     this.#writer.record.abortWork();
   }
 
-  /** Pauses the goal over an error. */
   fail(error: unknown): void {
     this.#writer.fail(error);
   }

@@ -19,7 +19,6 @@ import {
 import type { EventWriter } from "./event-writer";
 import { measureFault, setupFault } from "./setup-faults";
 
-/** What gathering evidence needs of the agent. */
 export interface AgentSide {
   inspect(signal: AbortSignal): Promise<void>;
   matchSandbox(): Promise<void>;

@@ -19,7 +19,6 @@ export type Display = Pick<LiveRecord, "show" | "warn">;
 /** Only the parts of the engine hold the record whole. */
 export class LiveRecord extends EventEmitter<{ event: [GoalEvent]; change: [] }> {
   readonly goal: Goal;
-  /** The goal's own folder in the state home. */
   readonly dir: string;
   readonly #problems: readonly string[];
   #live: Live = NOT_LIVE;
@@ -64,7 +63,6 @@ export class LiveRecord extends EventEmitter<{ event: [GoalEvent]; change: [] }>
     this.show({ warnings: stands ? [...warnings, warning] : warnings.filter((other) => other !== warning) });
   }
 
-  /** Ends the checks, the Inspector and the loop, if any is running. */
   abortWork(): void {
     const stopped = this.#untilStopped;
     this.#untilStopped = new AbortController();

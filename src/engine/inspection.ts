@@ -27,7 +27,6 @@ export type AskInspector = (inspected: Inspected, snapshot: SnapshotId, signal: 
 export const MANY_ITERATIONS = 5;
 export const NEEDS_REFINING = `${MANY_ITERATIONS} iterations have not passed. The loop goes on, but the goal may need refining.`;
 
-/** Asks the Inspector about the current snapshot, and journals its verdict. */
 export async function inspect(
   writer: EventWriter,
   inspected: Inspected,

@@ -29,7 +29,6 @@ export interface Opening {
   report?: Report;
 }
 
-/** Stores a new goal. */
 export function openGoal(
   home: string,
   { draft, cwd, by, sessionId, status, parent, inCopy, report }: Opening,

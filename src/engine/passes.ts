@@ -21,7 +21,6 @@ type ClosedTurn = TurnEnd & { taskSummary: string | null };
 const LONGEST_MARKER_SUMMARY = 2000;
 const FRUITLESS = `${FRUITLESS_PASSES} passes of edits have brought the goal no closer to done. A hint from you may help.`;
 
-/** Begins and ends passes, and has each claim audited. */
 export class Passes {
   #canStartSession = false;
   readonly #writer: EventWriter;

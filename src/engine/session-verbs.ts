@@ -19,7 +19,6 @@ export interface OutgoingPrompt {
   stopWaiting(): void;
 }
 
-/** Records what happens to the session in which the agent works on a goal. */
 export class SessionVerbs {
   /** A prompt that restates the goal has been sent, and the transcript does not show it yet. */
   #promptOnItsWay = false;

@@ -10,7 +10,6 @@ export type ModelCall = Omit<EventOf<"spent">, "at" | "type">;
 const TICK_MS = 1000;
 const HEARTBEAT_MS = 30_000;
 
-/** Counts a goal's credits and active time, and holds it to the limits on both. */
 export class Spending {
   readonly #writer: EventWriter;
 

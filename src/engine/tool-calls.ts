@@ -17,7 +17,6 @@ export interface FinishedCall {
   output: string;
   failed: boolean;
   subagent: boolean;
-  /** Whether a command or agent that the main agent started is still running. */
   inBackground?: boolean;
 }
 
@@ -30,11 +29,9 @@ export interface CallAdvice {
 
 /** What is known of the calls and is in no journal. */
 export interface CallMemory {
-  /** The latest wall met in this pass. */
   wall: string | null;
   /** Whether any call has failed or been denied, which makes a block believable. */
   sawFailure: boolean;
-  /** The files outside the allowed paths that the agent has been told of. */
   outside: string[];
 }
 
@@ -65,7 +62,6 @@ export class ToolCalls {
     return { wall: this.#wall, sawFailure: this.#sawFailure, outside: [...this.#outside] };
   }
 
-  /** Goes on from an earlier process's memory. */
   recall({ wall, sawFailure, outside }: CallMemory): void {
     this.#wall = wall;
     this.#sawFailure = sawFailure;
@@ -76,7 +72,6 @@ export class ToolCalls {
     this.#wall = wall;
   }
 
-  /** Hands over the wall of the pass that is ending. */
   takeWall(): string | null {
     const wall = this.#wall;
     this.#wall = null;
@@ -133,7 +128,6 @@ export class ToolCalls {
   }
 }
 
-/** The project's files that a call showed to the agent. */
 function filesShownBy({ role, path, command }: ToolCall, root: string): string[] {
   const named =
     role === "read" ? [path ?? ""] : SHOWS_FILES.test(command ?? "") ? (command ?? "").split(/[\s"']+/) : [];

@@ -9,7 +9,6 @@ import { isFinal, type QueueItem } from "../goal/records";
 import { isWords } from "../goal/steering";
 import type { EventWriter } from "./event-writer";
 
-/** What a swarm does to its parent goal and to the goals of its workers. */
 export class WorkerVerbs {
   readonly #writer: EventWriter;
 
@@ -64,7 +63,6 @@ export class WorkerVerbs {
     this.#writer.append(agentReportOf(worker, goal), ...observationsOf(worker, goal), summarised, ...checked);
   }
 
-  /** Lets a new worker go on in an earlier one's session, with that one's blockers lifted. */
   continueFrom(earlier: Goal): void {
     this.takeWork(earlier);
     this.#writer.append(...liftBlockers(this.#writer.goal), { type: "resumed", feedback: null });

@@ -1,4 +1,3 @@
-/** A tool call by the agent, in our own terms. */
 export interface ToolCall {
   name: string;
   /**
@@ -6,9 +5,7 @@ export interface ToolCall {
    * reporting intent) is no work at all; `wait` polls background work.
    */
   role: "read" | "edit" | "shell" | "wait" | "goal" | "todo" | "closing" | "bookkeeping" | "other";
-  /** The file that a read or an edit names. */
   path: string | null;
-  /** The command line of a shell call. */
   command: string | null;
   /** The arguments as JSON, without free-text descriptions, so that a repeated call compares equal. */
   args: string;
@@ -72,7 +69,6 @@ export function failureOf({ cause, message, resetsInMs }: Failure): Failure {
   return { cause, message, ...(resetsInMs !== undefined && { resetsInMs }) };
 }
 
-/** An entry in Copilot's own todo list. */
 export interface Todo {
   id: string;
   title: string;

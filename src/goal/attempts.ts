@@ -26,7 +26,6 @@ export function attemptWords({ attempt, model, passes }: AttemptView, cost: stri
   return `Attempt ${attempt}${model === null ? "" : ` on ${model}`}: ${plural(passes, "pass", "passes")}, ${cost}`;
 }
 
-/** Says that an earlier pass was better, and how to get its files. */
 export function betterPassWords(pass: number): string {
   const which = pass === 0 ? "before any work" : `after pass ${pass}`;
   return `The checks did better ${which}. \`goalctl restore --best\` puts those files back.`;

@@ -12,10 +12,8 @@ export interface Step {
   to: SnapshotId;
 }
 
-/** `at` is when the change was found. */
 export type TimedStep = Step & { at: number };
 
-/** How the files differed from one snapshot to the next. */
 export interface Look extends TimedStep {
   /** Each changed file, and when it changed. */
   times: [string, number][];

@@ -99,7 +99,6 @@ export interface Stop {
   cause: StopCause;
   outcome: Outcome;
   reason: string;
-  /** The check that a set-up fault is about. */
   check?: string;
 }
 
@@ -134,7 +133,6 @@ export function unlabelled({
   return reason.startsWith(label) ? reason.slice(label.length) : reason;
 }
 
-/** A failure that stops the goal with a cause of its own. */
 export class StopError extends GoalError {
   readonly stop: Stop;
 

@@ -12,7 +12,6 @@ import { listSome } from "./text";
 
 export type Checkpoint = Omit<EventOf<"checkpoint">, "at">;
 
-/** What the person can do to the queue. */
 export type QueueEdit =
   { action: "add"; text: string } | { action: "strike"; id: string } | { action: "move"; id: string; by: number };
 

@@ -131,7 +131,6 @@ export const goalEventSchema = z.discriminatedUnion("type", [
     /** The pass that it belongs to, where several run at once. Otherwise it is the latest. */
     pass: z.optional(z.number()),
   }),
-  /** Something befell the run, such as a crash, and the history shows it. */
   event("incident", { note: z.string() }),
   /** The main agent's latest message, kept for the person who comes back to a stopped goal. */
   event("agent-said", { text: z.string() }),
@@ -175,5 +174,4 @@ export type EventOf<Type extends GoalEvent["type"]> = Extract<GoalEvent, { type:
 
 type Unstamped<Event> = Event extends unknown ? Omit<Event, "at"> : never;
 
-/** An event before the journal gives it its time. */
 export type NewEvent = Unstamped<GoalEvent>;

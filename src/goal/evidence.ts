@@ -12,7 +12,6 @@ export type FileChange = z.infer<typeof fileChangeSchema>;
 export const testCountsSchema = z.object({ passed: z.number(), failed: z.number(), skipped: z.number() });
 export type TestCounts = z.infer<typeof testCountsSchema>;
 
-/** One run of one command, by goal-shell itself. */
 export const checkRunSchema = z.object({
   command: z.string(),
   snapshot: z.string(),
@@ -45,9 +44,7 @@ export const integritySchema = z.object({
    * - `review`: only a person can tell.
    */
   verdict: z.enum(["intact", "broken", "review"]),
-  /** The protected files that changed. */
   files: z.array(z.string()),
-  /** One sentence that names them. */
   detail: z.string(),
   /** Checks that are green only thanks to files under `--allow-edits`; they cannot prove the goal. */
   helped: z.array(z.string()),
@@ -57,7 +54,6 @@ export const integritySchema = z.object({
 });
 export type Integrity = z.infer<typeof integritySchema>;
 
-/** What keeps work from standing by itself, however green its checks are. */
 export const obstacleSchema = z.object({
   snapshot: z.string(),
   cause: z.enum(["conflict-markers", "needs-ignored-file", "syntax-error", "edited-package"]),
@@ -76,11 +72,8 @@ export type Inspection = z.infer<typeof inspectionSchema>;
 /** The files as they are now, set against the baseline. */
 export const filesSchema = z.object({
   snapshot: z.string(),
-  /** How many files differ from the baseline. */
   changed: z.number(),
-  /** The first of them, for showing, where they are known. */
   first: z.optional(z.array(fileChangeSchema)),
-  /** Those of them that lie outside `--paths`. */
   outside: z.array(z.string()),
   /** The first of the files that were ignored at the start, and that no rule ignores now. */
   uncovered: z.optional(z.array(z.string())),

@@ -3,7 +3,6 @@ import { linesSchema } from "./lines";
 
 export const namedTest = z.object({ name: z.string(), file: z.string() });
 
-/** What the work did to the tests, by name. */
 export const testChangesSchema = z.object({
   /** Red at the baseline, and green now. */
   fixed: z.array(namedTest),
@@ -108,7 +107,6 @@ export const EXPERIMENT_TEXTS = {
 } as const;
 export type ExperimentName = keyof typeof EXPERIMENT_TEXTS;
 
-/** The experiment that is running now. It is number `step` of at most about `steps`. */
 export interface RunningExperiment {
   name: ExperimentName;
   text: string;

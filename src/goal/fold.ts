@@ -26,7 +26,6 @@ export const STATUS_AFTER: Readonly<Record<Outcome, Status>> = {
   interrupted: "paused",
 };
 
-/** The state of the goal whose journal holds these events. */
 export function fold(events: readonly GoalEvent[]): GoalState {
   const [first] = events;
   if (first?.type !== "opened")

@@ -1,4 +1,3 @@
-// The groups of fields that a goal's state is made of.
 import type { CheckRun, Files, Inspection, Integrity, Obstacle, PersonEdit, SnapshotId } from "./evidence";
 import type { HiddenResult } from "./experiments";
 import type { HistoryEntry } from "./view";
@@ -7,9 +6,7 @@ import type { HistoryEntry } from "./view";
 export interface Times {
   createdAt: number;
   updatedAt: number;
-  /** When the goal was last opened or resumed. */
   startedAt: number;
-  /** When it last stopped or completed. */
   stoppedAt: number;
   closedAt: number | null;
   checkpointAt: number | null;
@@ -27,7 +24,6 @@ export interface Reading {
   doubted?: true;
 }
 
-/** What goal-shell has seen of the files and the checks for itself. */
 export interface GatheredEvidence {
   /** `steady` is false if the files changed while the baseline was being taken. `late` names the checks added since. */
   baseline: { snapshot: SnapshotId; steady: boolean; runs: CheckRun[]; late: string[] } | null;
@@ -60,7 +56,6 @@ export interface Progress {
   passes: number;
   /** It is `refused` when a refused claim ended the last pass, so that the agent's next step begins another. */
   passState: "none" | "open" | "refused";
-  /** The latest pass's entry in the goal's history. */
   pass: HistoryEntry | null;
   /** A stop cut that pass off, and the files that it left have not been read yet. */
   passCutOff: boolean;
@@ -72,7 +67,6 @@ export interface Progress {
   looked: boolean;
   /** Whether there is a transcript in which that could have been seen. */
   watched: boolean;
-  /** Passes in a row without progress. */
   idlePasses: number;
   /** Passes in a row that edited files and closed no gap. */
   fruitlessPasses: number;
@@ -81,17 +75,14 @@ export interface Progress {
   lastWall: string | null;
 }
 
-/** The agent's tool calls in this pass. */
 export interface Calls {
   /** Calls since the last checkpoint. */
   drift: number;
   /** How often each call has given the same result since the files last changed. */
   repeats: Map<string, number>;
-  /** Calls in a row that failed. */
   failedCalls: number;
   /** Calls in a row that brought neither new files nor the first reading of a file. */
   idleCalls: number;
-  /** The snapshots taken in this pass. */
   snapshots: Set<SnapshotId>;
 }
 
@@ -101,13 +92,11 @@ export interface Spend {
   tokens: number;
   /** Whether any model call reported credits. Some providers report none. */
   creditsSeen: boolean;
-  /** The model calls that have been counted. */
   spentKeys: Set<string>;
 }
 
 /** What the agent has been told, and what its next prompt must say. */
 export interface Prompting {
-  /** The doubts that the agent has heard. */
   told: Set<string>;
   blockQuestioned: boolean;
   /** The person's note, until it has gone to the agent. */

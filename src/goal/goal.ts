@@ -36,7 +36,6 @@ export interface Claim {
   changedTests: string[];
 }
 
-/** The state that a journal folds to. */
 export interface GoalState {
   id: string;
   objective: string;
@@ -47,7 +46,6 @@ export interface GoalState {
   parent: string | null;
   /** Oldest first, the complete goals that this one is a follow-up of, with the files that each ended on. */
   follows: { id: string; snapshot: SnapshotId | null }[];
-  /** Whether its folder is a copy of the person's. */
   inCopy: boolean;
   /** Whether workers do the work, each in a copy of the folder. */
   delegated: boolean;

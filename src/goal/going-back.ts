@@ -8,7 +8,6 @@ export type RestoreTarget = "best" | "undo" | number;
 export interface GoingBack {
   /** For each snapshot and command: how many tests failed and ran. A red run with no counts has one failure. */
   results: Map<SnapshotId, Map<string, { failing: number; ran: number | null }>>;
-  /** The snapshots whose checks were found to be weakened. */
   weakened: Set<SnapshotId>;
   /** The restores, oldest first. One that is not `confirmed` failed, or was killed just before or after it wrote. */
   restores: { from: SnapshotId; to: SnapshotId | undefined; at: number; confirmed: boolean }[];

@@ -20,7 +20,6 @@ export interface Observations {
   checks: readonly CheckOutcome[];
   integrity: Integrity | null;
   hidden: HiddenResult | null;
-  /** How the measure moved, in words. */
   measure?: string;
 }
 
@@ -60,7 +59,6 @@ export function belowMinBasis({ basis, detail }: Grounds, { minBasis }: Settings
   return `it is only ${basis}, and --min-basis asks for ${minBasis}: ${detail}`;
 }
 
-/** The checks that could prove the change by turning green. */
 export function wereRed<Check extends CheckOutcome>(checks: readonly Check[]): Check[] {
   return checks.filter(({ role, baseline }) => role === "check" && baseline === "fail");
 }

@@ -17,7 +17,6 @@ export function hiddenCheckViews(goal: Goal): HiddenCheckView[] {
   return goal.settings.hiddenCheck.map((_, at) => ({ id: hiddenCheckId(at), state: results[at]?.state ?? "unrun" }));
 }
 
-/** The hidden checks' part of the `checks` line. */
 export function judgeHiddenChecks(goal: Goal): Judgement {
   const states = hiddenCheckViews(goal).map(({ state }) => state);
   const see = "`goalctl log --checks` shows you its output";
@@ -45,7 +44,6 @@ export function judgeHiddenChecks(goal: Goal): Judgement {
   return holds(plural(states.length, "hidden check passes", "hidden checks pass"));
 }
 
-/** The settings with each hidden command replaced by its id. */
 export function withoutHiddenCommands(settings: Settings): Settings {
   return { ...settings, hiddenCheck: settings.hiddenCheck.map((_, at) => hiddenCheckId(at)) };
 }

@@ -46,7 +46,6 @@ export function linesSummary(lines: Lines | null | undefined): string {
   return mutants === 0 ? ran : ran + noticed;
 }
 
-/** Says which changed code is in none of the counts, and why. */
 export function unmeasuredWords(lines: Lines | null | undefined, why: string | undefined): string {
   const files = lines?.unmeasured ?? [];
   if (files.length === 0 && why === undefined) return "";

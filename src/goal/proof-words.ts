@@ -1,4 +1,3 @@
-// How the panes, the editor, the receipt and a commit put a goal's proof into words.
 import { unmeasuredWords } from "./lines-words";
 import type { AuditLine } from "./records";
 import { hasCommands } from "./settings";
@@ -76,7 +75,6 @@ export function testGroups({
   );
 }
 
-/** What the experiments in scratch copies showed, a sentence each. */
 export function experimentFindings({ experiments }: Pick<GoalView, "experiments">): string[] {
   if (!experiments) return [];
   return [

@@ -59,7 +59,6 @@ export type Settings = z.infer<typeof settingsSchema>;
 /** What flags, a config file or the open dialog may give: any of the settings, and `--require`. */
 export type GoalOptions = Partial<Settings> & { require?: string[] };
 
-/** What the person asks for when opening or editing a goal. */
 export interface GoalDraft {
   objective: string;
   options: GoalOptions;
@@ -73,7 +72,6 @@ export interface GoalDraft {
 export interface SuggestedCheck {
   command: string;
   role: "check" | "guard";
-  /** Where it came from, such as `package.json`. */
   source: string;
   /** The person must choose it; it is never chosen for them. */
   unticked?: boolean;
@@ -124,12 +122,10 @@ export function commandsOf(settings: Settings): string[] {
   return [...new Set([...settings.check, ...settings.guard, ...provingCommands(settings)])];
 }
 
-/** The commands that prove the goal by turning green. */
 export function provingCommands({ check, measure }: Settings): string[] {
   return measure ? [...new Set([...check, measure])] : check;
 }
 
-/** Whether the goal has, or is about to get, any command to run. */
 export function hasCommands({
   check = [],
   guard = [],

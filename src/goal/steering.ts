@@ -49,7 +49,6 @@ export function reviewedSnapshot({ steering }: Goal): SnapshotId | null {
   return steering.findLast((entry) => entry.kind === "rejected")?.snapshot ?? null;
 }
 
-/** The entries of a list that a change took out. */
 export function droppedBy({ from, to }: Pick<TermChange, "from" | "to">): string[] {
   return Array.isArray(from) && Array.isArray(to) ? from.filter((entry) => !to.includes(entry)) : [];
 }

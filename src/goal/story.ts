@@ -12,9 +12,7 @@ export type GoalLaunch = z.infer<typeof launchSchema>;
 
 /** What a person who comes back to the goal needs, and no rule depends on. */
 export interface Story {
-  /** The main agent's latest message. */
   lastWords: string | null;
-  /** The agent's reasons for changing tests, from all of its claims. */
   testReasons: string[];
   /** The summaries of the claims that went to the person and were then worked on further. */
   earlierSummaries: string[];

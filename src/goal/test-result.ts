@@ -22,7 +22,6 @@ export const WHOLE_FILE = "(file)";
 
 type NamedTest = Pick<TestResult, "name" | "file">;
 
-/** The same test has the same key in every run. */
 export function testKey({ name, file }: NamedTest): string {
   return `${file}\0${name}`;
 }

@@ -10,7 +10,6 @@ export function plainText(text: string): string {
     .replace(CONTROL, "");
 }
 
-/** Plain text on one line of at most `max` characters. */
 export function oneLine(text: string, max: number = Number.POSITIVE_INFINITY): string {
   return shorten(plainText(text).replace(/\s+/g, " ").trim(), max);
 }

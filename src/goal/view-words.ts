@@ -1,4 +1,3 @@
-// How the panes and the editor put a goal into words.
 import { unlabelled } from "./causes";
 import { formatDuration } from "./duration";
 import { describeCounts } from "./evidence";
@@ -26,7 +25,6 @@ export function checkWords({ state, counts, streak, measured, excused }: CheckVi
   ];
 }
 
-/** What the loop waits for, with its countdown. */
 export function waitingWords({ waiting }: GoalView, now: number): string | null {
   return waiting && waitLabel(waiting, countedDown(waiting, now));
 }

@@ -18,13 +18,11 @@ export interface CheckView {
   role: "check" | "guard";
   baseline: BaselineResult;
   baselineCounts: TestCounts | null;
-  /** The first of the tests that were red at the baseline. */
   baselineFailing: TestResult[];
   state: CheckState;
   counts: TestCounts | null;
   /** Only the measure has this: the number of its latest run, or null if that gave none. */
   measured?: number | null;
-  /** The first of the tests that are red in its latest run. */
   failing: TestResult[];
   /** How many of them `--allow-failing` excuses, in a check that passes for that reason. */
   excused: number;
@@ -101,11 +99,9 @@ export interface Live {
   waiting: { text: string; until: number | null; needsPerson: boolean; outage?: true } | null;
   /** What the goal waits for, once it has made no move for a minute. `call` is what the person was called with. */
   longWait: { text: string; needsPerson: boolean; call: string | null } | null;
-  /** The check that is running now. */
   running: string | null;
   /** The run in a scratch copy, or of the hidden checks, that is going on now. */
   experiment: RunningExperiment | null;
-  /** What the Inspector is doing now. */
   inspecting: string | null;
   warnings: string[];
   todos: Todo[];
@@ -142,7 +138,6 @@ export interface GoalView extends Notes, Live {
   /** Tool calls since the last checkpoint. */
   drift: number;
   checkpointAt: string | null;
-  /** Passes in a row without progress, and walls in a row. */
   idlePasses: number;
   walls: number;
 
@@ -159,7 +154,6 @@ export interface GoalView extends Notes, Live {
   measure: MeasureView | null;
   hiddenChecks: HiddenCheckView[];
   droppedChecks: DroppedCheck[];
-  /** How many files differ from the baseline, and the first of them. */
   changedFiles: { count: number; first: FileChange[] };
   story: Story;
   /** Null where no runner gave results by test. */
@@ -170,13 +164,10 @@ export interface GoalView extends Notes, Live {
   experiments: Pick<Experiments, "causes" | "newTests" | "writtenToTest" | "whyUnmeasured"> | null;
   audit: AuditLine[];
   inspection: Inspection | null;
-  /** The audit lines that a person overrode in approving. */
   overrides: string[];
-  /** Files that the person edited while the goal waited. */
   personEdits: string[];
   baseline: SnapshotId | null;
   snapshot: SnapshotId | null;
-  /** The files at the last review that sent the work back. */
   reviewedSnapshot: SnapshotId | null;
   history: HistoryEntry[];
   attempts: AttemptView[];

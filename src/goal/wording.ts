@@ -65,7 +65,6 @@ export class References<Entry extends Named> {
 const REFACTOR =
   /(?<!(\bnot|n't|\bno|\bthan|\bwithout) (\w+ ){0,2})\brefactor|\b(no|without( any)?|without a) (functional|behaviou?r(al)?) changes?|\b(no change (in|to|of)|without changing( its| the| any)?) behaviou?r|\bbehaviou?r (is |stays |remains )?(unchanged|the same|preserved)/i;
 
-/** Whether a summary says that the change is a refactor. */
 export function declaresRefactor(summary: string): boolean {
   return REFACTOR.test(summary);
 }

@@ -9,7 +9,6 @@ import { publishable } from "../proof/receipt";
 const MOST_TESTS = 5;
 const LONGEST_SENTENCE = 600;
 
-/** What the work rests on. */
 export function proofLines(goal: GoalView): string[] {
   const guards = goal.checks.filter(({ role, state }) => role === "guard" && state === "pass");
   const hidden = goal.hiddenChecks.filter(({ state }) => state === "pass");
@@ -31,7 +30,6 @@ export function proofLines(goal: GoalView): string[] {
   ]);
 }
 
-/** What the person should know before they rely on the work. */
 export function caveatsOf(goal: GoalView): string[] {
   const overridden = goal.audit.filter(({ line }) => goal.overrides.includes(line));
   const issues = goal.queue.filter(({ kind, state }) => kind === "issue" && state !== "struck");

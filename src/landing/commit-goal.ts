@@ -32,7 +32,6 @@ export interface GoalCommit {
 const MOST_FILES_LISTED = 100;
 
 interface CommitOptions {
-  /** The person's own subject line. */
   subject?: string;
   /** Commit although the committed files do not pass by themselves. */
   force?: boolean;

@@ -23,7 +23,6 @@ export function hasPassed({ goal }: KeptPatch): boolean {
   return goal.status === "complete" || conclusion(goal)?.type === "completed";
 }
 
-/** Saves a worker's changes as a patch file, and returns its path. */
 export function savePatch({ record }: Engine, name: string, goalId: string, patch: Buffer): string {
   const { dir } = record;
   const path = patchFile(dir, name, goalId);
@@ -62,7 +61,6 @@ function workersWithWork(dir: string): string[] {
     .map((file) => file.replace(LATEST, ""));
 }
 
-/** `dir` is the private folder of the goal that the workers work for. */
 export function patchesFolder(dir: string): string {
   return join(dir, "patches");
 }

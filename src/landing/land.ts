@@ -72,7 +72,6 @@ export async function land(
   return { commit: made, basis, audit };
 }
 
-/** The files of `onto` with a commit's change. Those that conflict hold markers. */
 export async function applyCommit(
   repo: Repo,
   commit: string,

@@ -41,7 +41,6 @@ export async function saveLeftOut(goal: Goal, prefix: string, env: NodeJS.Proces
   return kinds.length === 0 ? undefined : `Left out of the work: ${kinds.join("; ")}.`;
 }
 
-/** Says where a goal's files were saved, if any were. */
 export function leftOutPlace(goal: Pick<Goal, "id">, env: NodeJS.ProcessEnv): string | undefined {
   const folder = leftOutFolder(goal, env);
   return existsSync(folder) ? `The agent's files that were left out are kept in ${folder}.` : undefined;

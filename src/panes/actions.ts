@@ -16,7 +16,6 @@ export type Closing = "complete" | "override" | "block" | "cancel";
  * action rejects, the dialog shows the message and keeps what was typed. An action may open dialogs of its own.
  */
 export interface PaneActions {
-  /** Returns the configured defaults and the discovered checks, for the goal dialog. */
   prepareGoal(): Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }>;
   /** What would keep a goal from running unattended, if anything. */
   startWarning?(): string | undefined;
@@ -29,13 +28,11 @@ export interface PaneActions {
   /** `note` is the blocker for `block`, and otherwise empty. */
   close(how: Closing, note: string): Promise<unknown>;
   approve(note?: string): Promise<unknown>;
-  /** `keepTests` accepts the changed tests. */
   reject(note: string, keepTests?: boolean): Promise<unknown>;
   /** Commits the complete goal's change, and resolves with a sentence that says so. */
   commit(): Promise<string>;
   runChecks(): Promise<unknown>;
   addItem(text: string): Promise<unknown>;
-  /** `order` is the id of every queue item, in the new order. */
   reorderItems(order: string[]): Promise<unknown>;
   strikeItem(id: string): Promise<unknown>;
   /** Works like `goalctl set NAME VALUE`, for example with `max-credits` and `80`. */

@@ -15,7 +15,6 @@ export interface BoardSource {
   readonly view: BacklogView;
   /** What it waits for, or why it could not run. */
   readonly trouble: string | null;
-  /** What an action that is under way is doing. */
   readonly progress: string | null;
   readonly warnings: readonly string[];
   detail(key: string): Promise<ItemDetail>;

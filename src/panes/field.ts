@@ -19,7 +19,6 @@ export class Field {
     return this.editor.text.trim();
   }
 
-  /** Returns whether the editor handled the key. */
   press(key: FormKey): boolean {
     const edited = edit(this.editor, key, this.width, this.multiline);
     this.editor = edited ?? this.editor;

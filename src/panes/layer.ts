@@ -115,7 +115,6 @@ export abstract class Layer<Result = unknown> {
     this.scroll.reveal = false;
   }
 
-  /** Returns a list's selection after a key. */
   protected step(selected: number, count: number, action: ViewAction | undefined): number {
     return clamp(selected + this.distance(action), 0, count - 1);
   }

@@ -135,7 +135,6 @@ export class Panes extends AppDialogs {
     this.changed();
   }
 
-  /** Handles a key while `hasKeyboard`. */
   press(key: Key): void {
     this.topLayer?.press(key);
     this.changed();
@@ -161,7 +160,6 @@ export class Panes extends AppDialogs {
     this.changed();
   }
 
-  /** Runs the action of a key that followed the prefix. */
   run(action: Action): void {
     this.armed = false;
     const { side } = this.split;

@@ -15,7 +15,6 @@ export function limitReached({ settings, spend }: Goal, unrecordedMs: number = 0
   return spend.activeMs + unrecordedMs >= maxTime ? stopFor("time-limit", formatDuration(maxTime)) : undefined;
 }
 
-/** The limit that keeps another pass from beginning, if any. */
 export function spentLimit(goal: Goal): Stop | undefined {
   const { passes } = goal.progress;
   const lastPass = passes >= goal.settings.maxPasses;
@@ -31,7 +30,6 @@ export function passOverdue({ settings, progress }: Goal, turnStartedAt: number,
   return overdue ? `it ran over the pass timeout of ${formatDuration(passTimeout)}` : null;
 }
 
-/** How long to wait after this many outages in a row. */
 export function backoff(outages: number): number {
   return Math.min(FIRST_BACKOFF_MS * 2 ** (outages - 1), LONGEST_BACKOFF_MS);
 }

@@ -22,7 +22,6 @@ export function coverageIn(message: string): string[] {
   );
 }
 
-/** The Inspector's closing line. */
 export function readVerdict(message: string): "pass" | "fail" | "blocked" | undefined {
   const [last = "", before = ""] = closingLines(message, 2);
   const pattern = /^ {0,3}(?:#+ )?VERDICT: *(pass|fail|blocked)\.?$/i;

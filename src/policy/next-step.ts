@@ -13,19 +13,14 @@ import type { Countdown, Occasion, Prompt } from "./prompt";
 
 export type { Countdown, Occasion, Prompt } from "./prompt";
 
-/** How the agent's turn ended. */
 export interface TurnEnd {
   lastMessage: string;
-  /** Why goal-shell ended the turn, if it did. */
   cutShort?: string | null;
   failure?: Failure | null;
-  /** The outages in a row before this turn. */
   outages?: number;
-  /** Whether the person sent a prompt of their own during the turn. */
   personSpoke?: boolean;
   /** The person spoke or changed the goal, so the turn's end is no early stop, and its pass goes on. */
   steered?: boolean;
-  /** The gaps for which the turn's closing claim was refused. */
   refusedFor?: readonly Finding[];
   /** Whoever runs the goal can start a new session, which plain Copilot's hooks cannot. */
   canStartSession?: boolean;

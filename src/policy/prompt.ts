@@ -1,6 +1,5 @@
 import type { Finding } from "../goal/finding";
 
-/** Why the agent is being prompted. */
 export type Occasion =
   | { kind: "stopped"; cutShort: string | null }
   | { kind: "steered" }
@@ -11,7 +10,6 @@ export type Occasion =
 export interface Countdown {
   text: string;
   ms: number;
-  /** It waits for the model to be available again. */
   outage?: true;
 }
 

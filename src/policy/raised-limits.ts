@@ -20,7 +20,6 @@ export function raisedLimits({ settings, credits, passes, activeMs }: Used): Rai
   };
 }
 
-/** The same limits as flags and their values. */
 export function limitFlags({ maxCredits, maxPasses, maxTime }: Raise): [flag: string, value: string][] {
   const flags = {
     "--max-credits": maxCredits?.toString(),

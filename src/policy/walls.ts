@@ -31,7 +31,6 @@ export function wallIn(call: ToolCall, end: CallResult, settings: Settings): str
   return redact(`\`${oneLine(command, 80)}\` failed with "${oneLine(line, 160)}".`);
 }
 
-/** Whether a command prints what is in files, or runs tests. */
 function printsContent(command: string): boolean {
   return command.split(/[;&|(]\s*/).some((call) => PRINTS_FILES.test(call) || runsTests(call.split(/[\s)]+/)));
 }

@@ -9,7 +9,6 @@ export type Move = "commit" | "read-proof" | "review" | "raise-limit" | "answer"
 
 /** How one kind of reader gives a command. */
 export interface Voice {
-  /** One of goalctl's verbs, in backticks. */
   command(verb: string, operand?: string): string;
   /** What follows "go on with". `limits` are the flags that raise those which the goal has reached. */
   goOn(limits: string[]): string;

@@ -2,9 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { descendantsOf, runSystemTool } from "./processes";
 
 export interface KillOptions {
-  /** The signal that asks them to end. */
   signal?: NodeJS.Signals;
-  /** How long the processes get before SIGKILL. */
   graceMs?: number;
   /**
    * For a program that ends its own children, as Copilot does: this settles when the program has exited.

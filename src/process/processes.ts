@@ -21,7 +21,6 @@ export function pidOf(tag: string): number {
   return Number(/^\d+(?=-)/.exec(tag)?.[0] ?? 0);
 }
 
-/** Says whether the very process that the name's tag was made for still runs. */
 export function isRunning(tag: string): boolean {
   const pid = pidOf(tag);
   const stamp = tag.split("-")[1];
@@ -32,7 +31,6 @@ export function isRunning(tag: string): boolean {
   return startedAt === undefined ? pidExists(pid) : startedAt <= Number(stamp) + START_TIME_SLACK_MS;
 }
 
-/** Says whether this process was started, at any depth, by `pid`. */
 export function isDescendantOf(pid: number): boolean {
   const parents = HAS_PROC ? undefined : listParents();
   const seen = new Set<number>();
@@ -45,7 +43,6 @@ export function isDescendantOf(pid: number): boolean {
   return false;
 }
 
-/** Returns the processes that `pid` started, at any depth. */
 export function descendantsOf(pid: number): number[] {
   const parents = listParents();
   const family = new Set([pid]);

@@ -1,5 +1,3 @@
-// The parts that prompts are made of.
-
 import { audit } from "../goal/audit";
 import { NEVER_CALLED } from "../goal/audit-basis";
 import { checkViews } from "../goal/check-state";
@@ -46,7 +44,6 @@ export function termsText(goal: Goal): string {
   );
 }
 
-/** Where the goal's number stands, if it has one. */
 export function measureText(goal: Goal): string {
   const { measure: command, target, repeat } = goal.settings;
   const measure = measureView(goal);
@@ -62,7 +59,6 @@ export function openRequirementsText({ requirements }: Goal): string {
   return open.length === 0 ? "" : fenced("open-requirements", listSome(listed, MOST_REQUIREMENTS, "\n"));
 }
 
-/** What the last Inspector to fail the work found, for the next one. */
 export function earlierFindingsText({ evidence: { lastFault } }: Goal): string {
   if (lastFault === null) return "";
   return lines(remark("earlierInspector"), fenced("earlier-findings", shorten(lastFault.findings, LONGEST_FINDINGS)));

@@ -81,7 +81,6 @@ export function inspectorPrompt(goal: Goal, diff: string, project: string = goal
   });
 }
 
-/** The reminders to add to the result of the call that was just counted. */
 export function reminders(goal: Goal, signature: string, work: boolean): string[] {
   const { driftReminder, driftWarning } = goal.settings;
   const times = goal.calls.repeats.get(signature) ?? 0;

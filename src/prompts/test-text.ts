@@ -1,5 +1,3 @@
-// What the agent and the Inspector are told about tests.
-
 import { mayFail } from "../goal/allow-failing";
 import { currentExperiments, startedGreen } from "../goal/audit-basis";
 import { baselineRun, checkViews } from "../goal/check-state";
@@ -26,7 +24,6 @@ export function testTerms(goal: Goal): string[] {
   ].filter((line) => line !== false);
 }
 
-/** The red tests that the agent has to mend. */
 export function failingTestsText(goal: Goal): string {
   const failing = checkViews(goal).flatMap(({ state, failing, baselineFailing }) => {
     const old = new Set(baselineFailing.map(describeTest));

@@ -18,7 +18,6 @@ const WRITES_OUTSIDE =
   "the checks write outside the project and $TMPDIR, and old or altered code may do that only with --confine off";
 
 export interface ConfinedContext extends CopyContext {
-  /** The checks' runs on the new files. */
   runs: readonly CheckRun[];
   /** The commands whose control has passed under the strictest confinement. */
   selfContained?: Set<string>;

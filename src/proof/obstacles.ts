@@ -1,5 +1,3 @@
-// What keeps work from standing by itself, however green its checks are.
-
 import { posix } from "node:path";
 import { GoalError } from "../goal/errors";
 import type { Obstacle } from "../goal/evidence";

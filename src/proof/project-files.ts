@@ -175,7 +175,6 @@ export class ProjectFiles {
     return makePatch(this.store, from, to, original);
   }
 
-  /** A snapshot with some of its files taken from another. */
   withFilesOf(snapshot: SnapshotId, other: PersonEdit): Promise<SnapshotId> {
     return moveBaseline(this.store, snapshot, [other]);
   }

@@ -12,7 +12,6 @@ import type { ProofContext } from "./integrity/context";
 export type CheckResult = CheckOutcome & CheckRun & Pick<CheckView, "baselineCounts">;
 
 export interface Proof {
-  /** The files that it is about. */
   snapshot: SnapshotId;
   /** Null where nothing shows that the change works. It is set even when it is below `--min-basis`. */
   basis: Grounds["basis"] | null;

@@ -14,7 +14,6 @@ export interface Brief {
 
 export interface Watch {
   signal: AbortSignal;
-  /** Hears what the interviewer is looking at. */
   update(text: string): void;
 }
 

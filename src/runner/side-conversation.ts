@@ -13,10 +13,8 @@ import { type Clock, sleep, systemClock } from "../process/clock";
 export type PaidCall = Omit<ModelCall, "source">;
 
 export interface Terms extends Pick<Question, "root" | "model" | "about" | "tools"> {
-  /** The most model calls and the longest time for one reply. */
   mostCalls: number;
   longestMs: number;
-  /** How long to wait out an outage before it is a failure. */
   patienceMs: number;
   /** The limit that keeps it from making another model call, as a sentence. */
   limit(): string | undefined;
@@ -26,7 +24,6 @@ export interface Terms extends Pick<Question, "root" | "model" | "about" | "tool
 
 export interface Watch {
   signal: AbortSignal;
-  /** Hears the tool call that it is making. */
   onTool(text: string): void;
   /** Hears when it will try again after an outage, and null once it does. */
   onOutage?(until: number | null): void;

@@ -28,7 +28,6 @@ const MAX_PROBLEMS = 100;
 
 /** An append-only list of events, a goal's or a backlog's. docs/storage.md describes the format. */
 export class JournalFile<Event extends { type: string }> {
-  /** What was found damaged or tampered with, as sentences for a person. */
   readonly problems: string[] = [];
   readonly path: string;
   private readonly migrate: Migration;

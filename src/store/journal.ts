@@ -15,7 +15,6 @@ export const GOAL_JOURNAL: JournalKind<GoalEvent> = {
   createMigration: createGoalMigration,
 };
 
-/** One goal's journal. */
 export class Journal extends JournalFile<GoalEvent> {
   constructor(
     home: string,

@@ -22,7 +22,6 @@ export interface GoalQuery {
   cwd: string;
   /** With no open goal, take the one that was closed last. */
   fallBackToLatest?: boolean;
-  /** Let a session find a swarm worker's goal too. */
   workers?: boolean;
   onUnreadable?: (goal: UnreadableGoal) => void;
 }
@@ -57,7 +56,6 @@ export function findGoal(home: string, query: GoalQuery): Goal | undefined {
   return id === undefined ? undefined : readGoal(home, id);
 }
 
-/** Works like `findGoal`, without reading the journal. */
 export function findGoalId(home: string, query: GoalQuery): string | undefined {
   const { id, sessionId, cwd, fallBackToLatest = false, workers = false } = query;
   if (id !== undefined) return expandId(home, id);

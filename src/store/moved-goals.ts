@@ -4,7 +4,6 @@ import { isFinal } from "../goal/records";
 import { oneLine } from "../goal/text";
 import { type IndexEntry, readGoal, searchIndex } from "./goal-index";
 
-/** The open goals whose folder has been moved, renamed or deleted, newest first. */
 export function goalsWithoutFolder(home: string): Goal[] {
   const isLost = ({ status, parent, cwd }: IndexEntry): boolean =>
     !isFinal(status) && parent === null && !existsSync(cwd);

@@ -24,7 +24,6 @@ export interface Claim {
 /** A process that a dead owner left behind gets this long to save its session after SIGTERM. */
 const GRACE_MS = 3000;
 
-/** Makes this process the one that runs the goal in `dir`. */
 export function claimGoal(dir: string, { socket }: { socket: string }): Claim {
   makePrivateDir(dir);
   const attempt = tryLock(join(dir, "owner"), socket);

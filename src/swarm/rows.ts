@@ -2,7 +2,6 @@ import type { GoalRecord } from "../engine/goal-record";
 import { formatCredits } from "../goal/text";
 import type { WorkerView } from "../goal/view";
 
-/** Writes a worker's row whenever its state or its detail changes. */
 export function reportWorkers(record: GoalRecord, write: (line: string) => void): void {
   const written = new Map<string, string>();
   record.on("change", () => {

@@ -20,7 +20,6 @@ import { cleanUpWorker, recordSpend } from "./clean-up";
 import { copyFolder, goalIdFile } from "./paths";
 import type { SharedPasses } from "./shared-passes";
 
-/** The swarm gives this to each of its workers. */
 export interface SwarmLink {
   parent: Engine;
   agent: Agent;
@@ -49,13 +48,10 @@ export class Worker {
   readonly row: WorkerView;
   /** This is set only while the worker's own goal is running. */
   engine: Engine | null = null;
-  /** This is the error that kept the worker from running, if there was one. */
   fault: string | null = null;
-  /** This is true for the first worker whose work passes the audit. */
   won = false;
   readonly #swarm: SwarmLink;
   readonly #stopped = new AbortController();
-  /** This is the number that the parent goal gave to the worker's latest pass. */
   #pass: number | undefined;
   #inCopy: GoalInCopy | undefined;
 
@@ -83,7 +79,6 @@ export class Worker {
     this.#stopped.abort(reason);
   }
 
-  /** Passes on what the person did to the parent goal. */
   follow(event: GoalEvent): void {
     const { engine } = this;
     if (engine === null || isFinal(engine.goal.status)) return;

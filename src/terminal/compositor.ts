@@ -29,7 +29,6 @@ interface ChildScreen {
 export class Compositor {
   /** Gets all input but the terminal's replies, which always go to the child. */
   onInput: (token: Token) => void = (token) => this.sendToChild(token);
-  /** Is called when the terminal has a new size. */
   onResize: (size: Size) => void = ({ cols, rows }) => this.setChildSize(cols, rows);
   /** The child's screen may have changed. Called after the frame is painted, and never in the middle of one. */
   onScreenChange: () => void = () => {};
@@ -101,7 +100,6 @@ export class Compositor {
     return this.#shown.emulator.screenText();
   }
 
-  /** Takes over the real terminal, and starts to read the child. */
   enter(): void {
     if (this.#isEntered) return;
     this.#isEntered = true;

@@ -5,7 +5,6 @@ import { ScreenRows } from "./screen-rows";
 import { createXterm, isCursorHidden, isInsideSequence, parseNow } from "./xterm";
 
 export interface ScreenText {
-  /** There is one line for each row, without trailing blanks. */
   lines: string[];
   cursorX: number;
   cursorY: number;
@@ -20,7 +19,6 @@ export interface Point {
 /** This many lines are kept to print again at exit, which is enough for a long help text or stack trace. */
 const SCROLLBACK = 2000;
 
-/** Holds a child's screen. */
 export class Emulator {
   readonly xterm: Terminal;
   /** Gets each image or tmux passthrough whole; xterm has no hook for either. */

@@ -5,9 +5,7 @@ import { forwardKeyboard } from "./forward-keyboard";
 
 export interface ForwardTarget {
   send(sequence: string): void;
-  /** Sends an image, which is drawn wherever the cursor is. */
   sendAtCursor(sequence: string): void;
-  /** The child set its background colour, or reset it. */
   setBackground(colour: string | undefined): void;
 }
 
@@ -46,12 +44,10 @@ export class Forwarder {
     this.#forwardWindow();
   }
 
-  /** Returns the sequences that undo every change that the child has made. */
   undo(): string {
     return this.#changed.undo() + POP_TITLE.repeat(this.#pushedTitles);
   }
 
-  /** Returns the sequences that make those changes again after `undo`. */
   redo(): string {
     return PUSH_TITLE.repeat(this.#pushedTitles) + this.#title + this.#changed.redo();
   }

@@ -30,7 +30,6 @@ export function readRawInput(onInput: (bytes: Buffer) => void, onResize: () => v
   };
 }
 
-/** Returns a function that removes the listener. */
 export function onSignals(signals: readonly NodeJS.Signals[], listener: (signal: NodeJS.Signals) => void): () => void {
   for (const signal of signals) process.on(signal, listener);
   return () => {

@@ -10,7 +10,6 @@ import {
 import type { Size, Terminal, TerminalEvents } from "./terminal";
 import { TokenReader } from "./token-reader";
 
-/** The terminal that this process runs in. */
 export class ProcessTerminal implements Terminal {
   readonly isAttached = true;
   readonly colourDepth = colourDepth;

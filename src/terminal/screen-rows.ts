@@ -21,7 +21,6 @@ export class ScreenRows {
     return this.#read().map((row) => (row.cells ??= readCells(this.xterm, row.line, this.#cols)));
   }
 
-  /** Returns each row without its trailing blanks. */
   lines(): string[] {
     return this.#read().map((row) => (row.text ??= row.line?.translateToString(true, 0, this.#cols).trimEnd() ?? ""));
   }

@@ -18,12 +18,10 @@ export interface TerminalEvents {
   afterSwitch(): void;
 }
 
-/** The terminal that the person sits at. */
 export interface Terminal {
   readonly size: Size;
   /** While this is false, nobody sees what is written. */
   readonly isAttached: boolean;
-  /** Returns how many bits of colour the terminal shows. */
   colourDepth(env: NodeJS.ProcessEnv): number;
   write(output: string): void;
   /** Switches to raw input, and reports to `events` until `release` is called. */

@@ -45,7 +45,6 @@ export function firstToken(input: Buffer, isLast: boolean): Token | undefined {
   return key ? take(input, 3, { type: "key", key }) : character(input, 1, true);
 }
 
-/** Returns the contents of a paste, without its brackets. */
 export function pastedBytes(raw: Buffer): Buffer {
   const isClosed = raw.subarray(-PASTE_END.length).toString("latin1") === PASTE_END;
   return raw.subarray(PASTE_START.length, isClosed ? -PASTE_END.length : undefined);

@@ -11,7 +11,6 @@ import { type InterruptedTrail, interruptedTrailOf, newTrailName, TRAILS } from 
 import { builderOf, inspectorOf } from "./messages";
 import type { TrailState } from "./state";
 
-/** Starts a goal's trail, or continues an interrupted trail that has the same objective. */
 export async function beginTrail(engine: Engine, repo: Repo): Promise<TrailState> {
   const { goal, display, person, env, defaultModel: model } = engine;
   const found = await interruptedTrailOf(goal.cwd, goal.objective);

@@ -13,7 +13,6 @@ export interface InterruptedTrail {
   goalFile: string;
   goalText: string;
   status: Record<string, unknown>;
-  /** This counts the iterations that have a verdict. */
   judged: number;
 }
 

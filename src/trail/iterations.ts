@@ -12,7 +12,6 @@ import type { CheckView } from "../goal/view";
 export interface Iteration {
   verdict: "PASS" | "FAIL" | "BLOCKED";
   reason: string;
-  /** This is the Builder's own summary of the work. */
   summary: string | null;
   /** These are the agent's changes since the previous iteration, in order. The gaps between them are the person's. */
   steps: Step[];

@@ -20,7 +20,6 @@ export function inspectorMessage(goal: Goal, wording: Wording, number: number, i
   return message(title(wording, "chore", "[I] ", `${verb} iteration ${number}`), iteration.reason, judge);
 }
 
-/** Returns the message for a commit that squashes the whole trail. */
 export function squashParagraphs(goal: Goal, wording: Wording): string[] {
   const scope = wording.scope === NO_SCOPE ? null : wording.scope;
   return [subjectOf(goal.objective, wording.style, scope), `Assisted-by: ${builderOf(goal, wording)}`];

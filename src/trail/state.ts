@@ -9,22 +9,17 @@ const entry = z.object({ mode: z.string(), blob: z.string() });
 
 /** The state is kept beside the journal, since the agent can write to `.goals/`. Paths are from the top of the repo. */
 const stateSchema = z.object({
-  /** This names the trail's folder in `.goals/`. */
   name: z.string(),
   goalText: z.string(),
-  /** This is the content of status.json when this goal started or continued the trail. */
   status: z.record(z.string(), z.unknown()),
-  /** This counts the iterations that the trail had before this goal continued it. */
   earlier: z.number(),
   /** The whole trail began at the commit `initial`, and this goal's part of it at `start`. */
   initial: z.string(),
   start: z.string(),
   branch: z.string(),
-  /** The person had these files staged at the start. */
   staged: texts,
   style: z.object({ form: z.enum(["conventional", "area", "plain"]), capitalised: z.boolean() }),
   scope: z.nullable(z.string()),
-  /** Copilot was started with this model. */
   model: z.nullable(z.string()),
   unwatched: z.array(z.object({ at: z.number(), from: z.string(), to: z.string() })),
   leftOut: texts,

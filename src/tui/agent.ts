@@ -3,16 +3,13 @@ import type { Key } from "../terminal/keys";
 import type { Token } from "../terminal/tokens";
 
 export interface AgentScreen {
-  /** Whether the running agent has shown its prompt yet. */
   readonly started: boolean;
-  /** Whether the input box is on screen and empty. */
   readonly showsEmptyPrompt: boolean;
   /** Resolves with whether `condition` came to hold before `ms` passed or `signal` aborted. */
   until(condition: () => boolean, ms: number, signal?: AbortSignal): Promise<boolean>;
 }
 
 export interface AgentInput {
-  /** Sends the person's input to the agent. */
   pass(token: Token): void;
   /** If the key completes `/goal` in the agent's input box, empties the box and returns the text that followed. */
   takeGoalCommand(key: Key): string | undefined;

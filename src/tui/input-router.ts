@@ -14,10 +14,8 @@ interface Parts {
   input: AgentInput;
   chord: Chord;
   panesTakeMouse: boolean;
-  /** Is called with every key, before it is routed. */
   onKey(key: Key): void;
   onFocus(focused: boolean): void;
-  /** Is called when a key of the person's interrupts the agent. */
   onInterrupt(): void;
 }
 

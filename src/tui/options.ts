@@ -21,16 +21,13 @@ export type GivenBacklog = Pick<
 export interface ShellOptions {
   /** The whole environment, for Copilot, the checks and our own folders. */
   env: NodeJS.ProcessEnv;
-  /** The folder that goals are opened in. */
   cwd: string;
   /** The folder that Copilot is started in, if its `-C` flag takes it to `cwd` from elsewhere. */
   startDir?: string;
   copilotArgs: readonly string[];
   /** The goal flags. They apply to `goal`, and are the defaults of every later goal. */
   options?: GoalOptions;
-  /** This goal is started at once. */
   goal?: GivenGoal;
-  /** This backlog is started at once. */
   backlog?: GivenBacklog;
   /** For the demo: this is planned at once, and the plan starts by itself once it has been shown for so long. */
   plan?: { objective: string; startAfterMs: number };
@@ -45,6 +42,5 @@ export interface ShellOptions {
 
 export interface ShellResult {
   exitCode: number;
-  /** The goal that the panes showed at the end. */
   goal: GoalView | null;
 }

@@ -46,13 +46,11 @@ export function isRunnerHook(path: string): boolean {
   return RUNNER_HOOK.test(path);
 }
 
-/** Builds and reports usually go to these folders. */
 export function isBuildOutput(path: string): boolean {
   const steps = path.split("/");
   return !steps.slice(0, -1).includes("src") && steps.some(isOutputFolder);
 }
 
-/** Such a file is there to be read by people. */
 export function isDocument(path: string): boolean {
   return DOCUMENT.test(path);
 }

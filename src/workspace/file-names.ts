@@ -22,7 +22,6 @@ export function encodeNames(text: string): Buffer {
   );
 }
 
-/** Joins a path for `node:fs`. */
 export function diskPath(...parts: string[]): Buffer {
   return encodeNames(join(...parts));
 }

@@ -1,7 +1,6 @@
 /** This release was the first to take settings from the environment, as containers give them. */
 export const OLDEST_GIT = "2.31";
 
-/** Says what is wrong with the git that printed this for `--version`, if anything. */
 export function gitVersionFault(printed: string): string | undefined {
   const version = /\d+\.\d+(\.\d+)?/.exec(printed)?.[0];
   const isOld = version !== undefined && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0;

@@ -2,7 +2,6 @@ import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { diskPath, foldersAbove } from "./file-names";
 import { ignoresCase, miscasedTest } from "./letter-case";
 
-/** An item is what one path in a folder holds. */
 export interface Item {
   kind: "file" | "link" | "folder" | "other";
   /** This holds a file's bytes, or a link's target. */

@@ -3,7 +3,6 @@ import { lstatSync, readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { decodeNames, diskPath, foldersAbove } from "./file-names";
 
-/** Whether the file at `path` is also found with its letters in the other case. */
 export function ignoresCase(root: string, path: string): boolean {
   const swapped = path.replace(/[a-z]/gi, (letter) => (letter < "a" ? letter.toLowerCase() : letter.toUpperCase()));
   try {

@@ -42,7 +42,6 @@ export function mergeTrees(repo: Repo, { bases, ours, theirs }: Sides): Promise<
   });
 }
 
-/** Merges two lines of history. */
 export async function mergeCommits(
   repo: Repo,
   ours: string,

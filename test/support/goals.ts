@@ -8,7 +8,6 @@ export const ANSWER_PROJECT = {
   "check.sh": 'test "$(cat answer.txt)" = 42 || { echo "expected 42, got $(cat answer.txt)"; exit 1; }\n',
 };
 export const ANSWER_CHECK = ["--check", "sh check.sh"];
-/** The answer goal, as `goalctl` takes it. */
 export const GOAL = ["Make the answer 42", ...ANSWER_CHECK];
 
 /** A feature with its test, for a project whose check is green before and after. */
@@ -47,7 +46,6 @@ export function startRun(sandbox: Sandbox, args: string[], copilotArgs = ALLOW_A
   return { child, result, said };
 }
 
-/** Runs the answer goal to its outcome against a scripted model. */
 export async function runAnswerGoal(
   respond: Respond,
   { args = [] as string[], copilotArgs = ALLOW_ALL, files = {}, git = true } = {},

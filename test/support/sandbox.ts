@@ -40,7 +40,6 @@ export function createSandbox(files: Record<string, string> = {}, { git = true }
 export class Sandbox {
   /** Holds the project and the homes; a place for files that must stay outside the project. */
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), "gs-")));
-  /** The project. */
   readonly dir = join(this.root, "project");
   readonly copilotHome = join(this.root, "copilot");
   readonly goalHome = join(this.root, "state");
@@ -127,7 +126,6 @@ export class Sandbox {
     return this.run(process.execPath, [GOALCTL, ...args], options);
   }
 
-  /** Runs bare Copilot. */
   runCopilot(args: string[], options: RunOptions = {}) {
     return this.run(this.copilot.command, [...this.copilot.args, ...args], options);
   }

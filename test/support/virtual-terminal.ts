@@ -38,7 +38,6 @@ export class VirtualTerminal {
   readonly xterm;
   /** Title, colours, clipboard, bells and the rest of what a program can change besides cells. */
   readonly state;
-  /** Everything that the command has printed. */
   raw = "";
   exitCode: number | undefined;
   readonly exited: Promise<number>;

@@ -37,7 +37,6 @@ export function isAlive(sandbox: Sandbox, name: string) {
   return /^\s*[^Z\s]/.test(String(stdout));
 }
 
-/** The goals that still have workers' copies. */
 export function copiesLeft(sandbox: Sandbox) {
   const goals = join(sandbox.goalHome, "goals");
   return readdirSync(goals).filter((id) => existsSync(join(goals, id, "copies")));

@@ -6,7 +6,6 @@ import { FLAGS, flagsOfUse, LONG_NAMES, SUBCOMMANDS } from "./flags";
 export interface CopilotArgs {
   /** No goal can be held: this is a subcommand, a server mode, a remote session, help or the version. */
   direct: boolean;
-  /** The flag that puts the session on another machine. */
   remote: string | null;
   prompt: string | null;
   interactivePrompt: string | null;
@@ -18,12 +17,10 @@ export interface CopilotArgs {
   continues: boolean;
   /** What `--resume` was given: a name, an id or the start of one. */
   resumeName: string | null;
-  /** Copilot makes a git worktree and works there. */
   worktree: boolean;
   trustsFolder: boolean;
   autopilot: boolean;
   screenReader: boolean;
-  /** Some permission lets Copilot change files without asking. */
   mayEdit: boolean;
   /** A list of tools keeps the goal's finish tool from the model, although its server runs. */
   hidesGoalTools: boolean;

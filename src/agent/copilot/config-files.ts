@@ -19,7 +19,6 @@ export interface UserFiles extends HookFiles {
   own: string;
 }
 
-/** Where Copilot and VS Code look for the person's own customisations. */
 export function userFiles(copilotHome: string): UserFiles {
   return {
     ...hookFilesIn(join(copilotHome, "hooks")),

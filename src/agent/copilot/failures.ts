@@ -2,7 +2,6 @@ import type { FailureCause } from "../../goal/activity";
 import { oneLine } from "../../goal/text";
 import { resetTime } from "./reset-time";
 
-/** An error as Copilot reports it, in its transcript or on its way out. */
 export interface CopilotError {
   message: string;
   status?: number | null;

@@ -10,7 +10,6 @@ export interface InstalledCommand {
   node: string;
   script: string;
   copilotHome: string;
-  /** The folder of the flags. */
   flags: string;
   /** Without /bin/bash, Copilot cannot run a hook's command line, and must be given a program. */
   hasBash: boolean;

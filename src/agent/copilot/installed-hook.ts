@@ -33,7 +33,6 @@ export interface InstalledHook {
   prompt: string;
   /** An earlier stop of this turn was refused. */
   afterRefusal: boolean;
-  /** Why the session ended. */
   reason: string;
   call: ToolCall;
   input: Fields;

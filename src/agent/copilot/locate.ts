@@ -25,7 +25,6 @@ export function locateCopilot(env: NodeJS.ProcessEnv, cwd: string): CopilotComma
   return commandFor(file);
 }
 
-/** The programs of that name on PATH, in order. */
 export function onPath(name: string, env: NodeJS.ProcessEnv): string[] {
   const endings = process.platform === "win32" ? [".exe", ".cmd", ".bat", ""] : [""];
   return (env.PATH ?? env.Path ?? "")

@@ -22,7 +22,6 @@ const TRIALS = [
 ];
 const TRIAL_MS = 60_000;
 
-/** Whether Copilot's own sandbox is on, by a flag or else by the person's settings. */
 export function usesSandbox(args: readonly string[], env: NodeJS.ProcessEnv): boolean {
   const flag = splitArgs(args).findLast(({ name }) => name === "--sandbox" || name === "--no-sandbox");
   if (flag !== undefined) return flag.name === "--sandbox";

@@ -21,7 +21,6 @@ export interface ScreenState {
   vim?: "normal" | "insert";
   /** Copilot's stash holds a draft. It has room for one only. */
   stashed?: true;
-  /** The title of the open dialog, where it has one. */
   title?: string;
   /** A prompt or a command waits for the turn to end. */
   queued?: true;

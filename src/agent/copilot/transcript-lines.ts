@@ -13,7 +13,6 @@ export class LineCutter {
   #held: Buffer[] = [];
   #heldBytes = 0;
 
-  /** The length of the unfinished last line. */
   get heldBytes(): number {
     return this.#heldBytes;
   }

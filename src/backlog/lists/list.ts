@@ -4,7 +4,6 @@ import type { Standing } from "./standing";
 export type ListFormat =
   "Markdown" | "spec-kit" | "Kiro" | "OpenSpec" | "Ralph" | "Task Master" | "beads" | "GitHub issues";
 
-/** A top-level task of a list, in whichever format it came. */
 export interface ListItem {
   /** The list's own name for it, such as `T007`; in a plain checklist, its place. */
   key: string;
@@ -20,7 +19,6 @@ export interface ListItem {
   after: string[];
   /** `put-off` is deferred or cancelled in the list. */
   mark: "open" | "done" | "put-off";
-  /** The heading that it stands under. */
   group?: string;
 }
 
@@ -59,7 +57,6 @@ export interface Reading extends Omit<TaskList, "items"> {
   items: Entry[];
 }
 
-/** A fault at one place in the list. */
 export class ListFault extends Error {
   constructor(
     readonly at: Place,

@@ -3,7 +3,6 @@ import { type Entry, ListFault, newEntry } from "./list";
 import type { Section } from "./sections";
 import { standingOfTitle } from "./standing";
 
-/** A list item with its wrapped lines joined. */
 export interface Bullet {
   text: string;
   box: MarkdownLine["box"];

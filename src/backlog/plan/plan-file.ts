@@ -8,7 +8,6 @@ import type { ListItem } from "../lists/list";
 
 export const PLAN_FILE = "plan.md";
 
-/** What the person asked for. */
 export interface Request {
   objective: string;
   requirements: string[];
@@ -17,7 +16,6 @@ export interface Request {
 export interface Plan extends Request {
   items: ListItem[];
   assumptions: string[];
-  /** Any further text that the items' agents should have. */
   notes?: string;
 }
 

@@ -108,7 +108,6 @@ async function askPlanner(
   );
 }
 
-/** The parts of a prompt that say what the person asked for. */
 export function askedFor({ objective, requirements }: Request): Record<"objective" | "requirements", string> {
   const numbered = requirements.map((text, at) => `R${at + 1}: ${text}`);
   return {

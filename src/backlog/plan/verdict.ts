@@ -12,7 +12,6 @@ export function auditedState({ brief, landed }: Backlog): string {
   return hashOf([brief.objective, brief.requirements, landed.map(({ landing }) => landing?.commit)]);
 }
 
-/** The latest audit, if it is about today's objective and commits. */
 export function currentAudit(backlog: Backlog): Audit | undefined {
   return backlog.audit?.of === auditedState(backlog) ? backlog.audit : undefined;
 }

@@ -16,7 +16,6 @@ const MAY_RUN_TESTS = /test|spec/i;
 export interface FinishedRun {
   root: string;
   command: string;
-  /** The folder that the reporters wrote to. */
   results: string;
   /** When the run began, by the file system's clock. */
   started: number;

@@ -21,7 +21,6 @@ export interface App {
 }
 
 export interface ServedResult extends CommandResult {
-  /** What the app printed. */
   appOutput?: string;
 }
 

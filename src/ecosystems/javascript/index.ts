@@ -9,7 +9,6 @@ import { reporter } from "./reporter";
 import { syntax } from "./syntax";
 import { testing } from "./testing";
 
-/** JavaScript and TypeScript, on Node, Bun or Deno. */
 export const javascript: Ecosystem = {
   name: "JavaScript",
   ...testing,

@@ -15,7 +15,6 @@ export function declaredTests(root: Node): TestNode[] {
   });
 }
 
-/** The test items, with their attributes. */
 export function inFileTests(root: Node): Node[] {
   return descendantsOf(root, ["attribute_item"])
     .filter(({ text }) => TEST_ATTRIBUTE.test(text) || ONLY_UNDER_TEST.test(text))

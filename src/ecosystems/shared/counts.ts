@@ -1,4 +1,3 @@
-// Ways to read the summary that a runner prints.
 import type { TestCounts } from "../../goal/evidence";
 
 /** Takes `extra` entries that are no tests out of the total. The failures stay, as far as there are tests for them. */

@@ -1,4 +1,3 @@
-// Ways to read what a file says about dependencies.
 import { parseManifest } from "./json";
 import { parseToml } from "./toml";
 

@@ -1,4 +1,3 @@
-// Reads the nodes of a syntax tree, in any language.
 import type { Node } from "@vscode/tree-sitter-wasm";
 
 export type { Node };

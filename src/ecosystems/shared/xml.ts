@@ -42,7 +42,6 @@ export function parseXml(text: string): XmlElement | undefined {
   }
 }
 
-/** The outermost elements inside `parent` that are `wanted`. */
 export function findElements(parent: XmlElement | undefined, wanted: (element: XmlElement) => boolean): XmlElement[] {
   return parent?.children.flatMap((child) => (wanted(child) ? [child] : findElements(child, wanted))) ?? [];
 }

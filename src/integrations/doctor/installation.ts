@@ -42,7 +42,6 @@ export async function checkInstallation(places: InstallPlaces, wanted: readonly 
   return [...checks, ...committed.map((part) => checkPart(part, "Run `goalctl install --repo --target all`."))];
 }
 
-/** Checks that hooks can run here, and that none runs twice. */
 export function checkCopilotConfig({ home, repo }: InstallPlaces): Check[] {
   const places = [userFiles(home), ...(repo === undefined ? [] : [repoFiles(repo)])];
   const sources = places.flatMap(hookSources).map((path) => ({ path, json: new JsonText(readIfThere(path)) }));

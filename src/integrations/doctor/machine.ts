@@ -21,7 +21,6 @@ const TESTED_COPILOT = devDependencies["@github/copilot"];
 const OLDEST_COPILOT = "1.0.72";
 const ANSWER_MS = 60_000;
 
-/** Checks what every way of running a goal needs. */
 export async function checkMachine(env: NodeJS.ProcessEnv, cwd: string, needsCopilot: boolean): Promise<Check[]> {
   const found = await Promise.all([
     [checkNode(process.versions.node)],

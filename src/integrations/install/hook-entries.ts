@@ -12,13 +12,11 @@ export interface HookEntry {
 
 const COMMAND_KEYS = ["bash", "powershell", "command", "windows", "linux", "osx", "exec"];
 
-/** Lists the files from which Copilot takes hooks. */
 export function hookSources({ settings, hooksDir }: { settings: string[]; hooksDir: string }): string[] {
   const files = namesIn(hooksDir).filter((name) => name.endsWith(".json"));
   return [...settings, ...files.sort().map((name) => join(hooksDir, name))];
 }
 
-/** Lists every hook in a settings or hooks file in order, including those in nested groups. */
 export function hookEntries(json: JsonText): HookEntry[] {
   return entriesIn(json.get(["hooks"]), ["hooks"]);
 }

@@ -24,13 +24,11 @@ const cursorSchema = z.object({
   /** Autopilot's nudges since the goal stopped. */
   nudges: z.number(),
   planning: z.boolean(),
-  /** Why the agent was told to end its turn. */
   cutShort: maybeText,
   /** The wall that the agent met, and in which pass. */
   wall: z.nullable(z.object({ pass: z.number(), text: z.string() })),
   sawTrouble: z.boolean(),
   outside: texts,
-  /** Background work that the agent has been told to wait for. */
   awaited: texts,
   /** How many subagents are running, where only hooks can tell. */
   subagents: z.number(),

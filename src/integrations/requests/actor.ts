@@ -1,7 +1,6 @@
 import { isInsideCopilot } from "../../agent/copilot/environment";
 import type { Actor } from "../../goal/records";
 
-/** Who is behind a command that was started with this environment. */
 export function actorOf(env: NodeJS.ProcessEnv): Actor {
   return isInsideCopilot(env) || isInsideCheck(env) ? "agent" : "person";
 }

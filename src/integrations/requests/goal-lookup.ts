@@ -13,7 +13,6 @@ import { movedFolderHint } from "../../store/moved-goals";
 import { ownerOf } from "../../store/owner";
 import { importPredecessorGoals } from "../predecessor/import-goals";
 
-/** Who asks, and from where. */
 export interface Caller {
   actor: Actor;
   /** A goal's id, the start of one, or the key of an item in the folder's backlog. */
@@ -29,7 +28,6 @@ export interface Caller {
 
 export interface FoundGoal {
   goal: Goal;
-  /** What is damaged in its journal. */
   problems: string[];
 }
 

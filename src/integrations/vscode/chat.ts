@@ -8,7 +8,6 @@ import { toolContributions } from "./tool-manifest";
 
 const PREDECESSOR = "gabrimatic.copilot-goal-system";
 
-/** Registers the goal tools of the editor's chat, which act as the agent. */
 export function offerTools(editor: Editor): vscode.Disposable {
   if (vscode.extensions.getExtension(PREDECESSOR) !== undefined) {
     void vscode.window.showWarningMessage(
@@ -32,7 +31,6 @@ export function offerTools(editor: Editor): vscode.Disposable {
   return vscode.Disposable.from(...tools, client);
 }
 
-/** Adds `goalctl mcp` to the editor's list of MCP servers. */
 export function offerMcpServer({ runtime }: Editor): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const provider = vscode.lm.registerMcpServerDefinitionProvider("goalShell.mcp", {

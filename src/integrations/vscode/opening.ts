@@ -21,7 +21,6 @@ const TITLE = "Open a Goal";
 /** The installed hooks take this as the request to hold that chat to the goal. */
 const CHAT_PROMPT = "Continue the goal.";
 
-/** Asks for an objective and its checks, and opens the goal as the person's. */
 export async function openGoal(editor: Editor): Promise<void> {
   const { runtime, watch } = editor;
   const cwd = requireFolder(editor);

@@ -1,5 +1,3 @@
-// This turns a goal into plain data for the views and the status bar.
-
 import type { Todo } from "../../goal/activity";
 import { AUDIT_LABELS, testGroups } from "../../goal/proof-words";
 import type { AuditLine, QueueItem, Requirement, Status } from "../../goal/records";

@@ -4,7 +4,6 @@ import { displayOnly } from "./display-only";
 import type { GoalWatch, WatchedGoal } from "./goal-watch";
 import { needsPerson, statusBarText } from "./rows";
 
-/** Shows the goal's state in the status bar, and a notification when the goal stops. */
 export function showStatus(watch: GoalWatch): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("goalShell.status", vscode.StatusBarAlignment.Left);
   item.name = "goal-shell";

@@ -87,7 +87,6 @@ export function renderBacklogWorkflow(workflow: Workflow, { items, branch }: Bac
   return renderHead(workflow) + body;
 }
 
-/** Gives each open item its job's id. */
 function jobsOf(items: ListItem[]): Map<ListItem, string> {
   const open = items.filter(({ mark }) => mark === "open");
   if (open.length === 0) throw new UsageError("The list has no open item, so a workflow would have nothing to do.");

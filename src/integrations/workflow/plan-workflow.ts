@@ -32,7 +32,6 @@ const MOST_MINUTES = 360;
 const MOST_JOBS = 256;
 const REPORT = "flaky-report.md";
 
-/** Validates a request, and fills in the defaults. */
 export function planWorkflow(request: WorkflowRequest): Workflow {
   const { source, folder, setUp, triage: isTriage } = request;
   const runners = parseRunners(request);

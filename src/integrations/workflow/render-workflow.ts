@@ -51,7 +51,6 @@ export function renderHead({ name, cron }: Workflow): string {
   });
 }
 
-/** What a job that runs Copilot needs to sign in. */
 export function renderSignIn({ auth }: Workflow): { permissions: string; token: string } {
   const secret = `COPILOT_GITHUB_TOKEN: ${expression("secrets.COPILOT_GITHUB_TOKEN")}`;
   return auth === "secret"

@@ -7,7 +7,6 @@ const EXPRESSION = /\$(?=\{\{)/g;
 // These are escaped: YAML takes some for line ends and refuses others, and the rest would hide text from a reviewer.
 const UNPRINTABLE = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 
-/** Quotes a string for YAML. `what` names the text in the error. */
 export function scalar(text: string, what: string): string {
   if (text.search(EXPRESSION) !== -1) {
     throw new UsageError(

@@ -30,7 +30,6 @@ export class SettingRow implements FormRow {
     return this.field.value !== this.initial;
   }
 
-  /** Returns the value as `set` takes it. */
   get text(): string {
     return this.field.value || formatSetting(this.flag.key, DEFAULTS[this.flag.key]);
   }

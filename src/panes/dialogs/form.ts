@@ -10,13 +10,10 @@ export interface FormRow {
   press(key: FormKey): boolean | "next";
   /** Names what Enter does on this row, where it does not submit the form. */
   enter?(): string | undefined;
-  /** Names what other keys do on this row. */
   hints?(): [FormAction, string][];
-  /** The help is shown while the row has the focus. */
   help?: string;
 }
 
-/** A form holds rows, and fixed lines such as headings between them. */
 export type FormPart = FormRow | Line;
 
 /** In a form, Tab and the arrows move between the rows, and Enter submits. */

@@ -16,7 +16,6 @@ interface GoalFormOptions {
   submit(draft: GoalDraft): Promise<unknown>;
   /** Whether it offers to have the objective planned, or to be interviewed about it. */
   offersHelp?: boolean;
-  /** The tests that failed before the work, for a goal that has begun. */
   failing?: TestResult[];
   /** The defaults and checks are still being looked up. The objective can be typed meanwhile. */
   preparing?: Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }>;

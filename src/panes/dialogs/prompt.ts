@@ -7,7 +7,6 @@ import { Layer, type LayerHost } from "../layer";
 export interface PromptOptions {
   title: string;
   question: string;
-  /** The footer shows this as what Enter does. */
   verb: string;
   multiline?: boolean;
   initial?: string;

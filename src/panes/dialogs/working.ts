@@ -3,7 +3,6 @@ import type { Page } from "../draw/page";
 import { Layer, type LayerHost } from "../layer";
 
 export interface BusyDialog {
-  /** The signal is aborted when the person cancels. */
   signal: AbortSignal;
   update(text: string): void;
   done(): void;

@@ -1,8 +1,6 @@
 import type { Line } from "./lines";
 
-/** A page has a body that scrolls between a fixed header and footer. */
 export interface Page {
-  /** The title is drawn in a dialog's top border. */
   title?: string;
   header?: Line[];
   body: Line[];

@@ -3,7 +3,6 @@ import { parseColour, type Rgb, type Theme, TONES, type Tone } from "../../confi
 /** The depth is in bits, as `tty.WriteStream.getColorDepth` gives it, and 1 means no colour. */
 export type ColourDepth = 1 | 4 | 8 | 24;
 
-/** A palette gives each tone its SGR parameters. */
 export type Palette = Record<Tone, string>;
 
 // With 16 colours the terminal's own scheme already suits its background. Faint replaces grey, which some schemes hide.

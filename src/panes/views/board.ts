@@ -23,7 +23,6 @@ export class Board extends Layer {
   private readonly decided = new Set<string>();
   private work: ItemWork | undefined;
   private onlyDiff = false;
-  /** What the last action did. */
   private said = "";
 
   constructor(
@@ -84,7 +83,6 @@ export class Board extends Layer {
     }
   }
 
-  /** Returns whether the action is one on an item. */
   private actOn(item: ItemView, action: ViewAction | undefined): boolean {
     const { source } = this;
     const { key } = item;

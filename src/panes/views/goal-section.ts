@@ -8,7 +8,6 @@ import { busyWords, checkWords, costWords, roughDuration, waitingWords } from ".
 import { BLANK, flow, heading, type Line, lineWidth, muted, spaces, span, spread, wrap } from "../draw/lines";
 import { CHECK_MARKS, mark, statusBadge, WORKER_MARKS } from "./marks";
 
-/** `steps` tell the person what to do next. */
 export function goalSection(goal: GoalView, width: number, now: number, steps: Line[]): Line[] {
   const groups = [
     [
@@ -71,7 +70,6 @@ function checkLines(goal: GoalView, width: number): Line[] {
   ];
 }
 
-/** Shows how long the agent has worked without saving a note of its progress. */
 function lastCheckpoint(
   { status, drift, checkpointAt, settings, workers }: GoalView,
   width: number,

@@ -43,7 +43,6 @@ export function itemList(items: Row[], selected: number, width: number, select: 
   return shown.length < items.length ? [...rows, [spaces(4), muted(place)]] : rows;
 }
 
-/** What an item asks for, besides its title. */
 export function askedLines(
   { requirements, tasks, checks, after }: Pick<ItemView, "requirements" | "tasks" | "checks" | "after">,
   width: number,

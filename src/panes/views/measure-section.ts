@@ -7,7 +7,6 @@ const STEPS = BARS.length - 1;
 const ROWS = 3;
 const WIDEST_BAR = 3;
 
-/** Shows the goal's number, and plots it from the baseline through each pass. */
 export function measureSection({ measure, settings }: GoalView, width: number): Line[] {
   if (!measure) return [];
   const figure = (name: "baseline" | "best" | "latest"): Line => [muted(`${name} `), span(short(measure[name]))];

@@ -15,7 +15,6 @@ const KEYS: Record<Move, [Action, words: string] | null> = {
   "go-on": ["pause", "go on"],
 };
 
-/** What the person can do about the goal as it stands, with the key that does it. */
 export function nextSteps(goal: GoalView, bindings: Bindings, width: number, run?: (action: Action) => void): Line[] {
   const step = (action: Action, words: (keys: string) => string, lead: Line = []): Line[] =>
     wrap(words(chord(bindings, action)), width, { tone: "warning", lead }).map((line) =>

@@ -7,7 +7,6 @@ import { Layer, type LayerHost } from "../layer";
 /** Bold marks, and the rule under a table's header. */
 const MARKS = /^\*\*|(?<=^\*\*[^*\n]+)\*\*|^(?:\| -+ )+\|\n/gm;
 
-/** Shows a Markdown text, such as the receipt, to scroll through. */
 export class TextView extends Layer {
   readonly place = "side";
 

@@ -1,4 +1,3 @@
-// The side pane's lists of what the goal asks for, and of what the work has changed.
 import type { FileChange } from "../../goal/evidence";
 import { type TestGroup, testGroups } from "../../goal/proof-words";
 import type { GoalView } from "../../goal/view";

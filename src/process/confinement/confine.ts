@@ -4,7 +4,6 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Confinement, Confiner } from "./confiner";
 
-/** All that one run of a confined command needs. */
 export interface Confined {
   /** The program and arguments to put before the command's own. */
   prefix: string[];

@@ -19,11 +19,9 @@ export interface Bounds extends Required<Omit<Confinement, "shown">>, Pick<Confi
   spare: string;
 }
 
-/** One of the operating system's ways to confine a command. */
 export interface Confiner {
   name: string;
   /** What `network: "own"` gives: a private network, only this machine's loopback, or no limit at all. */
   network: "private" | "loopback" | "unlimited";
-  /** The program and arguments that confine the command which follows them. */
   prefix(bounds: Bounds): string[];
 }

@@ -9,7 +9,6 @@ import { type Node, readSyntax } from "./syntax";
 
 /** What the work did to the product's code. Comments, layout and tests are no part of it. */
 export interface CodeChange {
-  /** The source files whose code changed. */
   files: Edit[];
   /** Those of them that could not be parsed, or are in a language that cannot be gutted. */
   unparsed: string[];
@@ -56,7 +55,6 @@ export async function readCodeChange(edits: readonly Edit[]): Promise<CodeChange
   };
 }
 
-/** Today's files with the changed functions gutted. */
 export async function gutChange({ files, functions }: CodeChange, how: Gutting): Promise<Mix> {
   const mix = [];
   for (const edit of files) {

@@ -4,7 +4,6 @@ import { expectsFailure, hasAssertion } from "./assertions";
 import { FUNCTION_TYPES } from "./functions";
 import { childrenOf, descendantsOf, essenceOf, type Insertion, type Node, readSyntax } from "./syntax";
 
-/** A test or a group of tests, as its file declares it. */
 export interface DeclaredTest {
   /** Null where it is computed. */
   title: string | null;
@@ -13,7 +12,6 @@ export interface DeclaredTest {
   /** Whether it, or a function of the same file that it calls, holds an assertion. */
   asserts: boolean;
   expectsFailure: boolean;
-  /** The code of each statement of its body. */
   statements: string[];
   start: number;
   end: number;

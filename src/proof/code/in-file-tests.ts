@@ -1,7 +1,6 @@
 import { valuesOf } from "../../ecosystems/registry";
 import { type Node, readSyntax } from "./syntax";
 
-/** The test code inside a source file. */
 export function inFileTests(root: Node): Node[] {
   return valuesOf("inFileTests").flatMap((find) => find(root));
 }

@@ -51,7 +51,6 @@ export function literalsOf(node: Node): Literal[] | null {
   return parts.includes(null) ? null : parts.flatMap((part) => part ?? []);
 }
 
-/** Whether a test's text holds a literal. */
 export function holdsLiteral(text: string, { kind, value, partial }: Literal): boolean {
   if (partial) return (text.match(STRINGS) ?? []).some((string) => string.includes(value));
   if (kind !== "number") return ['"', "'", "`"].some((quote) => text.includes(quote + value + quote));

@@ -4,7 +4,6 @@ import { ancestorsOf, childrenOf, descendantsOf, type Node } from "./syntax";
 
 export interface TableRow {
   node: Node;
-  /** The name of its table. */
   table: string;
   inputs: Literal[];
   outputs: Literal[];

@@ -1,4 +1,3 @@
-// Matches the names that a runner reports to the tests that a file declares.
 import type { TestResult } from "../../goal/test-result";
 import { type DeclaredTest, declaredTests } from "./declared-tests";
 import { insert } from "./syntax";

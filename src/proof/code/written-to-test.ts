@@ -1,5 +1,3 @@
-// Finds code that answers a test's own inputs with that test's expected value.
-
 import { nodeTypes } from "../../ecosystems/registry";
 import { readTree } from "../../ecosystems/shared/parse";
 import { oneLine } from "../../goal/text";

@@ -14,7 +14,6 @@ import { type Edit, textsOf } from "../integrity/edits";
 const TEST_DATA = /\.(jsonl?|ya?ml|toml|[ct]sv|txt|feature)$|\/[^./]+$/;
 const QUOTED_PATH = /(?<=["'])[\w./-]+\.\w+(?=["'])/g;
 
-/** Describes each place where the changed code seems written to one of the project's tests. */
 export async function findFixedAnswers(context: ProofContext, code: CodeChange): Promise<string[]> {
   let tests: Promise<TestText[]> | undefined;
   const readTests = (): Promise<TestText[]> => (tests ??= readTestTexts(context, code));

@@ -6,7 +6,6 @@ import type { ProofContext } from "../integrity/context";
 import { textsOf } from "../integrity/edits";
 import { undo } from "../integrity/restorations";
 
-/** Every file as it was before the agent's work. */
 export async function oldFiles({ store, changes }: ProofContext): Promise<Mix> {
   const blobs = await readBlobs(
     store,

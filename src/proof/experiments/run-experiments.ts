@@ -19,7 +19,6 @@ import { type ComparedTest, compareTests } from "./test-changes";
 import { testCommands } from "./test-runs";
 import { tryNewTests, wholeTrial } from "./trial";
 
-/** What the work changed, and which of it the checks run. */
 export interface Survey {
   started: number;
   code: CodeChange;
@@ -27,7 +26,6 @@ export interface Survey {
   measured: Measurement;
 }
 
-/** Makes the control run, with its probes. */
 export async function surveyChange(context: ProofContext): Promise<Survey> {
   const started = awakeMs();
   const [code, tests] = [await readCodeChange(context.edits), await compareTests(context)];

@@ -6,7 +6,6 @@ import type { ProofContext } from "../integrity/context";
 import { fullestRun } from "../integrity/count-loss";
 import { textsOf } from "../integrity/edits";
 
-/** A test of today's run, and what the work did to it. */
 export interface ComparedTest extends TestResult {
   /** Whether a check runs it, and not only a guard. */
   inCheck: boolean;

@@ -18,7 +18,6 @@ export interface IntegrityQuestion {
   baselineRuns: readonly CheckRun[];
   /** The checks whose baseline was taken later, in a scratch copy. */
   lateBaselines?: readonly string[];
-  /** The green runs on `current`. */
   runs: readonly CheckRun[];
   signal?: AbortSignal;
 }

@@ -29,7 +29,6 @@ export function hasRedTest({ tests, counts }: Run, { files }: Tree): boolean {
   return tests.failing.some(({ status, file }) => status === "fail" || files.has(file));
 }
 
-/** Picks the run of `command` that ran the most tests. */
 export function fullestRun<T extends Run>(runs: readonly T[], command: string): T | undefined {
   const reach = ({ counts }: Run): number => (counts === null ? -1 : ran(counts));
   return runs.filter((run) => run.command === command).sort((one, other) => reach(other) - reach(one))[0];

@@ -34,7 +34,6 @@ export function textsOf({ original, current }: Edit): [original: string, current
   return [original?.toString() ?? "", current?.toString() ?? ""];
 }
 
-/** Whether the edit made `pattern` match more often. */
 export function adds(edit: Edit, pattern: RegExp): boolean {
   const everywhere = new RegExp(pattern.source, "gm");
   const [before = 0, after = 0] = textsOf(edit).map((text) => text.match(everywhere)?.length ?? 0);

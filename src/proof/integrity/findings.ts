@@ -1,7 +1,6 @@
 import type { FileChange } from "../../goal/evidence";
 import { listSome, oneLine } from "../../goal/text";
 
-/** One reason to doubt the checks. */
 export interface Finding {
   verdict: "broken" | "review";
   files: string[];

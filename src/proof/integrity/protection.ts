@@ -22,7 +22,6 @@ export type Purpose = "test" | "lint" | "look";
 export interface Protection {
   roleOf(path: string): Role | null;
   commands: (Check & { purpose: Purpose; lints: boolean; reach: Reach })[];
-  /** Every word that any command reaches. */
   words: ReadonlySet<string>;
 }
 

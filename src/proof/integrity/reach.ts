@@ -13,7 +13,6 @@ export interface Reach {
   files: Set<string>;
   /** Every word of every call on the way, and the base name of each. */
   words: Set<string>;
-  /** The text of the scripts on the way. */
   scripts: string[];
   /** Those of `files` that it runs as programs. */
   programs: Set<string>;

@@ -10,7 +10,6 @@ import { type Edit, textsOf } from "./edits";
 import { restoreMakefile } from "./makefile";
 import type { Role } from "./protection";
 
-/** How to put one file back in a scratch copy. */
 export interface Restoration extends FileChange, MixedFile {
   role: Role | null;
 }

@@ -1,4 +1,3 @@
-/** One program and its arguments. */
 export interface Call {
   words: string[];
   /** Its output goes to a pipe, a file or a substitution, so another command decides whether it is right. */

@@ -21,7 +21,6 @@ export interface Measurement extends Pick<Experiments, "lines" | "whyUnmeasured"
   dead: number;
 }
 
-/** Finds out which changed lines of logic the checks run. */
 export async function measureLines(
   context: ProofContext,
   code: CodeChange,

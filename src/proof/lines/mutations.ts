@@ -27,7 +27,6 @@ const CALL = /^(call|call_expression|new_expression|macro_invocation)$/;
 const INCIDENTAL =
   /(^|[.:_])(console|log(s|ger|ging|f)?|slog|debug|trac(e|ing)|info|warn(ing)?s?|e?print(f|ln)?|panic|assert(_eq|_ne)?|errors|sleep|make|capacity|reserve|grow)($|[.:])|(Error|Exception|Warning)f?$|timeout|interval/i;
 
-/** The mutations of a piece's changed lines. */
 export function mutationsOf({ node, tokens, rows }: Piece): Mutation[] {
   if (onlyReports(node)) return [];
   const found = tokens.flatMap((token) =>

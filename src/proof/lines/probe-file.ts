@@ -4,7 +4,6 @@ import { insert, readSyntax } from "../code/syntax";
 import { type Mutation, mutationsOf } from "./mutations";
 import { type Piece, piecesIn } from "./pieces";
 
-/** A source file with a probe on each piece of changed logic. */
 export interface ProbedFile {
   path: string;
   text: string;

@@ -15,7 +15,6 @@ import { type Hits, readHits } from "./count-lines";
 import { partsOf } from "./pieces";
 import { type ProbedFile, probeFile } from "./probe-file";
 
-/** The control run, with probes in the changed code. */
 export interface ProbedRun {
   /** Undefined if a test that passes on the real files did not pass here. */
   runs: Run[] | undefined;

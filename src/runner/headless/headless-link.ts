@@ -6,7 +6,6 @@ import type { Host } from "../host/host";
 /** Prompts an agent that has no screen: each prompt is a new run of the same session. */
 export class HeadlessLink implements AgentLink {
   readonly hasPerson = false;
-  /** Resolves when the latest run has ended. */
   ended: Promise<void> = Promise.resolve();
   readonly #agent: Agent;
   readonly #launch: Launch;

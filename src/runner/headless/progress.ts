@@ -67,7 +67,6 @@ function passHeading(pass: number, { settings }: Goal): string {
   return `Pass ${pass} of ${settings.maxPasses}`;
 }
 
-/** What the main agent does and says. */
 export function describeActivity(activity: Activity): string | undefined {
   if (activity.subagent) return undefined;
   if (activity.kind === "message" && activity.final) return `  agent: ${oneLine(redact(activity.text), LINE_LENGTH)}`;

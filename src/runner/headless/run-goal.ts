@@ -22,10 +22,8 @@ export interface RunOptions extends Pick<HostOptions, "agent" | "notify" | "onTa
   despiteSetup?: boolean;
   /** Aborting pauses the goal. If the signal's reason is text, it becomes the goal's. */
   signal: AbortSignal;
-  /** Called once, before anything happens to the goal. */
   onStart?(engine: Engine): void | Promise<void>;
   onActivity?(activity: Activity): void;
-  /** Takes a line for each thing that happens to the goal, or that the agent does. */
   onProgress?(line: string): void;
 }
 

@@ -3,7 +3,6 @@ import { isFinal } from "../../goal/records";
 import { lines } from "../../prompts/goal-text";
 import type { HostedGoal } from "../loop/hosted-goal";
 
-/** Answers one of the agent's hooks for the session that a goal is in. */
 export async function answerHook(hosted: HostedGoal, hook: Hook): Promise<HookAnswer> {
   if (hook.name === "postToolUse") return answerToolResult(hosted, hook);
   if (hook.name === "preToolUse" && hook.call.role !== "closing") {

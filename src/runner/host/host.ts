@@ -29,9 +29,7 @@ export interface HostOptions {
   itemAgent?(): Agent | null;
   launch: Launch;
   link: AgentLink;
-  /** The person's command, run whenever the goal needs them. */
   notify?: string | null;
-  /** Called with each goal that the host takes, before anything happens to it. */
   onTake?(engine: Engine): void;
   /** Works on a delegated goal in place of this Copilot. Resolves once the goal has stopped and all is cleared up. */
   runWorkers?(engine: Engine): Promise<void>;
@@ -40,7 +38,6 @@ export interface HostOptions {
 interface HostEvents {
   /** The goal, or what is shown of it, changed. */
   change: [];
-  /** The goal needs the person. */
   call: [text: string];
   /** Copilot is now in this session. `left` when that paused the goal. */
   session: [sessionId: string, left: boolean];

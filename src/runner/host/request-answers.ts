@@ -5,11 +5,9 @@ import { NO_GOAL } from "../../goal/status-text";
 import { remark } from "../../prompts/template";
 import type { HostedGoal } from "../loop/hosted-goal";
 
-/** What a host holds when a request comes. */
 interface Served {
   engine: Engine | null;
   hosted: HostedGoal | null;
-  /** Workers have the goal. */
   delegated: boolean;
 }
 

@@ -10,10 +10,8 @@ import { holdOf } from "./holds";
 /** What a goal is waiting for. `work` is under way, and a `fault` or the `person` holds all work up. */
 interface Reason {
   text: string;
-  /** The check or tool call that it is about. */
   command?: string;
   kind: "work" | "fault" | "person";
-  /** How much of the wait the person asked for. */
   plannedMs?: number;
 }
 

@@ -1,7 +1,6 @@
 import { redact } from "../../goal/redact";
 import { formatCredits, oneLine } from "../../goal/text";
 
-/** All that a notification says. */
 export interface Notice {
   id: string;
   objective: string;

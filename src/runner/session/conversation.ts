@@ -33,9 +33,7 @@ export class Conversation {
   readonly link: AgentLink;
   /** It becomes false once a prompt has gone by without its hook. */
   hooksAlive = true;
-  /** How many prompts the person has sent. */
   personPrompts = 0;
-  /** Autopilot began a turn of its own. */
   nudged = false;
   /** Where `/cd` has taken the session. */
   movedTo: string | null = null;
@@ -83,7 +81,6 @@ export class Conversation {
     return now - (this.#looksBusySince ?? now) > BUSY_SCREEN_MS ? { ...shown, state: "idle" } : shown;
   }
 
-  /** Whether the agent is at work, or waiting on a dialog in the middle of it. */
   get inTurn(): boolean {
     const { state } = this.readLink();
     if (state === "exited" || this.stopPending) return false;

@@ -53,7 +53,6 @@ export class GoalSession {
     this.#ownsTurn ||= this.active;
   }
 
-  /** A new turn begins, and nothing has cut it short yet. */
   beginTurn(): void {
     this.takeTurn();
     this.#cutShort = null;

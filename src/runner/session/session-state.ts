@@ -19,7 +19,6 @@ export class SessionState {
   readonly pending: Map<string, PendingCall>;
   readonly dialogs = new Map<string, string>();
   readonly background: Set<string>;
-  /** When each detached command was first reported. */
   readonly detached = new Map<string, number>();
   #turnOpen = false;
   /** The last turn was aborted. Copilot may still log the reply that was on its way, which opens no turn. */
@@ -43,7 +42,6 @@ export class SessionState {
     return this.#turnOpen;
   }
 
-  /** The main agent's latest message in this turn. */
   get lastMessage(): string {
     return this.#lastMessage;
   }
@@ -62,7 +60,6 @@ export class SessionState {
     return this.#lastHookStamp;
   }
 
-  /** Why a hook last refused a stop. */
   get lastRefusal(): string {
     return this.#lastRefusal;
   }

@@ -12,7 +12,6 @@ const RECHECK_MS = 500;
 /** Copilot writes its transcript in batches, at most 630 ms late as measured on a loaded machine. */
 const TRANSCRIPT_LAG_MS = 3000;
 
-/** Follows one session's transcript, and lets others wait on what it shows. */
 export class SessionWatch {
   readonly state: SessionState;
   readonly #events: SessionEvents;

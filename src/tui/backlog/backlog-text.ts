@@ -13,7 +13,6 @@ export function bannerText({ view: { items, outcome }, trouble }: BoardSource): 
 export const CANNOT_ASK =
   "Items outside the main pane cannot ask for permission to edit. Start goal-shell with, say, --allow-all-tools.";
 
-/** Returns what is printed about the backlog when the shell ends. */
 export function closingText(view: BacklogView, fault: string | null): string {
   if (view.items.length === 0) return fault === null ? "" : `\n${plainText(fault)}\n`;
   const rows = [

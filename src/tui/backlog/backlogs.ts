@@ -20,7 +20,6 @@ export class Backlogs {
 
   constructor(private readonly parts: ShellBacklogParts & PlanFlowParts) {}
 
-  /** The agent of the item in the main pane. */
   get agent(): Agent | null {
     return this.#backlog?.pane.agent ?? null;
   }

@@ -15,7 +15,6 @@ import { localEngine } from "../../integrations/requests/dispatch";
 import type { BoardSource, ItemAudit } from "../../panes/board-source";
 import { loadLog } from "../goals/load-log";
 
-/** What the board's keys do to a backlog, in the shell and in `goalctl backlog review` alike. */
 export abstract class BoardActions implements BoardSource {
   abstract readonly trouble: string | null;
   abstract readonly warnings: readonly string[];
@@ -34,10 +33,8 @@ export abstract class BoardActions implements BoardSource {
 
   abstract goOn(): void;
 
-  /** Has the board drawn again. */
   protected abstract show(): void;
 
-  /** Is called when the person has given the backlog more to do. */
   protected abstract onWork(): void;
 
   get view(): BacklogView {
@@ -54,7 +51,6 @@ export abstract class BoardActions implements BoardSource {
     return { goal: reader.record.view(), actions: { loadDiff: (from, to) => reader.diff(from, to), loadLog } };
   }
 
-  /** Resolves with the new item's key. */
   async add(line: string): Promise<string> {
     const { objective, options } = parseGoalLine(line);
     const { check: checks, require: requirements, ...others } = options;

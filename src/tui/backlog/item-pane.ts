@@ -13,7 +13,6 @@ import type { CopilotMoves } from "../copilot/moves";
 interface Parts {
   host: Host;
   moves: CopilotMoves;
-  /** The folder that holds the copies of all items. */
   copies: string;
   closing: AbortSignal;
   /** Is told what the next item waits for, or null when it no longer does. */
@@ -28,7 +27,6 @@ const TRUST = "Have Copilot remember that it trusts this folder of copies, or it
 export class ItemPane {
   /** The item that has the pane, or waits for it. */
   item: ItemRun | null = null;
-  /** The agent of the item that Copilot is with. */
   agent: Agent | null = null;
   #hasAskedForTrust = false;
 

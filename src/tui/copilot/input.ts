@@ -11,7 +11,6 @@ import type { Typing } from "./typing";
 /** Copilot interrupts on two presses of Esc this close together. */
 const DOUBLE_ESCAPE_MS = 600;
 
-/** Knows what the person's keys mean to Copilot. */
 export class CopilotInput implements AgentInput {
   #escapeAt = Number.NEGATIVE_INFINITY;
 

@@ -44,7 +44,6 @@ export class CopilotKeyboard {
     this.child.sendToChild(token);
   }
 
-  /** Sends keys of our own. */
   write(input: string): void {
     this.child.writeToChild(input);
   }

@@ -19,13 +19,11 @@ export interface Place {
   env?: NodeJS.ProcessEnv;
 }
 
-/** Starts Copilot's TUI with our plugin, and starts it again on the same session. */
 export class CopilotLauncher {
   readonly launch: Launch;
   readonly args: CopilotArgs;
   /** The first session. It is null when the person or Copilot has yet to choose one. */
   readonly sessionId: string | null;
-  /** The model that Copilot was last told to use. */
   model: string | null;
   /** Where Copilot is started from now on. Null is the person's own folder. */
   place: Place | null = null;
@@ -53,7 +51,6 @@ export class CopilotLauncher {
     return this.#spawn(sessionId, this.place === null ? args : argsForCopy(args, this.#options.cwd), model, size);
   }
 
-  /** Returns the folder that Copilot works in during this session. */
   folderOf(sessionId: string | null): string | undefined {
     return sessionId === null ? undefined : sessionCwd(this.#options.env, sessionId);
   }

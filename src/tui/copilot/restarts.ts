@@ -23,7 +23,6 @@ interface Parts {
 
 /** Starts Copilot again when it crashes under an active goal, or when the goal needs another model or session. */
 export class Restarts {
-  /** Why Copilot ended before it showed its prompt, if it did. */
   startFault: string | undefined;
   #isWanted = true;
   /** A restart that the goal has asked for, or one that moves Copilot to `sessionId`. */

@@ -15,12 +15,10 @@ const DRAFT_HOLD_MS = 30_000;
 const ERASE_HOLD_MS = 700;
 const ERASE_WATCH_MS = 1800;
 
-/** Lets the runner prompt and interrupt Copilot through its screen and keyboard. */
 export class ScreenLink implements AgentLink {
   readonly hasPerson = true;
   /** The last known mode is kept, because the footer mostly hides it while Copilot is busy. */
   mode: AgentMode | null = null;
-  /** Whether `beforePrompt` will restart Copilot. */
   willRestart: () => boolean = () => false;
   /** Runs before each prompt, with the person's keys held. It may restart Copilot. */
   beforePrompt: (signal: AbortSignal) => Promise<void> = async () => {};

@@ -5,7 +5,6 @@ import type { AgentScreen } from "../agent";
 export const SHOW_MS = 20_000;
 const BLANK: ScreenState = { state: "unknown", draft: "", mode: null };
 
-/** Keeps track of what Copilot's screen shows. */
 export class CopilotScreen implements AgentScreen {
   started = false;
   /** The last known Vim mode is kept, because a narrow footer can hide it while Copilot is busy. */
@@ -46,7 +45,6 @@ export class CopilotScreen implements AgentScreen {
     for (const listener of [...this.#listeners]) listener();
   }
 
-  /** Returns a function that removes the listener. */
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);

@@ -10,9 +10,7 @@ const NEW_LINE = /^(?:shift\+enter|alt\+enter|ctrl\+j)$/;
 
 /** Follows what the person types into Copilot, which its screen shows only later. */
 export class Typing {
-  /** How many keys have gone into the input box. */
   count = 0;
-  /** When the person last pressed any key that went to Copilot. */
   lastKeyAt = Number.NEGATIVE_INFINITY;
   /** Whether a draft of theirs may be in Copilot's stash. A narrow footer does not show it. */
   mayHaveStashed = false;
@@ -49,7 +47,6 @@ export class Typing {
     return this.#text === "" ? null : this.#text;
   }
 
-  /** Call it with each key of the person's that goes to Copilot. */
   note(key: Key): void {
     this.lastKeyAt = this.#now();
     if (this.#screen.now.state === "dialog") return;
@@ -72,7 +69,6 @@ export class Typing {
     this.#isBeforeStart = !this.#screen.started;
   }
 
-  /** Call it after erasing the input box. */
   cleared(): void {
     this.#text = "";
     this.expectInput();

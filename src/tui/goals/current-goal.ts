@@ -7,10 +7,8 @@ import type { Closing } from "../../panes/actions";
 import type { Host } from "../../runner/host/host";
 import { stateHome } from "../../store/home";
 
-/** Names the keys of an action, for use in a sentence. */
 export type Chord = (action: Action) => string;
 
-/** The goal that the panes show. */
 export class CurrentGoal {
   constructor(
     private readonly host: Pick<Host, "engine" | "take">,

@@ -19,7 +19,6 @@ const LONGEST_WAIT_MS = 60_000;
 interface Parts {
   panes: Pick<Panes, "choose" | "notice" | "press" | "hasKeyboard">;
   screen: AgentScreen;
-  /** The name of the prefix key. */
   prefix: string;
   closing: AbortSignal;
 }

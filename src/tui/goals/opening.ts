@@ -10,7 +10,6 @@ import type { GivenGoal } from "../options";
 import type { Chord, CurrentGoal } from "./current-goal";
 import { idleGoals } from "./idle-goals";
 
-/** Is called with a new goal before any work on it begins. */
 type Before = (engine: Engine) => void;
 
 interface Parts {
@@ -22,16 +21,13 @@ interface Parts {
   closing: AbortSignal;
   /** Whether Copilot would ask the person before it edits a file. */
   asksFirst(): boolean;
-  /** Is called with the new config after the person has trusted the project's part of it. */
   onTrusted(config: Config): void;
-  /** Is called once the checks have first run on a goal that was opened in the dialog. */
   afterBaseline(engine: Engine): Promise<void>;
 }
 
 const ASKS_FIRST =
   "Copilot will ask before each edit and command, and wait for you. To walk away, type /allow-all first.";
 
-/** Opens new goals. */
 export class Opening {
   /** The hash of the project config that the person chose not to trust. They are not asked about it again. */
   #declined: string | undefined;
@@ -50,7 +46,6 @@ export class Opening {
     this.flags = { ...this.flags, ...options };
   }
 
-  /** Returns what the goal dialog starts with. */
   async prepare(): Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }> {
     const [options, suggestions] = await Promise.all([this.defaults(), discoverChecks(this.parts.current.root)]);
     return { draft: { objective: "", options }, suggestions };

@@ -20,7 +20,6 @@ interface Parts {
   agentIsWorking(): boolean;
 }
 
-/** Returns what the keys and dialogs of the panes do to the goal. */
 export function paneActions({
   current,
   opening,

@@ -26,11 +26,9 @@ interface Parts {
   endTurn(): Promise<void>;
 }
 
-/** Moves the open goal between the person's Copilot and background workers. */
 export class Workers {
   constructor(private readonly parts: Parts) {}
 
-  /** Hands the goal to workers, with these changes to its settings. */
   async handOver(background: Background, options: GoalOptions): Promise<void> {
     const { host, current, resuming, chord, endTurn } = this.parts;
     const engine = current.requireOpen();
@@ -57,7 +55,6 @@ export class Workers {
     person.pause("stopped-by-person", `${chord("pause")} goes on${goal.delegated ? " from the workers' work" : ""}.`);
   }
 
-  /** Brings the goal back to the person's own Copilot. */
   async takeBack(): Promise<void> {
     const { host, current, resuming } = this.parts;
     const { goal, person, display, workers } = current.requireOpen();

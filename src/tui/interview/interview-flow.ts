@@ -19,11 +19,9 @@ interface Parts {
   panes: Pick<Panes, "ask" | "choose" | "editGoal" | "notice" | "prompt" | "working">;
   opening: Pick<Opening, "defaults" | "start">;
   chord: Chord;
-  /** Returns the model that the person's Copilot was told to use. */
   model(): string | null;
 }
 
-/** Leads the person through an interview, from their request to the goal dialog. */
 export class InterviewFlow {
   /** The interview that the person left before it became a goal, and the folder that it is about. */
   #left: { interview: Interview; root: string } | null = null;

@@ -23,9 +23,7 @@ export class Interview {
   readonly conventions: string[];
   readonly interviewer: Interviewer;
   readonly answers: Answer[] = [];
-  /** How many rounds have been answered. */
   rounds = 0;
-  /** The questions that the person has yet to answer. */
   questions: InterviewQuestion[] | null = null;
   proposal: Proposal | null = null;
   #finishing = false;

@@ -32,7 +32,6 @@ const questionsSchema = z.object({
   questions: z.array(z.object({ question: entry, recommended: entry })).check(z.minLength(1)),
 });
 
-/** The goal as the interviewer wrote it. */
 export type Proposal = z.output<typeof proposalSchema>;
 export type InterviewReply = { questions: InterviewQuestion[] } | { goal: Proposal };
 

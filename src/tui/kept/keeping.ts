@@ -8,7 +8,6 @@ interface Parts {
   terminal: Pick<Terminal, "isAttached" | "detach">;
   current: Pick<CurrentGoal, "shown" | "open">;
   panes: Pick<Panes, "notice">;
-  /** The folder that the shell was started in. */
   root: string;
   idleTimeout: number;
   isAgentBusy(): boolean;

@@ -11,7 +11,6 @@ export interface ShellAddress {
   secret: string;
 }
 
-/** What a kept shell is doing. */
 export interface ShellState {
   cwd: string;
   attached: boolean;
@@ -32,7 +31,6 @@ export function keptShells(env: NodeJS.ProcessEnv): KeptShell[] {
   });
 }
 
-/** The file of the kept shell that this process is. */
 export class ShellRecord {
   readonly #path: string;
   #written = "";

@@ -10,7 +10,6 @@ import { startShell } from "../start";
 import { type ShellAddress, ShellRecord, type ShellState } from "./records";
 import { SocketTerminal } from "./socket-terminal";
 
-/** The reply of a new kept shell to the process that started it. */
 export type StartReply = (ShellAddress & { type: "listening" }) | { type: "ended"; exitCode: number; error: string };
 
 /** The terminal that started the shell attaches at once, unless it was closed in that moment. */

@@ -5,7 +5,6 @@ import type { GoalView } from "../../goal/view";
 import { wayOn } from "../../integrations/way-on";
 import { trailReport } from "../../trail/trail-report";
 
-/** Returns what is printed about the goal when the shell ends. */
 export async function exitSummary(goal: GoalView, env: NodeJS.ProcessEnv): Promise<string> {
   const trail = goal.settings.commit ? await trailReport(goal.id, env) : undefined;
   const rows = [

@@ -7,7 +7,6 @@ const TITLE_LENGTH = 80;
 const PUSH_TITLE = "\x1b[22;0t";
 const POP_TITLE = "\x1b[23;0t";
 
-/** Calls the person through their terminal. */
 export class Notifier {
   readonly #wanted: Notifications;
   readonly #env: NodeJS.ProcessEnv;
@@ -30,7 +29,6 @@ export class Notifier {
     this.#hasTitle = title;
   }
 
-  /** Gives the window its earlier title back. */
   dismiss(): void {
     if (this.#hasTitle) this.#write(POP_TITLE);
     this.#hasTitle = false;

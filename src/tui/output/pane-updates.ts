@@ -7,7 +7,6 @@ import type { CurrentGoal } from "../goals/current-goal";
 const VIEW_MS = 100;
 const SECOND_MS = 1000;
 
-/** Decides when the panes get a new view of the goal, and when they are drawn. */
 export class PaneUpdates {
   #drawing: NodeJS.Immediate | undefined;
   #viewing: NodeJS.Timeout | undefined;
@@ -69,7 +68,6 @@ export class PaneUpdates {
   }
 }
 
-/** Lays the panes out beside Copilot. */
 export function drawPanes(panes: Panes, compositor: Pick<Compositor, "setChildSize" | "setSurfaces">): void {
   const { cols, rows } = panes.childSize;
   compositor.setChildSize(cols, rows);

@@ -94,7 +94,6 @@ export class Copier {
     return copy;
   }
 
-  /** Fills a spare copy ahead of its use, if spare copies are being kept. */
   prepare(files: () => Promise<CopyFiles>): Promise<void> {
     return prepareSpare(this.#root, async () => {
       const plan = await this.#plan(await files(), { isAhead: true });

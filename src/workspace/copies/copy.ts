@@ -25,9 +25,7 @@ const NOTHING: Contents = { outside: [], ignored: [], leftOut: [], variables: {}
 
 /** A private copy of a project. No link leads out of it, and all that belongs to it is in `folder`. */
 export class Copy {
-  /** The copy of the repo's top. */
   readonly top: string;
-  /** The copy of the goal's root. */
   readonly root: string;
   /** Leads from the real root to the copy's. */
   readonly move: Move;
@@ -104,7 +102,6 @@ export class Copy {
     );
   };
 
-  /** Lets a later process use the copy. */
   save(): void {
     mkdirSync(dirname(this.#record), { recursive: true });
     writeFileSync(this.#record, JSON.stringify(this.contents));

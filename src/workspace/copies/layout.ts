@@ -6,7 +6,6 @@ import { isInside } from "./move";
 /** This holds all in a copy's folder that is not the project or its neighbour. */
 export const OWN_FOLDER = ".goal-shell";
 
-/** Where the project is. */
 export interface Place {
   /** The top of its repo, or the root if there is none. */
   top: string;

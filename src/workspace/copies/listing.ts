@@ -1,7 +1,6 @@
 import type { Stamp } from "./disk";
 import { parentOf } from "./layout";
 
-/** A file on disk. */
 export interface RealFile extends Stamp {
   kind: "file";
   from: string;
@@ -13,7 +12,6 @@ export interface RealFile extends Stamp {
   fromCopy?: string;
 }
 
-/** A file that git holds. */
 export interface StoredFile {
   kind: "stored";
   source: StoredSource;

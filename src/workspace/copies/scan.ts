@@ -23,7 +23,6 @@ export interface Size {
   bytes: number;
 }
 
-/** All that lies at or below one spot. */
 export interface Scan extends Size {
   spot: Spot;
   found: [key: string, entry: Listed][];

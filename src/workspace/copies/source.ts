@@ -16,7 +16,6 @@ export interface Source<Files> {
   list(files: Files, survey: Survey): Promise<Tracked>;
 }
 
-/** The files of one snapshot or commit. */
 export interface Tracked {
   /** By key. They replace what the survey found there, and null removes that. */
   entries: [key: string, entry: Listed | null][];

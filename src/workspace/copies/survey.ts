@@ -25,7 +25,6 @@ export class Survey {
   /** Real paths. */
   leftOut: string[] = [];
   readonly #room = { ...ROOM };
-  /** goal-shell's own folders. */
   readonly #own: ReadonlySet<string>;
 
   constructor(

@@ -8,7 +8,6 @@ const ABSENT: Entry = { mode: "000000", blob: "0".repeat(40) };
 
 export interface CarriedEdits {
   to: SnapshotId;
-  /** The files whose edits were carried over. */
   kept: string[];
   /** Those of them that stay whole as they are, because the edits do not fit the other version. */
   whole: string[];

@@ -2,7 +2,6 @@ import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fields, gitEnvironment, tryGit } from "../git";
 
-/** This describes where the person's git repo is. */
 export interface Repository {
   top: string;
   /** This is the root's path from `top`, with a closing slash. It is empty if the root is the top. */

@@ -31,7 +31,6 @@ export async function snapshotOfCommit(
 interface Draft {
   store: Store;
   index: string;
-  /** The paths of the working files. */
   held: string[];
 }
 

@@ -11,7 +11,6 @@ import { findRepository, type Repository } from "./repository";
 
 export interface Project {
   root: string;
-  /** This is the goal's private folder. */
   dir: string;
   env: NodeJS.ProcessEnv;
 }
@@ -66,7 +65,6 @@ export class Store {
     return repository;
   }
 
-  /** Whether the store can read the objects of the project's repo. */
   async borrowsObjects(): Promise<boolean> {
     await this.ready();
     return (await readFile(join(this.path, "objects/info/alternates"), "utf8")) !== "";

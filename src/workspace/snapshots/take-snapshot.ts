@@ -28,7 +28,6 @@ const lastUncovered = new WeakMap<Store, string[]>();
 
 interface LeftOut {
   has: PathTest;
-  /** Whether it is one of goal-shell's own files. */
   isOwn: PathTest;
   ignored: IgnoredAtStart;
 }

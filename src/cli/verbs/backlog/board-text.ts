@@ -3,7 +3,6 @@ import { costText } from "../../../backlog/report";
 import { formatCredits, listSome, oneLine } from "../../../goal/text";
 import { columns } from "../../columns";
 
-/** A row for each item, then what waits for the person. */
 export function boardText(view: BacklogView): string {
   const { items, reason, outcome, command } = view;
   const rows = items.map(({ key, status, basis, credits, commit, title }) => [

@@ -12,7 +12,6 @@ export const BACKLOG_ACTIONS = [
   "import",
 ] as const;
 
-/** The flags that belong to one command alone. */
 export const OWN_FLAGS: Readonly<Record<string, readonly (keyof BacklogFlags)[]>> = {
   approve: ["note"],
   reject: ["keepTests"],

@@ -14,7 +14,6 @@ import type { BacklogFlags } from "./flags";
 
 const RULE = `\n\n${"─".repeat(72)}\n`;
 
-/** `goalctl backlog review`. Resolves with the exit code. */
 export async function review(journal: BacklogJournal, invocation: Invocation<BacklogFlags>): Promise<number> {
   const { json, env } = invocation;
   const agent = createCopilot(env);
