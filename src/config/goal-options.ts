@@ -6,7 +6,6 @@ import { bareName, didYouMean } from "./nearest";
 import { applyFlag, formatOptionValue, missingValue, type OptionValue, parseOptionValue } from "./option-values";
 
 export { GOAL_FLAGS, type GoalFlag, type OptionKey } from "./goal-flags";
-export { formatGoalFlags, parseGoalFlags, parseGoalLine } from "./goal-line";
 
 /**
  * Takes the goal flags out of `argv`. All else stays in `rest`, in order, as does `--` and all after it.

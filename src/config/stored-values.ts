@@ -1,16 +1,15 @@
 import { mkdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type Conf from "conf";
-import { configDir, isFile } from "./places";
+import { configDir } from "./places";
 
 /** goal-shell keeps these small JSON files in the config folder. */
 export type StoredFile = "trust" | "preferences";
 
 /** A file that is missing, damaged or unreadable reads as empty. */
 export async function readStored(file: StoredFile, env: NodeJS.ProcessEnv): Promise<Record<string, unknown>> {
-  if (!isFile(join(configDir(env), `${file}.json`))) return {};
   try {
-    return (await open(file, env)).store;
+    return { ...JSON.parse(await readFile(join(configDir(env), `${file}.json`), "utf8")) };
   } catch {
     return {};
   }
@@ -24,15 +23,9 @@ export async function writeStored(
   value: unknown,
 ): Promise<void> {
   mkdirSync(configDir(env), { recursive: true, mode: 0o700 });
-  const store = await open(file, env);
-  if (value === undefined) store.delete(key);
-  else store.set(key, value);
-}
-
-async function open(file: StoredFile, env: NodeJS.ProcessEnv): Promise<Conf> {
-  // conf is slow to load, and most commands find no file to read.
+  // conf is slow to load, and most runs write nothing.
   const { default: Store } = await import("conf");
-  return new Store({
+  const store = new Store({
     cwd: configDir(env),
     configName: file,
     configFileMode: 0o600,
@@ -40,4 +33,6 @@ async function open(file: StoredFile, env: NodeJS.ProcessEnv): Promise<Conf> {
     // Trust is keyed by path, and paths hold dots.
     accessPropertiesByDotNotation: false,
   });
+  if (value === undefined) store.delete(key);
+  else store.set(key, value);
 }

@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Agent } from "../agent/port";
 import { GoalError, messageOf } from "../goal/errors";
-import { ownGoal } from "../runner/host/ownership";
 import { searchIndex } from "../store/goal-index";
 import { goalDir, stateHome } from "../store/home";
 import { ownerOf } from "../store/owner";
 import { distanceFrom } from "../store/paths";
 import { recoverFolder } from "../workspace/write-edits";
-import { cleanUpWorkers } from "./clean-up";
 import { copiesFolder } from "./paths";
 
 /** Undoes half-made changes and ends the workers that killed runs left in this folder. Returns any warnings. */
@@ -24,6 +22,10 @@ export async function clearAbandonedSwarms(cwd: string, agent: Agent): Promise<s
     }
     const dir = goalDir(home, id);
     if (!existsSync(copiesFolder(dir)) || ownerOf(dir) !== undefined) continue;
+    const [{ ownGoal }, { cleanUpWorkers }] = await Promise.all([
+      import("../runner/host/ownership"),
+      import("./clean-up"),
+    ]);
     try {
       const { engine, release } = await ownGoal(id, agent.forCopy(root, env));
       await cleanUpWorkers(engine, agent).finally(release);

@@ -4,7 +4,6 @@ import type { GoalView } from "../goal/view";
 import type { Compositor } from "../terminal/compositor";
 import { assemble, type Started } from "./assemble";
 import type { ShellResult } from "./options";
-import { exitSummary } from "./output/exit-summary";
 
 /** Why the shell is ending before Copilot has. */
 type EarlyEnd = { signal: NodeJS.Signals } | { fault: unknown } | { asked: true };
@@ -39,7 +38,7 @@ export async function runApp(started: Started): Promise<ShellResult> {
     compositor.leave();
     early.stop();
   }
-  if (goal !== null) terminal.write(await exitSummary(goal, options.env));
+  if (goal !== null) terminal.write(await (await import("./output/exit-summary")).exitSummary(goal, options.env));
   if (backlogSummary !== "") terminal.write(backlogSummary);
   if ("fault" in end) throw end.fault;
   return { exitCode: "code" in end ? end.code : 128 + constants.signals[end.signal], goal };

@@ -1,14 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import {
-  formatGoalFlags,
-  formatSetting,
-  GOAL_FLAGS,
-  parseGoalFlags,
-  parseGoalLine,
-  parseSetting,
-  takeGoalFlags,
-} from "../../src/config/goal-options";
+import { formatGoalFlags, parseGoalFlags, parseGoalLine } from "../../src/config/goal-line";
+import { formatSetting, GOAL_FLAGS, parseSetting, takeGoalFlags } from "../../src/config/goal-options";
 import { UsageError } from "../../src/goal/errors";
 import { DEFAULT_SETTINGS } from "../../src/goal/settings";
 

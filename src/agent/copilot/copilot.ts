@@ -1,13 +1,10 @@
 import { Children } from "../../process/children";
 import type { Agent, RunningTurn } from "../port";
 import { readCopilotArgs } from "./arguments";
-import { ask } from "./ask";
 import { argsForCopy } from "./copy-flags";
 import { explainExit } from "./exit";
-import { startTurn } from "./headless";
 import { formatHookAnswer, MAX_STOP_BLOCKS, parseHook } from "./hook-payload";
 import { prepareLaunch } from "./launch";
-import { endLeftoverServers } from "./leftover-servers";
 import { locateCopilot } from "./locate";
 import { samePrompt } from "./prompt-input";
 import { sandboxFault, usesSandbox } from "./sandbox";
@@ -35,22 +32,29 @@ export function createCopilot(env: NodeJS.ProcessEnv, args: readonly string[] = 
     samePrompt,
     runsDetached: (key, since) => runsDetached(env, key, since),
     requireInstalled: (cwd) => void locateCopilot(env, cwd),
-    endServers: endLeftoverServers,
+    endServers: async (...where) => (await import("./leftover-servers")).endLeftoverServers(...where),
     sandbox: async () => (usesSandbox(args, env) ? { fault: await sandboxFault(env) } : null),
     prepareLaunch: () => prepareLaunch(env),
     startTurn({ launch, cwd, sessionId, model: chosen, prompt }): RunningTurn {
-      const turn = startTurn({
+      const options = {
         copilot: locateCopilot(env, cwd),
         cwd,
         env: { ...env, ...launch.env },
         args: [...launch.args, ...args, ...(chosen === null ? [] : [`--model=${chosen}`])],
         sessionId,
         prompt,
+      };
+      const started = import("./headless").then(({ startTurn }) => {
+        const turn = startTurn(options);
+        children.add(turn);
+        return turn;
       });
-      children.add(turn);
-      return { ...turn, done: turn.done.then((result) => ({ ...result, failure: explainExit(result) })) };
+      return {
+        done: started.then(({ done }) => done).then((result) => ({ ...result, failure: explainExit(result) })),
+        stop: async () => (await started).stop(),
+      };
     },
-    ask: (question) => ask(question, { env, args, children }),
+    ask: async (question) => (await import("./ask")).ask(question, { env, args, children }),
     forCopy: (root, copyEnv) => createCopilot(copyEnv, argsForCopy(args, root)),
   };
 }

@@ -1,5 +1,4 @@
 import { accessSync, constants, existsSync, readFileSync } from "node:fs";
-import { execa } from "execa";
 import { parse } from "jsonc-parser";
 import { listSome, oneLine } from "../../goal/text";
 import { splitArgs } from "./arguments";
@@ -51,6 +50,7 @@ async function whatIsLacking(env: NodeJS.ProcessEnv): Promise<string | undefined
     return `it cannot open ${TUNNEL}. Give yourself read and write access to that device`;
   }
   const how = { env, extendEnv: false, stdin: "ignore", reject: false, timeout: TRIAL_MS } as const;
+  const { execa } = await import("execa");
   const trials = await Promise.all(TRIALS.map(([program = "", ...args]) => execa(program, args, how)));
   const failed = trials.find((trial) => trial.failed);
   return failed && `"${oneLine(failed.stderr || (failed.shortMessage ?? ""), 200)}". Allow user namespaces`;

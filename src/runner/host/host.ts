@@ -12,14 +12,12 @@ import type { GoalDraft } from "../../goal/settings";
 import type { Countdown } from "../../policy/next-step";
 import { systemClock } from "../../process/clock";
 import { stateHome } from "../../store/home";
-import { callPerson, onNeedForPerson } from "../call-person";
-import { HostedGoal } from "../loop/hosted-goal";
-import { watchForLongWaits } from "../loop/long-wait";
+import type { HostedGoal } from "../loop/hosted-goal";
 import { Conversation } from "../session/conversation";
 import type { Origin } from "../session/goal-session";
 import { ActiveState } from "./active-state";
 import { answerHook } from "./hook-answers";
-import { type Ownership, ownGoal } from "./ownership";
+import type { Ownership } from "./ownership";
 import { answerRequest } from "./request-answers";
 import { serveLaunch } from "./serve-launch";
 
@@ -55,7 +53,7 @@ export class Host extends EventEmitter<HostEvents> {
   notified: Promise<unknown> = Promise.resolve();
   readonly #options: HostOptions;
   readonly #activeState: ActiveState;
-  #owned: Ownership | null = null;
+  #owned: (Ownership & { hostIn(talk: Conversation): HostedGoal }) | null = null;
   #talk: Conversation | null = null;
   #hosted: HostedGoal | null = null;
   #workers: Promise<void> | null = null;
@@ -111,11 +109,18 @@ export class Host extends EventEmitter<HostEvents> {
    * `engine.person.resume()`, which also carries it over to the present session.
    */
   async take(id: string, countdown: Countdown | null = null, before?: (engine: Engine) => void): Promise<Engine> {
+    // These bring the engine and the proof with them, which a Copilot with no goal starts faster without.
+    const [{ ownGoal }, { HostedGoal }, { watchForLongWaits }, { callPerson, onNeedForPerson }] = await Promise.all([
+      import("./ownership"),
+      import("../loop/hosted-goal"),
+      import("../loop/long-wait"),
+      import("../call-person"),
+    ]);
     await this.letGo(stopFor("other-goal"));
     const { launch, notify } = this.#options;
     const agent = this.#agent;
-    this.#owned = await ownGoal(id, agent, launch.runtime.socket);
-    const { engine } = this.#owned;
+    const { engine, release } = await ownGoal(id, agent, launch.runtime.socket);
+    this.#owned = { engine, release, hostIn: (talk) => new HostedGoal(engine, talk) };
     const { record } = engine;
     this.#options.onTake?.(engine);
     before?.(engine);
@@ -220,9 +225,9 @@ export class Host extends EventEmitter<HostEvents> {
     const { engine } = this;
     const delegated = this.#delegated;
     const active = engine?.goal.status === "active" && !delegated;
-    if (engine !== null && this.#talk !== null) {
-      if (delegated) this.#leaveToWorkers(engine);
-      else this.#hosted ??= new HostedGoal(engine, this.#talk);
+    if (this.#owned !== null && this.#talk !== null) {
+      if (delegated) this.#leaveToWorkers(this.#owned.engine);
+      else this.#hosted ??= this.#owned.hostIn(this.#talk);
     }
     this.#activeState.set(engine?.goal.status === "active", active);
     if (active && this.#hosted !== null) {

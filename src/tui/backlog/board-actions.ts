@@ -9,7 +9,7 @@ import { handMergeToAgent, type Merged, mergeBacklog } from "../../backlog/merge
 import { openPullRequest } from "../../backlog/pull-request";
 import { addItem, moveItem, readBoard, retryItem, skipItem } from "../../backlog/requests";
 import { type ItemDetail, showItem } from "../../backlog/show-item";
-import { parseGoalLine } from "../../config/goal-options";
+import { parseGoalLine } from "../../config/goal-line";
 import { UsageError } from "../../goal/errors";
 import { localEngine } from "../../integrations/requests/dispatch";
 import type { BoardSource, ItemAudit } from "../../panes/board-source";

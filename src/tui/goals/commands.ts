@@ -1,5 +1,4 @@
-import { discoverChecks } from "../../checks/discover";
-import { formatSetting, parseGoalLine, parseSetting } from "../../config/goal-options";
+import { formatSetting, parseSetting } from "../../config/goal-options";
 import type { Action } from "../../config/keys";
 import type { Engine } from "../../engine/engine";
 import { stopFor } from "../../goal/causes";
@@ -75,7 +74,7 @@ export class Commands {
       ["run", { takes: ANYTHING, run: (rest) => this.#inBackground("run", rest) }],
       ["swarm", { takes: ANYTHING, run: (rest) => this.#inBackground("swarm", rest) }],
       ["next", { takes: ANYTHING, run: (rest) => parts.backlogs.next(rest) }],
-      ["plan", { takes: ANYTHING, run: (rest) => this.plan(parseGoalLine(rest)) }],
+      ["plan", { takes: ANYTHING, run: async (rest) => this.plan(await parseGoalLine(rest)) }],
       ["stop", { takes: NOTHING, run: () => workers.stop() }],
       ["here", { takes: NOTHING, run: () => workers.takeBack() }],
       ["view", { takes: NOTHING, run: () => this.#view() }],
@@ -108,7 +107,7 @@ export class Commands {
     const [, name = "view", rest = ""] = /^(\S+)\s*([\s\S]*)$/.exec(line.trim()) ?? [];
     const verb = this.#verbs.get(name.toLowerCase());
     if (verb?.takes.test(rest)) await verb.run(rest);
-    else await this.#takeObjective(parseGoalLine(line));
+    else await this.#takeObjective(await parseGoalLine(line));
   }
 
   async plan(draft: GoalDraft): Promise<void> {
@@ -119,8 +118,8 @@ export class Commands {
 
   async #inBackground(verb: Background, rest: string): Promise<void> {
     const meant = await verbOrObjective(this.parts.panes, verb, rest);
-    if (meant === "verb") await this.#takeObjective(parseGoalLine(rest), verb);
-    if (meant === "objective") await this.#takeObjective(parseGoalLine(`${verb} ${rest}`));
+    if (meant === "verb") await this.#takeObjective(await parseGoalLine(rest), verb);
+    if (meant === "objective") await this.#takeObjective(await parseGoalLine(`${verb} ${rest}`));
   }
 
   async #takeObjective(draft: GoalDraft, background?: Background): Promise<void> {
@@ -149,7 +148,7 @@ export class Commands {
     const options = { ...(await opening.defaults()), ...draft.options };
     if (background) options.workers = workersFor(background, draft.options, options);
     const delegate = ({ workers }: Engine): void => workers.delegate(true);
-    await opening.startOrAsk({ ...draft, options }, await discoverChecks(current.root), background && delegate);
+    await opening.startOrAsk({ ...draft, options }, await opening.suggestions(), background && delegate);
   }
 
   async #tell(words: string): Promise<void> {
@@ -197,6 +196,11 @@ export class Commands {
     await host.letGo(stopFor("cleared"));
     panes.notice("The goal is cleared. The files stay as they are.");
   }
+}
+
+/** The parser knows every ecosystem's commands, so it is loaded with the first line and not at launch. */
+async function parseGoalLine(line: string): Promise<GoalDraft> {
+  return (await import("../../config/goal-line")).parseGoalLine(line);
 }
 
 /** Many objectives begin with "set", as in "set up the linter for the tests". */

@@ -1,4 +1,3 @@
-import { discoverChecks } from "../../checks/discover";
 import { type Config, loadConfig } from "../../config/load";
 import { trustProject } from "../../config/trust";
 import type { Engine } from "../../engine/engine";
@@ -47,8 +46,13 @@ export class Opening {
   }
 
   async prepare(): Promise<{ draft: GoalDraft; suggestions: SuggestedCheck[] }> {
-    const [options, suggestions] = await Promise.all([this.defaults(), discoverChecks(this.parts.current.root)]);
+    const [options, suggestions] = await Promise.all([this.defaults(), this.suggestions()]);
     return { draft: { objective: "", options }, suggestions };
+  }
+
+  async suggestions(): Promise<SuggestedCheck[]> {
+    const { discoverChecks } = await import("../../checks/discover");
+    return discoverChecks(this.parts.current.root);
   }
 
   /** Returns the config's options with the flags on top. Asks first about a project config that is not trusted. */

@@ -2,7 +2,6 @@ import { parseSetting } from "../../config/goal-options";
 import type { Engine } from "../../engine/engine";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
-import { commitGoal } from "../../landing/commit-goal";
 import type { PaneActions } from "../../panes/actions";
 import type { InterviewFlow } from "../interview/interview-flow";
 import type { Commands } from "./commands";
@@ -40,7 +39,10 @@ export function paneActions({
       await current.followUpIfComplete(note);
       await resuming.resume(note, keepTests);
     },
-    commit: async () => (current.shown === null ? "" : (await commitGoal(current.shown)).text),
+    async commit(): Promise<string> {
+      const { commitGoal } = await import("../../landing/commit-goal");
+      return current.shown === null ? "" : (await commitGoal(current.shown)).text;
+    },
     runChecks: () => runChecks(current.requireOpen()),
     addItem: async (text) => current.requireOpen().person.editQueue({ action: "add", text }),
     reorderItems: async (order) => reorder(current.requireOpen(), order),

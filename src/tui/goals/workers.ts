@@ -4,7 +4,6 @@ import { GoalError } from "../../goal/errors";
 import type { GoalOptions } from "../../goal/settings";
 import { within } from "../../process/clock";
 import type { Host } from "../../runner/host/host";
-import { runWorkers } from "../../swarm/swarm";
 import type { Chord, CurrentGoal } from "./current-goal";
 import type { Resuming } from "./resuming";
 
@@ -70,8 +69,9 @@ export class Workers {
 }
 
 /** Runs a goal's workers beside the person's Copilot, with the permissions that it was started with. */
-export function runInBackground(engine: Engine, agent: Agent): Promise<void> {
+export async function runInBackground(engine: Engine, agent: Agent): Promise<void> {
   engine.display.warn(NO_PERMISSION, !agent.mayEdit);
+  const { runWorkers } = await import("../../swarm/swarm");
   return runWorkers(engine, agent);
 }
 

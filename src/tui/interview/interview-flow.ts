@@ -1,6 +1,4 @@
 import type { Agent } from "../../agent/port";
-import { discoverConventions } from "../../checks/conventions";
-import { discoverChecks } from "../../checks/discover";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
 import { formatCredits, oneLine, plural } from "../../goal/text";
@@ -17,7 +15,7 @@ interface Parts {
   agent: Agent;
   current: CurrentGoal;
   panes: Pick<Panes, "ask" | "choose" | "editGoal" | "notice" | "prompt" | "working">;
-  opening: Pick<Opening, "defaults" | "start">;
+  opening: Pick<Opening, "suggestions" | "defaults" | "start">;
   chord: Chord;
   model(): string | null;
 }
@@ -75,6 +73,7 @@ export class InterviewFlow {
   async #about(request: string): Promise<Interview> {
     const { agent, current, opening, model } = this.parts;
     const { root } = current;
+    const { discoverConventions } = await import("../../checks/conventions");
     const [defaults, conventions] = await Promise.all([opening.defaults(), discoverConventions(root, agent.env)]);
     const brief = { root, model: defaults.builderModel ?? model(), maxCredits: defaults.maxCredits ?? null };
     const interviewer = new Interviewer(brief, agent);
@@ -121,11 +120,10 @@ export class InterviewFlow {
   }
 
   async #confirm(interview: Interview): Promise<boolean> {
-    const { current, panes, opening } = this.parts;
-    const { root } = current;
+    const { panes, opening } = this.parts;
     // The dialog holds the keyboard from the start, so that keys typed ahead never reach Copilot.
     const work = panes.working(TITLE, "Looking for checks…");
-    const [defaults, discovered] = await Promise.all([opening.defaults(), discoverChecks(root)]).finally(work.done);
+    const [defaults, discovered] = await Promise.all([opening.defaults(), opening.suggestions()]).finally(work.done);
     if (work.signal.aborted) return false;
     const suggestions = suggestionsOf(interview, discovered);
     return (await panes.editGoal(draftOf(interview, defaults), suggestions, (draft) => this.#start(draft))) !== null;
