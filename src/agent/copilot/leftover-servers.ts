@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
+import { isInside } from "../../process/is-inside";
 import { groupStartedAt } from "../../process/processes";
 import { endServer, hostOf, listServers, type Server } from "../../process/servers";
-import { isInside } from "../../workspace/copies/move";
 import { agentSessionId } from "./environment";
 
 /**

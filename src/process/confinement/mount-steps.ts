@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isInside } from "../is-inside";
 import { posixWord } from "../quoting";
 import type { Bounds } from "./confiner";
 import { listMounts, listSockets, type Mount } from "./kernel-tables";
@@ -19,14 +20,14 @@ interface Held {
 export function mountSteps(bounds: Bounds): string[] {
   const mounts = listMounts();
   const covered = coverable(bounds.habitual, mounts);
-  const sockets = listSockets(mounts).filter((path) => !bounds.writable.some((folder) => holds(folder, path)));
+  const sockets = listSockets(mounts).filter((path) => !bounds.writable.some((folder) => isInside(folder, path)));
   const ownNetwork = bounds.network === "own";
 
   const writable = bounds.writable.map((path, index) => held(`writable${index}`, path));
   const caches = bounds.caches.map((path, index) => ({ path, ...held(`cache${index}`, path) }));
   // A socket does not work through an overlay.
   const servers = (ownNetwork ? [] : sockets)
-    .filter((path) => covered.some((folder) => holds(folder, path)))
+    .filter((path) => covered.some((folder) => isInside(folder, path)))
     .map((path, index) => held(`socket${index}`, path, "touch"));
   const shown = shownCopy(bounds);
   return [
@@ -44,8 +45,8 @@ export function mountSteps(bounds: Bounds): string[] {
 
 /** The kernel makes no overlay of a folder with mounts inside, so such a folder stays read-only. */
 function coverable(folders: readonly string[], mounts: readonly Mount[]): string[] {
-  const plain = folders.filter((folder) => !mounts.some(({ path }) => path !== folder && holds(folder, path)));
-  return plain.filter((folder) => !plain.some((other) => other !== folder && holds(other, folder)));
+  const plain = folders.filter((folder) => !mounts.some(({ path }) => path !== folder && isInside(folder, path)));
+  return plain.filter((folder) => !plain.some((other) => other !== folder && isInside(other, folder)));
 }
 
 /** A mount that is hidden or closed to us cannot be changed, and the command cannot reach it either. */
@@ -66,7 +67,7 @@ function dropWrites(name: string, folder: string): string {
 
 /** The copy, then the real repository's objects, which the copy's git borrows. */
 function shownCopy({ shown, writable }: Bounds): Held[] {
-  if (shown === undefined || writable.some((path) => holds(shown.at, path))) return [];
+  if (shown === undefined || writable.some((path) => isInside(shown.at, path))) return [];
   const objects = join(shown.at, ".git/objects");
   const borrows = existsSync(objects) && existsSync(join(shown.copy, ".git/objects"));
   const copy = { ...held("copy", shown.copy), putBack: held("copy", shown.at).putBack };
@@ -82,8 +83,4 @@ function held(name: string, path: string, make: "mkdir" | "touch" = "mkdir"): He
 
 function optional(step: string): string {
   return `{ ${step}; } 2>/dev/null || true`;
-}
-
-function holds(folder: string, path: string): boolean {
-  return `${path}/`.startsWith(folder.replace(/\/?$/, "/"));
 }

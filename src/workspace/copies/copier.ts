@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { ECOSYSTEMS } from "../../ecosystems/registry";
+import { isInside } from "../../process/is-inside";
 import { explainWriteFailure } from "../../store/files";
 import { stateHome } from "../../store/home";
 import { realPath } from "../../store/paths";
@@ -13,7 +14,6 @@ import { type CommitFiles, commitSource } from "./from-commit";
 import { type SnapshotFiles, snapshotSource } from "./from-snapshot";
 import { keyOf, nameOf, type Place, parentOf, slashed } from "./layout";
 import { FOLDER, Listing } from "./listing";
-import { isInside } from "./move";
 import { guardRepository } from "./own-repository";
 import {
   borrow,

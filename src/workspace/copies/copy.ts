@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { variablesOf } from "../../ecosystems/registry";
+import { isInside } from "../../process/is-inside";
 import { readCache } from "../../store/files";
 import { nameOf, OWN_FOLDER, type Place, slashed } from "./layout";
-import { isInside, type Move, repoint, repointCommand } from "./move";
+import { type Move, repoint, repointCommand } from "./move";
 
 /** What a copy holds beyond the project's own files. */
 export interface Contents {

@@ -1,7 +1,7 @@
 // A copy's folder stands for the folder above the project, so a relative path to a neighbour means the same in both.
 // A key is a path from the copy's folder, with forward slashes.
 import { basename, dirname, join, relative, sep } from "node:path";
-import { isInside } from "./move";
+import { isInside } from "../../process/is-inside";
 
 /** This holds all in a copy's folder that is not the project or its neighbour. */
 export const OWN_FOLDER = ".goal-shell";

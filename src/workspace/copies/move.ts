@@ -1,5 +1,3 @@
-import { sep } from "node:path";
-
 /** `from` is a real folder, and `to` is its copy. */
 export interface Move {
   from: string;
@@ -17,10 +15,6 @@ export function repoint(text: string, moves: Move | readonly Move[]): string {
 export function repointCommand(command: string, moves: Move | readonly Move[]): string {
   const spellings = [moves].flat().flatMap(({ from, to }) => [from, asWord(from)].map((each) => ({ from: each, to })));
   return replacePaths(command, spellings, ({ to }, before) => (isInQuotes(before) ? to : asWord(to)));
-}
-
-export function isInside(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 function replacePaths(text: string, moves: Move[], replace: (move: Move, before: string) => string): string {

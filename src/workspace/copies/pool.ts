@@ -4,13 +4,13 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
+import { isInside } from "../../process/is-inside";
 import { customHome } from "../../store/custom-home";
 import { makePrivateDir, namesIn } from "../../store/files";
 import { type Lock, tryLock } from "../../store/lock";
 import { realPath } from "../../store/paths";
 import { removeAll } from "./disk";
 import { Filling } from "./filling";
-import { isInside } from "./move";
 import type { Scan } from "./scan";
 
 /** What is known of a copy's files, wherever it lies. */

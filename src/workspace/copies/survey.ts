@@ -3,12 +3,12 @@ import { dirname, isAbsolute, posix, relative, resolve } from "node:path";
 import { isPackageFolder } from "../../ecosystems/folders";
 import { named } from "../../ecosystems/patterns";
 import { allOf } from "../../ecosystems/registry";
+import { isInside } from "../../process/is-inside";
 import { realPath } from "../../store/paths";
 import { decodeNames } from "../file-names";
 import { onDisk, type Pace, statsAt } from "./disk";
 import { keyOf, parentOf, slashed } from "./layout";
 import { FOLDER, type Link, Listing } from "./listing";
-import { isInside } from "./move";
 import { exceeds, hasSameFolders, holdsPackages, realFile, type Scan, type Size, type Spot, scan } from "./scan";
 
 /** All that is neither the project's own file nor a package must fit into this. */
