@@ -1,5 +1,5 @@
-import { type Drawing, drawPage } from "./draw/canvas";
-import { innerWidth, newScroll, pageHeight, type Scroll } from "./draw/page";
+import { type Drawing, drawPage, drawRow, ROW_MARGIN } from "./draw/canvas";
+import { innerWidth, pageHeight, type Scroll } from "./draw/page";
 import type { Palette } from "./draw/palette";
 import { dialogRect, dialogWidth, lastRow, readingRect, type Size, type Split } from "./geometry";
 import type { Layer } from "./layer";
@@ -40,8 +40,7 @@ function drawSide({ split: { side }, overview, sideScroll, dragging, palette }: 
 }
 
 function drawStatus({ size, overview, palette }: Composition): Drawing {
-  const page = { body: [statusLine(overview, innerWidth("none", size.cols))] };
-  return drawPage(page, { rect: lastRow(size), frame: "none", focused: false, scroll: newScroll() }, palette);
+  return drawRow(statusLine(overview, Math.max(1, size.cols - 2 * ROW_MARGIN)), lastRow(size), palette);
 }
 
 function drawView(layer: Layer, focused: boolean, { size, split, palette }: Composition): Drawing & { layer: Layer } {

@@ -53,7 +53,7 @@ const SOURCES = {
 };
 
 test.each(Object.keys(SOURCES))(
-  "installed from %s with no compiler, both bins run a goal",
+  "installed from %s with no compiler, it runs the demo, a goal and `goalctl prove`",
   { timeout: 400_000 },
   async (source) => {
     const sandbox = createSandbox(ANSWER_PROJECT);
@@ -62,19 +62,11 @@ test.each(Object.keys(SOURCES))(
     const flags = ["--global", "--install-links", "--prefix", prefix, "--prefer-offline", "--no-audit", "--no-fund"];
     await execa("npm", ["install", ...flags, ...what], { cwd: sandbox.root, env: withoutCompiler(sandbox) });
 
-    await sandbox.startModel(inOrder([fixAnswer, finish(), say("Done.")]));
-    const run = await sandbox.run(join(prefix, "bin/goalctl"), [
-      "run",
-      "Make the answer 42",
-      ...ANSWER_CHECK,
-      "--",
-      "--allow-all-tools",
-    ]);
-    expect(run.exitCode, run.stderr).toBe(0);
+    const demo = await sandbox.run(join(prefix, "bin/goal-shell"), ["--demo"]);
+    expect(demo.stdout, demo.stderr).toMatch(/^Proved: `npm test` went from failing to passing/);
 
-    sandbox.write("answer.txt", "41\n");
     await sandbox.startModel(inOrder([fixAnswer, finish(), say("Done.")]));
-    const args = ["--goal", "Make the answer 42 again", ...ANSWER_CHECK, "--allow-all-tools"];
+    const args = ["--goal", "Make the answer 42", ...ANSWER_CHECK, "--allow-all-tools"];
     const terminal = new VirtualTerminal(join(prefix, "bin/goal-shell"), args, {
       cwd: sandbox.dir,
       env: sandbox.env,
@@ -85,16 +77,9 @@ test.each(Object.keys(SOURCES))(
     expect(sandbox.read("answer.txt")).toBe("42\n");
 
     // Only the packed grammars can gut the new function.
-    const goalctl = (...words) => sandbox.run(join(prefix, "bin/goalctl"), words);
-    await goalctl("open", "--objective", "Add twice", ...TWICE_CHECK, "--inspector", "never");
     for (const [path, text] of Object.entries(TWICE)) sandbox.write(path, text);
-    const claim = await goalctl(
-      "finish",
-      "--summary",
-      "Added twice and its test.",
-      "--inspection",
-      "Read lib.js in full",
-    );
-    expect(claim.stdout, claim.stderr).toContain("also with exports.twice disabled");
+    const proof = await sandbox.run(join(prefix, "bin/goalctl"), ["prove", "--base", "HEAD", ...TWICE_CHECK]);
+    expect(proof.stdout, proof.stderr).toMatch(/^## Tested[\s\S]*exports\.twice/);
+    expect(proof.exitCode).toBe(0);
   },
 );

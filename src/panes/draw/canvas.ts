@@ -1,10 +1,20 @@
 import { TONES } from "../../config/theme";
 import { CellCodec } from "./cell-codec";
 import { textWidth } from "./cells";
-import { bold, clip, type Line, lineWidth, pad } from "./lines";
+import { bold, clip, type Line, lineWidth, pad, spaces } from "./lines";
 import { type Box, OffScreen } from "./off-screen";
-import { clamp, type Frame, INSETS, innerWidth, type Page, type Point, type Rect, type Scroll } from "./page";
-import type { Palette } from "./palette";
+import {
+  clamp,
+  type Frame,
+  INSETS,
+  innerWidth,
+  newScroll,
+  type Page,
+  type Point,
+  type Rect,
+  type Scroll,
+} from "./page";
+import { type Palette, styleOf } from "./palette";
 
 /** All positions are in the terminal's coordinates. */
 export interface Drawing {
@@ -22,6 +32,7 @@ export interface Placement {
   scroll: Scroll;
 }
 
+export const ROW_MARGIN = 1;
 const MAX_UNSEEN_LINES = 400;
 
 /** Lays a page out in blessed boxes, and reads the result back as rows of text. */
@@ -72,7 +83,7 @@ class Canvas {
     const title = frame === "border" && page.title ? clip([bold(` ${page.title}`)], width - 1) : [];
     fill(this.title, { x: left, y: 0, width: lineWidth(title), height: Math.min(1, title.length) }, [title]);
     fill(this.header, { x: left, y: vertical, width, height: header.length }, header);
-    const bodyArea = { x: left, y: vertical + header.length, width: width + (frame === "none" ? 0 : 1) };
+    const bodyArea = { x: left, y: vertical + header.length, width: width + 1 };
     const body = page.body.map((line, index) => (Math.abs(index - scroll.top) < height ? clip(line, width) : line));
     fill(this.body, { ...bodyArea, height: scroll.height }, body, scroll.top);
     fill(this.footer, { x: left, y: vertical + height - footer.length, width, height: footer.length }, footer);
@@ -84,13 +95,19 @@ class Canvas {
 
 let canvas: Canvas | undefined;
 
-/**
- * blessed never frees a screen, so all drawings share one. It is made on first use, which keeps blessed out of
- * start-up.
- */
+/** blessed never frees a screen, so all drawings share one. */
 export function drawPage(page: Page, placement: Placement, palette: Palette): Drawing {
   canvas ??= new Canvas();
   return canvas.draw(page, placement, palette);
+}
+
+/** One row needs no layout, so a shell with no goal never loads blessed. */
+export function drawRow(line: Line, rect: Rect, palette: Palette): Drawing {
+  const row = pad([spaces(ROW_MARGIN), ...line], rect.width);
+  const parts = row.map(({ text, tone, bold, inverse }) => `\x1b[${styleOf(palette, tone, bold, inverse)}m${text}`);
+  const drawing: Drawing = { rect, rows: [`${parts.join("")}\x1b[0m`], cursor: null, targets: [], scroll: newScroll() };
+  locate(row, rect.x, rect.y, drawing);
+  return drawing;
 }
 
 /** On a short screen the blank and spare lines go first, and the body keeps a third of the height. */

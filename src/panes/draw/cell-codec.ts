@@ -2,7 +2,7 @@ import { TONES } from "../../config/theme";
 import { glyphsOf, glyphWidth } from "./cells";
 import type { Line } from "./lines";
 import type { BlessedCell } from "./off-screen";
-import type { Palette } from "./palette";
+import { type Palette, styleOf } from "./palette";
 
 const WIDE_TAIL = "\uE000";
 const FIRST_TOKEN = 0xe001;
@@ -31,8 +31,8 @@ export class CellCodec {
     let row = "";
     let current = "0";
     for (const [attributes, character] of cells) {
-      const colour = palette[TONES[(attributes >> 9) & 0x1ff] ?? "text"];
-      const style = ["0", attributes & BOLD && "1", attributes & INVERSE && "7", colour].filter(Boolean).join(";");
+      const tone = TONES[(attributes >> 9) & 0x1ff] ?? "text";
+      const style = styleOf(palette, tone, (attributes & BOLD) !== 0, (attributes & INVERSE) !== 0);
       if (style !== current) row += `\x1b[${style}m`;
       current = style;
       row += this.glyphs.get(character) ?? character;

@@ -18,7 +18,7 @@ export interface Rect extends Point {
 }
 
 /** `divider` is a line down the left side, and `border` is a rounded box. */
-export type Frame = "none" | "divider" | "border";
+export type Frame = "divider" | "border";
 
 /** Drawing keeps `top` in range and records `height`. */
 export interface Scroll {
@@ -30,7 +30,6 @@ export interface Scroll {
 
 /** This many cells surround the text. The last column before the border holds the scrollbar. */
 export const INSETS: Readonly<Record<Frame, { left: number; right: number; vertical: number }>> = {
-  none: { left: 1, right: 1, vertical: 0 },
   divider: { left: 2, right: 2, vertical: 0 },
   border: { left: 2, right: 3, vertical: 1 },
 };

@@ -18,6 +18,11 @@ const SIXTEEN: Palette = {
 };
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 
+/** The SGR parameters that set this style from any other. */
+export function styleOf(palette: Palette, tone: Tone, bold: boolean = false, inverse: boolean = false): string {
+  return ["0", bold && "1", inverse && "7", palette[tone]].filter(Boolean).join(";");
+}
+
 export function paletteOf(theme: Theme, depth: ColourDepth): Palette {
   const parameters = (tone: Tone): string => {
     if (depth === 1) return "";
