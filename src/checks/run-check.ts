@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import { formatDuration } from "../goal/duration";
 import type { CheckRun } from "../goal/evidence";
+import { learnSecrets } from "../goal/known-secrets";
+import { secretsInCommand } from "../goal/redact";
 import type { Confinement } from "../process/confinement/confiner";
+import { withheldFrom } from "../process/credentials";
 import type { Project } from "../workspace/snapshots/store";
 import { excerptOf } from "./excerpt";
 import { measuredBy } from "./last-number";
@@ -31,6 +34,8 @@ const APP_HEADING = "\n\nThe app printed:\n";
 export async function runCheck(project: Project, command: string, options: RunOptions): Promise<Run> {
   const { kind, measure, ...how } = options;
   const folder = join(project.dir, "logs");
+  const commands = [command, how.app?.command ?? ""];
+  learnSecrets(commands.flatMap(secretsInCommand));
   const { output, appOutput, tests, ...ending } = await runWithResults(project, command, { ...how, folder });
   const note =
     ending.result === "timeout" ? `\nStopped after ${formatDuration(how.timeoutMs)}, the check timeout.\n` : "";
@@ -41,6 +46,8 @@ export async function runCheck(project: Project, command: string, options: RunOp
   // The cause of a red check is often in the output of the app.
   const excerpt = excerptOf(own, passed) + (apps && !passed ? APP_HEADING + excerptOf(apps, false) : "");
   const number = command === measure && { measured: measuredBy(output, ending.exitCode) };
-  const run = { command, ...ending, ...number, counts: countTests(output, tests), excerpt, log: log.path };
+  const missed = passed ? [] : withheldFrom(commands, project.env).filter((name) => log.text.includes(name));
+  const lacks = missed.length > 0 && { missedCredentials: missed };
+  const run = { command, ...ending, ...number, ...lacks, counts: countTests(output, tests), excerpt, log: log.path };
   return tests.length === 0 ? run : { ...run, tests: await storeTests(log.path, tests) };
 }

@@ -3,6 +3,7 @@ import { commandsOf, type Settings } from "../goal/settings";
 import { againstTarget, compareNumbers } from "../goal/target";
 import { listSome, shorten } from "../goal/text";
 import { namedIgnoredFiles } from "../workspace/snapshots/named-ignored";
+import { dismissCommittedWords } from "../workspace/snapshots/project-secrets";
 import type { Store } from "../workspace/snapshots/store";
 import { takeSnapshot } from "../workspace/snapshots/take-snapshot";
 import { watch } from "../workspace/snapshots/watched-ignored";
@@ -33,6 +34,7 @@ export interface CheckResults {
 export async function runChecks(store: Store, settings: Settings, options: RunChecksOptions): Promise<CheckResults> {
   const start = options.start ?? (await takeSnapshot(store));
   if (options.baseline) watch(store, await namedIgnoredFiles(store, settings));
+  await dismissCommittedWords(store);
   if (commandsOf(settings).length === 0) return { snapshot: start, runs: [], steady: true };
 
   const first = await runRound(store, settings, options, { snapshot: start, moved: [], suspects: new Map() });

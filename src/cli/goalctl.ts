@@ -1,12 +1,14 @@
+import { resolve } from "node:path";
 import { version } from "../../package.json";
 import { didYouMean } from "../config/nearest";
+import { learnSecretsAround } from "../config/secret-sources";
 import { UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { pinHome } from "../store/custom-home";
 import { Interrupted } from "./interruptible";
 import { EXIT_CODES, print, printFailure } from "./output";
 import { parse } from "./parse";
-import { READY } from "./predecessor";
+import { chosenByVariables, READY } from "./predecessor";
 import type { Invocation, Verb } from "./verb";
 import { VERBS } from "./verb-table";
 
@@ -21,6 +23,7 @@ export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = 
     if (verb === undefined) return await answerWithoutVerb(name, words, json);
     const invocation = await parse(verb, words, env);
     if (invocation === undefined) return await showHelp(verb, json);
+    learnSecretsAround(resolve((invocation.flags as { cwd?: string }).cwd || chosenByVariables(env).cwd || "."), env);
     if (verb.name === "run" || verb.group === "Report" || verb.group === "Decide") {
       (await import("./outdated-install")).warnOfOutdatedInstall(env);
     }

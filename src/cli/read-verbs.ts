@@ -43,7 +43,7 @@ export const READ_VERBS: readonly Verb[] = [
       { names: ["--pass"], value: "N", description: "Only what that pass changed" },
       { names: ["--since-review"], description: "Only what changed since you last sent the work back" },
       { names: ["--name-status"], description: "Only the files' names, and how each changed" },
-      { names: ["--patch"], description: "The whole change, unredacted, for git apply" },
+      { names: ["--patch"], description: "The whole change, for git apply; only known secrets are masked" },
       ...WHICH,
     ],
     examples: ["diff", "diff --pass 2 --name-status"],

@@ -1,3 +1,4 @@
+import { HARMLESS } from "../config/secret-sources";
 import { approval, conclusion } from "../goal/audit";
 import { type StopCause, stopFor } from "../goal/causes";
 import { checkpointOf, liftBlockers, type QueueEdit, queueEditOf } from "../goal/checkpoint";
@@ -14,6 +15,7 @@ import { withWholeMeasure } from "../goal/target";
 import { spentLimit } from "../policy/limits";
 import type { ProjectFiles } from "../proof/project-files";
 import { saveNotifyUrl } from "../store/notify-url";
+import { describeAdded } from "../workspace/snapshots/masked-files";
 import { addDetectedChecks } from "./claim-evidence";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
@@ -109,7 +111,19 @@ export class PersonVerbs {
   async approve(note: string = ""): Promise<void> {
     const approved = { type: "approved", note: storableNote(note) } as const;
     await this.#readFiles();
+    await this.#refuseSecrets();
     this.#writer.decide((goal) => [approved, approval(goal)]);
+  }
+
+  /** What would be committed has a mask where the secret is, and so is not the work that the person means. */
+  async #refuseSecrets(): Promise<void> {
+    const { goal } = this.#writer;
+    const [from, to] = [goal.evidence.baseline?.snapshot, currentSnapshot(goal)];
+    const secrets = from && to && describeAdded(await this.#project.filesWithSecrets(from, to));
+    if (!secrets) return;
+    throw new GoalError(
+      `This cannot be approved, since ${secrets}. Take it out, or send the goal back. If the value is no secret, set ${HARMLESS} to its variable's name and try again.`,
+    );
   }
 
   /** Accepts the changed tests as the last audit showed them, and returns their files. */

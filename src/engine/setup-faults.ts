@@ -7,7 +7,7 @@ import { measureView } from "../goal/measure";
 import { oneLine } from "../goal/text";
 
 export function setupFault(
-  { command, result, excerpt, measured, exitCode }: CheckRun,
+  { command, result, excerpt, measured, exitCode, missedCredentials: [missed] = [] }: CheckRun,
   { settings }: Goal,
 ): string | undefined {
   const check = `The ${measured === undefined ? "check" : "measure"} \`${oneLine(command, 200)}\``;
@@ -15,6 +15,8 @@ export function setupFault(
     return `${check} cannot start (${oneLine(excerpt, 200)}). Correct it, or install what it needs.`;
   if (result === "timeout")
     return `${check} did not end within ${formatDuration(settings.checkTimeout)}. Make it exit by itself, or raise --check-timeout.`;
+  if (missed !== undefined)
+    return `${check} fails and names ${missed}, which is kept from checks as Copilot keeps it from the agent's shell. If the agent's code may have it, name it in the command, as in \`${missed}=$${missed} …\`.`;
   if (measured !== null) return undefined;
   const output = excerpt.trim() === "" ? "its output is empty" : `it printed "${oneLine(excerpt, 200)}"`;
   return exitCode === 0

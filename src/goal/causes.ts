@@ -52,6 +52,7 @@ const STOPS = {
   "tests-changed": review,
   "flaky-check": review,
   "outside-paths": review,
+  "holds-secret": review,
   "conflict-markers": review,
   "needs-ignored-file": review,
   "syntax-error": review,

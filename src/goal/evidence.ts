@@ -32,6 +32,8 @@ export const checkRunSchema = z.object({
   fixed: z.optional(z.array(namedTest)),
   /** How many tests failed under `--allow-failing`, in a run that counts as green for that reason. */
   excused: z.optional(z.number()),
+  /** The credentials that were kept from a run that failed, and that its output names. */
+  missedCredentials: z.optional(z.array(z.string())),
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 
@@ -56,7 +58,7 @@ export type Integrity = z.infer<typeof integritySchema>;
 
 export const obstacleSchema = z.object({
   snapshot: z.string(),
-  cause: z.enum(["conflict-markers", "needs-ignored-file", "syntax-error", "edited-package"]),
+  cause: z.enum(["conflict-markers", "needs-ignored-file", "syntax-error", "edited-package", "holds-secret"]),
   detail: z.string(),
 });
 export type Obstacle = z.infer<typeof obstacleSchema>;

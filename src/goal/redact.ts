@@ -1,4 +1,7 @@
-const MASK = "[REDACTED]";
+import { MASK, maskAll, maskKnown } from "./known-secrets";
+import { isStandIn, pairsIn, type Secret, secretsAmong } from "./secret-values";
+import { oneLine } from "./text";
+
 const SECRET_NAME = "token|secret|password|passwd|pwd|passphrase|api[ _-]?key|access[_-]?key|private[_-]?key";
 
 // Every quantifier is bounded or anchored by a literal, so that megabytes of check output redact in linear time.
@@ -16,6 +19,7 @@ const HEADER =
   /(authorization["']?[ \t]{0,3}[:=][ \t]{0,3}["']?)(?:bearer|basic|token)[ \t]{1,3}([\w.~+/=-]{5,}[\w=])/gi;
 const BEARER = /\b(bearer(?:[ \t]{0,3}[:=])?[ \t]{1,3})(?=[\w.~+/-]{0,200}\d)[\w.~+/=-]{8,}/gi;
 const URL_PASSWORD = /(:\/\/[^\s:/@]{1,100}:)([^\s/@]{1,200})(?=@)/g;
+const LOGIN = /(?:^|\s)(?:-u|--user)[ =]["']?[^\s:"']{1,100}:([^\s"']+)/g;
 // "Unexpected token: x1" is a parser's complaint, and `token === x` is code.
 const NAMED_VALUE = new RegExp(
   `(?<!unexpected )(${SECRET_NAME}|authorization)(["']?[ \\t]{0,3}[:=][ \\t]{0,3})("[^"\\n]{1,500}"|'[^'\\n]{1,500}'|[^\\s"'\`=:][^\\s"'\`]{0,2000})`,
@@ -31,16 +35,39 @@ const SHORTEST_SECRET = 6;
 /** A word of this length is a key, even where a shorter one would be a variable or a plain word. */
 const SHORTEST_KEY = 20;
 
-/** Masks what looks like a real token, key or password, in text that is about to be stored or shown. Code is left alone. */
+/** Masks the known secrets, and what looks like a real token, key or password. Code is left alone. */
 export function redact(text: string): string {
+  return maskPatterns(maskKnown(text), () => false);
+}
+
+/** The agent must be able to run a check, so a password such as `postgres` stays in its command. */
+export function redactCommand(command: string): string {
+  const own = secretsInCommand(command).map(({ value }) => value);
+  return maskPatterns(maskAll(maskKnown(command), own), isStandIn);
+}
+
+export function secretsInCommand(command: string): Secret[] {
+  const logins = [...command.matchAll(LOGIN)].map(([, value = ""]) => ["password", value] as const);
+  const quotedParts = command.match(/"[^"]*"|'[^']*'/g)?.map((part) => part.slice(1, -1)) ?? [];
+  return secretsAmong([...[command, ...quotedParts].flatMap(pairsIn), ...logins]);
+}
+
+/** A command as a sentence names it. It is masked first, since half a secret would not be recognised. */
+export function quotedCommand(command: string, max: number = 200): string {
+  return `\`${oneLine(redactCommand(command), max)}\``;
+}
+
+function maskPatterns(text: string, spares: (value: string) => boolean): string {
   return KNOWN_FORMS.reduce((masked, form) => masked.replace(form, MASK), text)
     .replace(MODEL_KEY, (key) => (/[A-Za-z\d]{16}/.test(key) ? MASK : key))
     .replace(HEADER, (all, lead: string, value: string) =>
-      /^[A-Za-z][a-z-]*$|^[A-Z_]+$/.test(value) ? all : lead + MASK,
+      /^[A-Za-z][a-z-]*$|^[A-Z_]+$/.test(value) || spares(value) ? all : lead + MASK,
     )
     .replace(BEARER, `$1${MASK}`)
-    .replace(URL_PASSWORD, (all, lead: string, value: string) => (standsIn(value) ? all : lead + MASK))
-    .replace(NAMED_VALUE, maskNamedValue);
+    .replace(URL_PASSWORD, (all, lead: string, value: string) => (standsIn(value) || spares(value) ? all : lead + MASK))
+    .replace(NAMED_VALUE, (all, name: string, sign: string, value: string) =>
+      spares(value.replace(/^["']|["']$/g, "")) && !/[&;,]/.test(value) ? all : maskNamedValue(all, name, sign, value),
+    );
 }
 
 function maskNamedValue(_all: string, name: string, sign: string, value: string): string {

@@ -6,6 +6,7 @@ import { GoalError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { timeoutSignal } from "../process/clock";
+import { credentialNames } from "../process/credentials";
 import { killTree } from "../process/kill-tree";
 import type { Entries, Repo } from "../workspace/repo";
 import type { CommitContext } from "./blobs";
@@ -65,7 +66,8 @@ export async function commit(
   await vet?.(tree);
   if ((await repo.head()) !== parent) throw new GoalError("somebody else committed at the same moment.");
   const args = ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", `--file=${file}`];
-  await runUnattended(repo, args, "git commit, or a hook,", { ...limits, env });
+  const withheld = Object.fromEntries(credentialNames(repo.env).map((name) => [name, undefined]));
+  await runUnattended(repo, args, "git commit, or a hook,", { ...limits, env: { ...env, ...withheld } });
 
   if ((await repo.line(["rev-parse", "HEAD^{tree}"])) === tree) return;
   // A hook changed the commit. It is changed back, since a hook's `git add` takes in the person's edits too.

@@ -14,6 +14,7 @@ import { failingTestsText } from "./test-text";
 
 /** More failing output than this buries the next step. */
 const OBSTACLE_REMARKS = {
+  "holds-secret": "secretGap",
   "conflict-markers": "markersGap",
   "needs-ignored-file": "ignoredGap",
   "syntax-error": "syntaxGap",

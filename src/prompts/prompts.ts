@@ -6,6 +6,7 @@ import restatement from "../../config/prompts/restatement.md?raw";
 import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
+import { MASK } from "../goal/known-secrets";
 import { oneLine } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
 import { IDLE_CALL_WARNING, REPEAT_WARNING } from "../policy/drift";
@@ -77,8 +78,12 @@ export function inspectorPrompt(goal: Goal, diff: string, project: string = goal
     goal: termsText(asked),
     earlier: earlierFindingsText(goal),
     checks: lines(...linesText(goal), ...outputs, ...evidenceText(goal)),
-    diff: fenced("diff", diff || "(no change)"),
+    diff: diffForInspector(diff),
   });
+}
+
+export function diffForInspector(masked: string): string {
+  return lines(fenced("diff", masked || "(no change)"), masked.includes(MASK) && remark("maskedDiff"));
 }
 
 export function reminders(goal: Goal, signature: string, work: boolean): string[] {

@@ -5,6 +5,7 @@ import { commandsOf } from "../goal/settings";
 import { listSome, oneLine } from "../goal/text";
 import { isBuildOutput, isSource } from "../workspace/file-kinds";
 import { describeLeftOut, findLeftOut, type LeftOut } from "../workspace/snapshots/left-out";
+import { describeAdded, filesWithSecrets } from "../workspace/snapshots/masked-files";
 import type { Store } from "../workspace/snapshots/store";
 import { listChanges, readBlobs } from "../workspace/snapshots/trees";
 import { findEditedPackages, findSyntaxErrors, type Texts } from "./broken-files";
@@ -20,6 +21,8 @@ const MARKER = /^(?:<{7}|>{7})(?: |\r?$)/gm;
 
 export async function findObstacle(store: Store, question: ObstacleQuestion): Promise<Obstacle | null> {
   const { current: snapshot, leaves } = question;
+  const secrets = describeAdded(await filesWithSecrets(store, question.baseline, snapshot));
+  if (secrets !== undefined) return { snapshot, cause: "holds-secret", detail: secrets };
   const texts = await changedTexts(store, question);
   const markers = (text: string): number => text.match(MARKER)?.length ?? 0;
   const marked = texts.filter(({ before, after }) => markers(after) > markers(before)).map(({ path }) => path);

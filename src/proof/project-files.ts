@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { type CheckResults, type RunChecksOptions, runChecks } from "../checks/run-checks";
+import { learnSecretsAround } from "../config/secret-sources";
 import type { Step } from "../goal/authorship";
 import type { CheckRun, FileChange, Files, Obstacle, PersonEdit, SnapshotId } from "../goal/evidence";
 import { redact } from "../goal/redact";
@@ -17,7 +18,9 @@ import { type CarriedEdits, carryEdits } from "../workspace/snapshots/carry-edit
 import { logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
 import { readableDiff } from "../workspace/snapshots/diff";
 import { excludeForGood } from "../workspace/snapshots/ignored-at-start";
+import { type FileWithSecrets, filesWithSecrets } from "../workspace/snapshots/masked-files";
 import { applyPatch, makePatch } from "../workspace/snapshots/patch";
+import { readSecrets } from "../workspace/snapshots/project-secrets";
 import { snapshotOfCommit } from "../workspace/snapshots/snapshot-of-commit";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot, uncoveredFiles } from "../workspace/snapshots/take-snapshot";
@@ -51,6 +54,8 @@ export class ProjectFiles {
 
   constructor({ root, dir, env }: Project) {
     this.store = new Store({ root: realPath(root), dir: realPath(dir), env });
+    learnSecretsAround(root, env);
+    readSecrets(this.store);
   }
 
   /** Throws a `GoalError` when git fails. */
@@ -117,14 +122,13 @@ export class ProjectFiles {
 
   /** A unified diff for reading: bounded, redacted, protected files first. */
   async diff(from: SnapshotId, to: SnapshotId, settings: Settings): Promise<string> {
-    return redact(await this.unmaskedDiff(from, to, settings));
-  }
-
-  /** The same with its secrets, for a model that can read the files anyway. It must not be stored or shown. */
-  async unmaskedDiff(from: SnapshotId, to: SnapshotId, settings: Settings): Promise<string> {
     const [before, after] = await Promise.all([readTree(this.store, from), readTree(this.store, to)]);
     const { roleOf } = await findProtection(settings, before, after, this.store.project.root);
-    return readableDiff(this.store, from, to, (path) => roleOf(path) !== null);
+    return redact(await readableDiff(this.store, from, to, (path) => roleOf(path) !== null));
+  }
+
+  filesWithSecrets(from: SnapshotId, to: SnapshotId): Promise<FileWithSecrets[]> {
+    return filesWithSecrets(this.store, from, to);
   }
 
   /** Rejects with the signal's reason when aborted, once every process has ended. */

@@ -21,7 +21,7 @@ export function inspectorOf(agent: Agent): AskInspector {
     const { goal } = record;
     const { inspectorTool: names, inspectorModel, passTimeout } = goal.settings;
     const baseline = goal.evidence.baseline?.snapshot ?? snapshot;
-    const diff = shorten(await project.unmaskedDiff(baseline, snapshot, goal.settings), LONGEST_DIFF);
+    const diff = shorten(await project.diff(baseline, snapshot, goal.settings), LONGEST_DIFF);
     const changed = (await project.changes(baseline, snapshot)).map(({ path }) => join(goal.cwd, path));
     let conversation: SideConversation | undefined;
     // A limit stops the goal, which aborts the signal. A verdict that has been paid for is kept.

@@ -4,6 +4,7 @@ import { createCopilot } from "../agent/copilot/copilot";
 import { launchOf } from "../agent/copilot/lasting-flags";
 import type { Agent } from "../agent/port";
 import { saveLayout } from "../config/preferences";
+import { learnSecretsAround } from "../config/secret-sources";
 import type { Engine } from "../engine/engine";
 import { shownWait } from "../goal/view";
 import type { PaneActions } from "../panes/actions";
@@ -73,6 +74,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
   const copilot = new InteractiveCopilot(launcher.args, compositor);
   const { screen, input } = copilot;
   const agent = createCopilot(env, copilotArgs);
+  learnSecretsAround(options.cwd, agent.env);
   const { children } = agent;
   // The Copilot in the main pane is noted with whichever goal it works on.
   const itemAgent = (): Agent | null => backlogs.agent && { ...backlogs.agent, children };

@@ -15,7 +15,7 @@ const snapshotOf = (world: World) => JSON.stringify(world);
 const projectOver = (world: World) => ({
   snapshot: async () => snapshotOf(world),
   changes: async () => [],
-  unmaskedDiff: async () => "",
+  filesWithSecrets: async () => [],
   acceptIgnoredChanges: async () => {},
   uncovered: () => [],
   changeLog: () => ({ looks: [], ownWork: [] }),

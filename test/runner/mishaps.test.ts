@@ -71,6 +71,6 @@ test("with the goal tools removed, the person is told, and the agent finishes by
   expect(goal).toMatchObject({ status: "complete", requirements: [words.replace("hunter2hunter2", "[REDACTED]")] });
   expect(requests[0].lastPrompt).toContain(words);
   expect(requests.at(-1).lastPrompt).toContain(words);
-  expect(requests.at(-1).lastPrompt).toContain('+api_key = "abc123def456"');
+  expect(requests.at(-1).lastPrompt).toMatch(/\+api_key = \[REDACTED\][\s\S]*made-up value .* is no fault/);
   expect((await sandbox.goalctl(["diff"])).stdout).toContain("+api_key = [REDACTED]");
 });

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { UsageError } from "../../goal/errors";
+import { withCredentialNames } from "../../process/credentials";
 import { FLAGS, flagsOfUse, LONG_NAMES, SUBCOMMANDS } from "./flags";
 
 /** What a Copilot command line asks for. A flag that was not given is null. */
@@ -90,6 +91,12 @@ export function refuseRemote({ remote }: CopilotArgs): void {
 export function withConfigDir(env: NodeJS.ProcessEnv, args: readonly string[]): NodeJS.ProcessEnv {
   const folder = splitArgs(args).findLast(({ name }) => name === "--config-dir")?.values[0];
   return folder === undefined ? env : { ...env, COPILOT_HOME: resolve(folder) };
+}
+
+/** Notes what `--secret-env-vars` names, so that it is kept from the checks too. */
+export function withSecretNames(env: NodeJS.ProcessEnv, args: readonly string[]): NodeJS.ProcessEnv {
+  const lists = splitArgs(args).flatMap(({ name, values }) => (name === "--secret-env-vars" ? values : []));
+  return withCredentialNames(env, lists.join().match(/[^\s,]+/g) ?? []);
 }
 
 /** The arguments without the named flags and their values. Either spelling of a flag removes both. */

@@ -1,6 +1,6 @@
 import { Children } from "../../process/children";
 import type { Agent, RunningTurn } from "../port";
-import { readCopilotArgs } from "./arguments";
+import { readCopilotArgs, withSecretNames } from "./arguments";
 import { argsForCopy } from "./copy-flags";
 import { explainExit } from "./exit";
 import { formatHookAnswer, MAX_STOP_BLOCKS, parseHook } from "./hook-payload";
@@ -14,7 +14,8 @@ import { readSessionPlan, readTodos } from "./todos";
 import { Transcript, transcriptPath } from "./transcript";
 
 /** GitHub Copilot CLI as an `Agent`. `args` are the person's own flags for it. */
-export function createCopilot(env: NodeJS.ProcessEnv, args: readonly string[] = []): Agent {
+export function createCopilot(given: NodeJS.ProcessEnv, args: readonly string[] = []): Agent {
+  const env = withSecretNames(given, args);
   const { model, mayEdit, hidesGoalTools, autopilot } = readCopilotArgs(args, env);
   const children = new Children();
   return {

@@ -1,10 +1,12 @@
 import auditPrompt from "../../../config/prompts/plan-audit.md?raw";
 import type { Verdict } from "../../engine/inspection";
 import { GoalError } from "../../goal/errors";
+import { redact } from "../../goal/redact";
 import { DEFAULT_SETTINGS } from "../../goal/settings";
 import { oneLine, shorten } from "../../goal/text";
 import { asTyped } from "../../goal/typed-words";
 import { lines } from "../../prompts/goal-text";
+import { diffForInspector } from "../../prompts/prompts";
 import { fenced, fill, remark } from "../../prompts/template";
 import { INSPECTOR_BOUNDS, LONGEST_DIFF, verdictOf } from "../../runner/inspector";
 import { SideConversation, tellOfOutage, type Watch } from "../../runner/side-conversation";
@@ -64,7 +66,7 @@ async function askInspector(context: Context, limit: () => string | undefined, w
     earlier:
       audit?.verdict === "fail" ? lines(remark("earlierInspector"), fenced("earlier-findings", audit.findings)) : "",
     checks: passing.length === 0 ? "" : `These pass on the branch: ${passing.join(", ")}`,
-    diff: fenced("diff", shorten(diff, LONGEST_DIFF) || "(no change)"),
+    diff: diffForInspector(shorten(redact(diff), LONGEST_DIFF)),
   };
   return withExport(branch.repo, tip, async (copy) => {
     const conversation = new SideConversation(agent, {

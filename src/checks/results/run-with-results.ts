@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { AdjustedRun, PlannedRun } from "../../ecosystems/ecosystem";
 import { valuesOf } from "../../ecosystems/registry";
 import type { TestResult } from "../../goal/test-result";
+import { withheldFrom, withoutVariables } from "../../process/credentials";
 import type { Project } from "../../workspace/snapshots/store";
 import { type CommandOptions, runCommand } from "../run-command";
 import { type App, runWithApp, type ServedResult } from "../serve/with-app";
@@ -20,10 +21,11 @@ export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutM
 
 /** Runs a command in the project's root, and reads how each test ended. `tests` is empty where nothing says. */
 export async function runWithResults(
-  { root, dir, env }: Project,
+  { root, dir, env: whole }: Project,
   command: string,
   { keepGoing, confine, app, ...given }: ResultOptions,
 ): Promise<ServedResult & { tests: TestResult[] }> {
+  const env = withoutVariables(whole, withheldFrom([command, app?.command ?? ""], whole));
   await mkdir(given.folder, { recursive: true, mode: 0o700 });
   const results = await mkdtemp(join(given.folder, `${Date.now()}-results-`));
   const options = { ...given, confine: confine && { ...confine, writable: [...confine.writable, results] } };

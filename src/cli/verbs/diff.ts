@@ -1,9 +1,11 @@
 import { GoalError, UsageError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
+import { MASK } from "../../goal/known-secrets";
 import { reviewedSnapshot } from "../../goal/steering";
 import { oneLine, plural } from "../../goal/text";
 import { localEngine } from "../../integrations/requests/dispatch";
+import type { ProjectFiles } from "../../proof/project-files";
 import { stateHome } from "../../store/home";
 import { goalToRead, type WhichFlags } from "../caller";
 import { diffText, showsColour } from "../diff-text";
@@ -25,7 +27,7 @@ export async function diff({
   const to = end ?? (await project.snapshot());
   if (flags.patch) {
     if (process.stdout.isTTY) throw new UsageError("A patch is raw bytes: `goalctl diff --patch > goal.patch`.");
-    process.stdout.write(await project.patch(from, to));
+    process.stdout.write(await patchWithoutSecrets(project, from, to));
     return 0;
   }
   const files = await project.changes(from, to);
@@ -41,6 +43,16 @@ export async function diff({
   else if (files.length === 0) note("No file changed.");
   else process.stdout.write(flags.nameStatus ? text : diffText(text, lines, showsColour(env)));
   return 0;
+}
+
+async function patchWithoutSecrets(project: ProjectFiles, from: SnapshotId, to: SnapshotId): Promise<Buffer> {
+  const found = await project.filesWithSecrets(from, to);
+  for (const { path, isUnmasked } of found)
+    note(
+      `Warning: ${oneLine(path)} holds a secret, so the patch ${isUnmasked ? "leaves it out" : `has ${MASK} there`}.`,
+    );
+  const files = found.filter(({ isUnmasked }) => isUnmasked).map(({ path }) => path);
+  return project.patch(from, await project.withFilesOf(to, { snapshot: from, files }));
 }
 
 type Span = [from: SnapshotId, to: SnapshotId | null];

@@ -6,6 +6,7 @@ import { chosenSession } from "../../agent/copilot/sessions";
 import { prepareWorktree } from "../../agent/copilot/worktree";
 import { readGoalFile } from "../../config/goal-file";
 import { type Config, loadConfig } from "../../config/load";
+import { learnSecretsAround } from "../../config/secret-sources";
 import { refuseIfPersonOnly } from "../../engine/authority";
 import type { Engine } from "../../engine/engine";
 import { openGoal, rootOf } from "../../engine/open-goal";
@@ -60,6 +61,7 @@ export async function run(args: RunArguments, given: NodeJS.ProcessEnv = process
   if (cwd !== here) note(`Working in the worktree ${cwd}`);
   const sessionId = chosenSession(copilot, cwd, env);
   const agent = createCopilot(env, withoutFlags(args.copilotArgs, ["-C", "--worktree", "--config-dir"]));
+  learnSecretsAround(cwd, agent.env);
   for (const warning of await clearAbandonedSwarms(cwd, agent)) note(`Warning: ${warning}`);
   const home = stateHome(env);
   const { goalId, amendment } = await oneOpeningAtATime(home, () => chooseGoal(args, cwd, config, env));

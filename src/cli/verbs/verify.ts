@@ -1,6 +1,7 @@
 import { constants, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
+import { withSecretNames } from "../../agent/copilot/arguments";
 import { backlogAround } from "../../backlog/paths";
 import { hiddenCheckId } from "../../goal/check-id";
 import { GoalError } from "../../goal/errors";
@@ -116,7 +117,9 @@ async function withCopiedSnapshots<Result>(
   try {
     await copy("snapshots", stored, dir);
     await copy("check-written", stored, dir);
-    return await work(new ProjectFiles({ root: goal.cwd, dir, env }));
+    return await work(
+      new ProjectFiles({ root: goal.cwd, dir, env: withSecretNames(env, goal.story.launch?.flags ?? []) }),
+    );
   } finally {
     // The list of files that the checks wrote is kept, so that the next verification does not take them for edits.
     await copy("check-written", dir, stored).finally(remove);

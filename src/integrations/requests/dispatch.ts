@@ -64,7 +64,10 @@ export function isHosted(env: NodeJS.ProcessEnv, goalId: string): boolean {
 export async function localEngine(home: string, id: string, env: NodeJS.ProcessEnv): Promise<Engine> {
   const { createEngine } = await import("../../runner/create-engine");
   const { createCopilot } = await import("../../agent/copilot/copilot");
-  const engine = createEngine(Journal.open(home, id), createCopilot(env));
+  const { withSecretNames } = await import("../../agent/copilot/arguments");
+  const engine = createEngine(Journal.open(home, id), createCopilot({ ...env }));
+  // The flags of the goal's last run are known only once its journal has been read.
+  Object.assign(engine.env, withSecretNames(env, engine.goal.story.launch?.flags ?? []));
   (await import("../../workspace/write-edits")).recoverFolder(engine.goal.cwd, env);
   return engine;
 }

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { loadConfig } from "../../config/load";
+import { learnSecretsAround } from "../../config/secret-sources";
 import { refuseIfIrreplaceable } from "../../engine/authority";
 import type { Engine } from "../../engine/engine";
 import { openGoal, rootOf } from "../../engine/open-goal";
@@ -32,6 +33,7 @@ export interface Opening extends Dispatch {
 export async function open(call: Opening): Promise<Reply> {
   const { actor, env } = call;
   if (actor === "agent") refuseAgentsOpening(call);
+  learnSecretsAround(call.cwd, env);
   const report = parseReport(call.input);
   const { completionStatus: status = "active" } = report;
   if (status === "complete" || status === "cancelled")

@@ -1,8 +1,8 @@
 // A file that was ignored when the goal began is the person's. No snapshot holds it, whatever becomes of the ignore
 // rules, so nothing that is made from snapshots can store, show, commit or delete it.
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
-import { appendFile, readFile, rename, writeFile } from "node:fs/promises";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { appendFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeNames, diskPath, foldersAbove } from "../file-names";
 import { fields } from "../git";
@@ -50,8 +50,14 @@ export async function excludeForGood(store: Store, paths: readonly string[]): Pr
   await appendFile(join(store.path, ADDED), recordsOf(store.project.root, paths), { mode: 0o600 });
 }
 
+/** Undefined before the first snapshot. */
+export function ignoredPaths({ path: dir }: Store): string[] | undefined {
+  if (!existsSync(join(dir, BY_RULES))) return undefined;
+  return [...new Set([BY_RULES, ADDED].flatMap((name) => readRecords(join(dir, name)).map(({ path }) => path)))];
+}
+
 export async function readIgnoredAtStart({ path: dir, project: { root } }: Store): Promise<IgnoredAtStart> {
-  const [byRules, added] = await Promise.all([readRecords(join(dir, BY_RULES)), readRecords(join(dir, ADDED))]);
+  const [byRules, added] = [readRecords(join(dir, BY_RULES)), readRecords(join(dir, ADDED))];
   const records = [...byRules, ...added];
   const identities = new Set(records.map(({ identity }) => identity).filter(Boolean));
   return {
@@ -68,8 +74,8 @@ function testFor(records: readonly { path: string }[]): PathTest {
   return (path) => paths.has(path) || foldersAbove(path).some((folder) => paths.has(`${folder}/`));
 }
 
-async function readRecords(file: string): Promise<{ identity: string; path: string }[]> {
-  const records = existsSync(file) ? (await readFile(file, "utf8")).split("\0").slice(0, -1) : [];
+function readRecords(file: string): { identity: string; path: string }[] {
+  const records = existsSync(file) ? readFileSync(file, "utf8").split("\0").slice(0, -1) : [];
   return records.map((record) => ({
     identity: record.slice(0, record.indexOf(" ")),
     path: record.slice(record.indexOf(" ") + 1),

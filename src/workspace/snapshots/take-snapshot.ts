@@ -10,7 +10,9 @@ import { ignoresCase, miscasedTest } from "../letter-case";
 import { recoverFolder } from "../write-edits";
 import { readCheckWritten } from "./check-written";
 import { type IgnoredAtStart, readIgnoredAtStart, recordIgnoredAtStart, recordMoves } from "./ignored-at-start";
+import { maskedEntries } from "./masked-files";
 import { stateInside } from "./own-files";
+import { readSecrets, recordStartCommit } from "./project-secrets";
 import { trackedFiles } from "./repository";
 import { copyRepositoryIndex } from "./repository-index";
 import type { Store } from "./store";
@@ -86,7 +88,12 @@ async function hashFiles(
   const last = lastTaken.get(store);
   if (!first && last !== undefined && last.checksum === (await checksumOf(index))) return last.snapshot;
 
-  const [snapshot] = await Promise.all([store.writeTree(index), first && watchIgnoredConfig(store, index)]);
+  const [snapshot] = await Promise.all([
+    store.writeTree(index),
+    first && watchIgnoredConfig(store, index),
+    first && recordStartCommit(store),
+  ]);
+  if (first) readSecrets(store);
   lastTaken.set(store, { snapshot, checksum: await checksumOf(index) });
   // The shared index is only a cache, so the last writer may win.
   await rename(index, shared);
@@ -176,15 +183,21 @@ async function update(store: Store, index: string, paths: readonly string[]): Pr
     else groups[stats.size > HUGE_FILE_BYTES ? "huge" : "plain"].push(path);
     if (++seen % STATS_PER_TICK === 0) await setImmediate();
   }
+  // The first snapshot holds the person's files as they are.
+  const isFirst = !existsSync(join(store.path, "index"));
+  const masked = await maskedEntries(store, index, isFirst ? [] : [...groups.plain, ...groups.huge]);
+  const unmasked = (group: string[]): string[] => group.filter((path) => !masked.has(path));
   const add = ["update-index", "--add", "--remove", "--replace"];
   const packing = groups.plain.length >= PACK_FROM_FILES ? ["-c", "core.bigFileThreshold=1"] : [];
   for (const [args, group] of [
     [["update-index", "--force-remove"], groups.gone],
-    [[...add, "--info-only"], groups.huge],
-    [[...packing, ...add], groups.plain],
+    [[...add, "--info-only"], unmasked(groups.huge)],
+    [[...packing, ...add], unmasked(groups.plain)],
   ] as const) {
     if (group.length > 0) await store.git([...args, "-z", "--stdin"], { index, input: nulTerminated(group) });
   }
+  const input = nulTerminated([...masked].map(([path, { mode, blob }]) => `${mode} ${blob}\t${path}`));
+  if (masked.size > 0) await store.git(["update-index", "--replace", "-z", "--index-info"], { index, input });
 }
 
 /** The returned test rejects a path that leads through a link, because git refuses to add such files. */

@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { ProjectFiles } from "../../src/proof/project-files";
+import { BRANCH, itemFor, runPlayed } from "../backlog/played-items";
+import { CLAIM, commandFor, project } from "../cli/harness";
+import { COMMIT, env, settingsWith, workspace } from "../proof/workspace";
+import { createSandbox } from "../support/sandbox";
+
+const VALUE = "correcthorsebattery";
+const KEY_LINE = "MC4CAQAwBQYDK2VwBCIEIq7Zk2mX9pL4vB8nR1tY6q7Zk2mX9pL4vB8nR1tY6abc";
+const WITH_ENV = { ".gitignore": ".env\n", ".env": `\ufeff# Mine\r\nexport DB_PASSWORD="${VALUE}" # live\r\n` };
+const allObjects = (gitDir: string) => `git --git-dir=${gitDir} cat-file --batch-all-objects --batch`;
+
+test("no snapshot holds a secret that was copied or pasted, even for a process that cannot know it", async () => {
+  const files = {
+    ".gitignore": ".env\n*.pem\nlocal.json\n",
+    ".env": `TOP_SECRET=${VALUE}-top\n`,
+    "app/api/.env": `DB_PASSWORD=${VALUE}-db\n`,
+    "app/key.pem": `-----BEGIN PRIVATE KEY-----\n${KEY_LINE}\n-----END PRIVATE KEY-----\n`,
+    "app/local.json": `{ "db": { "apiKey": "${VALUE}-json" } }`,
+    "app/main.js": "start();\n",
+  };
+  const { root, dir, home, shell, read, newProjectFiles } = workspace(files, { root: "app" });
+  const project = new ProjectFiles({ root, dir, env: { ...env, GOAL_SHELL_HOME: home, CI_TOKEN: `${VALUE}-ci` } });
+  const start = await project.snapshot();
+  shell(
+    `cp api/.env a; cp key.pem b; cp local.json c; cp ../.env d; rm api/.env; echo 'use("${VALUE}-ci");' >> main.js`,
+  );
+  const end = await project.snapshot();
+  expect((await project.filesWithSecrets(start, end)).map(({ path, added }) => `${path}: ${added.at(-1)}`)).toEqual([
+    "a: DB_PASSWORD in api/.env",
+    "b: key.pem",
+    "c: apiKey in local.json",
+    "d: TOP_SECRET in ../.env",
+    "main.js: CI_TOKEN",
+  ]);
+  expect(String(await project.patch(start, end))).toContain('+use("[REDACTED]");');
+  expect(await newProjectFiles().snapshot()).toBe(end);
+  expect(shell(allObjects(`${dir}/snapshots`))).not.toMatch(new RegExp(`${VALUE}|${KEY_LINE}`));
+  // Nothing may write the mask over the file.
+  expect(await project.applyChanges(end, start)).toMatchObject({ applied: false });
+  expect(read("main.js")).toContain(VALUE);
+});
+
+test.each([
+  ["a repo", COMMIT],
+  ["a folder without git", "true"],
+])("in %s, a value that the project held already is no secret", async (_, setUp) => {
+  const { project, shell } = workspace({ ...WITH_ENV, "compose.yml": `name: ${VALUE}\n` }, { setUp });
+  const check = settingsWith({ check: ["cat compose.yml"] });
+  const { snapshot, runs } = await project.runChecks(check, { baseline: true });
+  expect(runs[0].excerpt).toContain(VALUE);
+  shell("cp compose.yml other.yml");
+  expect(await project.filesWithSecrets(snapshot, await project.snapshot())).toEqual([]);
+});
+
+test("work that holds a secret is not completed, approved or put in a patch, unless the person calls it harmless", async () => {
+  const secret = `${VALUE}-2`;
+  const { sandbox, person, as, open, fix, goal, journal } = project({ ".gitignore": ".env\n" });
+  sandbox.write(".env", `DB_PASSWORD=${secret}\n`);
+  sandbox.write("mine.txt", `${secret}\n`);
+  const { id } = await open("--inspector", "never", "--guard", "cut -d= -f2 .env", "--require", `Keep ${secret} out`);
+  fix();
+  sandbox.write("db.js", `connect("${secret}");\n`);
+  sandbox.write("mine.txt", `${secret}\nmore\n`);
+  sandbox.git("add", "db.js");
+  sandbox.git("commit", "-qm", "The agent's own commit");
+  const finish = () => person("finish", ...CLAIM, "--coverage", "R1: db.js reads the environment");
+  const told = await finish();
+  expect(told.stderr).toContain(
+    "a real secret is in the work: db.js holds DB_PASSWORD in .env. The value is the user's",
+  );
+  await finish();
+  expect(await goal()).toMatchObject({ status: "review", cause: "holds-secret" });
+  expect((await person("approve")).stderr).toContain("This cannot be approved");
+  const patch = await person("diff", "--patch");
+  expect(patch.stdout).toContain('+connect("[REDACTED]");');
+  expect(patch.stderr).toContain("mine.txt holds a secret, so the patch leaves it out");
+  const shown = [told, patch, await person("log", "--checks"), await person("diff"), sandbox.read(journal(id))];
+  expect(JSON.stringify(shown)).not.toContain(VALUE);
+
+  await as({ GOAL_SHELL_HARMLESS: "DB_PASSWORD" })("approve");
+  expect((await goal()).status).toBe("complete");
+  expect((await as({ GOAL_SHELL_HARMLESS: "DB_PASSWORD" })("diff", "--patch")).stdout).toContain(`connect("${secret}`);
+});
+
+test("an item that copies an ignored secret does not land, and its side branch has only the mask", async () => {
+  const sandbox = createSandbox({ ".gitignore": ".env\n", ".env": WITH_ENV[".env"].replace(VALUE, `${VALUE}-3`) });
+  const view = await runPlayed(sandbox, itemFor("a"), { play: ({ sh }) => sh("touch a; cp .env env.bak") });
+  expect(view.items[0].reason).toContain("env.bak holds DB_PASSWORD in .env");
+  expect((await commandFor(sandbox, {})("approve", "1")).stderr).toContain("This cannot be approved");
+  expect(sandbox.git("ls-tree", "--name-only", BRANCH)).toBe(".gitignore");
+  const objects = sandbox.git("cat-file", "--batch-all-objects", "--batch");
+  expect(objects).toContain('DB_PASSWORD="[REDACTED]"');
+  expect(objects).not.toContain(VALUE);
+});
