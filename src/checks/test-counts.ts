@@ -6,9 +6,13 @@ import { isRed, type TestResult } from "../goal/test-result";
 /** What the runners' own summaries say, or else what the results by test add up to. */
 export function countTests(output: string, tests: readonly TestResult[]): TestCounts | null {
   const printed = readCounts(output, tests);
-  if (printed !== null || tests.length === 0) return printed;
+  if (tests.length === 0) return printed;
   const [failed, skipped] = [tests.filter(isRed).length, tests.filter(({ status }) => status === "skip").length];
-  return { passed: tests.length - failed - skipped, failed, skipped };
+  const passed = tests.length - failed - skipped;
+  // Some runners count a test that failed as expected among those that passed.
+  const hidesSkips =
+    printed !== null && printed.passed + printed.skipped === passed + skipped && printed.passed > passed;
+  return printed === null ? { passed, failed, skipped } : hidesSkips ? { ...printed, passed, skipped } : printed;
 }
 
 /** The sum of every runner's summary in plain-text output; null where there is none. */

@@ -58,6 +58,23 @@ test.skipIf(spawnSync("bun", ["--version"]).status !== 0)(
   },
 );
 
+test.skipIf(spawnSync("bun", ["--version"]).status !== 0)("under bun, an expected failure is no pass", async () => {
+  const { tests, counts } = await projectWith({
+    "a.test.ts": `import { describe, it, test } from "bun:test";
+      const bug = (): void => { throw new Error(); };
+      describe("old", () => { test("adds", () => {}); });
+      describe("new", () => { test.failing("adds", bug); it.failing.each([1])("row %d (a)", bug); });
+      test.failingIf(true)('it\\'s known', bug);`,
+  }).run("bun test");
+  expect(tests).toEqual([
+    "pass a.test.ts: old > adds",
+    "skip a.test.ts: it's known",
+    "skip a.test.ts: new > adds",
+    "skip a.test.ts: new > row 1 (a)",
+  ]);
+  expect(counts).toEqual({ passed: 1, failed: 0, skipped: 3 });
+});
+
 test("several runners in one command all report, and a runner that a test starts does not", async () => {
   const project = projectWith(
     {
