@@ -7,6 +7,10 @@ const OTHER_LINTERS = new Set(["typecheck", ...allOf("otherLinters")]);
 const LAUNCHER = oneOf(allOf("launchers"));
 const WRAPPER = oneOf(allOf("wrappers"));
 const TEST_RUNNER = oneOf(allOf("testRunners"));
+const TESTS_OR_SERVES = /^(tape?|ava|jasmine|tox|nox|ctest|(unit|nex)?test|vite|uvicorn|dev|serve|start|runserver)$/;
+const INSTALLS = /^(install|i|ci|add|remove|uninstall|update|upgrade|sync|tidy)$/;
+const REWRITES = /^(-[uwiaA]|--?(fix|write|update|apply|bless|accept|auto-?correct|(force-)?regen|snapshot-update).*)$/;
+const FORMATS = /^(fmt|format|black|isort|rustfmt)$/;
 
 /** Whether a program's first operand names the real tool, as in `cargo clippy`. */
 export function isLauncher(program: string): boolean {
@@ -33,4 +37,23 @@ export function isLinterName(name: string): boolean {
 /** Nothing that tests need is lost when such a program does not run. */
 export function onlyLints(program: string): boolean {
   return LINTERS.has(program);
+}
+
+/** Whether one call tests, lints, compiles, installs or serves. None of these edits the code unless it is told to. */
+export function judgesOnly(words: readonly string[]): boolean {
+  const [program = "", ...args] = words;
+  const task = args.find((arg) => !/^(run|exec|manage\.py|-.*)$/.test(arg)) ?? "";
+  if (runsTests(words) || args.includes("--test") || isLinterName(program)) return true;
+  if (TESTS_OR_SERVES.test(program) || TESTS_OR_SERVES.test(task)) return true;
+  const launches = isLauncher(program) || /^pip3?$/.test(program);
+  return launches && (isLinterName(task) || INSTALLS.test(task) || /^(build|check|pip)$/.test(task));
+}
+
+/** Whether one call formats, fixes or updates the files that it would otherwise only judge. */
+export function rewritesCode(words: readonly string[]): boolean {
+  return words.some((word) => REWRITES.test(word) || (FORMATS.test(word) && !words.includes("--check")));
+}
+
+export function installsPackages(words: readonly string[]): boolean {
+  return words.some((word) => INSTALLS.test(word));
 }

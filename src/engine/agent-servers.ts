@@ -16,7 +16,7 @@ export async function endAgentServers(
   authors: Authors,
   end: EndServers,
 ): Promise<string | undefined> {
-  const servers = await end(writer.goal.cwd, writer.goal.sessionId, (time) => authors.wasAgentWorkingAt(time));
+  const servers = await end(writer.goal.cwd, writer.goal.sessionId, authors.startTimeTest());
   if (servers.length === 0) return undefined;
   const names = servers.map(({ command, ports }) => {
     const name = `\`${oneLine(redact(command), 80)}\``;

@@ -97,10 +97,13 @@ export class Evidence {
     this.#stopIfUnmeasurable();
   }
 
-  /** Takes a snapshot. If the files changed, repeats are counted afresh, starting with the call `repeated`. */
-  async readFiles(repeated: string | null = null): Promise<void> {
+  /**
+   * Takes a snapshot, unless one was `justTaken`. If the files changed, repeats are counted afresh, starting with the
+   * call `repeated`.
+   */
+  async readFiles(repeated: string | null = null, justTaken?: SnapshotId): Promise<void> {
     try {
-      await this.#recordSnapshot(await this.#project.snapshot(), repeated);
+      await this.#recordSnapshot(justTaken ?? (await this.#project.snapshot()), repeated);
     } catch (error) {
       this.#recordUnreadable(error);
     }

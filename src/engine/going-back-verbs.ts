@@ -1,4 +1,5 @@
 import { attemptViews } from "../goal/attempts";
+import { UNSURE } from "../goal/authorship";
 import { bestPass, filesByPass } from "../goal/best-pass";
 import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
@@ -16,6 +17,8 @@ import type { PersonVerbs } from "./person-verbs";
 export interface RestorePlan extends CarriedEdits {
   from: SnapshotId;
   name: string;
+  /** The files that go back although a change to them may have been the person's. */
+  unsure: string[];
 }
 
 interface EarlierFiles {
@@ -58,8 +61,12 @@ export class GoingBackVerbs {
     const earlier = target === "undo" ? await this.#beforeLastRestore(from) : this.#afterPass(target);
     const switched = await authors.branchSwitchSince(earlier.at);
     if (switched !== undefined) throw new BranchSwitched(earlier.name, switched);
-    const edits = (await authors.personSteps(from)).filter(({ at }) => at >= earlier.at);
-    return { from, name: earlier.name, ...(await project.carryEdits({ from, to: earlier.snapshot }, edits)) };
+    const { personSteps, unsure } = await authors.changes(from);
+    const isLater = ({ at }: { at: number }): boolean => at >= earlier.at;
+    const carried = await project.carryEdits({ from, to: earlier.snapshot }, personSteps.filter(isLater));
+    const doubted = new Set(unsure.filter(isLater).map(({ path }) => path));
+    const replaced = (await project.changes(from, carried.to)).map(({ path }) => path);
+    return { from, name: earlier.name, ...carried, unsure: replaced.filter((path) => doubted.has(path)) };
   }
 
   /** The person's restore. Resolves with a sentence that says what it did. */
@@ -75,7 +82,7 @@ export class GoingBackVerbs {
     const plan = await this.plan(target);
     if (plan.from === plan.to) return `The files are already as they were ${plan.name}.${keptText(plan)}`;
     const changed = await this.#apply(plan);
-    return `Put ${plural(changed, "file")} back as they were ${plan.name}.${keptText(plan)} \`goalctl restore --undo\` takes this back.`;
+    return `Put ${plural(changed, "file")} back as they were ${plan.name}.${keptText(plan)}${unsureText(plan)} \`goalctl restore --undo\` takes this back.`;
   }
 
   /** Begins the next attempt from the best files so far. On another branch, it goes on from the files as they are. */
@@ -93,6 +100,11 @@ export class GoingBackVerbs {
       lastMessage.trim() !== "" && `Its last words: ${lastMessage}`,
     ];
     if (best && best.to !== now) await this.#apply(best);
+    if (best && best.unsure.length > 0) {
+      const warning = `A new attempt put files back.${unsureText(best)} \`goalctl restore --undo\` takes this back.`;
+      this.#writer.append({ type: "incident", note: warning });
+      this.#writer.record.warn(warning);
+    }
     const { fallbackModel, builderModel } = goal.settings;
     this.#writer.append({
       type: "attempt-started",
@@ -156,4 +168,8 @@ function keptText({ kept, whole }: RestorePlan): string {
     merged.length > 0 ? ` Your own edits to ${oneLine(listSome(merged, 10))} were kept.` : "",
     whole.length > 0 ? ` Left as it is, since your edits overlap the goal's: ${oneLine(listSome(whole, 10))}.` : "",
   ].join("");
+}
+
+function unsureText({ unsure }: RestorePlan): string {
+  return unsure.length > 0 ? ` ${UNSURE} ${oneLine(listSome(unsure, 10))}.` : "";
 }

@@ -3,11 +3,13 @@ import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import type { CallResult, ToolCall } from "../goal/activity";
 import { mayWrite } from "../goal/authorship";
+import type { SnapshotId } from "../goal/evidence";
 import { listSome } from "../goal/text";
 import { breakerReason, callFingerprint, isWait, isWork, shouldReadFiles } from "../policy/drift";
 import { wallIn } from "../policy/walls";
 import { reminders } from "../prompts/prompts";
 import { remark } from "../prompts/template";
+import { namedWrites } from "../proof/call-writes";
 import type { ProjectFiles } from "../proof/project-files";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
@@ -52,10 +54,17 @@ export class ToolCalls {
     this.#project = project;
   }
 
-  /** Looks at the files just before and after a call, so that its edits and the person's stay apart, even in one file. */
-  async lookAround(call: ToolCall): Promise<void> {
+  /** A look before a call, like the one after it, keeps its edits and the person's apart, even in one file. */
+  async lookBefore(call: ToolCall): Promise<void> {
+    const names = /\bcd\b/.test(call.command ?? "") ? null : namedWrites(call);
+    if (!this.#writer.goal.inCopy && !(names !== null && this.#project.areAsLastSeen(names))) await this.#look(call);
+  }
+
+  async #look(call: ToolCall): Promise<SnapshotId | undefined> {
+    if (!mayWrite(call) || namedWrites(call)?.length === 0 || this.#writer.goal.evidence.baseline === null)
+      return undefined;
     // Files that cannot be read are reported when they are next needed.
-    if (mayWrite(call) && this.#writer.goal.evidence.baseline !== null) await this.#project.snapshot().catch(() => {});
+    return this.#project.snapshot().catch(() => undefined);
   }
 
   get memory(): CallMemory {
@@ -103,12 +112,12 @@ export class ToolCalls {
     if (work && goal.progress.passState === "refused") this.#writer.append({ type: "pass-started" });
 
     const known = goal.evidence.files?.uncovered ?? [];
-    await this.lookAround(call);
+    const seen = await this.#look(call);
     const uncovered = this.#project.uncovered().filter((file) => !known.includes(file));
     const signature = createHash("sha256").update(callFingerprint(call, output)).digest("base64url").slice(0, 12);
     const mayBeOutside = call.role === "edit" && goal.settings.paths.length > 0;
-    if (shouldReadFiles(goal, signature)) await this.#evidence.readFiles(signature);
-    else if (mayBeOutside || uncovered.length > 0) await this.#evidence.readFiles();
+    if (shouldReadFiles(goal, signature)) await this.#evidence.readFiles(signature, seen);
+    else if (mayBeOutside || uncovered.length > 0) await this.#evidence.readFiles(null, seen);
     // A subagent's own background work cannot be seen.
     const waits = isWait(call) && !failed && (inBackground || subagent);
     this.#writer.append({ type: "called", signature, failed, work, ...(waits && { waits }) });

@@ -7,6 +7,8 @@ export interface ToolCall {
   role: "read" | "edit" | "shell" | "wait" | "goal" | "todo" | "closing" | "bookkeeping" | "other";
   path: string | null;
   command: string | null;
+  /** All the files that the call can write, where its tool tells. */
+  writes?: string[];
   /** The arguments as JSON, without free-text descriptions, so that a repeated call compares equal. */
   args: string;
 }

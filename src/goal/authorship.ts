@@ -1,4 +1,4 @@
-// A change is the person's if it was made while nothing of the agent's, and nothing of goal-shell's, was running.
+// A change is the person's if it was made while nothing was running, of the agent's or goal-shell's, that could make it.
 // That decides what is committed and restored. It never excuses a changed test.
 import type { ToolCall } from "./activity";
 import type { GoalEvent } from "./events";
@@ -6,6 +6,11 @@ import type { SnapshotId } from "./evidence";
 
 /** A start and an end, in epoch milliseconds. */
 export type Span = [number, number];
+
+/** Something that ran and could write. With neither a command nor a list of files, it could write any file. */
+export interface Work extends Pick<ToolCall, "command" | "writes"> {
+  span: Span;
+}
 
 export interface Step {
   from: SnapshotId;
@@ -15,6 +20,8 @@ export interface Step {
 export type TimedStep = Step & { at: number };
 
 export interface Look extends TimedStep {
+  /** When the snapshot before was taken. */
+  since: number;
   /** Each changed file, and when it changed. */
   times: [string, number][];
   /** It is `HEAD` when no branch is checked out, and null outside a repo. */
@@ -32,6 +39,10 @@ export interface Authorship {
   rests: (TimedStep & { since: number })[];
   firstSeen: Map<SnapshotId, number>;
 }
+
+/** Introduces the files that count as the goal's, although the person may have changed them. */
+export const UNSURE =
+  "Taken for the goal's work, since they changed while one of its programs ran that can write any file:";
 
 export function noAuthorship(): Authorship {
   return { periods: [], rest: null, rests: [], firstSeen: new Map() };

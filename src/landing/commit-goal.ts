@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { discoverCommitStyle } from "../checks/conventions";
 import { obstacleOf } from "../engine/claim-evidence";
 import type { Engine } from "../engine/engine";
+import { UNSURE } from "../goal/authorship";
 import { GoalError, messageOf } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
@@ -26,6 +27,8 @@ export interface GoalCommit {
   files: string[];
   /** The files that the person edited during the goal. Those edits are not in the commit. */
   leftOut: string[];
+  /** Those of `files` that changed while a program ran that can write any file. The person may have changed them. */
+  unsure: string[];
   text: string;
 }
 
@@ -95,11 +98,13 @@ async function makeCommit(engine: Engine, context: CommitContext, options: Commi
     throw error instanceof GoalError ? new GoalError(`${outcome}: ${messageOf(error)}`) : error;
   }
   const made = await repo.head();
+  const unsure = files.filter((path) => work.unsure.has(path));
   const text = [
     ...listed(`Committed ${plural(files.length, "file")} as ${made.slice(0, 7)}: ${subject}`, files),
+    ...listed(UNSURE, unsure),
     ...listed("Left out your own edits to:", work.theirs),
   ].join("\n");
-  return { commit: made, subject, files, leftOut: work.theirs, text };
+  return { commit: made, subject, files, leftOut: work.theirs, unsure, text };
 }
 
 /** The agent's changes alone, and the files that the person changed meanwhile. */
@@ -107,15 +112,16 @@ async function goalsWork(
   { goal, authors }: Engine,
   context: CommitContext,
   start: string,
-): Promise<PlannedCommit & { theirs: string[] }> {
+): Promise<PlannedCommit & { theirs: string[]; unsure: Set<string> }> {
   const [from, to] = [await uncommittedFrom(goal, context.repo), goal.completion?.snapshot];
   if (!from || !to)
     throw new GoalError("This goal has no record of the files before and after it. Commit them with git.");
   const state = { start, staged: await context.repo.stagedPaths(), leftOut: [] };
   const since = goal.authorship.firstSeen.get(from) ?? 0;
-  const personSteps = (await authors.personSteps()).filter(
-    ({ at }) => at >= since && at <= (goal.times.closedAt ?? at),
-  );
+  const isInGoal = ({ at }: { at: number }): boolean => at >= since && at <= (goal.times.closedAt ?? at);
+  const changes = await authors.changes();
+  const personSteps = changes.personSteps.filter(isInGoal);
+  const unsure = new Set(changes.unsure.filter(isInGoal).map(({ path }) => context.repo.place.prefix + path));
   const starts = [from, ...personSteps.map((step) => step.to)];
   const steps = starts.map((begin, at) => ({ from: begin, to: personSteps[at]?.from ?? to }));
   const work = await buildersWork(context, goal, state, { steps, personSteps });
@@ -125,7 +131,7 @@ async function goalsWork(
     );
   }
   const theirs = await Promise.all(personSteps.map((step) => pathsOf(context, step)));
-  return { ...work, theirs: [...new Set(theirs.flat())].sort() };
+  return { ...work, unsure, theirs: [...new Set(theirs.flat())].sort() };
 }
 
 async function requireWhole(

@@ -6,7 +6,7 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { ecosystemOf, valuesOf } from "../ecosystems/registry";
 import type { Testing } from "../ecosystems/testing";
 import type { CheckRun } from "../goal/evidence";
-import { isTestFile } from "../workspace/file-kinds";
+import { isGenerated, isTestFile } from "../workspace/file-kinds";
 import type { Store } from "../workspace/snapshots/store";
 import { readTree } from "../workspace/snapshots/trees";
 import type { IntegrityQuestion } from "./integrity/context";
@@ -21,7 +21,6 @@ export interface Texts {
 const MOST_FILES_PARSED = 100;
 /** Such files are often not meant to parse. */
 const NO_PROGRAM = /(^|\/)[\w.-]*(template|snippet|invalid|broken|malformed)|\{\{/i;
-const GENERATED = /generated|do not edit/i;
 
 /** Lists, as `path:line`, the syntax errors in files that are new or had none. */
 export async function findSyntaxErrors(texts: readonly Texts[], env: NodeJS.ProcessEnv): Promise<string[]> {
@@ -53,7 +52,7 @@ export async function findEditedPackages(
   for (const path of valuesOf("editedPackageFiles").flatMap((find) => find(project))) {
     const file = join(root, path);
     const byCheck = (await stat(file)).mtimeMs >= checkedAt;
-    if (!files.has(path) && !byCheck && !GENERATED.test(readFileSync(file, "utf8").slice(0, 500))) edited.push(path);
+    if (!files.has(path) && !byCheck && !isGenerated(readFileSync(file, "utf8"))) edited.push(path);
   }
   return edited;
 }

@@ -6,7 +6,7 @@ import { learnSecretsAround } from "../config/secret-sources";
 import type { Step } from "../goal/authorship";
 import type { CheckRun, FileChange, Files, Obstacle, PersonEdit, SnapshotId } from "../goal/evidence";
 import { redact } from "../goal/redact";
-import type { Settings } from "../goal/settings";
+import { commandsOf, type Settings } from "../goal/settings";
 import { type ApplyResult, applyChanges } from "../workspace/apply-changes";
 import type { Copy } from "../workspace/copies/copy";
 import type { SnapshotFiles } from "../workspace/copies/from-snapshot";
@@ -15,7 +15,7 @@ import { matchGlobs } from "../workspace/globs";
 import { statsOf } from "../workspace/items";
 import type { Repo } from "../workspace/repo";
 import { type CarriedEdits, carryEdits } from "../workspace/snapshots/carry-edits";
-import { logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
+import { areAsLastSeen, logLook, logOwnWork, readChangeLog } from "../workspace/snapshots/change-log";
 import { readableDiff } from "../workspace/snapshots/diff";
 import { excludeForGood } from "../workspace/snapshots/ignored-at-start";
 import { type FileWithSecrets, filesWithSecrets } from "../workspace/snapshots/masked-files";
@@ -24,8 +24,9 @@ import { readSecrets } from "../workspace/snapshots/project-secrets";
 import { snapshotOfCommit } from "../workspace/snapshots/snapshot-of-commit";
 import { type Project, Store } from "../workspace/snapshots/store";
 import { takeSnapshot, uncoveredFiles } from "../workspace/snapshots/take-snapshot";
-import { listChanges, moveBaseline, readTree } from "../workspace/snapshots/trees";
+import { listChanges, moveBaseline, readTree, type Tree } from "../workspace/snapshots/trees";
 import { acceptIgnoredChanges } from "../workspace/snapshots/watched-ignored";
+import { type Writer, type Wrote, wroteFile } from "./call-writes";
 import { copierFor } from "./copier";
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { findProtection } from "./integrity/protection";
@@ -82,6 +83,17 @@ export class ProjectFiles {
     return readChangeLog(this.store);
   }
 
+  areAsLastSeen(names: readonly string[]): boolean {
+    return areAsLastSeen(this.store, names);
+  }
+
+  /** The returned function says whether a call wrote a file that changed on the way to `snapshot`. */
+  writesUpTo(snapshot: SnapshotId): (writer: Writer, path: string) => Promise<Wrote> {
+    let tree: Promise<Tree> | undefined;
+    return (writer, path) =>
+      wroteFile(writer, path, this.store.project.root, () => (tree ??= readTree(this.store, snapshot)));
+  }
+
   /** The first of the files that were ignored at the start, and no longer were at the latest snapshot. */
   uncovered(): string[] {
     return uncoveredFiles(this.store).slice(0, MOST_FILES_NAMED);
@@ -133,7 +145,8 @@ export class ProjectFiles {
 
   /** Rejects with the signal's reason when aborted, once every process has ended. */
   async runChecks(settings: Settings, options: RunChecksOptions = {}): Promise<CheckResults> {
-    const results = await this.asOwnWork(() => runChecks(this.store, settings, options));
+    const commands = [...commandsOf(settings), settings.serve ?? ""].join("\n");
+    const results = await this.asOwnWork(() => runChecks(this.store, settings, options), commands);
     await this.looking.runExclusive(() => logLook(this.store, results.snapshot, Date.now()));
     return results;
   }
@@ -195,10 +208,10 @@ export class ProjectFiles {
     return this.asOwnWork(() => applyPatch(this.store, patch));
   }
 
-  /** What changes during `work` is not taken for an edit of the person's. */
-  private asOwnWork<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** What `work` writes is not taken for an edit of the person's. `command` is what it runs, if that is all it does. */
+  private asOwnWork<Result>(work: () => Promise<Result>, command: string | null = null): Promise<Result> {
     const since = Date.now();
-    return work().finally(() => logOwnWork(this.store, since));
+    return work().finally(() => logOwnWork(this.store, since, command));
   }
 }
 

@@ -51,6 +51,11 @@ export function isBuildOutput(path: string): boolean {
   return !steps.slice(0, -1).includes("src") && steps.some(isOutputFolder);
 }
 
+/** Whether a file's first lines say that a tool wrote it. */
+export function isGenerated(text: string): boolean {
+  return /generated|do not edit/i.test(text.slice(0, 500));
+}
+
 export function isDocument(path: string): boolean {
   return DOCUMENT.test(path);
 }

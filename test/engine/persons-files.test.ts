@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { describeCall } from "../../src/agent/copilot/tool-calls";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { CLAIM, contentsOf, project } from "../cli/harness";
@@ -37,7 +37,7 @@ async function atWork(...flags) {
   const call = async (command, { output = "", hookBefore = true, first = async () => {} } = {}) => {
     const [toolCallId, described] = [`c${count}`, describeCall("bash", { command })];
     await record("tool.execution_start", { toolCallId, toolName: "bash", arguments: { command } });
-    if (hookBefore) await engine.calls.lookAround(described);
+    if (hookBefore) await engine.calls.lookBefore(described);
     await first();
     await sh(command);
     const finished = { call: described, output, failed: false, subagent: false };
@@ -125,17 +125,48 @@ test("an edit during a permission dialog is the person's, and one beside a runni
       await record("permission.completed", { requestId: "p" });
     },
   });
-  await call("true", { output: "<command started in background with shellId: 1>" });
+  await call("command -v worker || true", { output: "<command started in background with shellId: 1>" });
   await sh("echo > by-background.txt");
   await record("system.notification", { kind: { type: "shell_completed", shellId: "1" } });
   await sh("echo > mine.txt");
-  await call("true &");
+  await call("worker &");
   await sh("echo > by-leftover.txt");
   await claim();
   expect(await person.json("commit")).toMatchObject({
     files: expect.arrayContaining(["answer.txt", "by-background.txt", "by-leftover.txt"]),
     leftOut: ["mine.txt", "other.js"],
   });
+});
+
+test("what the person saves while tests run is theirs, and what a generator wrote is committed and named", async () => {
+  const { call, sh, claim, person, status } = await atWork();
+  await call("sed -i 1s/a/agent/ both.txt; echo 42 > answer.txt");
+  await call("sh check.sh 2>&1 | tail -5", { first: () => sh("echo > notes.md; sed -i s/z/mine/ both.txt") });
+  await call("sleep 0", { first: () => sh("echo 2 > other.js") });
+  await call("echo made | xargs touch");
+  await call("printf 'm%s' ore | xargs touch");
+  await claim();
+  expect(await person.json("commit")).toMatchObject({
+    files: ["answer.txt", "both.txt", "made", "more"],
+    unsure: ["more"],
+    leftOut: ["both.txt", "notes.md", "other.js"],
+  });
+  expect((await person("restore", "--pass", "0")).stdout).toMatch(/can write any file: more\. `goalctl restore --undo/);
+  expect(status().filter((line) => /notes|other/.test(line))).toEqual([" M other.js", "?? notes.md"]);
+});
+
+test("what the person saves while goal-shell's own check runs is theirs", async () => {
+  const { call, claim, person, sandbox, sh } = await atWork(
+    "--guard",
+    ": > .git/began; while test -e .git/wait; do sleep 0.05; done",
+  );
+  await call("echo 42 > answer.txt");
+  await sh("touch .git/wait; rm -f .git/began");
+  const claimed = claim();
+  await vi.waitFor(() => sandbox.read(".git/began"), 30_000);
+  await sh("echo 2 > other.js; rm .git/wait");
+  await claimed;
+  expect(await person.json("commit")).toMatchObject({ files: ["answer.txt"], leftOut: ["other.js"] });
 });
 
 test("what a check rewrites is part of the goal's change", async () => {

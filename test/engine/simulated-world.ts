@@ -19,6 +19,7 @@ const projectOver = (world: World) => ({
   acceptIgnoredChanges: async () => {},
   uncovered: () => [],
   changeLog: () => ({ looks: [], ownWork: [] }),
+  areAsLastSeen: () => false,
   carryEdits: async ({ to }) => ({ to, kept: [], whole: [] }),
   withFilesOf: async (snapshot) => snapshot,
   applyChanges: async (_from, to) => ({ applied: Boolean(Object.assign(world, JSON.parse(to))) }),

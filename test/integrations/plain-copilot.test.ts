@@ -5,7 +5,7 @@ import { hooksFile } from "../../src/agent/copilot/hook-files";
 import { install } from "../../src/integrations/install/install";
 import { ANSWER_CHECK, ANSWER_PROJECT, auditLine, finish, fixAnswer, scribble, startRun } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
-import { bash, goalTool, inOrder, say, task, taskComplete, view } from "../support/script";
+import { bash, edit, goalTool, inOrder, say, task, taskComplete, view } from "../support/script";
 import { VirtualTerminal } from "../support/virtual-terminal";
 import { App } from "../tui/app";
 import { goalsOf, installedSandbox, NEW_GOAL, prompt } from "./installed";
@@ -33,6 +33,24 @@ test("an early stop and a subagent's claim are refused, an edit voids a claim, a
   expect(goal).toMatchObject({ status: "complete", basis: "proved", passes: 3, credits: 10 });
   expect(shown).toContain("goal-shell: Proved: sh check.sh went from failing to passing");
   expect(existsSync(join(sandbox.copilotHome, "goal-shell/turns"))).toBe(false);
+});
+
+test("a file that the person and the next call both changed is committed without the person's lines", async () => {
+  const sandbox = installedSandbox();
+  const text = (first, last) => `${first}\n${"-\n".repeat(8)}${last}\n`;
+  for (const name of ["a.txt", "b.txt"]) sandbox.write(name, text("first", "last"));
+  sandbox.commit("Texts");
+  const afterPerson = (name, call) => () => {
+    sandbox.write(name, text("first", "mine"));
+    return call;
+  };
+  const edits = [
+    afterPerson("a.txt", edit(sandbox.path("a.txt"), "first", "agent")),
+    afterPerson("b.txt", bash("sed -i s/first/agent/ b.txt")),
+  ];
+  await prompt(sandbox, NEW_GOAL, inOrder([fixAnswer, ...edits, finish(), say("Done.")]));
+  await sandbox.goalctl(["commit"]);
+  for (const name of ["a.txt", "b.txt"]) expect(`${sandbox.git("show", `HEAD:${name}`)}\n`).toBe(text("agent", "last"));
 });
 
 test("a goal opened by goalctl is left alone by a bystander, worked on when asked, and reviewed in the shell", async () => {

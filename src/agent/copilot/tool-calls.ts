@@ -17,7 +17,9 @@ const ROLES: readonly [RegExp, ToolCall["role"]][] = [
   [/^(?:report_intent|report_progress|think|list_(?:bash|powershell|agents))$/, "bookkeeping"],
 ];
 const FREE_TEXT = new Set(["description", "explanation", "intent"]);
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+/** A subagent's own calls are in the transcript too. */
+const WRITES_NOTHING = /^(?:task|write_agent|skill|ask_user|web_fetch|web_search|stop_(?:bash|powershell))$/;
 
 export function describeCall(name: string, args: unknown): ToolCall {
   const fields = argumentsOf(args);
@@ -26,10 +28,13 @@ export function describeCall(name: string, args: unknown): ToolCall {
   const compared = Object.entries(fields)
     .filter(([key]) => !FREE_TEXT.has(key))
     .sort(([a], [b]) => (a < b ? -1 : 1));
+  const paths = role === "read" || role === "edit" ? pathsOf(name, fields).filter(Boolean) : [];
+  const tellsWrites = role === "edit" ? paths.length > 0 : WRITES_NOTHING.test(name);
   return {
     name,
     role,
-    path: role === "read" || role === "edit" ? pathOf(name, fields) || null : null,
+    path: paths[0] ?? null,
+    ...(tellsWrites && { writes: paths }),
     command: role === "shell" ? textOf(fields.command) || null : null,
     args: JSON.stringify(Object.fromEntries(compared)),
   };
@@ -41,9 +46,10 @@ export function argumentsOf(args: unknown): Fields {
   return fieldsOf(parseJson(args) ?? { input: args });
 }
 
-function pathOf(name: string, fields: Fields): string {
+function pathsOf(name: string, fields: Fields): string[] {
   // A search names a folder to look in, which is not a file that was read.
-  if (/^(?:grep|rg|glob)$/.test(name)) return "";
-  if (name === "apply_patch") return PATCHED_FILE.exec(textOf(fields.input ?? fields.patch))?.[1]?.trim() ?? "";
-  return textOf(fields.path ?? fields.file_path ?? fields.file);
+  if (/^(?:grep|rg|glob)$/.test(name)) return [];
+  if (name === "apply_patch")
+    return [...textOf(fields.input ?? fields.patch).matchAll(PATCHED_FILE)].map(([, path = ""]) => path.trim());
+  return [textOf(fields.path ?? fields.file_path ?? fields.file)];
 }

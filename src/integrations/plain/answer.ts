@@ -50,9 +50,10 @@ async function decide(hook: InstalledHook, env: NodeJS.ProcessEnv): Promise<Say>
   const startsOrEndsTurn = event === "userPromptSubmitted" || event === "agentStop";
   if (startsOrEndsTurn && subagent) return {};
   if (!startsOrEndsTurn && !goalTool && !isRaised(env, "turns", sessionId)) return {};
-  // The hook after the last call has just applied the limits.
-  if (event === "permissionRequest" && !isRaised(env, "brakes", sessionId) && followsFinishedCall(env, sessionId))
-    return {};
+  // The hook after the last call has just applied the limits, so only a look before a write is left to do.
+  const limitsHold =
+    event === "permissionRequest" && !isRaised(env, "brakes", sessionId) && followsFinishedCall(env, sessionId);
+  if (limitsHold && hook.call.role !== "edit" && hook.call.role !== "shell") return {};
 
   const request = event === "userPromptSubmitted" ? readGoalRequest(hook.prompt) : undefined;
   const anyGoals = existsSync(goalsDir(stateHome(env)));

@@ -36,6 +36,7 @@ export async function answerBeforeTool(session: PlainSession, hook: InstalledHoo
     return claims ? { denial: await session.judgeClosingCall(textOf(hook.input.summary)) } : {};
   }
   if (call.role === "goal" && cursor.subagents > 0) return { denial: remark("subagent") };
+  if (session.active) await engine.calls.lookBefore(call);
   // An agent that has been cut short may still say why it cannot go on.
   const mayBlock = call.role === "goal" && call.name.endsWith("_block") && session.active;
   if (endTurnText(session) === undefined || mayBlock) return call.role === "goal" ? withSession(hook) : {};

@@ -24,11 +24,21 @@ export function callsIn(script: string): Call[] {
       call.examined ||= token !== "/dev/null";
       redirected = false;
     } else {
-      call.words.push(token.replace(/'([^']*)'|"((?:\\.|[^"\\])*)"/g, "$1$2"));
+      call.words.push(unquoted(token));
       for (const [, inner = ""] of token.matchAll(/\$\(([^()]*)\)/g)) {
         calls.push(...callsIn(inner).map(({ words }) => ({ words, examined: true })));
       }
     }
   }
   return [...calls, call].filter(({ words }) => words.length > 0);
+}
+
+/** The files that a script sends output to. */
+export function redirectTargets(script: string): string[] {
+  const tokens = [...script.matchAll(TOKEN)].map(([token]) => token);
+  return tokens.filter((_, at) => /^\d?>>?$/.test(tokens[at - 1] ?? "")).map(unquoted);
+}
+
+function unquoted(word: string): string {
+  return word.replace(/'([^']*)'|"((?:\\.|[^"\\])*)"/g, "$1$2");
 }

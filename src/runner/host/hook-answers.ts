@@ -6,7 +6,7 @@ import type { HostedGoal } from "../loop/hosted-goal";
 export async function answerHook(hosted: HostedGoal, hook: Hook): Promise<HookAnswer> {
   if (hook.name === "postToolUse") return answerToolResult(hosted, hook);
   if (hook.name === "preToolUse" && hook.call.role !== "closing") {
-    if (hosted.active) await hosted.engine.calls.lookAround(hook.call);
+    if (hosted.active) await hosted.engine.calls.lookBefore(hook.call);
     return {};
   }
   if (hook.subagent) return {};

@@ -1,8 +1,8 @@
 // When each file changed, and when goal-shell itself was writing. With the agent's transcript, that tells whose a
 // change was.
 import { appendFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join, posix } from "node:path";
-import type { Look, Span } from "../../goal/authorship";
+import { dirname, join, posix, resolve } from "node:path";
+import type { Look, Span, Work } from "../../goal/authorship";
 import type { FileChange, SnapshotId } from "../../goal/evidence";
 import { foldersAbove } from "../file-names";
 import { isReachable, statsOf } from "../items";
@@ -14,7 +14,7 @@ const LAST_LOOK = "last-look";
 /** A file's time comes from a coarser clock, so it can be this much early. */
 const TICK_MS = 10;
 
-type Entry = Look | { ownWork: Span };
+type Entry = Look | { ownWork: Work };
 type LastLook = { snapshot: SnapshotId; at: number; branch: string | null };
 
 /** Logs how `snapshot`, which was begun at `at`, differs from the one before. */
@@ -33,16 +33,31 @@ export async function logLook(store: Store, snapshot: SnapshotId, at: number): P
       const timed = (one.change === "deleted" && arrivals.get(one.before.blob)) || one;
       return [one.path, timeOf(store.project.root, timed, between, rulesChanged)];
     });
-    append(store, { at, from, to: snapshot, times, branch, switchedAt: head?.at ?? at });
+    append(store, { at, since: between[0], from, to: snapshot, times, branch, switchedAt: head?.at ?? at });
   }
   writeFileSync(join(store.path, LAST_LOOK), JSON.stringify({ snapshot, at, branch } satisfies LastLook));
 }
 
-export function logOwnWork(store: Store, since: number): void {
-  if (existsSync(store.path)) append(store, { ownWork: [since - TICK_MS, Date.now()] });
+export function logOwnWork(store: Store, since: number, command: string | null): void {
+  if (existsSync(store.path)) append(store, { ownWork: { span: [since - TICK_MS, Date.now()], command } });
 }
 
-export function readChangeLog(store: Store): { looks: Look[]; ownWork: Span[] } {
+/** Whether nothing has happened to these files since the last snapshot. It is false for a folder or a pattern. */
+export function areAsLastSeen(store: Store, names: readonly string[]): boolean {
+  const [last] = readLines<LastLook>(join(store.path, LAST_LOOK));
+  const { root } = store.project;
+  return names.every((name) => {
+    if (last === undefined || /[*?{[~]/.test(name)) return false;
+    for (let path = resolve(root, name); ; path = dirname(path)) {
+      const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+      if (stats && (stats.ctimeMs >= last.at - TICK_MS || (path === resolve(root, name) && !stats.isFile())))
+        return false;
+      if (path === root || path === dirname(path)) return true;
+    }
+  });
+}
+
+export function readChangeLog(store: Store): { looks: Look[]; ownWork: Work[] } {
   const entries = readLines<Entry>(join(store.path, LOG));
   return {
     looks: entries.filter((entry) => "times" in entry),
