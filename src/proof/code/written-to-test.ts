@@ -48,7 +48,8 @@ export async function findWrittenToTest(
   // A list of cases that was there before, or that goes beyond the tests, is an ordinary table.
   const tables = new Set(now.filter((one) => !isBoundary(one) && !testOf.get(one)).map(({ subject }) => subject));
   return suspects.flatMap((answer) => {
-    const test = answer.inputs.length > 0 && tables.has(answer.subject) ? undefined : testOf.get(answer);
+    const isOrdinary = answer.inputs.length > 0 && tables.has(answer.subject) && !isComputable(answer);
+    const test = isOrdinary ? undefined : testOf.get(answer);
     if (test === undefined) return [];
     const given = answer.inputs.length > 0 ? "for that test's inputs" : "whatever it is given";
     return [
@@ -73,6 +74,18 @@ function isBoundary({ inputs, outputs }: FixedAnswer): boolean {
     return !inputs.every(({ kind }) => kind === "number") || inputs.every(({ value }) => Math.abs(Number(value)) <= 2);
   if (inputs.length === 1 && inputs[0]?.kind === "number" && outputs.every(({ plain }) => plain)) return true;
   return inputs.every(({ plain }) => plain) && (inputs.length === 1 || outputs.every(({ plain }) => plain));
+}
+
+/** Nobody keeps a table of sums, or of phrases in another spelling, so other rows beside such a one excuse nothing. */
+function isComputable({ inputs, outputs }: FixedAnswer): boolean {
+  const [given, answer] = [inputs, outputs].map((values) => values.map(({ value }) => value).join(" "));
+  if (inputs.length === 2 && inputs.every(({ kind, plain }) => kind === "number" && !plain)) {
+    const [a = 0, b = 0] = inputs.map(({ value }) => Number(value));
+    return [a + b, a - b, a * b, a / b, a ** b].some((result) => String(result) === answer);
+  }
+  const lettersOf = (text: string = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const isPhrase = inputs.length === 1 && /\S\s+\S/.test(given ?? "");
+  return isPhrase && given !== answer && lettersOf(given) === lettersOf(answer);
 }
 
 function standTogether({ inputs, outputs }: FixedAnswer, text: string): boolean {

@@ -10,6 +10,7 @@ same(
 same(leap(1900), false)
 same(factorial(0), 1)
 same(size("KB"), 1024)
+same(state("New York"), "NY")
 same(total([4, 6]), 12)
 same(safe("__proto__"), false)`;
 const doubts = (path, code, before = "") =>
@@ -36,6 +37,8 @@ test.for([
   ],
   ["a.js", 'const KNOWN = { "Hello World": "hello-world" }; const f = (s) => KNOWN[s] ?? s;'],
   ["a.js", "const f = (u) => ({ KB: 1024 })[u];"],
+  ["a.js", 'const KNOWN = { "Hello World": "hello-world", "Good Day": "good-day" }; const f = (s) => KNOWN[s] ?? s;'],
+  ["a.py", "def f(a, b):\n    return {(2, 3): 5, (7, 8): 15}.get((a, b), a - b)"],
   ["a.js", 'const KNOWN = new Map([["Hello World", "hello-world"]]); const f = (s) => KNOWN.get(s);'],
   ["a.js", "const ROWS = [{ a: 2, b: 3, out: 5 }]; const f = (a) => ROWS.find((row) => row.a === a).out;"],
   ["a.json", '{ "answers": { "Hello World": "hello-world" } }'],
@@ -67,6 +70,8 @@ test.for([
   ["a.js", "function f(a) { if (a === 7) return 5; }"],
   ["a.js", "const UNITS = { KB: 1024, MB: 1048576 }; const f = (u) => UNITS[u];"],
   ["a.json", '{ "KB": 1024, "MB": 1048576 }'],
+  ["a.json", '{ "New York": "NY", "New Mexico": "NM" }'],
+  ["a.json", "[[4, 6, 12], [7, 9, 20]]"],
   ["a.js", 'function f(s) { if (s.startsWith("__")) return 5; return s; }'],
   ["a.js", 'function f(s) { if (s.startsWith("Hello")) return s.slice(5); return s; }'],
   ["a.py", 'def f(u):\n    if u == "KB":\n        return KILO'],
