@@ -82,7 +82,12 @@ export async function findCause(context: ProofContext, code: CodeChange, command
 }
 
 /** A baseline from the real folder stands without the experiment. One from a scratch copy does not. */
-export function unchecked({ lateBaselines }: ProofContext, command: string, why: string): Finding {
+export function unchecked({ lateBaselines, changes }: ProofContext, command: string, why: string): Finding {
+  if (changes.length === 0)
+    return {
+      finding: "outside",
+      detail: "passes with no file changed, so something else fixed it, such as an install or a service",
+    };
   return lateBaselines?.includes(command)
     ? { finding: "never-seen-red", detail: `is not known to have failed before the work, because ${why}` }
     : { finding: "unchecked", detail: `could not be tried on the old files, because ${why}` };
