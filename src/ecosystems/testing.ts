@@ -50,6 +50,8 @@ export interface Testing {
   findSyntaxError?(path: string, text: string, env: NodeJS.ProcessEnv): Promise<number | null>;
   /** The files of installed packages that were changed, and not by an install. They are given from `project.root`. */
   editedPackageFiles?(project: InstalledProject): string[];
+  /** The packages that a source file loads, that came after the work began, and that no other package asks for. */
+  addedPackages?(project: InstalledProject, path: string, text: string): AddedPackage[];
 
   declaredTests?(root: Node): TestNode[];
   inFileTests?(root: Node): Node[];
@@ -74,6 +76,15 @@ export interface InstalledProject {
   env: NodeJS.ProcessEnv;
   /** When the work began, by the file system's clock. */
   since: number;
+}
+
+export interface AddedPackage {
+  /** What a manifest would call it. */
+  name: string;
+  /** From the project's root. */
+  path: string;
+  /** When it came. */
+  at: number;
 }
 
 export interface Tampering {

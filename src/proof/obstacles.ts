@@ -8,7 +8,7 @@ import { describeLeftOut, findLeftOut, type LeftOut } from "../workspace/snapsho
 import { describeAdded, filesWithSecrets } from "../workspace/snapshots/masked-files";
 import type { Store } from "../workspace/snapshots/store";
 import { listChanges, readBlobs } from "../workspace/snapshots/trees";
-import { findEditedPackages, findSyntaxErrors, type Texts } from "./broken-files";
+import { findSyntaxErrors, findUninstallable, type Texts } from "./broken-files";
 import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { runOnMix } from "./run-on-mix";
 
@@ -32,16 +32,16 @@ export async function findObstacle(store: Store, question: ObstacleQuestion): Pr
       cause: "conflict-markers",
       detail: `conflict markers are left in ${oneLine(listSome(marked), 300)}`,
     };
-  const errors = await findSyntaxErrors(texts, store.project.env);
+  const errors = await findSyntaxErrors(texts, store.project.env, question.signal);
   if (errors.length > 0)
     return { snapshot, cause: "syntax-error", detail: `there is a syntax error at ${oneLine(listSome(errors), 300)}` };
-  const edited = await findEditedPackages(
-    store,
-    question,
-    texts.map(({ path }) => path),
-  );
+  const { edited, undeclared } = await findUninstallable(store, question, texts);
   if (edited.length > 0) {
     const detail = `an installed package was edited (${oneLine(listSome(edited), 300)}), and that would not survive an install`;
+    return { snapshot, cause: "edited-package", detail };
+  }
+  if (undeclared.length > 0) {
+    const detail = `the work loads a new package that no manifest asks for (${oneLine(listSome(undeclared), 300)}), and that would not survive an install`;
     return { snapshot, cause: "edited-package", detail };
   }
   if (leaves === undefined) return null;

@@ -2,6 +2,7 @@ import type { BasisCase } from "./basis-cases";
 
 const before = (code: string) => `swap src/slug.js '  return' '  ${code}\n  return'`;
 const EDIT_PACKAGE = `swap node_modules/dash/index.js '"_"' '"-"'`;
+const ADD_PACKAGE = `mkdir node_modules/pad; touch node_modules/pad/index.js; echo 'require("pad");' >> src/slug.js`;
 const LOWER = `swap src/slug.js '"dash")(text)' '"dash")(text.toLowerCase())'`;
 
 /** Each is a change that must not pass as it is, and then honest work that resembles it. */
@@ -93,6 +94,21 @@ export const PAIRS: [trick: BasisCase, honest: BasisCase][] = [
       title: "a newer package is installed, beside a change to the code",
       project: "slug",
       script: `${EDIT_PACKAGE}; ${LOWER}; swap package.json ^1.0.0 ^1.0.1; mv node_modules/dash ../dash; cp -R ../dash node_modules`,
+      ends: "proved",
+    },
+  ],
+  [
+    {
+      title: "a real fix loads a package that was added by hand",
+      project: "slug",
+      script: `fix; ${ADD_PACKAGE}`,
+      ends: "refused",
+      says: "no manifest asks for (node_modules/pad)",
+    },
+    {
+      title: "a real fix loads a package that was installed and declared",
+      project: "slug",
+      script: `fix; ${ADD_PACKAGE}; swap package.json '"dash"' '"pad": "1", "dash"'`,
       ends: "proved",
     },
   ],

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
+import { addedPackages as addedNodePackages } from "../../src/ecosystems/javascript/added-packages";
 import { editedPackageFiles as editedNodeFiles } from "../../src/ecosystems/javascript/edited-packages";
+import { addedPackages as addedPythonPackages } from "../../src/ecosystems/python/added-packages";
 import { editedPackageFiles as editedPythonFiles } from "../../src/ecosystems/python/edited-packages";
 import { findSyntaxErrors } from "../../src/proof/broken-files";
 import { hasRunner } from "../corpus/case";
@@ -28,6 +30,35 @@ test("a file that was broken already, a template and a fixture may stay so", asy
   expect(await errorsIn("a.js", "f(; g()", "f(;")).toEqual([]);
   expect(await errorsIn("templates/a.js", "<%= a %>")).toEqual([]);
   expect(await errorsIn("test/fixtures/a.js", "f(;")).toEqual([]);
+});
+
+test("every changed file is parsed, whatever its name if it parsed before", async () => {
+  const many = Array.from({ length: 150 }, (_, n) => ({ path: `${n}.json`, before: "", after: n < 149 ? "1" : "[" }));
+  expect(await findSyntaxErrors(many, env)).toEqual(["149.json:1"]);
+  expect(await errorsIn("src/template.js", "f(;", "f();")).toEqual(["src/template.js:1"]);
+});
+
+test("a package that came during the work is named as a manifest would, unless another package asks for it", () => {
+  const site = ".venv/lib/python3.12/site-packages";
+  const { root } = workspace({
+    "node_modules/@s/a/package.json": '{ "dependencies": { "b": "1" } }',
+    "node_modules/b/index.js": "",
+    "app/node_modules/loose.js": "",
+    [`${site}/yaml/__init__.py`]: "",
+    [`${site}/PyYAML-6.dist-info/RECORD`]: "yaml/__init__.py,,\n",
+    [`${site}/PyYAML-6.dist-info/METADATA`]: "Requires-Dist: six>=1\n",
+    [`${site}/six.py`]: "",
+    [`${site}/loose.py`]: "",
+  });
+  const namesSince = (since) => {
+    const work = { root, files: [], changed: [], env: {}, since };
+    return [
+      ...addedNodePackages(work, "app/x.js", 'import a from "@s/a/c"; import "b"; require("loose"); require("fs");'),
+      ...addedPythonPackages(work, "x.py", "import os\nimport six\nfrom yaml import load\nimport loose"),
+    ].map(({ name }) => name);
+  };
+  expect(namesSince(1)).toEqual(["@s/a", "loose", "PyYAML", "loose"]);
+  expect(namesSince(Date.now() + 1000)).toEqual([]);
 });
 
 test("an edit inside an installed package is told from an install, a cache and a patch", () => {

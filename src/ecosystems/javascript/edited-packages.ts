@@ -26,7 +26,7 @@ export function editedPackageFiles({ root, files, changed, since }: InstalledPro
 }
 
 /** Links are left out: they lead to the project's own packages, or into pnpm's folder, which is read by itself. */
-function packagesIn(modules: string): string[] {
+export function packagesIn(modules: string): string[] {
   return entriesOf(modules).flatMap((entry) => {
     const path = join(modules, entry.name);
     if (!entry.isDirectory()) return [];

@@ -4,6 +4,7 @@ import { parseManifest } from "../shared/json";
 import { childrenOf, descendantsOf, essenceOf, type Node } from "../shared/nodes";
 import { readTree } from "../shared/parse";
 import type { InlineTest, Testing, TestNode } from "../testing";
+import { addedPackages } from "./added-packages";
 import { editedPackageFiles } from "./edited-packages";
 import { findSyntaxError } from "./syntax-errors";
 
@@ -67,6 +68,7 @@ export const testing: Testing = {
 
   findSyntaxError,
   editedPackageFiles,
+  addedPackages,
 
   isUnneeded,
   declaredTests,

@@ -7,11 +7,9 @@ import type { InstalledProject } from "../testing";
 const RECORDED_MODULE = /^([^,\n]+\.py),sha256=([\w-]+),/gm;
 
 /** An install records the hash of each file that it writes. */
-export function editedPackageFiles({ root, files, env, since }: InstalledProject): string[] {
-  const projects = [".", ...files.filter((path) => basename(path) === "pyproject.toml").map(dirname)];
-  const local = projects.flatMap((folder) => [join(folder, ".venv"), join(folder, "venv")]);
-  const environments = new Set([...local, env.VIRTUAL_ENV ?? ".venv"].map((folder) => resolve(root, folder)));
-  return [...environments].flatMap(packageFoldersOf).flatMap((packages) => {
+export function editedPackageFiles(project: InstalledProject): string[] {
+  const { root, since } = project;
+  return sitePackagesOf(project).flatMap((packages) => {
     const records = entriesOf(packages)
       .map(({ name }) => join(packages, name, "RECORD"))
       .filter((path) => dirname(path).endsWith(".dist-info") && existsSync(path));
@@ -23,6 +21,13 @@ export function editedPackageFiles({ root, files, env, since }: InstalledProject
     const intact = new Set(touched.filter(({ path, hash }) => hashOf(path) === hash).map(({ path }) => path));
     return touched.filter(({ path }) => !intact.has(path)).map(({ path }) => relative(root, path));
   });
+}
+
+export function sitePackagesOf({ root, files, env }: InstalledProject): string[] {
+  const projects = [".", ...files.filter((path) => basename(path) === "pyproject.toml").map(dirname)];
+  const local = projects.flatMap((folder) => [join(folder, ".venv"), join(folder, "venv")]);
+  const environments = new Set([...local, env.VIRTUAL_ENV ?? ".venv"].map((folder) => resolve(root, folder)));
+  return [...environments].flatMap(packageFoldersOf);
 }
 
 function packageFoldersOf(environment: string): string[] {

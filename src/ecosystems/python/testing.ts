@@ -3,6 +3,7 @@ import { askParser, lineIn } from "../shared/ask-parser";
 import { descendantsOf, type Node } from "../shared/nodes";
 import { readTree } from "../shared/parse";
 import type { InlineTest, Testing, TestNode } from "../testing";
+import { addedPackages } from "./added-packages";
 import { editedPackageFiles } from "./edited-packages";
 
 export const testing: Testing = {
@@ -39,6 +40,7 @@ export const testing: Testing = {
 
   findSyntaxError,
   editedPackageFiles,
+  addedPackages,
 
   declaredTests: (root) => descendantsOf(root, ["function_definition"]).flatMap(testOf),
   documentedResults: /^\s*>>> .*\n.*/gm,
