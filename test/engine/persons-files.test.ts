@@ -155,6 +155,19 @@ test("what the person saves while tests run is theirs, and what a generator wrot
   expect(status().filter((line) => /notes|other/.test(line))).toEqual([" M other.js", "?? notes.md"]);
 });
 
+test("a call takes no more snapshots than what it can write calls for", async () => {
+  const { call, engine } = await atWork();
+  const snapshots = vi.spyOn(engine.project, "snapshot");
+  const counts = [];
+  for (const command of ["cat both.txt", "echo 2 > other.js", "sh check.sh", "echo 2 > other.js"]) {
+    await call(command);
+    counts.push(snapshots.mock.calls.length);
+    snapshots.mockClear();
+  }
+  // The last call is a repeat, for which the files are read: its own look serves for that.
+  expect(counts).toEqual([0, 1, 2, 1]);
+});
+
 test("what the person saves while goal-shell's own check runs is theirs", async () => {
   const { call, claim, person, sandbox, sh } = await atWork(
     "--guard",
