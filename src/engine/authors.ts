@@ -20,12 +20,10 @@ export class Authors {
     this.#agentWork = agentWork;
   }
 
-  /** The person's changes, oldest first. `now` is a snapshot of this moment, to include those since the goal stopped. */
-  async personSteps(now?: SnapshotId): Promise<TimedStep[]> {
-    return (await this.changes(now)).personSteps;
-  }
-
-  /** As `personSteps`, with the changes that count as the goal's only because its command could have made them. */
+  /**
+   * The person's changes, oldest first, and those that count as the goal's only because one of its programs could have
+   * made them. `now` is a snapshot of this moment, to include the changes since the goal stopped.
+   */
   async changes(now?: SnapshotId): Promise<{ personSteps: TimedStep[]; unsure: { at: number; path: string }[] }> {
     const { rest, rests } = this.#goal.authorship;
     const latest = rest && now ? [{ from: rest.snapshot, to: now, since: rest.since, at: Date.now() }] : [];

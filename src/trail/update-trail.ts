@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Engine } from "../engine/engine";
 import { MANY_ITERATIONS, NEEDS_REFINING } from "../engine/inspection";
+import { UNSURE } from "../goal/authorship";
 import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
@@ -39,12 +40,16 @@ export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise
     const repo = await Repo.open(goal.cwd, env);
     const state = readState(dir) ?? (await beginTrail(engine, repo));
     saveState(dir, state);
-    const personSteps = [...state.unwatched, ...(await engine.authors.personSteps())].sort((a, b) => a.at - b.at);
+    const changes = await engine.authors.changes();
+    const personSteps = [...state.unwatched, ...changes.personSteps].sort((a, b) => a.at - b.at);
     const iterations = iterationsOf(Journal.open(stateHome(env), goal.id).readNew(), personSteps);
     const scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
     const store = new Store({ root: goal.cwd, dir, env });
     try {
       await makeMissingCommits({ engine, repo, state, iterations, signal, scratch, store });
+      const unsure = [...new Set(changes.unsure.map(({ path }) => path))];
+      if (goal.status === "complete" && unsure.length > 0)
+        engine.display.warn(`${UNSURE} ${oneLine(listSome(unsure, 10))}.`);
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
