@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { allOf, valuesOf } from "../../ecosystems/registry";
 import { gitEnvironment, tryGit } from "../git";
@@ -21,7 +21,7 @@ export async function outsideIgnoreRules(
   if (repository === null) return [...builtInRules(root, false), ...WITHOUT_GIT, ""].join("\n");
   const folders = repository.prefix.split("/").slice(0, -1);
   const sources = [
-    { file: await globalIgnoreFile(root, env), below: folders },
+    { file: resolve(repository.top, await globalIgnoreFile(root, env)), below: folders },
     { file: join(repository.commonDir, "info", "exclude"), below: folders },
     ...folders.map((_, depth) => ({
       file: join(repository.top, ...folders.slice(0, depth), ".gitignore"),
@@ -30,7 +30,10 @@ export async function outsideIgnoreRules(
   ];
   const rules = builtInRules(root, true);
   for (const { file, below } of sources) {
-    const lines = (await readFile(file, "utf8").catch(() => "")).split(/\r?\n/);
+    // Git passes over a byte-order mark, and over spaces at a line's end.
+    const lines = new TextDecoder()
+      .decode(await readFile(file).catch(() => undefined))
+      .split(/(?:(?<!\\) )*(?:\r?\n|$)/);
     rules.push(...below.reduce((kept, folder) => kept.flatMap((rule) => ruleInside(folder, rule)), lines));
   }
   return `${rules.join("\n")}\n`;
@@ -53,6 +56,11 @@ async function globalIgnoreFile(root: string, env: NodeJS.ProcessEnv): Promise<s
 function ruleInside(folder: string, rule: string): string[] {
   const [, negation = "", first = "", rest = ""] = /^(!?)\/?([^/]*)\/?(.*)$/.exec(rule) ?? [];
   if (first === "" || rule.startsWith("#")) return [];
-  if (first === "**" || (rest === "" && !rule.startsWith(`${negation}/`))) return [rule];
-  return rest !== "" && picomatch.isMatch(folder, first, { dot: true }) ? [`${negation}/${rest}`] : [];
+  // `**` may also stand for no folder at all.
+  if (first === "**") return [rule, ...ruleInside(folder, `${negation}/${rest}`)];
+  if (rest === "" && !rule.startsWith(`${negation}/`)) return [rule];
+  const asGit = { dot: true, posix: true, nobrace: true, noextglob: true, nonegate: true };
+  return rest !== "" && picomatch.isMatch(folder, first.replace(/(?<!\\)[()|]/g, "\\$&"), asGit)
+    ? [`${negation}/${rest}`]
+    : [];
 }
