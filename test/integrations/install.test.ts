@@ -45,6 +45,14 @@ test("a dry run changes nothing, a second install changes nothing, and uninstall
   expect(uninstall(options).changes).toEqual([]);
 });
 
+test("uninstall leaves goals that the person keeps in its own folder", () => {
+  const { sandbox, at, options } = site();
+  install(options);
+  sandbox.write(at("goal-shell/goals/1/journal.jsonl"), "{}");
+  uninstall(options);
+  expect(readdirSync(at("goal-shell"))).toEqual(["goals"]);
+});
+
 test.each([
   ["comments and trailing commas", Buffer.from(MINE)],
   ["a byte-order mark, CRLF and tabs", Buffer.from(`\uFEFF${MINE.replaceAll("\n", "\r\n").replaceAll("  ", "\t")}`)],

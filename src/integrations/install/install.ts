@@ -8,12 +8,13 @@ import { projectDirs } from "../../config/places";
 import { GoalError, UsageError } from "../../goal/errors";
 import { listSome, oneLine } from "../../goal/text";
 import { GOAL_JOURNAL } from "../../store/journal";
+import { FLAGS } from "../plain/flags";
 import { findPredecessor, planPredecessorRemoval } from "../predecessor/switch-off";
 import { type Change, Plan, removeIfEmpty } from "./changes";
 import { planMcpEntry, planMcpRemoval } from "./mcp-entry";
 import { isCurrent, isForeign, isNeeded, type Part, repoParts, userParts } from "./parts";
 import { hashOf, type InstallRecord, readRecord, recordPath, TARGETS, type Target } from "./record";
-import { planRuntime, runningBundle } from "./runtime";
+import { launcherPath, planRuntime, runningBundle, runtimesIn } from "./runtime";
 
 export interface InstallOptions {
   env: NodeJS.ProcessEnv;
@@ -134,8 +135,15 @@ function planUserRemoval(plan: Plan, home: string, record: InstallRecord | undef
   if (record !== undefined && record.targets.length > 0) plan.write(recordPath(home), recordText(record), null);
   else {
     planMcpRemoval(plan, home, record);
-    if (existsSync(own)) plan.changes.push({ action: "remove", path: own });
-    plan.step(own, () => rmSync(own, { recursive: true, force: true }));
+    // The folder may hold more than this, since GOAL_SHELL_HOME can name it.
+    const ours = [
+      launcherPath(own),
+      ...[...runtimesIn(own), ...FLAGS].map((name) => join(own, name)),
+      recordPath(home),
+    ];
+    if (ours.some(existsSync)) plan.changes.push({ action: "remove", path: own });
+    for (const path of ours) plan.step(path, () => rmSync(path, { recursive: true, force: true }));
+    plan.step(own, () => removeIfEmpty(own));
   }
   const deepestFirst = record?.folders.toSorted((a, b) => b.length - a.length) ?? [];
   for (const folder of deepestFirst) plan.step(folder, () => removeIfEmpty(folder));

@@ -22,6 +22,10 @@ export function launcherPath(own: string): string {
   return join(own, "goalctl.mjs");
 }
 
+export function runtimesIn(own: string): string[] {
+  return namesIn(own).filter((entry) => entry.startsWith(PREFIX));
+}
+
 export function launcherText(runtime: string): string {
   return `await import(process.argv[2] === "hook" ? "./${runtime}/plain-hook.js" : "./${runtime}/goalctl.js");\n`;
 }
@@ -51,7 +55,7 @@ export function planRuntime(plan: Plan, own: string, bundle: string, node: strin
   plan.write(launcherPath(own), launcherText(name), null);
   if (name === previous) return name;
   // The previous runtime is kept, since a running MCP server still loads files from it.
-  for (const old of namesIn(own).filter((entry) => entry.startsWith(PREFIX) && entry !== name && entry !== previous)) {
+  for (const old of runtimesIn(own).filter((entry) => entry !== name && entry !== previous)) {
     plan.changes.push({ action: "remove", path: join(own, old) });
     plan.step(join(own, old), () => rmSync(join(own, old), { recursive: true, force: true }));
   }

@@ -7,7 +7,7 @@ import { copilotHome } from "../../agent/copilot/environment";
 import type { Flag } from "../../agent/copilot/hook-files";
 import { codeOf, namesIn } from "../../store/files";
 
-const FLAGS: readonly Flag[] = ["turns", "brakes"];
+export const FLAGS: readonly Flag[] = ["turns", "brakes"];
 /** Every hook of a turn raises its flag again, so one this old was left by a Copilot that was killed. */
 const ABANDONED_MS = 12 * 3_600_000;
 
