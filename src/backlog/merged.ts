@@ -3,15 +3,16 @@ import type { Repo } from "../workspace/repo";
 
 /**
  * Whether `head` has all the work of `tip`: by a merge, a rebase, a squash or cherry-picks, whatever was committed after
- * that. In doubt it says no, since the branch is then left as it is.
+ * that. In doubt it says no, since the branch is then left as it is. A commit that names the same goal counts as a copy,
+ * although it may have been amended, unless the changes must match `exactly`.
  */
-export async function isMergedInto(repo: Repo, tip: string, head: string): Promise<boolean> {
+export async function isMergedInto(repo: Repo, tip: string, head: string, { exactly = false } = {}): Promise<boolean> {
   const found = await repo.try(["merge-base", tip, head]);
   const fork = found.stdout.toString().trim();
   if (!found.ok || fork === tip) return found.ok;
   if (fork === head) return false;
   const [ours, theirs] = await Promise.all([marksOf(repo, `${fork}..${tip}`), marksOf(repo, `${fork}..${head}`)]);
-  const known = new Set(theirs.flat());
+  const known = new Set(theirs.flat().filter((mark) => !(exactly && mark.startsWith("goal "))));
   if (ours.length > 0 && ours.every((marks) => marks.some((mark) => known.has(mark)))) return true;
   const [[, squashed = ""] = []] = await patchIds(repo, ["diff-tree", "-r", fork, tip]);
   return known.has(squashed) || (await addsNothing(repo, tip, head));

@@ -43,7 +43,8 @@ export async function openPullRequest(caller: Caller): Promise<PullRequest> {
     `--title=${title}`,
     "--body-file=-",
   ];
-  const push = ["push", remote, tip === (await context.branch.find()) ? name : `${tip}:refs/heads/${name}`];
+  // Given the name alone, git pushes to wherever the person's settings map it, which may be their main branch.
+  const push = ["push", remote, `${tip === (await context.branch.find()) ? name : tip}:refs/heads/${name}`];
   const gh = async (
     args: string[],
     input: string = "",
@@ -117,7 +118,7 @@ async function remoteOf(repo: Repo, current: string): Promise<string> {
 async function leaseOn({ journal, branch }: Context, remote: string, there: string, tip: string): Promise<string[]> {
   const { repo, name } = branch;
   if (there === "" || (await repo.isAncestor(there, tip))) return [];
-  if (there === journal.backlog.pushed || (await isMergedInto(repo, there, tip)))
+  if (there === journal.backlog.pushed || (await isMergedInto(repo, there, tip, { exactly: true })))
     return [`--force-with-lease=${name}:${there}`];
   throw new GoalError(
     `Nothing was pushed: ${name} on ${remote} has commits that this one lacks. Merge them, or delete that branch with \`${commandLine(["git", "push", remote, "--delete", name])}\`.`,

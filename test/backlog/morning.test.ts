@@ -189,7 +189,7 @@ test("pr pushes the branch and gives gh the report; without gh it pushes nothing
   symlinkSync(execFileSync("which", ["git"], { encoding: "utf8" }).trim(), join(bin, "git"));
   const byHand = await commandFor(sandbox, { PATH: bin })("backlog", "pr");
   expect([byHand.stdout, pushed()]).toEqual([
-    expect.stringMatching(/git push origin goals\/night\n.*\| gh pr create/),
+    expect.stringMatching(/git push origin goals\/night:refs\/heads\/goals\/night\n.*\| gh pr create/),
     "",
   ]);
 
