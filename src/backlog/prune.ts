@@ -50,6 +50,14 @@ export async function pruneBacklogs(home: string, pruning: Pruning): Promise<Pru
   return pruned;
 }
 
+/** The goals that the other backlogs still need: each holds an item's work until it lands, and its terms after that. */
+export function goalsInBacklogs(home: string, pruned: readonly PrunedBacklog[]): string[] {
+  return backlogsOf(home, undefined, () => {})
+    .filter(({ backlog }) => !pruned.some(({ id }) => id === backlog.id))
+    .flatMap(({ backlog }) => [...backlog.items.values()])
+    .flatMap(({ work, doneEarlier }) => (work === null || doneEarlier ? [] : work.goalId));
+}
+
 /**
  * A backlog is finished once its branch is merged or deleted, no item is left to do, and no work is only in a copy.
  * Resolves then with where its branch is.

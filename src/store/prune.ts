@@ -16,18 +16,24 @@ export interface PruneResult {
   unreadable: UnreadableGoal[];
 }
 
+interface Pruning {
+  olderThanMs: number;
+  dryRun?: boolean;
+  /** These goals count as closed. */
+  abandoned?: string[];
+  /** These goals stay, although they are closed. */
+  needed?: string[];
+}
+
 const REMOVING = ".pruned-";
 
-/**
- * Removes goals that were closed at least `olderThanMs` ago, with their snapshots and logs. The `abandoned` ones count
- * as closed. Needs no free space.
- */
+/** Removes goals that were closed at least `olderThanMs` ago, with their snapshots and logs. Needs no free space. */
 export function pruneGoals(
   home: string,
-  { olderThanMs, dryRun = false, abandoned = [] }: { olderThanMs: number; dryRun?: boolean; abandoned?: string[] },
+  { olderThanMs, dryRun = false, abandoned = [], needed = [] }: Pruning,
 ): PruneResult {
   const { goals, unreadable } = listGoals(home);
-  const inUse = new Set(goals.filter((goal) => isInUse(home, goal, abandoned)).map((goal) => goal.id));
+  const inUse = new Set([...needed, ...goals.filter((goal) => isInUse(home, goal, abandoned)).map((goal) => goal.id)]);
   const cutoff = Date.now() - olderThanMs;
   // A swarm may still need its finished workers' snapshots.
   const pruned = goals.filter(

@@ -1,4 +1,4 @@
-import { pruneBacklogs } from "../../backlog/prune";
+import { goalsInBacklogs, pruneBacklogs } from "../../backlog/prune";
 import { refuseIfPersonOnly } from "../../engine/authority";
 import { parseDuration } from "../../goal/duration";
 import { UsageError } from "../../goal/errors";
@@ -25,7 +25,8 @@ export async function prune({ flags, json, env }: Invocation<{ olderThan?: strin
   const onUnreadable = (problem: string): void => note(`Warning: ${problem}`);
   const backlogs = await pruneBacklogs(home, { olderThanMs, dryRun, env, onUnreadable });
   const abandoned = backlogs.flatMap(({ goals }) => goals);
-  const { pruned, unreadable, ...goals } = pruneGoals(home, { olderThanMs, dryRun, abandoned });
+  const needed = goalsInBacklogs(home, backlogs);
+  const { pruned, unreadable, ...goals } = pruneGoals(home, { olderThanMs, dryRun, abandoned, needed });
   if (!dryRun) await removeAbandonedCopies(spareCopiesFolder(env));
   for (const goal of unreadable) note(unreadableText(goal));
   const bytes = backlogs.reduce((sum, backlog) => sum + backlog.bytes, goals.bytes);
