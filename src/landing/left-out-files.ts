@@ -1,12 +1,13 @@
 // No commit or patch holds an ignored file, or one outside the goal's folder. Those that an agent wrote outlast its copy.
 import { existsSync } from "node:fs";
-import { cp } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Goal } from "../goal/goal";
 import { listSome, oneLine } from "../goal/text";
 import { goalDir, stateHome } from "../store/home";
 import type { Copy } from "../workspace/copies/copy";
 import { isBuildOutput } from "../workspace/file-kinds";
+import { foldersAbove } from "../workspace/file-names";
 import { fields, gitEnvironment, tryGit } from "../workspace/git";
 import { statsOf } from "../workspace/items";
 import { describeLeftOut, findLeftOut } from "../workspace/snapshots/left-out";
@@ -23,7 +24,7 @@ export async function saveLeftOut(goal: Goal, prefix: string, env: NodeJS.Proces
   const store = storeOf(goal, env);
   const top = join(goal.cwd, prefix.replace(/[^/]+/g, ".."));
   if (!existsSync(join(store.path, "index"))) return undefined;
-  const written = await findLeftOut(store, goal.times.createdAt);
+  const written = (await findLeftOut(store, goal.times.createdAt)).filter(({ path }) => canBeCopied(goal.cwd, path));
   const isBuild = written.filter(({ path }) => isBuildOutput(path)).length > MOST_BUILT;
   const files = written.filter(({ path }) => !(isBuild && isBuildOutput(path)));
   const pathsOf = (persons: boolean): string[] =>
@@ -32,7 +33,12 @@ export async function saveLeftOut(goal: Goal, prefix: string, env: NodeJS.Proces
   const folder = leftOutFolder(goal, env);
   // The person's own ignored files are never stored.
   const saved = [...made.map((each) => prefix + each), ...outside];
-  for (const path of saved) await cp(join(top, path), join(folder, path), { verbatimSymlinks: true });
+  for (const path of saved) {
+    // What an earlier save left there may be of another kind.
+    const inTheWay = foldersAbove(path).find((each) => statsOf(folder, each)?.isDirectory() === false) ?? path;
+    await rm(join(folder, inTheWay), { recursive: true, force: true });
+    await cp(join(top, path), join(folder, path), { verbatimSymlinks: true });
+  }
   const kinds = [
     made.length > 0 && `the new ${await describeLeftOut(store, made)}`,
     persons.length > 0 && `a change to your own ${await describeLeftOut(store, persons)}`,
@@ -61,8 +67,11 @@ async function changedOutside({ times }: Goal, top: string, prefix: string, env:
   if (prefix === "") return [];
   const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", `:(exclude,literal)${prefix}`];
   const paths = fields((await tryGit(list, { cwd: top, env: gitEnvironment(env) })).stdout);
-  return paths.filter((path) => {
-    const stats = statsOf(top, path);
-    return stats !== undefined && !stats.isDirectory() && stats.mtimeMs > times.createdAt;
-  });
+  return paths.filter((path) => canBeCopied(top, path) && (statsOf(top, path)?.mtimeMs ?? 0) > times.createdAt);
+}
+
+/** A server leaves sockets and pipes. */
+function canBeCopied(root: string, path: string): boolean {
+  const stats = statsOf(root, path);
+  return stats !== undefined && (stats.isFile() || stats.isSymbolicLink());
 }
