@@ -1,6 +1,8 @@
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
+import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
+import { oneLine } from "../goal/text";
 import { nulTerminated } from "../workspace/git";
 import type { Entries, Repo } from "../workspace/repo";
 import type { Store } from "../workspace/snapshots/store";
@@ -44,7 +46,11 @@ export async function importFiles(
   // Git finds the repo's attributes in this index, as the folder holds only the files that are asked for.
   const options = { cwd, env: { GIT_DIR: gitDir, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(folder, "index") } };
   await repo.git(["read-tree", attributesFrom], options);
-  await repo.git(["update-index", "--add", "--replace", "-z", "--stdin"], { ...options, input: nulTerminated(kept) });
+  const adding = { cwd, env: { ...options.env, LANGUAGE: "en" }, input: nulTerminated(kept) };
+  const { ok, stderr } = await repo.try(["update-index", "--add", "--replace", "-z", "--stdin"], adding);
+  // Where a filter fails, git stores the file as it is, with any secret that the filter would have taken out.
+  if (!ok || /^error: .*(external filter|subprocess)/m.test(stderr))
+    throw new GoalError(`git could not store the changed files, and said "${oneLine(stderr, 300)}".`);
   const staged = await repo.staged(options);
   for (const path of kept) imported.set(path, staged.get(path));
   return imported;

@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { isMissing } from "../store/files";
 import { diskPath, foldersAbove } from "./file-names";
 import { ignoresCase, miscasedTest } from "./letter-case";
 
@@ -39,7 +40,13 @@ export function isReachable(root: string, path: string): boolean {
 }
 
 export function statsOf(root: string, path: string): Stats | undefined {
-  return lstatSync(diskPath(root, path), { throwIfNoEntry: false });
+  try {
+    return lstatSync(diskPath(root, path), { throwIfNoEntry: false });
+  } catch (error) {
+    // Node throws where a folder on the way has become a file.
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
 }
 
 export function hasSameContent(a: Item | undefined, b: Item | undefined): boolean {

@@ -5,10 +5,11 @@ import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { GoalError } from "../goal/errors";
-import { fields, nulTerminated, SUBMODULE_MODE } from "./git";
-import { statsOf } from "./items";
+import { nulTerminated, SUBMODULE_MODE } from "./git";
+import { isReachable, statsOf } from "./items";
 import { mergeTrees, withWorkTree } from "./merge-trees";
-import type { Entries, Repo } from "./repo";
+import type { Entries, Overlooked, Repo } from "./repo";
+import { recoverFolder } from "./write-edits";
 import { readFiles, type WantedFiles, writeFiles } from "./write-files";
 
 export interface CheckoutPlan {
@@ -16,19 +17,19 @@ export interface CheckoutPlan {
   conflicts: string[];
   files: { before: WantedFiles; after: WantedFiles };
   index: { before: Entries; after: Entries };
-  /** The files that git has been told not to look for in the folder, as in a sparse checkout. */
-  sparse: string[];
+  overlooked: Overlooked;
 }
 
-/** Works out what must be written. `from` is HEAD. It changes nothing, and stores no file that git does not track. */
+/** Works out what must be written. `from` is HEAD. It stores no file that git does not track. */
 export async function planCheckout(repo: Repo, from: string, to: string): Promise<CheckoutPlan> {
   const { top } = repo.place;
+  // What an earlier try left half written would be taken for the person's changes.
+  recoverFolder(top, repo.env);
   const [old, wanted, staged] = [await repo.committed(from), await repo.committed(to), await repo.staged()];
-  const isFile = (path: string): boolean => statsOf(top, path)?.isDirectory() === false;
-  const sparse = fields(await repo.git(["ls-files", "-t", "-z"])).flatMap((line) =>
-    line.startsWith("S ") ? line.slice(2) : [],
-  );
-  const absent = new Set(sparse.filter((path) => !isFile(path)));
+  const isFile = (path: string): boolean => isReachable(top, path) && statsOf(top, path)?.isDirectory() === false;
+  const overlooked = await repo.overlooked();
+  // A sparse checkout leaves these out of the folder.
+  const absent = new Set(overlooked["--skip-worktree"].filter((path) => !isFile(path)));
   const isWritten = (path: string): boolean =>
     !absent.has(path) && old.get(path)?.mode !== SUBMODULE_MODE && wanted.get(path)?.mode !== SUBMODULE_MODE;
   const paths = (await repo.changes(from, to)).map(({ path }) => path).filter(isWritten);
@@ -70,7 +71,7 @@ export async function planCheckout(repo: Repo, from: string, to: string): Promis
     conflicts: [...new Set([...onDisk.conflicts, ...inIndex.conflicts, ...inTheWay.map(({ path }) => path)])],
     files: { before, after },
     index: { before: pick(staged), after: pick(entries) },
-    sparse,
+    overlooked,
   };
 }
 
@@ -85,13 +86,9 @@ export async function moveCheckout(
   moveHead: () => Promise<unknown>,
 ): Promise<string[]> {
   const { top } = repo.place;
-  const { files, index, sparse } = plan;
+  const { files, index, overlooked } = plan;
   const head = await repo.head();
-  const stage = async (entries: Entries): Promise<void> => {
-    await repo.updateIndex(entries, head);
-    const input = nulTerminated(sparse.filter((path) => entries.get(path) !== undefined));
-    if (input.length > 0) await repo.git(["update-index", "--skip-worktree", "-z", "--stdin"], { input });
-  };
+  const stage = (entries: Entries): Promise<void> => repo.updateIndex(entries, head, overlooked);
   if (!isDeepStrictEqual(readFiles(top, [...files.before.keys()]), files.before))
     throw new GoalError("Nothing was changed: a file was saved at this very moment. Try again.");
   const result = writeFiles(top, env, files.after);

@@ -4,12 +4,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { GoalError, UsageError } from "../goal/errors";
 import type { FileChange } from "../goal/evidence";
 import { oneLine } from "../goal/text";
+import { filterOptions, LIST_FILTERS } from "./filters";
 import { fields, type GitOptions, type GitResult, nulTerminated, requireRecentGit, tryGit } from "./git";
 import { findRepository, type Repository } from "./snapshots/repository";
 import { type Entry, KINDS } from "./snapshots/trees";
 
 /** The keys are paths from the top of the repo. A missing file has no entry, or an undefined one. */
 export type Entries = Map<string, Entry | undefined>;
+
+/** The files that git has been told to overlook, often for local secrets, under the option that tells it so. */
+export type Overlooked = Readonly<Record<"--skip-worktree" | "--assume-unchanged", string[]>>;
 
 type CallOptions = Partial<GitOptions>;
 
@@ -30,6 +34,7 @@ const UNDER_WAY = {
 /** This is the person's own repo, which only the trail, the backlog and `goalctl commit` write to. */
 export class Repo {
   readonly env: NodeJS.ProcessEnv;
+  #filters: string[] | undefined;
 
   constructor(
     readonly place: Repository,
@@ -68,8 +73,14 @@ export class Repo {
     }
   }
 
-  try(args: readonly string[], { cwd = this.place.top, env, input }: CallOptions = {}): Promise<GitResult> {
-    return tryGit(args, { cwd, env: { ...this.env, GIT_OPTIONAL_LOCKS: "0", ...env }, input });
+  async try(args: readonly string[], { cwd = this.place.top, env, input }: CallOptions = {}): Promise<GitResult> {
+    const isElsewhere = env?.GIT_WORK_TREE !== undefined;
+    if (isElsewhere) this.#filters ??= filterOptions(this.place.top, fields((await this.try(LIST_FILTERS)).stdout));
+    return tryGit([...((isElsewhere && this.#filters) || []), ...args], {
+      cwd,
+      env: { ...this.env, GIT_OPTIONAL_LOCKS: "0", ...env },
+      input,
+    });
   }
 
   async git(args: readonly string[], options: CallOptions = {}): Promise<Buffer> {
@@ -137,9 +148,22 @@ export class Repo {
     await this.git(["update-index", "--replace", "-z", "--index-info"], { ...options, input });
   }
 
-  /** The same for the person's own index. */
-  async updateIndex(entries: Entries, head: string): Promise<void> {
-    await this.whenIndexIsFree(() => this.stage(entries, head));
+  async overlooked(): Promise<Overlooked> {
+    const lines = fields(await this.git(["ls-files", "-v", "-z"]));
+    const tagged = (tag: RegExp): string[] => lines.flatMap((line) => (tag.test(line) ? line.slice(2) : []));
+    return { "--skip-worktree": tagged(/^s/i), "--assume-unchanged": tagged(/^[a-z]/) };
+  }
+
+  /** Changes entries of the person's own index. Git would forget that it was to overlook those files. */
+  async updateIndex(entries: Entries, head: string, overlooked?: Overlooked): Promise<void> {
+    const marks = Object.entries(overlooked ?? (await this.overlooked()));
+    await this.whenIndexIsFree(async () => {
+      await this.stage(entries, head);
+      for (const [option, paths] of marks) {
+        const input = nulTerminated(paths.filter((path) => entries.get(path) !== undefined));
+        if (input.length > 0) await this.git(["update-index", option, "-z", "--stdin"], { input });
+      }
+    });
     await this.try(["update-index", "-q", "--refresh"]);
   }
 
