@@ -64,6 +64,20 @@ test.each([
   expect(readFailure({ message, status: 400 }, 0).cause).toBe(cause);
 });
 
+test.each([
+  [
+    {
+      message: "Failed to get response from the AI model; retried 5 times Last error: Context size has been exceeded.",
+    },
+  ],
+  [{ message: "Context size has been exceeded.", status: 500 }],
+  [{ message: "request (14210 tokens) exceeds the available context size (8192 tokens)", status: 400 }],
+  [{ message: "The token count this minute exceeds your rate limit" }, "outage"],
+  [{ message: "The token count this minute exceeds 30000", status: 429 }, "outage"],
+])("a full context is told from an outage in %j", (error, cause = "context") => {
+  expect(readFailure(error, 0).cause).toBe(cause);
+});
+
 test("a full context moves the goal to a new session, which is given the whole goal", async () => {
   const { goal, prompts } = await runScripted(async (turn) => {
     if (turn.number > 1) return fixAndFinish(turn);

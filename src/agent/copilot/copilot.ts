@@ -2,7 +2,7 @@ import { Children } from "../../process/children";
 import type { Agent, RunningTurn } from "../port";
 import { readCopilotArgs, withSecretNames } from "./arguments";
 import { argsForCopy } from "./copy-flags";
-import { explainExit } from "./exit";
+import { endOfRun } from "./exit";
 import { formatHookAnswer, MAX_STOP_BLOCKS, parseHook } from "./hook-payload";
 import { prepareLaunch } from "./launch";
 import { locateCopilot } from "./locate";
@@ -51,7 +51,7 @@ export function createCopilot(given: NodeJS.ProcessEnv, args: readonly string[] 
         return turn;
       });
       return {
-        done: started.then(({ done }) => done).then((result) => ({ ...result, failure: explainExit(result) })),
+        done: started.then(({ done }) => done).then(endOfRun),
         stop: async () => (await started).stop(),
       };
     },

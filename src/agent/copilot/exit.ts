@@ -1,12 +1,17 @@
 import type { Failure } from "../../goal/activity";
 import { oneLine, plainText } from "../../goal/text";
-import { readFailure } from "./failures";
+import { readFailure, tellsOfEmptyReply } from "./failures";
 import type { TurnResult } from "./headless";
 
 const MESSAGE_LENGTH = 400;
 const STATISTICS = /^(?:Changes|Duration|Tokens|Resume|Requests|AI Credits) {2,}.*$/gm;
 const WRONG_USAGE =
   /^error: |--help|^Invalid |No such agent|from --model flag|model .* is not available|requires an? .*(?:model|provider)/im;
+
+export function endOfRun(result: TurnResult): { exitCode: number | null; failure: Failure } {
+  const endedWell = result.exitCode === 1 && tellsOfEmptyReply(plainText(result.stderr));
+  return { exitCode: endedWell ? 0 : result.exitCode, failure: explainExit(result) };
+}
 
 /** Explains why a run ended, for when its transcript holds no failure. */
 export function explainExit({ exitCode, signal, stdout, stderr }: TurnResult): Failure {

@@ -25,6 +25,11 @@ const OUTAGE =
   /overloaded|timed? ?out|network|could not connect|connection (?:error|refused|reset|closed)|error sending request|fetch failed|socket hang up|\bdns\b|temporarily|service unavailable|\bE(?:CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH)\b/i;
 const NO_MODELS = /Failed to (?:load|list) models/i;
 
+/** Copilot reports an empty reply as an error, but the turn has only ended as it does after any other reply. */
+export function tellsOfEmptyReply(error: string): boolean {
+  return /^No response was returned\b/m.test(error);
+}
+
 /** What an error means, its words without the stock advice, and when to try again if it names a time. */
 export function readFailure(
   error: CopilotError,
@@ -39,7 +44,9 @@ export function readFailure(
 /** Copilot's category and the status code come first, and the words decide only what those leave open. */
 function failureCause({ message, type, ...error }: CopilotError): FailureCause {
   const status = error.status ?? Number(STATUS_IN_TEXT.exec(message)?.[1] ?? 0);
-  if (type === "context_limit" || status === 413 || (status === 400 && CONTEXT.test(message))) return "context";
+  // A local server may report a full context as its own fault, or with no status once the reply has begun.
+  const isFull = [0, 400, 500].includes(status) && CONTEXT.test(message) && !RATE_LIMIT.test(`${type} ${message}`);
+  if (type === "context_limit" || status === 413 || isFull) return "context";
   if (type === "quota" || status === 402) return "quota";
   if (type === "policy") return "policy";
   if (status === 401) return "sign-in";

@@ -1,6 +1,6 @@
 import type { Activity, ActivityBody, AgentMode } from "../../goal/activity";
 import { oneLine } from "../../goal/text";
-import { readFailure } from "./failures";
+import { readFailure, tellsOfEmptyReply } from "./failures";
 import { type Fields, fieldsOf, numberOf, textOf } from "./fields";
 import { readShellNote, shellKey } from "./shells";
 import { argumentsOf, describeCall } from "./tool-calls";
@@ -84,7 +84,7 @@ function sessionEvent(type: string, data: Fields, at: number): ActivityBody[] {
     }
     case "session.error": {
       const error = { message: textOf(data.message), status: numberOf(data.statusCode), type: textOf(data.errorType) };
-      return [{ kind: "failure", ...readFailure(error, at) }];
+      return tellsOfEmptyReply(error.message) ? [] : [{ kind: "failure", ...readFailure(error, at) }];
     }
     case "session.mode_changed":
       return MODES.filter((mode) => mode === data.newMode).map((mode) => ({ kind: "mode", mode }));

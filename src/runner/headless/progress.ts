@@ -69,7 +69,8 @@ function passHeading(pass: number, { settings }: Goal): string {
 
 export function describeActivity(activity: Activity): string | undefined {
   if (activity.subagent) return undefined;
-  if (activity.kind === "message" && activity.final) return `  agent: ${oneLine(redact(activity.text), LINE_LENGTH)}`;
+  if (activity.kind === "message" && activity.final)
+    return `  agent: ${oneLine(redact(activity.text), LINE_LENGTH) || "(an empty reply)"}`;
   if (activity.kind === "failure") return `  Copilot: ${oneLine(redact(activity.message), LINE_LENGTH)}`;
   if (activity.kind !== "tool-start" || ["closing", "bookkeeping"].includes(activity.call.role)) return undefined;
   const { name, command, path } = activity.call;
