@@ -98,7 +98,7 @@ export class AgentVerbs {
     return remark(verdict === "accepted" ? "accepted" : "forReview", { detail });
   }
 
-  /** A block with no failure, denial or red check behind it is questioned once. */
+  /** A block is questioned once, unless a call has failed or the agent has looked at a project whose checks are red. */
   block(report: Report, by: Actor): Answer {
     const { goal } = this.#writer;
     const named = (report.blockers ?? []).filter(saysSomething);
@@ -111,8 +111,8 @@ export class AgentVerbs {
     const red = commandsOf(goal.settings).some(
       (command) => (goal.evidence.lastRuns.get(command)?.run.result ?? "pass") !== "pass",
     );
-    const unfounded =
-      goal.progress.watched && !red && !this.#parts.calls.memory.sawFailure && goal.progress.walls === 0;
+    const { watched, looked, walls } = goal.progress;
+    const unfounded = watched && !(red && looked) && !this.#parts.calls.memory.sawFailure && walls === 0;
     if (by === "agent" && goal.status === "active" && unfounded && !goal.prompting.blockQuestioned) {
       this.#save({ ...report, blockers: undefined }, by, null);
       this.#writer.append({ type: "block-questioned" });

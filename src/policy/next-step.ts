@@ -59,9 +59,9 @@ function stuckOrSpent(goal: Goal, lastMessage: string): Stop | undefined {
   if (lastWall !== null && walls >= goal.settings.maxWalls) return stopFor("wall", lastWall);
   // A wall gets all of its tries before the goal stalls, because it tells the person the cause.
   if (lastWall === null && idlePasses >= STALL_PASSES) {
-    const said = lastMessage.trim() === "" ? "." : `; the agent last said "${oneLine(lastMessage, 200)}"`;
+    const said = lastMessage.trim() === "" ? "" : `; the agent last said "${oneLine(lastMessage, 200)}"`;
     const old = stillFailingWords({ checks: checkViews(goal), settings: goal.settings });
-    return stopFor("no-progress", `${idlePasses} passes made no progress${said}${old === null ? "" : ` ${old}`}`);
+    return stopFor("no-progress", `${idlePasses} passes made no progress${said}.${old === null ? "" : ` ${old}`}`);
   }
   return spentLimit(goal);
 }

@@ -71,6 +71,7 @@ test.each([
   const run = await runScripted(async (turn) => {
     if (turn.prompt.includes("Use 8080")) return fixAndFinish(turn);
     turn.spend(1);
+    await turn.bash("ls");
     await turn.tool("block", { blockers: ["Which port?"] });
     return "Which port?";
   });
