@@ -4,6 +4,7 @@ import { SetupError } from "../goal/causes";
 import { messageOf, UsageError } from "../goal/errors";
 import type { Goal } from "../goal/goal";
 import { redact } from "../goal/redact";
+import { noCreditsWarning, reportsNoCredits } from "../policy/limits";
 import { withForceHint } from "../policy/what-next";
 import { goalDir } from "../store/home";
 import { ownerOf } from "../store/owner";
@@ -182,9 +183,14 @@ export class Runner {
     this.#enforce();
     signal.throwIfAborted();
     const { copy, agent } = placeOf(context, item);
-    const onEngine = ({ goal, record }: Engine): void => {
+    const onEngine = ({ goal, record, display }: Engine): void => {
       context.goals.live.set(goalId, goal);
-      record.on("event", ({ type }) => void (type === "spent" && this.#enforce()));
+      record.on("event", ({ type }) => {
+        if (type !== "spent") return;
+        this.#enforce();
+        const isCapped = context.journal.backlog.totalCredits !== null;
+        display.warn(noCreditsWarning("--total-credits", "--total-time"), isCapped && reportsNoCredits(goal));
+      });
     };
     const run = { key: item.key, goalId, cwd: copy.root, agent, signal, onEngine };
     await this.options.runItem(run).finally(() => context.goals.live.delete(goalId));

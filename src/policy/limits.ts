@@ -21,6 +21,14 @@ export function spentLimit(goal: Goal): Stop | undefined {
   return limitReached(goal) ?? (lastPass ? stopFor("pass-limit", plural(passes, "pass", "passes")) : undefined);
 }
 
+export function reportsNoCredits({ spend }: Goal): boolean {
+  return spend.spentKeys.size > 0 && !spend.creditsSeen;
+}
+
+export function noCreditsWarning(cap: string, instead: string): string {
+  return `Copilot reports no credits, as with your own provider or an account billed in premium requests, so ${cap} cannot work. Use ${instead}.`;
+}
+
 /** Why the open pass must be ended, if it has run too long. Time before `turnStartedAt` does not count. */
 export function passOverdue({ settings, progress }: Goal, turnStartedAt: number, now: number): string | null {
   const { passTimeout } = settings;

@@ -51,7 +51,7 @@ async function playItem({ goalId, agent, cwd, signal, onEngine }, play) {
     await engine.evidence.prepare();
     if (goal.status !== "active") return;
     const claim = await play({
-      ...{ goal, cwd, signal, stop, title: goal.objective.split("\n")[0] },
+      ...{ engine, goal, cwd, signal, stop, title: goal.objective.split("\n")[0] },
       sh: (command) => void execSync(command, { cwd, env: agent.env }),
       spend: (credits) => engine.spending.add({ key: randomUUID(), credits, tokens: 1, source: "main" }),
     });

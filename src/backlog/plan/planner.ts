@@ -103,7 +103,7 @@ async function askPlanner(
   if (!("fault" in reply)) return { plan: { ...request, ...reply }, credits };
   signal.throwIfAborted();
   throw new NoPlan(
-    `There is no plan after ${MOST_TRIES} tries and ${formatCredits(credits)} credits. The last could not be used: ${reply.fault}\nReword the objective, try another --builder-model, or write the list yourself.`,
+    `There is no plan after ${MOST_TRIES} tries${credits > 0 ? ` and ${formatCredits(credits)} credits` : ""}. The last could not be used: ${reply.fault}\nReword the objective, try another --builder-model, or write the list yourself.`,
     "error",
   );
 }

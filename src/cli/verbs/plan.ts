@@ -89,7 +89,8 @@ export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = p
   const path = writeOrShow(made.plan, wanted, env);
   const { items, objective, requirements, assumptions } = made.plan;
   const list = renderPlan(made.plan).replace(/^---\n.*?\n---\n\n/s, "");
-  const wrote = `${list}\nWrote ${shown(path)}: ${plural(items.length, "item")}, for ${formatCredits(made.credits)} credits.`;
+  const cost = made.credits > 0 ? `, for ${formatCredits(made.credits)} credits` : "";
+  const wrote = `${list}\nWrote ${shown(path)}: ${plural(items.length, "item")}${cost}.`;
   const words = ["backlog", "run", shown(path), ...runningWords(argv, operands)];
   if (run) {
     note(wrote);

@@ -3,6 +3,7 @@ import type { ModelCall } from "../../engine/spending";
 import type { FinishedCall } from "../../engine/tool-calls";
 import type { Activity, ToolCall } from "../../goal/activity";
 import { audit } from "../../goal/audit";
+import { noCreditsWarning, reportsNoCredits } from "../../policy/limits";
 import type { Prompt, TurnEnd } from "../../policy/next-step";
 import { isOurPrompt } from "../../prompts/steering-text";
 import { realPath } from "../../store/paths";
@@ -12,9 +13,6 @@ import type { SessionState } from "./session-state";
 export type Origin = "goal-shell" | "person" | "nobody";
 
 export type TurnHold = Pick<GoalSession, "ownsTurn" | "cutShort">;
-
-const NO_CREDITS =
-  "Copilot reports no credits, as with your own provider or an account billed in premium requests, so the credit cap cannot work. Use --max-passes or --max-time.";
 
 /** Tells the engine what a session's events mean for its goal. A host and plain Copilot's hooks both use it. */
 export class GoalSession {
@@ -81,8 +79,8 @@ export class GoalSession {
 
     if (kind === "usage") {
       if (underGoal || (this.ownsTurn && !activity.compaction)) spending.add(modelCallOf(activity));
-      const { spentKeys, creditsSeen } = goal.spend;
-      display.warn(NO_CREDITS, goal.settings.maxCredits !== null && spentKeys.size > 0 && !creditsSeen);
+      const warning = noCreditsWarning("the credit cap", "--max-passes or --max-time");
+      display.warn(warning, goal.settings.maxCredits !== null && reportsNoCredits(goal));
     }
     if (kind === "message" && !subagent && this.ownsTurn) session.noteAgentSaid(activity.text);
     if (kind === "compacted" && !subagent && this.active) session.noteCompacted();
