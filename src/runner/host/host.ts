@@ -19,6 +19,7 @@ import { ActiveState } from "./active-state";
 import { answerHook } from "./hook-answers";
 import type { Ownership } from "./ownership";
 import { answerRequest } from "./request-answers";
+import { Restarts } from "./restarts";
 import { serveLaunch } from "./serve-launch";
 
 export interface HostOptions {
@@ -42,8 +43,6 @@ interface HostEvents {
   activity: [activity: Activity];
 }
 
-/** Copilot is restarted this often with no finished pass in between. */
-const MOST_RESTARTS = 3;
 const NO_TOOLS =
   "The goal tools are missing, so the agent reports in its replies instead. Check that no policy or flag turns off the MCP server `goal`.";
 
@@ -53,12 +52,12 @@ export class Host extends EventEmitter<HostEvents> {
   notified: Promise<unknown> = Promise.resolve();
   readonly #options: HostOptions;
   readonly #activeState: ActiveState;
+  readonly #restarts: Restarts;
   #owned: (Ownership & { hostIn(talk: Conversation): HostedGoal }) | null = null;
   #talk: Conversation | null = null;
   #hosted: HostedGoal | null = null;
   #workers: Promise<void> | null = null;
   #countdown: Countdown | null = null;
-  #restarts = 0;
   #toolsStarted = false;
   #stopServing: () => void = () => {};
   #stopWatching: () => void = () => {};
@@ -66,6 +65,7 @@ export class Host extends EventEmitter<HostEvents> {
   private constructor(options: HostOptions) {
     super();
     this.#options = options;
+    this.#restarts = new Restarts(options.launch);
     this.#activeState = new ActiveState(options.launch, options.agent.env, (text) => this.engine?.display.warn(text));
   }
 
@@ -126,9 +126,7 @@ export class Host extends EventEmitter<HostEvents> {
     before?.(engine);
     this.#countdown = countdown;
     record.on("change", () => this.#onChange());
-    record.on("event", ({ type }) => {
-      if (type === "pass-ended" || type === "resumed") this.#restarts = 0;
-    });
+    this.#restarts.follow(engine);
     this.#stopWatching = watchForLongWaits(engine, () => this.#talk);
     onNeedForPerson(record, (text) => {
       this.emit("call", text);
@@ -186,15 +184,7 @@ export class Host extends EventEmitter<HostEvents> {
   async copilotEnded(explain: () => Failure | null): Promise<boolean> {
     const talk = this.#talk;
     await talk?.watch.catchUp();
-    const failure = explain();
-    if (failure?.cause === "crash") this.#clearUpAfter(failure);
-    talk?.state.endEverything();
-    talk?.releaseStop();
-    talk?.state.noteFailure(failure);
-    if (failure?.cause === "crash" && talk?.state.failure === failure && ++this.#restarts > MOST_RESTARTS) {
-      this.engine?.stop(stopFor("copilot-crashed", `${this.#restarts} times in a row. ${failure.message}`));
-    }
-    return this.engine?.goal.status === "active";
+    return this.#restarts.afterEnd(explain(), { talk, engine: this.engine, hosted: this.#hosted });
   }
 
   /** Resolves when the loop has ended, and so has the turn that it left running. */
@@ -212,13 +202,6 @@ export class Host extends EventEmitter<HostEvents> {
       this.#options.launch.runtime.remove();
       await this.notified;
     }
-  }
-
-  #clearUpAfter(crash: Failure): void {
-    this.#options.launch.endLeftovers();
-    // Copilot also exits with an error after a failure that its transcript has explained.
-    const isNews = this.#hosted?.active === true && this.#talk?.state.failure === null;
-    if (isNews) this.engine?.session.noteIncident(`Copilot crashed, and its commands were ended. ${crash.message}`);
   }
 
   #onChange(): void {
