@@ -4,11 +4,13 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
+import { namesIn } from "../store/files";
 import { requireRecentGit } from "../workspace/git";
 import { Repo } from "../workspace/repo";
 import { findRepository } from "../workspace/snapshots/repository";
 
 const OUR_MOVE = "goal-shell backlog";
+const REBASES = ["rebase-merge", "rebase-apply"];
 
 export class Branch {
   readonly #ref: string;
@@ -58,11 +60,14 @@ export class Branch {
     return this.repo.isAncestor(commit, tip ?? (await this.findQueued()) ?? this.#ref);
   }
 
-  /** A branch that is being rebased counts too, although HEAD is detached meanwhile. */
+  /** A branch that is being rebased in any worktree counts too, although HEAD is detached meanwhile. */
   async isCheckedOut(): Promise<boolean> {
-    const rebased = await readFile(join(this.repo.place.gitDir, "rebase-merge", "head-name"), "utf8").catch(() => "");
+    const { commonDir } = this.repo.place;
+    const linked = namesIn(join(commonDir, "worktrees")).map((name) => join(commonDir, "worktrees", name));
+    const files = [commonDir, ...linked].flatMap((dir) => REBASES.map((name) => join(dir, name, "head-name")));
+    const rebased = await Promise.all(files.map((file) => readFile(file, "utf8").catch(() => "")));
     const places = (await this.repo.line(["worktree", "list", "--porcelain"])).split("\n");
-    return rebased.trim() === this.#ref || places.includes(`branch ${this.#ref}`);
+    return rebased.some((ref) => ref.trim() === this.#ref) || places.includes(`branch ${this.#ref}`);
   }
 
   /** Moves the tip, or makes the branch if `from` is undefined. Resolves with whether the commit has to wait. */

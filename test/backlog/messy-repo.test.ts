@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { Branch } from "../../src/backlog/branch";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { commandFor } from "../cli/harness";
 import { createSandbox } from "../support/sandbox";
@@ -94,4 +95,12 @@ test("pr pushes to its own branch alone, and never over a commit that somebody h
   sandbox.git("switch", "--quiet", "main");
   expect((await goalctl("backlog", "pr")).stderr).toContain("has commits that this one lacks");
   expect(there(BRANCH)).toBe(amended);
+});
+
+test("a branch that is being rebased in another worktree counts as checked out", async () => {
+  const sandbox = createSandbox({ a: "1\n" });
+  const other = join(sandbox.root, "other");
+  sandbox.git("worktree", "add", "--quiet", "-b", BRANCH, other);
+  sandbox.git("-C", other, "-c", "sequence.editor=echo break >", "rebase", "--interactive", "--root");
+  expect(await (await Branch.open(sandbox.dir, BRANCH, sandbox.env)).isCheckedOut()).toBe(true);
 });
