@@ -7,9 +7,14 @@ import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { timeoutSignal } from "../process/clock";
 import { credentialNames } from "../process/credentials";
-import { killTree } from "../process/kill-tree";
+import { killTree, signalGroup } from "../process/kill-tree";
+import { descendantsOf } from "../process/processes";
 import type { Entries, Repo } from "../workspace/repo";
 import type { CommitContext } from "./blobs";
+
+/** Git would clean up by our index, and so delete the contents that only the person's index names. */
+const NO_CLEAN_UP = ["-c", "gc.auto=0", "-c", "maintenance.auto=false"];
+const HOOK_GRACE_MS = 10_000;
 
 /** A hook, or a program that signs, may wait for ever. */
 export interface Limits {
@@ -65,6 +70,9 @@ export async function commit(
   const tree = await repo.line(["write-tree"], { env });
   await vet?.(tree);
   if ((await repo.head()) !== parent) throw new GoalError("somebody else committed at the same moment.");
+  // Git would conclude it with our files, which lack all that it was to bring.
+  const operation = repo.operationUnderWay();
+  if (operation !== undefined) throw new GoalError(`a ${operation} has begun meanwhile. Finish or abort it.`);
   const args = ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", `--file=${file}`];
   const withheld = Object.fromEntries(credentialNames(repo.env).map((name) => [name, undefined]));
   await runUnattended(repo, args, "git commit, or a hook,", { ...limits, env: { ...env, ...withheld } });
@@ -72,6 +80,8 @@ export async function commit(
   if ((await repo.line(["rev-parse", "HEAD^{tree}"])) === tree) return;
   // A hook changed the commit. It is changed back, since a hook's `git add` takes in the person's edits too.
   const changed = await repo.head();
+  // The person may have committed on top of ours while a slow hook ran.
+  if ((await repo.resolve(`${changed}^`)) !== parent) return;
   const again = await commitTree(
     repo,
     { tree, parents: [parent], message: await messageOfCommit(repo, changed) },
@@ -93,7 +103,7 @@ export async function runUnattended(
 ): Promise<string> {
   const ended = AbortSignal.any([timeoutSignal(timeoutMs), ...(signal === undefined ? [] : [signal])]);
   if (signal?.aborted) throw new GoalError(`${what} was interrupted.`);
-  const child = execa("git", args, {
+  const child = execa("git", [...NO_CLEAN_UP, ...args], {
     cwd: repo.place.top,
     env: { ...repo.env, ...env },
     extendEnv: false,
@@ -103,7 +113,7 @@ export async function runUnattended(
     // With no terminal, a hook or a passphrase prompt cannot draw over the screen or take its keys.
     detached: process.platform !== "win32",
   });
-  const kill = (): void => void (child.pid !== undefined && killTree(child.pid));
+  const kill = (): void => void (child.pid !== undefined && interrupt(child.pid, child));
   ended.addEventListener("abort", kill);
   const { failed, all, stdout } = await child;
   ended.removeEventListener("abort", kill);
@@ -112,4 +122,11 @@ export async function runUnattended(
   if (ended.aborted) throw new GoalError(`${what} did not end within ${formatDuration(timeoutMs)}.`);
   const said = oneLine(redact(all ?? "")).slice(-400);
   throw new GoalError(`${what} refused it${said === "" ? "" : `: "${said}"`}.`);
+}
+
+/** A hook may have put the person's unstaged edits aside, as pre-commit does. It brings them back only for Ctrl+C. */
+async function interrupt(pid: number, exited: Promise<unknown>): Promise<void> {
+  const started = descendantsOf(pid);
+  await killTree(pid, { signal: "SIGINT", graceMs: HOOK_GRACE_MS, exited });
+  for (const each of started) signalGroup(each, "SIGKILL");
 }

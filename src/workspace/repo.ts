@@ -58,10 +58,14 @@ export class Repo {
       throw new UsageError(`${neededBy} needs a commit to start from, and this branch has none. Make a first commit.`);
     }
     await repo.requireIdentity(neededBy);
-    const [, operation] = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(place.gitDir, name))) ?? [];
+    const operation = repo.operationUnderWay();
     if (operation !== undefined)
       throw new UsageError(`${neededBy} cannot commit during a ${operation}. Finish or abort it.`);
     return repo;
+  }
+
+  operationUnderWay(): string | undefined {
+    return Object.entries(UNDER_WAY).find(([name]) => existsSync(join(this.place.gitDir, name)))?.[1];
   }
 
   async requireIdentity(neededBy: string): Promise<void> {
