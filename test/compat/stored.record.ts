@@ -6,6 +6,7 @@ import { backlogsOf } from "../../src/backlog/journal";
 import { REPOSITORY } from "../support/copilot-cache";
 import { ANSWER_PROJECT } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
+import { halfANight } from "./half-a-night";
 import { pack, withPlaceholders } from "./stored-state";
 import { STORIES, twoNights } from "./stories";
 
@@ -42,4 +43,11 @@ test.each(Object.keys(STORIES))("release: %s", async (name) => {
   }
   // What a release stored is never recorded over.
   save(`test/compat/fixtures/stored/${version}`, `${name}.json`, pack(sandbox, answers), "wx");
+});
+
+test("release: a backlog", async () => {
+  const sandbox = createSandbox(ANSWER_PROJECT);
+  await halfANight(sandbox);
+  const status = JSON.parse(String((await sandbox.goalctl(["backlog", "status", "--json"])).stdout));
+  save(`test/compat/fixtures/stored/${version}`, "backlog.json", pack(sandbox, { status }, { withRepo: true }), "wx");
 });

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { backlogId } from "../../src/backlog/paths";
 import { loadLayout } from "../../src/config/preferences";
 import { answerHook } from "../../src/integrations/plain/answer";
 import { readCursor } from "../../src/integrations/plain/cursor";
@@ -9,6 +10,7 @@ import { GOAL_JOURNAL } from "../../src/store/journal";
 import { CLAIM, commandFor } from "../cli/harness";
 import { finish, fixAnswer, startRun } from "../support/goals";
 import { inOrder, say } from "../support/script";
+import { making, RUN_NIGHT } from "./half-a-night";
 import { unpack } from "./stored-state";
 import { STORIES } from "./stories";
 
@@ -18,6 +20,10 @@ const RELEASES = new URL("fixtures/stored/", import.meta.url);
 const FREE_TO_CHANGE = ["waiting", "longWait", "text", "reason", "detail", "markdown", "activeMs"];
 const withoutWording = (answer) =>
   JSON.parse(JSON.stringify(answer, (key, value) => (FREE_TO_CHANGE.includes(key) ? undefined : value)));
+
+test("a folder's backlog is looked for where 0.2.0 stored it", () => {
+  expect(backlogId("/home/me/project", "goals/night")).toBe("night-fd659d3a");
+});
 
 describe.each(readdirSync(RELEASES))("what %s stored", (release) => {
   function stored(story: string) {
@@ -65,6 +71,28 @@ describe.each(readdirSync(RELEASES))("what %s stored", (release) => {
     expect(result, result.stderr).toMatchObject({ exitCode: 0, goal: { id: goal.id, basis: "proved", credits: 2 } });
     expect(result.goal.doneSoFar).toContain("Read the check");
     expect(requests[0].lastPrompt).toContain("Change the answer");
+  });
+
+  const backlog = new URL(`${release}/backlog.json`, RELEASES);
+  test.runIf(existsSync(backlog))("the backlog that was stopped half way reads as it did, and goes on", async () => {
+    const { sandbox, answers } = unpack(backlog);
+    const { items } = answers.status.backlog;
+    expect(await commandFor(sandbox).json("backlog", "status")).toMatchObject({
+      stderr: "",
+      backlog: { credits: 4, items: withoutWording(items) },
+    });
+    const { requests } = await sandbox.startModel(inOrder([...making("b"), ...making("c")]));
+    const { stdout, stderr } = await sandbox.goalctl(RUN_NIGHT);
+    const [a, b] = items;
+    expect(JSON.parse(String(stdout)), String(stderr)).toMatchObject({
+      outcome: "achieved",
+      backlog: {
+        credits: 10,
+        items: [{ commit: a.commit }, { goalId: b.goalId, basis: "proved" }, { basis: "proved" }],
+      },
+    });
+    expect(requests).toHaveLength(6);
+    expect(sandbox.git("diff", "--name-only", "main", "goals/night").split("\n")).toEqual(["a", "b", "c", "half"]);
   });
 
   test("the goal in review can be approved", async () => {
