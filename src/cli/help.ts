@@ -56,7 +56,8 @@ export function overview(verbs: readonly Verb[]): string {
 
 export function verbHelp(verb: Verb): string {
   const usage = [verb.operands, "[options]", verb.copilotFlags && "[-- copilot flags]"].filter(Boolean).join(" ");
-  const command = new Command(`goalctl ${verb.name}`).usage(usage).description(`${verb.summary}.`);
+  const commands = verb.operands?.startsWith("<command>") ? `\n\nIts commands are ${verb.words?.join(", ")}.` : "";
+  const command = new Command(`goalctl ${verb.name}`).usage(usage).description(`${verb.summary}.${commands}`);
   command.helpOption("-h, --help", "Show this help");
   const [first, ...rest] = verb.goalFlags ? flagGroups() : [];
   const addGroup = ({ title, flags }: FlagGroup): void => {
