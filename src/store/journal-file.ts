@@ -26,7 +26,7 @@ export interface TransactOptions {
 
 const MAX_PROBLEMS = 100;
 
-/** An append-only list of events, a goal's or a backlog's. docs/storage.md describes the format. */
+/** An append-only list of events, a goal's or a backlog's. docs/reference/storage.md describes the format. */
 export class JournalFile<Event extends { type: string }> {
   readonly problems: string[] = [];
   readonly path: string;

@@ -28,10 +28,11 @@ test("every verb has help with an example, and only run, open and set list the g
     expect(stdout).toContain("--json");
     expect(stdout.includes("--max-passes <N>")).toBe(goalFlags === true);
   }
+  expect((await person("backlog", "--help")).stdout).toMatch(/Its commands are run, .*\bmerge\b/s);
 });
 
 test("the reference names every verb and every flag of its own verbs", () => {
-  const reference = ["commands", "config"]
+  const reference = ["commands", "config", "agent", "backlogs", "workflows"]
     .map((page) => readFileSync(join(REPOSITORY, `docs/reference/${page}.md`), "utf8"))
     .join("\n");
   const elsewhere = ["install", "uninstall", "doctor", "hook", "workflow"];

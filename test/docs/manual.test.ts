@@ -35,7 +35,7 @@ test("the table of goal settings is the code's: each key with its flag, default 
 });
 
 test("every cause of a stop has a row that says what to do, and no row names another", () => {
-  const cells = read("docs/it-stopped.md").match(/^\| `(?!cause`)[^|]*/gm) ?? [];
+  const cells = read("docs/guides/it-stopped.md").match(/^\| `(?!cause`)[^|]*/gm) ?? [];
   const named = cells.flatMap((cell) => cell.match(/[a-z-]+/g));
   expect(named.sort()).toEqual([...STOP_CAUSES].sort());
 });
@@ -50,7 +50,7 @@ test("the JSON reference names every field of a goal, and no field that it lacks
   const fields = Object.keys(await open());
   const page = read("docs/reference/json.md");
   const named = (page.split("## A goal")[1].match(/^\| `[^|]*/gm) ?? []).flatMap((cell) => cell.match(/\w+/g) ?? []);
-  const reported = read("docs/reference/commands.md").split("## Reporting")[1].split("\n## ")[0];
+  const reported = read("docs/reference/agent.md").split("## Reporting")[1].split("\n## ")[0];
   expect(named.filter((name) => !fields.includes(name))).toEqual([]);
   expect(fields.filter((name) => !`${page}${reported}`.includes(`\`${name}\``))).toEqual([]);
   for (const verb of ["status", "list", "log", "diff", "prune"]) {
