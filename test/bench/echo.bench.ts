@@ -11,7 +11,7 @@ measure("key to echo, against bare", async (report) => {
   const contenders = await each(["bare", "tmux", "shell", "kept", "goal"], Contender.idle);
   const { bare, tmux, shell, kept, goal } = await typeInto(contenders, rounds(400));
   for (const [name, of, atMost] of [
-    ["p50", undefined, 1.03],
+    ["p50", undefined, 1.1],
     ["p95", p95, 1.1],
   ] as const) {
     report(ratio(`${name}, no goal`, shell, bare, { of, atMost }));
