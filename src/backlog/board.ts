@@ -2,6 +2,7 @@ import type { FileChange } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import type { Lines } from "../goal/lines";
 import type { Basis, Outcome, Status } from "../goal/records";
+import { redactCommand } from "../goal/redact";
 import { wholeSummary } from "../goal/story";
 import { oneLine, plural } from "../goal/text";
 import { viewOf } from "../goal/view-of";
@@ -71,7 +72,7 @@ export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean, wa
     const landing = landed ? item.landing : null;
     return {
       ...{ key, title, after: item.after.flatMap((each) => backlog.items.get(each)?.key ?? []) },
-      ...{ requirements, tasks, checks },
+      ...{ requirements, tasks, checks: checks.map(redactCommand) },
       ...{ next: null, ...stateOf(item, goal, held.get(item), backlog, isRunning) },
       basis: landing?.basis ?? goal?.completion?.basis ?? null,
       goalId: work?.goalId ?? null,

@@ -1,6 +1,8 @@
 // What an item's commit must meet in order to land, the first time or again.
+
 import { discoverCommitStyle } from "../checks/conventions";
 import { namesDependencies } from "../ecosystems/manifests";
+import { checkViews } from "../goal/check-state";
 import type { Goal } from "../goal/goal";
 import { hiddenCheckViews } from "../goal/hidden-checks";
 import { DEFAULT_SETTINGS, type Settings } from "../goal/settings";
@@ -39,7 +41,7 @@ export async function describeFinished(
   const subject = subjectOfTitle(item.title, await discoverCommitStyle(root, agent.env), scopeOf(paths));
   const message = goalMessage(view, subject, agent.model, { "Backlog-Item": item.key });
   const others = new Set([...items.values()].flatMap(({ checks }) => checks));
-  const passed = view.checks
+  const passed = checkViews(goal)
     .map((check) => ({ ...check, command: copy.realCommand(check.command) }))
     .filter(({ state, role, command }) => state === "pass" && (role === "check" || !others.has(command)));
   return {
@@ -62,7 +64,7 @@ export function candidateOf(context: Context, item: Item, landing: Landing, befo
   const { realCommand } = placeOf(context, item).copy;
   const settings = settingsOf(context, item, landing);
   const isOwn = (command: string): boolean => (landing.checks ?? [...settings.check, ...item.checks]).includes(command);
-  const excused = (goal ? viewOf(goal).checks : []).flatMap(({ state, command }) =>
+  const excused = (goal ? checkViews(goal) : []).flatMap(({ state, command }) =>
     state === "pass" ? [] : realCommand(command),
   );
   const commands = [...new Set([...passing, ...passingOf(before)])].filter((command) => !excused.includes(command));

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { redact } from "../goal/redact";
+import { quotedCommand, redact } from "../goal/redact";
 import { type GoalOptions, hasCommands } from "../goal/settings";
 import { listSome, oneLine, plural } from "../goal/text";
 import { redactTyped } from "../goal/typed-words";
@@ -122,7 +122,7 @@ export function commandsIn({ items }: TaskList): string[] {
 export function withChecks(list: TaskList, accepted: readonly string[]): TaskList {
   const open = list.items.filter(({ mark }) => mark === "open");
   const commands = commandsIn({ ...list, items: open }).filter((command) => !accepted.includes(command));
-  const shown = listSome(commands.map((command) => `\`${oneLine(command, 100)}\``));
+  const shown = listSome(commands.map((command) => quotedCommand(command, 100)));
   const warning = `The list suggests ${plural(commands.length, "command")}, which will not run without --accept-checks: ${shown}.`;
   const items = list.items.map((item) => ({ ...item, checks: item.checks.filter((each) => accepted.includes(each)) }));
   return { ...list, items, warnings: [...list.warnings, ...(commands.length > 0 ? [warning] : [])] };

@@ -1,6 +1,6 @@
 import type { Agent } from "../agent/port";
 import { messageOf, UsageError } from "../goal/errors";
-import { redact } from "../goal/redact";
+import { redactCommand } from "../goal/redact";
 import type { GoalOptions } from "../goal/settings";
 import { commitTree } from "../landing/commit";
 import { allowSideBySide } from "../landing/copy-terms";
@@ -71,7 +71,7 @@ export async function runBacklog(given: BacklogOptions): Promise<BacklogView> {
     const list = given.list && withChecks(given.list, accepted);
     const warnings = list === undefined ? [] : [...takeList(journal, list), ...list.warnings];
     const { totalCredits = journal.backlog.totalCredits, totalTime = journal.backlog.totalTime } = given;
-    const command = redact(given.command ?? journal.backlog.command);
+    const command = redactCommand(given.command ?? journal.backlog.command);
     journal.append({
       type: "run-started",
       command,

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { redact } from "../goal/redact";
+import { redact, redactCommand } from "../goal/redact";
 import { bytesLeftOut, joinEnds } from "./output-file";
 
 const HEAD_CHARACTERS = 64 * 1024;
@@ -21,7 +21,7 @@ export async function writeLog(
   const excess = output.length - HEAD_CHARACTERS - TAIL_CHARACTERS;
   const text = redact(excess > 0 ? shortened(output, excess) : output);
   const path = join(folder, `${Date.now()}-${randomUUID().slice(0, 8)}-${kind}.log`);
-  await writeFile(path, `$ ${redact(command)}\n${text}`, { mode: 0o600 });
+  await writeFile(path, `$ ${redactCommand(command)}\n${text}`, { mode: 0o600 });
   const names = await readdir(folder);
   // A run's working files stay behind only when goal-shell was killed. Their names start with their time.
   const abandoned = names.filter(

@@ -6,6 +6,7 @@ import type { EventOf } from "../goal/events";
 import { newGoal } from "../goal/goal";
 import { withHiddenCommands } from "../goal/hidden-checks";
 import { SIZE_LIMITS } from "../goal/limits";
+import { withTypedCommands } from "../goal/masked-commands";
 import { maskUrl } from "../goal/notify-url";
 import type { Actor } from "../goal/records";
 import { parseReport, type Report } from "../goal/report";
@@ -78,7 +79,7 @@ export function termsOf(draft: GoalDraft, base: Settings): { objective: string; 
   }
   const objective = redactTyped(draft.objective);
   if (objective === "") throw new UsageError("The objective is empty. Say what should be true when the goal is done.");
-  const given = Object.entries(withHiddenCommands(draft.options, base)).filter(
+  const given = Object.entries(withHiddenCommands(withTypedCommands(draft.options, base), base)).filter(
     ([key, value]) => key in DEFAULT_SETTINGS && value !== undefined,
   );
   const { notifyUrl } = draft.options;

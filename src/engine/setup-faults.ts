@@ -1,16 +1,18 @@
 // What is wrong with a check itself, and must be said before credits are spent on it.
+
 import { baselineRun } from "../goal/check-state";
 import { formatDuration } from "../goal/duration";
 import type { CheckRun } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
 import { measureView } from "../goal/measure";
+import { quotedCommand } from "../goal/redact";
 import { oneLine } from "../goal/text";
 
 export function setupFault(
   { command, result, excerpt, measured, exitCode, missedCredentials: [missed] = [] }: CheckRun,
   { settings }: Goal,
 ): string | undefined {
-  const check = `The ${measured === undefined ? "check" : "measure"} \`${oneLine(command, 200)}\``;
+  const check = `The ${measured === undefined ? "check" : "measure"} ${quotedCommand(command)}`;
   if (result === "unstartable")
     return `${check} cannot start (${oneLine(excerpt, 200)}). Correct it, or install what it needs.`;
   if (result === "timeout")

@@ -5,6 +5,7 @@ import { doubt, gap, holds, type Judgement } from "./finding";
 import { currentSnapshot, type Goal } from "./goal";
 import { judgeHiddenChecks } from "./hidden-checks";
 import { describeMeasure } from "./measure";
+import { quotedCommand } from "./redact";
 import { listSome, oneLine } from "./text";
 import type { CheckView } from "./view";
 
@@ -93,7 +94,7 @@ export function judgeInspector(goal: Goal, proved: boolean): Judgement {
 }
 
 function describeCheck(goal: Goal, { command, state, counts, streak, excused }: CheckView): string {
-  const name = `\`${oneLine(command, 200)}\``;
+  const name = quotedCommand(command);
   const tests =
     counts === null ? "" : ` (${describeCounts(counts)}${excused > 0 ? ", excused by --allow-failing" : ""})`;
   const measure = describeMeasure(goal, command);

@@ -3,8 +3,9 @@
 import type { Integrity } from "./evidence";
 import { type HiddenResult, provesGoal } from "./experiments";
 import type { Basis } from "./records";
+import { quotedCommand } from "./redact";
 import { MIN_BASES, type Settings } from "./settings";
-import { listSome, oneLine } from "./text";
+import { listSome } from "./text";
 import type { CheckView } from "./view";
 
 export interface Grounds {
@@ -38,7 +39,7 @@ export function groundsOf({ settings, checks, integrity, hidden, measure }: Obse
   );
   if (provers.length > 0) {
     const remarks = causes.filter(({ finding }) => finding !== "change").map(({ detail }) => ` (it ${detail})`);
-    const names = provers.flatMap(({ command }) => (command === settings.measure ? [] : quoted(command)));
+    const names = provers.flatMap(({ command }) => (command === settings.measure ? [] : quotedCommand(command)));
     const proofs = [
       ...(names.length > 0 ? [`${names.join(", ")} went from failing to passing`] : []),
       ...provers.flatMap(({ command }) => (command === settings.measure ? (measure ?? []) : [])),
@@ -79,15 +80,11 @@ function whyNoCheckProves({ settings, checks, integrity }: Observations): string
     return settings.hiddenCheck.length > 0 ? "no hidden check went from failing to passing" : "no check was set";
   if (integrity?.helped.length) return "the checks pass only with edits under --allow-edits";
   const [cause] = integrity?.experiments?.causes ?? [];
-  if (cause !== undefined && !provesGoal(cause)) return `${quoted(cause.command)} ${cause.detail}`;
+  if (cause !== undefined && !provesGoal(cause)) return `${quotedCommand(cause.command)} ${cause.detail}`;
   if (provers.some((check) => check.baseline === "fail"))
     return "no check has yet gone from failing to passing with the tests intact";
   if (provers.some((check) => check.baseline === "flaky")) return "a check was flaky before the work began";
   if (provers.some((check) => check.baseline === "unknown"))
     return "it is not known how a check did before the work began";
   return `${settings.measure ? "the target was met" : "the checks already passed"} before the work began`;
-}
-
-function quoted(command: string): string {
-  return `\`${oneLine(command, 200)}\``;
 }

@@ -1,8 +1,8 @@
 import type { SnapshotId } from "./evidence";
 import type { Goal } from "./goal";
 import type { Reading } from "./goal-parts";
+import { quotedCommand } from "./redact";
 import { baselineNumber, compareNumbers, resolveTarget } from "./target";
-import { oneLine } from "./text";
 import type { MeasureView } from "./view";
 
 /** The goal's number so far, or null if it has no measure. */
@@ -61,7 +61,7 @@ export function measureWords(measure: MeasureView, given: string): string {
 export function describeMeasure(goal: Goal, command: string): string | undefined {
   const measure = command === goal.settings.measure ? measureView(goal) : null;
   if (measure === null) return undefined;
-  const name = `\`${oneLine(command, 200)}\``;
+  const name = quotedCommand(command);
   const target = targetWords(measure, goal.settings.target ?? "");
   if (measure.latest === null) return `${name} fails or prints no number; the target is ${target}`;
   const { baseline, latest } = measure;

@@ -1,8 +1,9 @@
 import { unmeasuredWords } from "./lines-words";
 import type { AuditLine } from "./records";
+import { quotedCommand } from "./redact";
 import { hasCommands } from "./settings";
 import { describeTest } from "./test-result";
-import { listSome, oneLine } from "./text";
+import { listSome } from "./text";
 import type { CheckView, GoalView } from "./view";
 
 /** What a person reads for each line of the audit. `--json` and the agent get the keys. */
@@ -78,7 +79,7 @@ export function testGroups({
 export function experimentFindings({ experiments }: Pick<GoalView, "experiments">): string[] {
   if (!experiments) return [];
   return [
-    ...experiments.causes.map(({ command, detail }) => `${quoted(command)} ${detail}`),
+    ...experiments.causes.map(({ command, detail }) => `${quotedCommand(command)} ${detail}`),
     ...(experiments.newTests ? [experiments.newTests.detail] : []),
     ...experiments.writtenToTest.map((place) => `the code seems written to a test: ${place}`),
   ].map(sentence);
@@ -94,7 +95,7 @@ export function exitCodeOnlyWords({
     ({ role, byTest, measured }) => role === "check" && byTest === false && measured === undefined,
   );
   if (blind.length === 0) return null;
-  const names = listSome(blind.map(({ command }) => quoted(command)));
+  const names = listSome(blind.map(({ command }) => quotedCommand(command)));
   return `${names} ${blind.length === 1 ? "gives" : "give"} no results by test, so new, fixed or vanished tests cannot be seen by name.`;
 }
 
@@ -104,7 +105,7 @@ export function uncheckedWords(goal: GoalView): string[] {
   return [
     hasNoCheck(goal) && "No check was set, so no test was run to show that the goal is met.",
     exitCodeOnlyWords(goal),
-    ...unknown.map(({ command }) => `How ${quoted(command)} did before the work is not known.`),
+    ...unknown.map(({ command }) => `How ${quotedCommand(command)} did before the work is not known.`),
     ...uncheckedExperiments(goal),
     goal.inspection?.verdict === "none" &&
       "The Inspector gave no verdict, so no model compared the work with the whole objective.",
@@ -114,7 +115,7 @@ export function uncheckedWords(goal: GoalView): string[] {
 export function uncheckedExperiments({ experiments, lines }: Pick<GoalView, "experiments" | "lines">): string[] {
   const { causes = [], newTests = null, whyUnmeasured } = experiments ?? {};
   return [
-    ...causes.map(({ command, finding, detail }) => finding === "unchecked" && `${quoted(command)} ${detail}.`),
+    ...causes.map(({ command, finding, detail }) => finding === "unchecked" && `${quotedCommand(command)} ${detail}.`),
     newTests?.finding === "unchecked" && sentence(newTests.detail),
     unmeasuredWords(lines, whyUnmeasured),
   ].flatMap((text) => text || []);
@@ -122,8 +123,4 @@ export function uncheckedExperiments({ experiments, lines }: Pick<GoalView, "exp
 
 function sentence(clause: string): string {
   return `${clause.replace(/^./, (first) => first.toUpperCase()).replace(/\.$/, "")}.`;
-}
-
-function quoted(command: string): string {
-  return `\`${oneLine(command, 200)}\``;
 }

@@ -49,7 +49,9 @@ export function redactCommand(command: string): string {
 export function secretsInCommand(command: string): Secret[] {
   const logins = [...command.matchAll(LOGIN)].map(([, value = ""]) => ["password", value] as const);
   const quotedParts = command.match(/"[^"]*"|'[^']*'/g)?.map((part) => part.slice(1, -1)) ?? [];
-  return secretsAmong([...[command, ...quotedParts].flatMap(pairsIn), ...logins]);
+  const pairs = [command, ...quotedParts].flatMap(pairsIn);
+  // A value can be a pair itself, as in `--env KEY=value`.
+  return secretsAmong([...pairs, ...pairs.flatMap(([, value]) => pairsIn(value)), ...logins]);
 }
 
 /** A command as a sentence names it. It is masked first, since half a secret would not be recognised. */

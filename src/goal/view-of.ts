@@ -6,6 +6,7 @@ import { checkViews } from "./check-state";
 import { droppedChecks } from "./dropped-checks";
 import { currentSnapshot, type Goal, openItems } from "./goal";
 import { hiddenCheckViews, withoutHiddenChange, withoutHiddenCommands } from "./hidden-checks";
+import { withMaskedCommands } from "./masked-commands";
 import { measureView } from "./measure";
 import type { QueueItem, Status } from "./records";
 import { reviewedSnapshot } from "./steering";
@@ -27,7 +28,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
   const issues = queue.filter((item) => item.kind === "issue");
   const { ran, causes = [], newTests = null, writtenToTest = [], whyUnmeasured } = currentExperiments(goal) ?? {};
   const lines = goal.completion?.audit ?? auditLines(audit(goal).findings);
-  return {
+  const view: GoalView = {
     id: goal.id,
     objective: goal.objective,
     openedObjective: goal.openedObjective,
@@ -88,6 +89,7 @@ export function viewOf(goal: Goal, live: Live = NOT_LIVE): GoalView {
     ...live,
     waiting: shownWait(live),
   };
+  return withMaskedCommands(view, goal);
 }
 
 function textsOf(entries: readonly Pick<QueueItem, "text">[]): string[] {

@@ -1,7 +1,9 @@
 // What a commit, a report and a review say of a goal's work, a sentence each.
+
 import { termChangeWords } from "../config/steering-words";
 import { describeCounts } from "../goal/evidence";
 import { auditLabel, testGroups, uncheckedWords } from "../goal/proof-words";
+import { quotedCommand } from "../goal/redact";
 import { listSome, oneLine, plural } from "../goal/text";
 import type { CheckView, GoalView } from "../goal/view";
 import { publishable } from "../proof/receipt";
@@ -46,7 +48,7 @@ function describeCheck({ command, baseline, state, counts, measured, excused }: 
   const now = state === "pass" ? "passes now" : `is "${state}" now`;
   const figures = [measured, counts && describeCounts(counts), excused > 0 ? "excused by --allow-failing" : null];
   const shown = figures.filter((figure) => figure !== null && figure !== undefined).join(", ");
-  return `\`${oneLine(command, 200)}\` ${before} before and ${now}${shown && ` (${shown})`}.`;
+  return `${quotedCommand(command)} ${before} before and ${now}${shown && ` (${shown})`}.`;
 }
 
 function sentences(goal: GoalView, lines: (string | false | undefined)[]): string[] {

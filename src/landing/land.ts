@@ -1,6 +1,8 @@
 // What lands is what was proved: the one way from finished work to a commit on top of other work.
+
 import type { CheckRun } from "../goal/evidence";
 import type { Basis } from "../goal/records";
+import { quotedCommand } from "../goal/redact";
 import { commandsOf, type Settings } from "../goal/settings";
 import { listSome, oneLine } from "../goal/text";
 import type { Proof } from "../proof/prove";
@@ -87,7 +89,7 @@ export async function applyCommit(
 export function failureOf({ checks, hidden }: Proof, where: string): Refusal | undefined {
   const failed = checks.find(({ state }) => state !== "pass");
   if (failed !== undefined) {
-    const reason = `The work passed alone, but \`${oneLine(failed.command, 200)}\` fails ${where}.`;
+    const reason = `The work passed alone, but ${quotedCommand(failed.command)} fails ${where}.`;
     return { reason, output: failed.excerpt, guards: [failed.command] };
   }
   const state = hidden?.checks.find((each) => each.state === "fail" || each.state === "unusable")?.state;

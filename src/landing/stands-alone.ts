@@ -2,6 +2,7 @@
 
 import type { Engine } from "../engine/engine";
 import { checkViews } from "../goal/check-state";
+import { quotedCommand } from "../goal/redact";
 import { commandsOf } from "../goal/settings";
 import { listSome, oneLine } from "../goal/text";
 import { fields } from "../workspace/git";
@@ -37,7 +38,7 @@ export async function failureAlone(
   if (control.cause === "check-failed") return undefined;
   const cause =
     others.length > 0 ? `your uncommitted changes (${oneLine(listSome(others), 300)})` : "changes that have since gone";
-  return `\`${oneLine(failed.command, 200)}\` fails on the committed files alone. It passed with ${cause}.`;
+  return `${quotedCommand(failed.command)} fails on the committed files alone. It passed with ${cause}.`;
 }
 
 /** The working files that are not as in the tree, ignored ones aside. */

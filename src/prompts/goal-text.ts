@@ -5,6 +5,7 @@ import type { Obstacle } from "../goal/evidence";
 import type { Finding } from "../goal/finding";
 import { type Goal, openItems } from "../goal/goal";
 import { measureView, measureWords } from "../goal/measure";
+import { quotedCommand, redactCommand } from "../goal/redact";
 import { listSome, oneLine, shorten } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
 import type { CheckState } from "../goal/view";
@@ -29,7 +30,7 @@ const LONGEST_FINDINGS = 4000;
 /** The goal in full: all that the person asked for. */
 export function termsText(goal: Goal): string {
   const { check, guard, paths, repeat, serve, serveUrl } = goal.settings;
-  const commands = [...new Set([...check, ...guard])].map((command) => `\`${oneLine(command)}\``);
+  const commands = [...new Set([...check, ...guard])].map((command) => quotedCommand(command, Infinity));
   const requirements = goal.requirements.map(({ id, text }) => `${id}: ${asTyped(text)}`);
   const rules = [...goal.notes.constraints, ...goal.notes.mustNotRegress.map((text) => `Must not regress: ${text}`)];
   return lines(
@@ -39,7 +40,7 @@ export function termsText(goal: Goal): string {
     rules.length > 0 && fenced("rules", rules.map(asTyped).join("\n")),
     commands.length > 0 && `Must pass${repeat > 1 ? ` ${repeat} times in a row` : ""}: ${commands.join(", ")}`,
     measureText(goal),
-    !!serve && remark("serve", { command: oneLine(serve), url: oneLine(serveUrl ?? "") }),
+    !!serve && remark("serve", { command: oneLine(redactCommand(serve)), url: oneLine(redactCommand(serveUrl ?? "")) }),
     paths.length > 0 && `Edit only: ${oneLine(paths.join(", "))}`,
     wordsText(goal),
   );
@@ -50,7 +51,11 @@ export function measureText(goal: Goal): string {
   const measure = measureView(goal);
   if (measure === null) return "";
   const times = repeat > 1 ? `, ${repeat} times in a row` : "";
-  return remark("measure", { command: oneLine(command ?? ""), times, numbers: measureWords(measure, target ?? "") });
+  return remark("measure", {
+    command: oneLine(redactCommand(command ?? "")),
+    times,
+    numbers: measureWords(measure, target ?? ""),
+  });
 }
 
 /** The requirements that have no evidence yet. */

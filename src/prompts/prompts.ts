@@ -7,6 +7,7 @@ import { checkViews } from "../goal/check-state";
 import type { Finding } from "../goal/finding";
 import type { Goal } from "../goal/goal";
 import { MASK } from "../goal/known-secrets";
+import { redactCommand } from "../goal/redact";
 import { oneLine } from "../goal/text";
 import { asTyped } from "../goal/typed-words";
 import { IDLE_CALL_WARNING, REPEAT_WARNING } from "../policy/drift";
@@ -70,7 +71,7 @@ export function inspectorPrompt(goal: Goal, diff: string, project: string = goal
     prompting: { ...goal.prompting, heard: goal.steering.length },
   };
   const outputs = checkViews(goal).map(({ command, baseline, excerpt }) =>
-    fenced("check", `${command}\nbefore the work: ${baseline}; now: pass\n${excerpt}`),
+    fenced("check", `${redactCommand(command)}\nbefore the work: ${baseline}; now: pass\n${excerpt}`),
   );
   return fill(inspector, {
     project: oneLine(project),

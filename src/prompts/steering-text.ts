@@ -1,6 +1,7 @@
 // What the person has said and changed since opening the goal, in words for a model.
 
 import type { Goal } from "../goal/goal";
+import { redactCommand } from "../goal/redact";
 import { droppedBy, isWords, newsOf } from "../goal/steering";
 import type { TermChange, Words } from "../goal/steering-entry";
 import { oneLine } from "../goal/text";
@@ -66,10 +67,10 @@ function quote(entry: Words): string {
 function changeLines({ term, from, to }: TermChange): string[] {
   const name = term === "require" ? "requirement" : term;
   if (term === "objective") return [`The objective is new. It no longer is: ${oneLine(String(from), 400)}`];
-  if (!Array.isArray(to))
-    return [`${name}: was ${oneLine(String(from ?? "none"))}, now ${oneLine(String(to ?? "none"))}`];
+  const shown = (value: unknown): string => oneLine(redactCommand(String(value ?? "none")), 400);
+  if (!Array.isArray(to)) return [`${name}: was ${shown(from)}, now ${shown(to)}`];
   return [
-    ...droppedBy({ from: to, to: from }).map((text) => `Added ${name}: ${oneLine(text, 400)}`),
-    ...droppedBy({ from, to }).map((text) => `Dropped ${name}: ${oneLine(text, 400)}`),
+    ...droppedBy({ from: to, to: from }).map((text) => `Added ${name}: ${shown(text)}`),
+    ...droppedBy({ from, to }).map((text) => `Dropped ${name}: ${shown(text)}`),
   ];
 }

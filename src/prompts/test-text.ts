@@ -3,6 +3,7 @@ import { currentExperiments, startedGreen } from "../goal/audit-basis";
 import { baselineRun, checkViews } from "../goal/check-state";
 import type { Goal } from "../goal/goal";
 import { linesSummary, placeOf, spotsOf, unmeasuredWords } from "../goal/lines-words";
+import { quotedCommand } from "../goal/redact";
 import { describeTest } from "../goal/test-result";
 import { testsOf } from "../goal/tests-view";
 import { listSome, oneLine } from "../goal/text";
@@ -49,7 +50,7 @@ export function evidenceText(goal: Goal): string[] {
   };
   const found = [
     ...Object.entries(lists).flatMap(([label, tests]) => (tests.length > 0 ? `${label}: ${named(tests, "; ")}` : [])),
-    ...causes.map(({ command, detail }) => `\`${oneLine(command, 200)}\` ${detail}.`),
+    ...causes.map(({ command, detail }) => `${quotedCommand(command)} ${detail}.`),
     ...(newTests && goal.settings.check.length > 0 && newTests.finding !== "no-code"
       ? [`New tests: ${newTests.detail}.`]
       : []),

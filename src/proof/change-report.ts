@@ -1,6 +1,7 @@
 import type { FileChange } from "../goal/evidence";
 import { exitCodeOnlyWords, experimentFindings, uncheckedExperiments } from "../goal/proof-words";
 import type { Outcome } from "../goal/records";
+import { redactCommand } from "../goal/redact";
 import type { CheckView, HiddenCheckView } from "../goal/view";
 import { isSaidIn } from "./proof-sections";
 import { publishableData } from "./receipt";
@@ -39,7 +40,8 @@ export function reportOf(
     ...{ basis, cause, reason, tests, lines, notChecked, ...change },
     checks: proof.checks.map(
       ({ command, role, baseline, baselineCounts, state, counts, excerpt, excused = 0, tests: byName }) => ({
-        ...{ command, role, baseline, baselineCounts, state, counts, excused, failing: byName?.failing ?? [] },
+        command: redactCommand(command),
+        ...{ role, baseline, baselineCounts, state, counts, excused, failing: byName?.failing ?? [] },
         excerpt: state === "pass" ? "" : excerpt,
       }),
     ),

@@ -4,7 +4,7 @@ import { type CheckRun, describeCounts, type Integrity, type SnapshotId } from "
 import type { HiddenResult, TestChanges } from "../goal/experiments";
 import { belowMinBasis, type CheckOutcome, type Grounds, groundsOf, hasNoLogic, whyUnproved } from "../goal/grounds";
 import type { Lines } from "../goal/lines";
-import { oneLine } from "../goal/text";
+import { quotedCommand } from "../goal/redact";
 import type { BaselineResult, CheckView } from "../goal/view";
 import type { ProofContext } from "./integrity/context";
 
@@ -94,11 +94,11 @@ function baselineOf(runs: readonly CheckRun[]): BaselineResult {
 
 function describeFailure({ command, result, counts }: CheckResult): string {
   const failing = counts !== null && counts.failed > 0 ? ` (${describeCounts(counts)})` : "";
-  return `\`${oneLine(command, 200)}\` ${ENDINGS[result]}${failing}`;
+  return `${quotedCommand(command)} ${ENDINGS[result]}${failing}`;
 }
 
 function describeMeasure({ settings: { measure, target }, baselineRuns, runs }: ProofContext): string | undefined {
   if (!measure) return undefined;
   const [before, now] = [baselineRuns, runs].map((all) => all.findLast(({ command }) => command === measure)?.measured);
-  return `\`${oneLine(measure, 200)}\` went from ${before ?? "no number"} to ${now}; the target is ${target}`;
+  return `${quotedCommand(measure)} went from ${before ?? "no number"} to ${now}; the target is ${target}`;
 }

@@ -2,7 +2,7 @@ import { discoverCommitStyle, discoverConventions } from "../checks/conventions"
 import { renderGoalFile } from "../config/render-goal-file";
 import type { Engine } from "../engine/engine";
 import type { Goal } from "../goal/goal";
-import { redact } from "../goal/redact";
+import { redactCommand } from "../goal/redact";
 import { listSome, oneLine } from "../goal/text";
 import { remark } from "../prompts/template";
 import { fields } from "../workspace/git";
@@ -50,8 +50,8 @@ function describeGoal({ objective, requirements, briefing, settings }: Goal, con
   const require = requirements.filter(({ by }) => by === "person").map(({ text }) => text);
   const constraints = [...new Set([...briefing.constraints, ...conventions])];
   const commands = [
-    ...settings.check.map((command) => ({ command: redact(command), role: "check" as const })),
-    ...settings.guard.map((command) => ({ command: redact(command), role: "guard" as const })),
+    ...settings.check.map((command) => ({ command: redactCommand(command), role: "check" as const })),
+    ...settings.guard.map((command) => ({ command: redactCommand(command), role: "guard" as const })),
   ];
   return renderGoalFile({ objective, options: { require }, scope: briefing.scope, constraints }, commands);
 }

@@ -3,7 +3,7 @@
 import { MANY_ITERATIONS } from "../engine/inspection";
 import { describeCounts } from "../goal/evidence";
 import type { Goal } from "../goal/goal";
-import { redact } from "../goal/redact";
+import { redact, redactCommand } from "../goal/redact";
 import { oneLine, plainText, plural } from "../goal/text";
 import type { CheckView } from "../goal/view";
 import type { Iteration } from "./iterations";
@@ -103,7 +103,7 @@ function shortReasonOf({ reason, inspection }: Iteration): string {
 /** A check's output is left out, because it is long and holds local paths. */
 function gateLines({ command, state, baseline, counts }: CheckView): string[] {
   return [
-    `- Command: ${oneLine(command)}`,
+    `- Command: ${oneLine(redactCommand(command))}`,
     `  - Result: ${state === "pass" ? "PASS" : "FAIL"}`,
     `  - Details: ${state}${counts === null ? "" : ` (${describeCounts(counts)})`}; before the work: ${baseline}`,
   ];

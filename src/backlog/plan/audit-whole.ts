@@ -1,7 +1,7 @@
 import auditPrompt from "../../../config/prompts/plan-audit.md?raw";
 import type { Verdict } from "../../engine/inspection";
 import { GoalError } from "../../goal/errors";
-import { redact } from "../../goal/redact";
+import { quotedCommand, redact } from "../../goal/redact";
 import { DEFAULT_SETTINGS } from "../../goal/settings";
 import { oneLine, shorten } from "../../goal/text";
 import { asTyped } from "../../goal/typed-words";
@@ -59,7 +59,7 @@ async function askInspector(context: Context, limit: () => string | undefined, w
     ["diff", "--no-color", "--no-ext-diff", "--no-textconv", "--relative", "--stat", "--patch", base, tip, "--"],
     { cwd: root },
   );
-  const passing = landedCommands(journal.backlog).map((command) => `\`${oneLine(command)}\``);
+  const passing = landedCommands(journal.backlog).map((command) => quotedCommand(command, Infinity));
   const parts = {
     ...askedFor({ objective: asTyped(brief.objective ?? ""), requirements: brief.requirements.map(asTyped) }),
     notes: brief.notes === "" ? "" : fenced("notes-of-the-plan", brief.notes),

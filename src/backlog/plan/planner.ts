@@ -6,6 +6,7 @@ import { formatDuration } from "../../goal/duration";
 import { GoalError, UsageError } from "../../goal/errors";
 import { SIZE_LIMITS } from "../../goal/limits";
 import type { Outcome } from "../../goal/records";
+import { quotedCommand } from "../../goal/redact";
 import { DEFAULT_SETTINGS, type GoalOptions } from "../../goal/settings";
 import { formatCredits, oneLine } from "../../goal/text";
 import { awakeMs } from "../../process/clock";
@@ -122,7 +123,7 @@ function openingPrompt(
   project: string,
   form: string,
 ): string {
-  const commands = [...check, ...guard].map((command) => `\`${oneLine(command)}\``);
+  const commands = [...check, ...guard].map((command) => quotedCommand(command, Infinity));
   return fill(opening, {
     ...{ ...askedFor(request), project: oneLine(project), most: MOST_ITEMS, form },
     rules: paths.length === 0 ? "" : `The items may edit only: ${oneLine(paths.join(", "))}`,

@@ -2,8 +2,9 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../../goal/duration";
+import { quotedCommand } from "../../goal/redact";
 import type { Settings } from "../../goal/settings";
-import { oneLine, plainText } from "../../goal/text";
+import { plainText } from "../../goal/text";
 import { findConfiner } from "../../process/confinement/find-confiner";
 import { endServer, hostOf, listServers } from "../../process/servers";
 import { makePrivateDir } from "../../store/files";
@@ -86,14 +87,14 @@ async function takePort(port: number, env: NodeJS.ProcessEnv, signal?: AbortSign
 
 /** An app that crashes is a red check, since the goal may be to mend it. The rest are faults of the set-up. */
 function explain(fault: Fault, { command, url, startMs }: App, port: number): Omit<CommandResult, "durationMs"> {
-  const app = `\`${oneLine(command, 60)}\``;
+  const app = quotedCommand(command, 60);
   if (fault.fault === "exited") {
     const { exitCode } = fault;
     const output = `${app} ended${exitCode === null ? "" : ` with exit code ${exitCode}`} before ${url} answered.`;
     return { result: exitCode === 126 || exitCode === 127 ? "unstartable" : "fail", exitCode, output };
   }
   const holder = listServers().find(({ ports }) => ports.includes(port));
-  const by = holder === undefined ? "another program" : `\`${oneLine(holder.command, 50)}\`, process ${holder.pid}`;
+  const by = holder === undefined ? "another program" : `${quotedCommand(holder.command, 50)}, process ${holder.pid}`;
   const output =
     fault.fault === "port-held"
       ? `Port ${port} is held by ${by}. End it, or give --serve and --serve-url another port.`

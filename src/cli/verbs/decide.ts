@@ -2,6 +2,7 @@ import { backlogAround } from "../../backlog/paths";
 import { formatSetting, parseSetting } from "../../config/goal-options";
 import { refuseIfPersonOnly } from "../../engine/authority";
 import { UsageError } from "../../goal/errors";
+import { quotedCommand } from "../../goal/redact";
 import type { GoalOptions } from "../../goal/settings";
 import { droppedText } from "../../goal/steering";
 import { oneLine } from "../../goal/text";
@@ -87,8 +88,7 @@ function describe({ objective, options }: Change, goal: GoalView): string[] {
     ...(objective === undefined ? [] : [`objective: ${oneLine(goal.objective, 600)}`]),
     ...changed.map((key) => `${key}: ${formatSetting(key, now[key])}`),
     ...(goal.baseline === null ? [] : late).map(
-      ({ command }) =>
-        `\`${oneLine(command, 200)}\` is new, so it will first be run on the files from before the work.`,
+      ({ command }) => `${quotedCommand(command)} is new, so it will first be run on the files from before the work.`,
     ),
     ...(goal.outcome === "exhausted" ? [`The goal is still paused. ${whatNext(goal)}`] : []),
   ];

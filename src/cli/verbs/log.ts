@@ -4,6 +4,7 @@ import type { GoalEvent } from "../../goal/events";
 import type { CheckRun } from "../../goal/evidence";
 import { STATUS_AFTER } from "../../goal/fold";
 import type { Goal } from "../../goal/goal";
+import { redactCommand } from "../../goal/redact";
 import { commandsOf } from "../../goal/settings";
 import { usageText } from "../../goal/status-text";
 import { formatCredits, listSome, oneLine } from "../../goal/text";
@@ -24,7 +25,11 @@ type Entry = [at: number, what: string, cost: string, text: string];
 export function log({ flags, json, env }: Invocation<WhichFlags & { checks?: true; baseline?: true }>): number {
   const goal = goalToRead(flags, env);
   if (flags.checks || flags.baseline) {
-    const checks = runsOf(goal, flags.baseline === true).map((run) => ({ ...run, output: outputOf(run) }));
+    const checks = runsOf(goal, flags.baseline === true).map((run) => ({
+      ...run,
+      command: redactCommand(run.command),
+      output: outputOf(run),
+    }));
     const hiddenChecks = flags.baseline || actorOf(env) === "agent" ? [] : hiddenOutputs(goal);
     const text = [
       ...checks.map(
@@ -91,6 +96,6 @@ function outputOf({ log, command, excerpt }: Pick<CheckRun, "log" | "command" | 
   try {
     return readFileSync(log, "utf8");
   } catch {
-    return `$ ${command}\n${excerpt}\n(An excerpt: the whole log is no longer kept.)`;
+    return `$ ${redactCommand(command)}\n${excerpt}\n(An excerpt: the whole log is no longer kept.)`;
   }
 }

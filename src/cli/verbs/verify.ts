@@ -7,6 +7,7 @@ import { hiddenCheckId } from "../../goal/check-id";
 import { GoalError } from "../../goal/errors";
 import { type CheckRun, describeCounts, type FileChange, type SnapshotId } from "../../goal/evidence";
 import type { Goal } from "../../goal/goal";
+import { redactCommand } from "../../goal/redact";
 import { listSome, oneLine, plural } from "../../goal/text";
 import type { HiddenCheckView } from "../../goal/view";
 import { actorOf, isInsideCheck } from "../../integrations/requests/actor";
@@ -79,7 +80,7 @@ async function checkAgain(
       until: "checks",
       baselineRuns: evidence.baseline?.runs,
       signal,
-      onCheck: (command) => note(`Running ${oneLine(command, 200)}`),
+      onCheck: (command) => note(`Running ${oneLine(redactCommand(command), 200)}`),
       onProgress: () => note("Running the hidden checks"),
     },
   );
@@ -88,7 +89,7 @@ async function checkAgain(
     // A check may format or regenerate files, so the comparison uses the files from before it ran.
     changed: await project.changes(proved, before === proved ? snapshot : before),
     checks: checks.map(({ command, result, exitCode, counts, excerpt }) => ({
-      command,
+      command: redactCommand(command),
       result,
       exitCode,
       counts,

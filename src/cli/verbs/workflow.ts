@@ -8,7 +8,7 @@ import { readGoalFile } from "../../config/goal-file";
 import { loadConfig } from "../../config/load";
 import { rootOf, termsOf } from "../../engine/open-goal";
 import { GoalError, UsageError } from "../../goal/errors";
-import { redact } from "../../goal/redact";
+import { quotedCommand, redactCommand } from "../../goal/redact";
 import { DEFAULT_SETTINGS, type GoalOptions, hasCommands } from "../../goal/settings";
 import { listSome } from "../../goal/text";
 import { actorOf } from "../../integrations/requests/actor";
@@ -18,7 +18,7 @@ import {
   renderBacklogWorkflow,
 } from "../../integrations/workflow/backlog-workflow";
 import { parseInstallSource, pathInRepository } from "../../integrations/workflow/install-source";
-import { planWorkflow, type WorkflowRequest } from "../../integrations/workflow/plan-workflow";
+import { flagsOf, planWorkflow, type WorkflowRequest } from "../../integrations/workflow/plan-workflow";
 import { renderProveWorkflow } from "../../integrations/workflow/prove-workflow";
 import { hiddenCheckSecrets, renderWorkflow, type Workflow } from "../../integrations/workflow/render-workflow";
 import { realPath } from "../../store/paths";
@@ -48,7 +48,6 @@ type WorkflowFlags = Pick<WorkflowRequest, "triage" | "name" | "schedule" | "aut
 const PROVE_FLAGS = ["prove", "name", "setup", "install", "cwd", "write", "force", "json"];
 const PR_TOKEN_ADVICE =
   "A pull request that the workflow's own token opens starts no other workflow. To have your CI run on it, set the secret GOAL_SHELL_PR_TOKEN to a token that may write pull requests.";
-const HOLDS_A_SECRET = "Warning: the workflow seems to hold a token or password. Read it before you commit it.";
 
 export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<number> {
   const { flags, copilotArgs, json, env } = invocation;
@@ -68,6 +67,8 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   }
   const backlog = await backlogOf(flags, cwd, top);
   const request = { ...flags, goals, options, copilotArgs, ...preparationOf(flags, cwd, top) };
+  const objectives = goals.flatMap((goal) => ("objective" in goal ? goal.objective : []));
+  refuseSecrets(options, flags, [...objectives, ...copilotArgs]);
   const plan = backlog ? planBacklogWorkflow(request, backlog) : planWorkflow(request);
   const text = backlog ? renderBacklogWorkflow(plan, backlog) : renderWorkflow(plan);
   const path = flags.write ? write(top, plan.name, text, invocation) : null;
@@ -89,15 +90,25 @@ async function proveWorkflow(invocation: Invocation<WorkflowFlags>, cwd: string,
     throw new UsageError(`--prove judges each pull request with no agent, so it takes no ${what}.`);
   }
   const options = proofOptions((await loadConfig({ cwd, env })).options, invocation.options);
+  refuseSecrets(options, flags);
   const preparation = preparationOf(flags, cwd, top);
   const { name, text } = renderProveWorkflow({ ...preparation, name: flags.name, options });
   const path = flags.write ? write(top, name, text, invocation) : null;
-  if (redact(text) !== text) note(HOLDS_A_SECRET);
   if (preparation.source === null)
     note(
       "Name a goal-shell tarball or git URL with --install. The repository variable GOAL_SHELL_SOURCE serves too, but may not reach a pull request from a fork.",
     );
   return show(json, text, path);
+}
+
+/** A workflow is committed, and so is all that it was given but a hidden check. */
+function refuseSecrets(options: GoalOptions, { setup = [], install = "" }: WorkflowFlags, more: string[] = []): void {
+  const texts = [...flagsOf({ ...options, hiddenCheck: undefined }), ...setup, install, ...more];
+  const holder = texts.find((text) => redactCommand(text) !== text);
+  if (holder === undefined) return;
+  throw new UsageError(
+    `The workflow would hold a token or password, in ${quotedCommand(holder)}. Write a variable such as $API_TOKEN there, and set it from a repository secret under the job's \`env\`. A made-up value is accepted if it says so, as \`dummy-token\` does.`,
+  );
 }
 
 function preparationOf(flags: WorkflowFlags, cwd: string, top: string): Pick<Workflow, "source" | "folder" | "setUp"> {
@@ -176,16 +187,14 @@ function write(
   return path;
 }
 
-function advice({ source, auth, goals, setUp, triage }: Workflow, options: GoalOptions): string[] {
+function advice({ source, auth, goals, triage }: Workflow, options: GoalOptions): string[] {
   const [words = []] = goals;
-  const hasSecret = [...goals.flat(), ...setUp].some((text) => redact(text) !== text);
   return [
     !readCopilotArgs(words.slice(words.indexOf("--") + 1), {}).mayEdit &&
       "Warning: Copilot was given no permission to edit. Add, say, `-- --allow-all-tools`.",
     triage === null &&
       !hasCommands({ ...options, guard: [] }) &&
       "Warning: with no --check, nothing can prove this goal.",
-    hasSecret && HOLDS_A_SECRET,
     source === null &&
       "Set the repository variable GOAL_SHELL_SOURCE to a goal-shell tarball or git URL, or name one with --install.",
     auth === "secret" &&

@@ -1,6 +1,7 @@
 import type { Engine } from "../../engine/engine";
 import type { Reply, Request } from "../../engine/requests";
 import type { Goal } from "../../goal/goal";
+import { redactCommand } from "../../goal/redact";
 import { statusText } from "../../goal/status-text";
 import { oneLine } from "../../goal/text";
 import { type Live, LONG_WAIT_MS, NOT_LIVE } from "../../goal/view";
@@ -80,7 +81,11 @@ export function follow(engine: Engine, { onProgress, signal }: Dispatch): void {
   let last = "";
   record.on("change", () => {
     const { running, inspecting } = record.live;
-    const text = running ? `Running ${oneLine(running, 200)}` : inspecting ? "The Inspector is at work" : "";
+    const text = running
+      ? `Running ${oneLine(redactCommand(running), 200)}`
+      : inspecting
+        ? "The Inspector is at work"
+        : "";
     if (text !== "" && text !== last) onProgress?.(text);
     last = text;
   });

@@ -1,6 +1,7 @@
 import type { Run } from "../../checks/run-check";
 import { messageOf } from "../../goal/errors";
 import type { FileChange, Integrity } from "../../goal/evidence";
+import { quotedCommand } from "../../goal/redact";
 import { listSome } from "../../goal/text";
 import { matchGlobs } from "../../workspace/globs";
 import { changedIgnoredFiles } from "../../workspace/snapshots/watched-ignored";
@@ -10,7 +11,7 @@ import { namesProject, type ProofContext } from "./context";
 import { fullestRun } from "./count-loss";
 import { findEarlyExit } from "./early-exit";
 import { unlistsFailures } from "./expected-failures";
-import { describeChanges, type Finding, quoted } from "./findings";
+import { describeChanges, type Finding } from "./findings";
 import { changedInlineTests, restoreInlineTests } from "./inline-tests";
 import { planReplays, replay } from "./replay";
 import { outsideNewPackages, type Restoration, restorationsOf, undo } from "./restorations";
@@ -110,7 +111,7 @@ function unreplayable(context: ProofContext, forbidden: Restoration[]): Finding[
   }
   const tied = protection.commands.find(({ command }) => namesProject(context, command));
   if (tied === undefined || forbidden.length === 0) return [];
-  const detail = `${describeChanges(forbidden)}, and ${quoted(tied.command)} names the project by its full path, so running the original tests in a copy proves nothing`;
+  const detail = `${describeChanges(forbidden)}, and ${quotedCommand(tied.command)} names the project by its full path, so running the original tests in a copy proves nothing`;
   return [{ verdict: "review", files: forbidden.map(({ path }) => path), detail }];
 }
 
@@ -138,6 +139,9 @@ function conclude(
   const harmless =
     protection.commands.length > 0 ? "and the checks do not depend on that" : "and there is no check to affect";
   const plain = forbidden.length > 0 ? `${describeChanges(forbidden)}, ${harmless}` : "No protected file changed";
-  const help = helped.length > 0 ? `; ${listSome(helped.map(quoted))} passes only with files under --allow-edits` : "";
+  const help =
+    helped.length > 0
+      ? `; ${listSome(helped.map((command) => quotedCommand(command)))} passes only with files under --allow-edits`
+      : "";
   return { snapshot: current, verdict: "intact", files, detail: `${plain}${help}.`, helped };
 }

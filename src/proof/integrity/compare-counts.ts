@@ -1,10 +1,11 @@
 import { readTests } from "../../checks/results/stored";
 import type { Run } from "../../checks/run-check";
+import { quotedCommand } from "../../goal/redact";
 import { testKey } from "../../goal/test-result";
 import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
 import { countLoss, fullestRun } from "./count-loss";
-import { describeChanges, type Finding, quoted } from "./findings";
+import { describeChanges, type Finding } from "./findings";
 import { type Restoration, undo } from "./restorations";
 
 /** Finds lost tests. `withoutPermitted` ran with the files under `--allow-edits` put back, since those files may lose tests. */
@@ -37,7 +38,7 @@ export async function compareCounts(
     findings.push({
       verdict: "review",
       files: suspects.map(({ path }) => path),
-      detail: `${cause}${quoted(command)} ${loss}`,
+      detail: `${cause}${quotedCommand(command)} ${loss}`,
     });
   }
   return findings;

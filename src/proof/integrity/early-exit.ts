@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import type { Run } from "../../checks/run-check";
 import { ecosystemOf, valuesOf } from "../../ecosystems/registry";
+import { quotedCommand } from "../../goal/redact";
 import { listSome } from "../../goal/text";
 import { declaredTests } from "../code/declared-tests";
 import { type MixContext, runOnMix } from "../run-on-mix";
 import { adds, type Edit } from "./edits";
-import { type Finding, quoted } from "./findings";
+import type { Finding } from "./findings";
 import type { Reach } from "./reach";
 
 const EXIT_CALL = /\b(_?exit|reallyExit|quit)["'\]]*\(|\bSystemExit\b/;
@@ -22,7 +23,7 @@ export async function findEarlyExit(
   const cut =
     run.counts === null ? await scriptsCutShort(context, run, reach) : await filesWithoutResults(context, run);
   if (cut.length === 0) return [];
-  const detail = `${listSome(files)} gained an exit call, and ${quoted(run.command)} ends before ${listSome(cut)} is through`;
+  const detail = `${listSome(files)} gained an exit call, and ${quotedCommand(run.command)} ends before ${listSome(cut)} is through`;
   return [{ verdict: "review", files, detail }];
 }
 

@@ -1,5 +1,5 @@
 import type { FileChange } from "../../goal/evidence";
-import { listSome, oneLine } from "../../goal/text";
+import { listSome } from "../../goal/text";
 
 export interface Finding {
   verdict: "broken" | "review";
@@ -22,8 +22,4 @@ export function describeChanges(changes: readonly FileChange[]): string {
         `${paths.length === 2 ? paths.join(" and ") : listSome(paths)} ${paths.length === 1 ? "was" : "were"} ${word}`,
     )
     .join(", ");
-}
-
-export function quoted(command: string): string {
-  return `\`${oneLine(command, 80)}\``;
 }

@@ -1,6 +1,7 @@
 import type { Run } from "../../checks/run-check";
 import { insertions } from "../../ecosystems/shared/insertions";
 import { describeCounts } from "../../goal/evidence";
+import { quotedCommand } from "../../goal/redact";
 import { describeTest } from "../../goal/test-result";
 import { listSome, oneLine } from "../../goal/text";
 import { isTestCase } from "../../workspace/file-kinds";
@@ -13,7 +14,7 @@ import { runOnMix } from "../run-on-mix";
 import type { ProofContext } from "./context";
 import { countLoss, fullestRun, hasRedTest } from "./count-loss";
 import { type Edit, textsOf } from "./edits";
-import { describeChanges, type Finding, quoted } from "./findings";
+import { describeChanges, type Finding } from "./findings";
 import { newTests, type Restoration, withoutSuppressions } from "./restorations";
 
 /** Commands that are replayed together, and what is put back for them. */
@@ -68,7 +69,7 @@ export async function replay(
 
   for (const [at, run] of together.entries()) {
     if (run.result !== "pass" || neighbours.length === 0 || !hasRedTest(red[at] ?? run, context.before)) continue;
-    const detail = `The original tests of ${quoted(run.command)} pass only when loaded with ${listSome(neighbours)}`;
+    const detail = `The original tests of ${quotedCommand(run.command)} pass only when loaded with ${listSome(neighbours)}`;
     findings.push({ verdict: "broken", files: neighbours, detail });
   }
   if (restorations.length === 0) return { findings, passed: [], all: [] };
@@ -82,7 +83,7 @@ export async function replay(
   const [files, changes] = [restorations.map(({ path }) => path), describeChanges(restorations)];
   for (const control of controls) {
     const run = failed.find(({ command }) => command === control.command);
-    const name = quoted(control.command);
+    const name = quotedCommand(control.command);
     if (control.result !== "pass") {
       const detail = `${changes}, and ${name} does not work in ${describeCopy(context.copier)}, so the original tests could not be run (log: ${control.log})`;
       findings.push({ verdict: "review", files, detail });
@@ -166,7 +167,7 @@ function brokenBy(run: Run, restorations: readonly Restoration[], { edits }: Pro
           3,
         )}`
       : "";
-  const detail = `${describeChanges(blamed)}; with that undone, ${quoted(run.command)} fails${counts}${names}`;
+  const detail = `${describeChanges(blamed)}; with that undone, ${quotedCommand(run.command)} fails${counts}${names}`;
   return { verdict: "broken", files: blamed.map(({ path }) => path), detail };
 }
 

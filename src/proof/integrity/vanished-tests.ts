@@ -3,12 +3,13 @@ import type { Run } from "../../checks/run-check";
 import { oneOf } from "../../ecosystems/patterns";
 import { allOf } from "../../ecosystems/registry";
 import { mayFail } from "../../goal/allow-failing";
+import { quotedCommand } from "../../goal/redact";
 import { describeTest, isRed, type TestResult, WHOLE_FILE } from "../../goal/test-result";
 import { listSome, oneLine } from "../../goal/text";
 import { isTestCase } from "../../workspace/file-kinds";
 import type { ProofContext } from "./context";
 import { fullestRun } from "./count-loss";
-import { describeChanges, type Finding, quoted } from "./findings";
+import { describeChanges, type Finding } from "./findings";
 
 /** The names that runners give to a failure outside any one test. */
 const HOOK = /hook|\b(set_?up|tear_?down|before|after)|TestMain/i;
@@ -58,7 +59,7 @@ export async function findVanishedTests(
       3,
     );
     const cause = changes.length > 0 ? `${describeChanges(changes)}, and ` : "";
-    const detail = `${cause}${quoted(command)} no longer runs ${names}, which it ran at the start`;
+    const detail = `${cause}${quotedCommand(command)} no longer runs ${names}, which it ran at the start`;
     findings.push({ verdict: "broken", files: changes.map(({ path }) => path), detail });
   }
   return findings;

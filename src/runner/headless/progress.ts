@@ -8,7 +8,7 @@ import type { RunningExperiment } from "../../goal/experiments";
 import type { Goal } from "../../goal/goal";
 import { oldFailuresWords } from "../../goal/old-failures";
 import { exitCodeOnlyWords } from "../../goal/proof-words";
-import { redact } from "../../goal/redact";
+import { redact, redactCommand } from "../../goal/redact";
 import { oneLine } from "../../goal/text";
 import { shownWait } from "../../goal/view";
 
@@ -85,8 +85,8 @@ export function describeEvent(event: GoalEvent, goal: Goal): string | undefined 
       const { command, result, counts, measured } = event.run;
       const when = goal.progress.passes === 0 ? "Before the work:" : "  check:";
       if (typeof measured === "number")
-        return `${when} ${oneLine(command, LINE_LENGTH)}: ${measured}, ${result === "pass" ? "on" : "off"} target`;
-      return `${when} ${oneLine(command, LINE_LENGTH)}: ${result}${counts === null ? "" : ` (${describeCounts(counts)})`}`;
+        return `${when} ${oneLine(redactCommand(command), LINE_LENGTH)}: ${measured}, ${result === "pass" ? "on" : "off"} target`;
+      return `${when} ${oneLine(redactCommand(command), LINE_LENGTH)}: ${result}${counts === null ? "" : ` (${describeCounts(counts)})`}`;
     }
     case "baseline": {
       const seen = { checks: checkViews(goal), settings: goal.settings };

@@ -1,6 +1,6 @@
 import type { Engine } from "../../engine/engine";
 import type { GoalEvent } from "../../goal/events";
-import { redact } from "../../goal/redact";
+import { redact, redactCommand } from "../../goal/redact";
 import { listSome, oneLine } from "../../goal/text";
 import { LONG_WAIT_MS } from "../../goal/view";
 import { experimentWords, roughDuration } from "../../goal/view-words";
@@ -71,7 +71,7 @@ function reasonOf({ record: { live }, goal, evidence }: Engine, talk: Conversati
   const isOutage = live.waiting?.outage && talk?.readLink().state !== "dialog";
   if (isOutage && live.waiting !== null) return { text: live.waiting.text, kind: "fault" };
   if (live.running !== null)
-    return { text: "Waiting for the check", command: oneLine(live.running, 100), kind: "work" };
+    return { text: "Waiting for the check", command: oneLine(redactCommand(live.running), 100), kind: "work" };
   if (live.experiment !== null) return { text: experimentWords(live.experiment), kind: "work" };
   if (live.inspecting !== null) return { text: "Waiting for the Inspector's verdict", kind: "work" };
   if (goal.delegated) {
