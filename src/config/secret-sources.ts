@@ -3,7 +3,14 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
 import { parseEnv } from "node:util";
 import { learnSecrets } from "../goal/known-secrets";
-import { declaredSecrets, pairsIn, privateKeyLines, type Secret, secretsAmong } from "../goal/secret-values";
+import {
+  declaredSecrets,
+  pairsIn,
+  privateKeyLines,
+  type Secret,
+  secretsAmong,
+  shortSecretsIn,
+} from "../goal/secret-values";
 import { credentialNames } from "../process/credentials";
 
 /** Lists the variables whose values the person says are no secrets. */
@@ -13,6 +20,7 @@ const ENV_FILE = /^\.env(?:rc)?(?:$|[._-])|\.env$|^\.dev\.vars|^\.flaskenv$/i;
 const SETTINGS_FILE =
   /^\.(?:npmrc|pypirc|yarnrc\.yml|git-credentials|secrets?)$|\.tfvars$|(?:secret|credential|service.?account|adminsdk|local|auth|config|settings|database).*\.(?:json|ya?ml|toml|ini|properties|conf|cfg)$|^credentials$/i;
 const KEY_FILE = /\.(?:pem|key|p8|secret|token)$|^id_(?:rsa|dsa|ecdsa|ed25519)$/i;
+const KEY_STORE = /\.(?:p12|pfx|jks|keystore)$/i;
 const SECRETS_FOLDER = /(?:^|\/)\.?secrets\/[^/]+$/;
 const TEMPLATE = /[._-](?:example|sample|template|dist|defaults?)(?:$|\.)/i;
 const LARGEST_FILE_BYTES = 128 * 1024;
@@ -34,14 +42,14 @@ export function secretsInEnvironment(env: NodeJS.ProcessEnv): Secret[] {
 
 export function mayHoldSecrets(path: string): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  const byName = ENV_FILE.test(name) || SETTINGS_FILE.test(name) || KEY_FILE.test(name);
+  const byName = [ENV_FILE, SETTINGS_FILE, KEY_FILE, KEY_STORE].some((pattern) => pattern.test(name));
   return (byName || SECRETS_FOLDER.test(path)) && !TEMPLATE.test(name);
 }
 
 export function secretsInFiles(root: string, paths: readonly string[], env: NodeJS.ProcessEnv): Secret[] {
   return paths.flatMap((path) =>
-    secretsInText(path, readSmallFile(join(root, path)))
-      .map(({ name, value }) => ({ name: name === "" ? path : `${name} in ${path}`, value }))
+    secretsInFile(posix.basename(path), readSmallFile(join(root, path)))
+      .map((secret) => ({ ...secret, name: secret.name === "" ? path : `${secret.name} in ${path}` }))
       .filter(({ name }) => !isHarmless(name, env)),
   );
 }
@@ -60,8 +68,14 @@ export function isHarmless(name: string, env: NodeJS.ProcessEnv): boolean {
   return env[HARMLESS]?.split(/[\s,]+/).includes(name.split(" in ")[0] ?? "") === true;
 }
 
-function secretsInText(path: string, text: string): Secret[] {
-  const name = posix.basename(path);
+function secretsInFile(name: string, content: Buffer): Secret[] {
+  if (KEY_STORE.test(name))
+    return content.length === 0 ? [] : [{ name: "", value: content.toString("base64"), content }];
+  const text = new TextDecoder().decode(content);
+  return [...secretsInText(name, text), ...shortSecretsIn(text)];
+}
+
+function secretsInText(name: string, text: string): Secret[] {
   if (ENV_FILE.test(name)) {
     // Programs disagree on a `#` inside a value, and a name that is set twice has two values.
     const pairs = [...Object.entries(parseEnv(text) as Record<string, string>), ...pairsIn(text)];
@@ -82,11 +96,11 @@ function envFilesIn(root: string, folder: string): string[] {
 }
 
 /** A password manager may serve `.env` as a pipe, and reading that would wait. */
-function readSmallFile(path: string): string {
+function readSmallFile(path: string): Buffer {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= LARGEST_FILE_BYTES ? new TextDecoder().decode(readFileSync(path)) : "";
+    return stats.isFile() && stats.size <= LARGEST_FILE_BYTES ? readFileSync(path) : Buffer.alloc(0);
   } catch {
-    return "";
+    return Buffer.alloc(0);
   }
 }

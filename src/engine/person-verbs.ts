@@ -122,7 +122,7 @@ export class PersonVerbs {
     const secrets = from && to && describeAdded(await this.#project.filesWithSecrets(from, to));
     if (!secrets) return;
     throw new GoalError(
-      `This cannot be approved, since ${secrets}. Take it out, or send the goal back. If the value is no secret, set ${HARMLESS} to its variable's name and try again.`,
+      `This cannot be approved, since ${secrets}. Take it out, or send the goal back. If the value is no secret, set ${HARMLESS} to its variable's name, and start goal-shell or goalctl again.`,
     );
   }
 

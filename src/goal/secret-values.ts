@@ -4,6 +4,8 @@ export interface Secret {
   /** Its variable, and the file that sets it if one does. */
   name: string;
   value: string;
+  /** The bytes of a file that is a secret as a whole. `value` has them in base64. */
+  content?: Buffer;
 }
 
 export type NamedValue = readonly [name: string, value: string];
@@ -24,6 +26,7 @@ const REFERENCE =
   /^(?:\$[{(A-Z_]|\$[a-z_]+$|%\w+%$|<.*>$|\{\{|\[REDACTED|op:\/\/|(?:~|\.{0,2})\/[\w.@ -]+\/|\.\/|[A-Z]:\\)/;
 const COMMON =
   /^(?:(?:my|super|top)?[_-]?(?:postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|root|admin|guest|minioadmin|secret|token|pass(?:word)?|p@ssw0rd|(?:api|secret)?[_-]?key)[_-]?){1,2}\d{0,4}!?$|^(.)\1*$|^0?12345678\d*$/i;
+const NO_VALUE = /^(?:true|false|null|none|undefined)$/i;
 const DUMMY =
   /example|sample|dummy|fake|placeholder|change[_ -]?(?:me|this|it)|replace|insecure|xxxx|(?<![a-z])(?:your|todo|test(?:ing)?|dev(?:elopment)?|local)(?![a-z])/i;
 const URL_PASSWORD = /\/\/[^\s:/@]{0,100}:([^\s/@]{1,200})@/g;
@@ -41,6 +44,15 @@ export function secretsAmong(pairs: Iterable<NamedValue>, { anyName = false }: {
 /** The secrets in a value that the person has said is one. */
 export function declaredSecrets([name, value]: NamedValue): Secret[] {
   return secretsOf(name, value, "named");
+}
+
+/** A password that is too short to be known by itself is known together with its name, as in a copy of its file. */
+export function shortSecretsIn(text: string): Secret[] {
+  return [...text.matchAll(PAIR)].flatMap(([whole, , name = "", ...values]) => {
+    const value = values.join("");
+    const isShort = /^\S{4,}$/.test(value) && !NO_VALUE.test(value) && !REFERENCE.test(value) && !couldBeReal(value);
+    return isShort && beliefIn(name, false) === "named" && !isStandIn(value) ? { name, value: whole } : [];
+  });
 }
 
 /** The names and values in a command, or in a file of any usual form: `a=b`, `a: b`, `"a": "b"` and `--a b`. */

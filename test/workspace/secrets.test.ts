@@ -12,18 +12,21 @@ const allObjects = (gitDir: string) => `git --git-dir=${gitDir} cat-file --batch
 
 test("no snapshot holds a secret that was copied or pasted, even for a process that cannot know it", async () => {
   const files = {
-    ".gitignore": ".env\n*.pem\nlocal.json\n",
+    ".gitignore": ".env\n*.pem\n*.p12\n.env.local\nlocal.json\n",
     ".env": `TOP_SECRET=${VALUE}-top\n`,
     "app/api/.env": `DB_PASSWORD=${VALUE}-db\n`,
     "app/key.pem": `-----BEGIN PRIVATE KEY-----\n${KEY_LINE}\n-----END PRIVATE KEY-----\n`,
     "app/local.json": `{ "db": { "apiKey": "${VALUE}-json" } }`,
+    "app/.env.local": "PORT=3000\nDB_PASS=hunter2\n",
     "app/main.js": "start();\n",
   };
   const { root, dir, home, shell, read, newProjectFiles } = workspace(files, { root: "app" });
+  shell("printf '\\377\\0store' > sign.p12");
   const project = new ProjectFiles({ root, dir, env: { ...env, GOAL_SHELL_HOME: home, CI_TOKEN: `${VALUE}-ci` } });
   const start = await project.snapshot();
   shell(
-    `cp api/.env a; cp key.pem b; cp local.json c; cp ../.env d; rm api/.env; echo 'use("${VALUE}-ci");' >> main.js`,
+    `cp api/.env a; cp key.pem b; cp local.json c; cp ../.env d; cp .env.local e; cp sign.p12 f; echo hunter2 > g
+    rm api/.env; echo 'use("${VALUE}-ci");' >> main.js`,
   );
   const end = await project.snapshot();
   expect((await project.filesWithSecrets(start, end)).map(({ path, added }) => `${path}: ${added.at(-1)}`)).toEqual([
@@ -31,6 +34,8 @@ test("no snapshot holds a secret that was copied or pasted, even for a process t
     "b: key.pem",
     "c: apiKey in local.json",
     "d: TOP_SECRET in ../.env",
+    "e: DB_PASS in .env.local",
+    "f: sign.p12",
     "main.js: CI_TOKEN",
   ]);
   expect(String(await project.patch(start, end))).toContain('+use("[REDACTED]");');

@@ -45,7 +45,7 @@ export async function maskedEntries(store: Store, index: string, paths: string[]
     if (at % FILES_PER_TICK === FILES_PER_TICK - 1) await setImmediate();
     const stats = statsOf(store.project.root, path);
     if (!stats?.isFile() || stats.size > LARGEST_BYTES) continue;
-    const content = readFileSync(diskPath(store.project.root, path));
+    const content = readIfPossible(store, path);
     const hash = list.length > 0 && hashOf(content);
     const masked = list.find((each) => each.hash === hash) ?? (await mask(store, index, path, content, secrets));
     if (masked !== undefined) entries.set(path, { mode: modeOf(stats), blob: masked.blob });
@@ -69,7 +69,7 @@ export async function filesWithSecrets(store: Store, from: SnapshotId, to: Snaps
     const [old, now] = [await heldBy(before), await heldBy(after)];
     const masked = list.findLast(({ blob }) => blob === after.blob);
     // The agent may have replaced the secret with the very mask.
-    const stillMasked = masked !== undefined && !isOnDisk(store, path, blobs.get(after.blob)) ? masked.names : [];
+    const stillMasked = masked && !blobs.get(after.blob)?.equals(readIfPossible(store, path)) ? masked.names : [];
     const added = [...stillMasked, ...now.filter((secret) => !old.includes(secret)).map(({ name }) => name)];
     const isUnmasked = old.length + now.length > 0;
     if (added.length > 0 || isUnmasked) files.push({ path, added: [...new Set(added)], isUnmasked });
@@ -96,7 +96,7 @@ async function mask(
   const added = held.filter((secret) => !holds(before, secret));
   if (added.length === 0) return undefined;
   // Latin-1 has a character for each byte, so all else in the file stays as it is.
-  const spellings = added.flatMap((secret) => secret.spellings).map((each) => Buffer.from(each).toString("latin1"));
+  const spellings = added.flatMap((secret) => secret.spellings).map((each) => each.toString("latin1"));
   const input = Buffer.from(maskAll(content.toString("latin1"), spellings), "latin1");
   const blob = (await store.git(["hash-object", "-w", "--stdin"], { input })).toString().trim();
   const masked = { hash: hashOf(content), blob, names: [...new Set(added.map(({ name }) => name))] };
@@ -109,11 +109,13 @@ function readList({ path, project: { env } }: Store): Masked[] {
   return list.filter(({ names }) => !names.some((name) => isHarmless(name, env)));
 }
 
-function isOnDisk({ project: { root } }: Store, path: string, content: Buffer | undefined): boolean {
-  const stats = statsOf(root, path);
-  return (
-    stats?.isFile() === true && stats.size === content?.length && content.equals(readFileSync(diskPath(root, path)))
-  );
+/** Git reports a file that cannot be read. */
+function readIfPossible({ project }: Store, path: string): Buffer {
+  try {
+    return readFileSync(diskPath(project.root, path));
+  } catch {
+    return Buffer.alloc(0);
+  }
 }
 
 function hashOf(content: Buffer): string {

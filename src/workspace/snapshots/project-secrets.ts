@@ -13,7 +13,7 @@ const START_COMMIT = "start-commit";
 const MOST_FILES = 200;
 
 export interface SpeltSecret extends Secret {
-  spellings: string[];
+  spellings: Buffer[];
 }
 
 interface Memory {
@@ -32,9 +32,11 @@ export function readSecrets(store: Store): SpeltSecret[] {
   memory.files ??= ignoredPaths(store)?.filter(isSource).slice(0, MOST_FILES).concat(envFilesAbove(root));
   const found = [...secretsInFiles(root, memory.files ?? [], env), ...secretsInEnvironment(env)];
   learnSecrets(found);
-  for (const secret of found)
-    if (!memory.secrets.has(secret.value))
-      memory.secrets.set(secret.value, { ...secret, spellings: spellingsOf(secret.value) });
+  for (const { name, value, content } of found) {
+    if (memory.secrets.has(value)) continue;
+    const spellings = [...spellingsOf(value).map((text) => Buffer.from(text)), ...(content ? [content] : [])];
+    memory.secrets.set(value, { name, value, spellings });
+  }
   return [...memory.secrets.values()];
 }
 
