@@ -63,6 +63,7 @@ async function resumeGoal(context: Context, item: Item, { id }: Goal, terms: Ter
   const { journal, options } = context;
   const isEdited = item.terms?.text !== terms.text;
   const place = placeOf(context, item);
+  await place.coverOriginal(draftOf(item, journal.backlog, options));
   await place.own(id, async ({ goal, person }) => {
     // Terms that have not changed are left alone, since the person may have set others on the goal itself.
     if (isEdited || item.terms?.options !== terms.options) {

@@ -3,7 +3,8 @@ import { formatDuration } from "../goal/duration";
 import type { CheckRun } from "../goal/evidence";
 import { learnSecrets } from "../goal/known-secrets";
 import { secretsInCommand } from "../goal/redact";
-import type { Confinement } from "../process/confinement/confiner";
+import type { Confinement, Cover } from "../process/confinement/confiner";
+import { keeping } from "../process/confinement/cover";
 import { withheldFrom } from "../process/credentials";
 import type { Project } from "../workspace/snapshots/store";
 import { excerptOf } from "./excerpt";
@@ -25,6 +26,7 @@ export interface RunOptions {
   keepGoing?: boolean;
   measure?: string | null;
   confine?: Confinement;
+  cover?: Cover;
   app?: App;
 }
 
@@ -36,7 +38,8 @@ export async function runCheck(project: Project, command: string, options: RunOp
   const folder = join(project.dir, "logs");
   const commands = [command, how.app?.command ?? ""];
   learnSecrets(commands.flatMap(secretsInCommand));
-  const { output, appOutput, tests, ...ending } = await runWithResults(project, command, { ...how, folder });
+  const cover = how.cover && keeping(how.cover, { writable: [project.dir] });
+  const { output, appOutput, tests, ...ending } = await runWithResults(project, command, { ...how, cover, folder });
   const note =
     ending.result === "timeout" ? `\nStopped after ${formatDuration(how.timeoutMs)}, the check timeout.\n` : "";
   const fromApp = appOutput?.trim() ? APP_HEADING + appOutput : "";

@@ -2,6 +2,7 @@ import type { CheckRun, SnapshotId } from "../goal/evidence";
 import { commandsOf, type Settings } from "../goal/settings";
 import { againstTarget, compareNumbers } from "../goal/target";
 import { listSome, shorten } from "../goal/text";
+import { updateCover } from "../workspace/copies/cover-original";
 import { namedIgnoredFiles } from "../workspace/snapshots/named-ignored";
 import { dismissCommittedWords } from "../workspace/snapshots/project-secrets";
 import type { Store } from "../workspace/snapshots/store";
@@ -64,13 +65,14 @@ async function runAll(
 ): Promise<Run[]> {
   const { checkTimeout: timeoutMs, measure } = settings;
   const confine = settings.confineChecks ? { writable: [store.project.root], network: "machine" as const } : undefined;
+  const cover = await updateCover(store.project.root, store.project.env, settings);
   const app = appOf(settings);
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {
     for (let round = 0; round < settings.repeat; round++) {
       onStart?.(command);
-      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal, confine, app });
+      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal, confine, cover, app });
       const before = baseline ? [ran] : baselineRuns;
       const run = againstTarget(await againstBaseline(ran, before, settings.allowFailing), settings, before);
       runs.push(run);

@@ -13,7 +13,8 @@ import type { CheckRun } from "../goal/evidence";
 import { plainText } from "../goal/text";
 import { awakeMs, systemClock } from "../process/clock";
 import { confine } from "../process/confinement/confine";
-import type { Confinement } from "../process/confinement/confiner";
+import type { Confinement, Cover } from "../process/confinement/confiner";
+import { coverPrefix } from "../process/confinement/cover";
 import { findConfiner } from "../process/confinement/find-confiner";
 import { killLeftovers, killTree } from "../process/kill-tree";
 import { requireEveryLine } from "./every-line";
@@ -30,6 +31,7 @@ export interface CommandOptions {
   signal?: AbortSignal;
   /** The command does not run unless this machine can confine it. */
   confine?: Confinement;
+  cover?: Cover;
   /** A program, with its first arguments, that takes the command in place of the system's shell. */
   shell?: readonly [string, ...string[]];
 }
@@ -55,7 +57,8 @@ const NOT_FOUND_BY_CMD = /^'.+' is not recognized as an internal or external com
 
 /** Runs a shell command with no stdin, and leaves none of its processes behind. Rejects when aborted. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  if (options.confine === undefined) return runWithPrefix([], command, options);
+  if (options.confine === undefined)
+    return runWithPrefix(options.cover ? coverPrefix(options.cover, options.env) : [], command, options);
   const confiner = await findConfiner(options.env);
   if (confiner === undefined) throw new GoalError("This machine cannot confine a command. See `goalctl doctor`.");
   const caches = buildCaches(options.env);

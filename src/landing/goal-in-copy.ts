@@ -12,6 +12,7 @@ import { ProjectFiles } from "../proof/project-files";
 import { ownGoal } from "../runner/host/ownership";
 import { stateHome } from "../store/home";
 import type { Copy } from "../workspace/copies/copy";
+import { coverOriginal } from "../workspace/copies/cover-original";
 import { removeCopy } from "../workspace/copies/pool";
 import { movedCommands } from "./copy-terms";
 import { bringBackLeftOut } from "./left-out-files";
@@ -41,12 +42,18 @@ export class GoalInCopy {
   async open(draft: GoalDraft, more: Pick<Opening, "parent" | "report">): Promise<string> {
     const { root, move, ignored, leftOut } = this.copy;
     const { env } = this.agent;
+    await this.coverOriginal(draft);
     const lacks = leftOut.length > 0 ? [fill(copyLacks, { names: oneLine(listSome(leftOut), 300) })] : [];
     const constraints = [fill(copyRule, { copy: move.to, root: move.from }), ...lacks, ...(draft.constraints ?? [])];
     const opening = { draft: { ...this.terms(draft), constraints }, cwd: root, inCopy: true, ...more };
     const { id, dir } = openGoal(stateHome(env), { ...opening, by: "person" });
     await new ProjectFiles({ root, dir, env }).excludeForGood(ignored);
     return id;
+  }
+
+  /** Keeps the work out of the person's folder, if the copy's files name it. Throws where that cannot be done. */
+  async coverOriginal({ options }: GoalDraft): Promise<void> {
+    await coverOriginal(this.copy, this.personsAgent.env, options);
   }
 
   /** Owns the goal for the length of `work`, which also ends what a killed run left of it and counts what that spent. */

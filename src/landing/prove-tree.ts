@@ -5,6 +5,7 @@ import { copierFor } from "../proof/copier";
 import { ProjectFiles } from "../proof/project-files";
 import { type Proof, type ProveOptions, WORKING_FILES } from "../proof/prove";
 import type { Copy } from "../workspace/copies/copy";
+import { coverOriginal } from "../workspace/copies/cover-original";
 import { diskPath } from "../workspace/file-names";
 import { nulTerminated } from "../workspace/git";
 import { isReachable } from "../workspace/items";
@@ -42,6 +43,7 @@ export function proveTree({ repo, root, env, packagesFrom, signal }: Site, wante
     await files.excludeForGood(copy.ignored);
     const from = await files.snapshot();
     await putTree(repo, copy, onto, tree);
+    await coverOriginal(copy, env, settings);
     // Mutants only inform, and the work's own claim has tried them.
     const terms = { ...settings, ...movedCommands(settings, copy.command), mutants: 0 };
     const proof = await files.prove(from, WORKING_FILES, terms, {

@@ -7,9 +7,11 @@ import type { ExperimentName } from "../goal/experiments";
 import type { Settings } from "../goal/settings";
 import { againstTarget } from "../goal/target";
 import type { Confinement } from "../process/confinement/confiner";
+import { keeping } from "../process/confinement/cover";
 import type { Copier } from "../workspace/copies/copier";
 import type { Copy } from "../workspace/copies/copy";
 import type { Mix } from "../workspace/copies/mix";
+import { coverAround } from "../workspace/copies/original";
 import { switchOff } from "../workspace/copies/switch-off";
 import type { Store } from "../workspace/snapshots/store";
 import type { Tree } from "../workspace/snapshots/trees";
@@ -59,6 +61,9 @@ async function runIn(copy: Copy, context: CopyContext, commands: readonly string
   const app = appOf({ ...settings, serve: settings.serve && copy.command(settings.serve) });
   const shown = { copy: copy.top, at: copy.place.top };
   const confine = network && { network, writable: [copy.folder, ...writable], shown };
+  // The project may itself be a copy.
+  const inherited = coverAround(store.project.root);
+  const cover = inherited && keeping({ ...inherited, copy: copy.top }, { writable: [copy.folder, ...writable] });
   const runOnce = async (command: string): Promise<Run> => {
     const run = await runCheck(project, copy.command(command), {
       kind,
@@ -66,6 +71,7 @@ async function runIn(copy: Copy, context: CopyContext, commands: readonly string
       signal,
       measure,
       confine,
+      cover,
       app,
       keepGoing: !!testsOnly,
     });

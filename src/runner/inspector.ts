@@ -6,6 +6,7 @@ import { shorten } from "../goal/text";
 import { readVerdict } from "../policy/marker";
 import { inspectorPrompt } from "../prompts/prompts";
 import type { Copy } from "../workspace/copies/copy";
+import { coverOriginal } from "../workspace/copies/cover-original";
 import { SideConversation, type Watch } from "./side-conversation";
 
 /** The Inspector can read the files for the rest. */
@@ -36,7 +37,8 @@ export function inspectorOf(agent: Agent): AskInspector {
       onOutage: (until) =>
         display.show({ waiting: until === null ? null : { text, until, needsPerson: false, outage: true } }),
     };
-    const ask = (copy?: Copy): Promise<string> => {
+    const ask = async (copy?: Copy): Promise<string> => {
+      if (copy !== undefined) await coverOriginal(copy, agent.env, goal.settings);
       conversation = new SideConversation(agent, {
         ...{ ...INSPECTOR_BOUNDS, longestMs: passTimeout ?? INSPECTOR_BOUNDS.longestMs, clock },
         ...{ root: goal.cwd, model: inspectorModel, about: goal.sessionId, limit: enforceLimits },

@@ -28,9 +28,9 @@ function machine({ namespaces = true, user = false } = {}) {
   writeFileSync(join(copy, "name.txt"), "copy");
   const PATH = namespaces ? testEnv.PATH : withoutNamespaces(top, testEnv.PATH);
   const env = { PATH, HOME: home, TMPDIR: top, REAL: root };
-  const run = async (command: string, confine: Partial<Confinement> = {}, timeoutMs = 120_000) => {
+  const run = async (command: string, confine: Partial<Confinement> = {}, timeoutMs = 120_000, more = {}) => {
     const options = { cwd: copy, env, timeoutMs, folder: join(top, "logs") };
-    const confined = { ...options, confine: { writable: [copy], network: "own" as const, ...confine } };
+    const confined = { ...options, confine: { writable: [copy], network: "own" as const, ...confine }, ...more };
     return user ? runAsNobody(top, command, confined) : runCommand(command, confined);
   };
   const outside = () => shell(`find "$PWD" ${JSON.stringify(home)} -type f -exec cksum {} + | sort`);
@@ -101,6 +101,25 @@ describe.each(WAYS.filter(({ runs }) => runs))("with $way", (way) => {
     expect(await run("touch ~/.cache/go-build/entry && exit 3")).toMatchObject({ result: "fail", exitCode: 3 });
   });
 
+  test.runIf(way.namespaces || !way.user)(
+    "a cover keeps a command out of the project, apart from what is kept, confined or not",
+    async () => {
+      const { run, root, copy, home } = machine(way);
+      const [state, history] = [join(root, "state"), join(root, "uploads")];
+      mkdirSync(state);
+      const by = !way.namespaces ? "landlock" : way.user || !isRoot ? "user-namespaces" : "namespaces";
+      const cover = { folder: root, copy, by, writable: [state, copy], readable: [history] };
+      const command = `exec 2>/dev/null; set +e; cat "$REAL/name.txt"; rm "$REAL/name.txt" "$REAL/uploads/a.txt"
+      echo copy > name.txt; echo new > "$REAL/state/new"; echo new > ~/notes.txt; cat "$REAL/uploads/a.txt"`;
+      const seen = way.namespaces ? /^copy\s*real$/ : /^real$/;
+      expect((await run(`{ ${command}; }`, {}, undefined, { cover })).output).toMatch(seen);
+      expect(readdirSync(state)).toEqual([]);
+      expect((await run(`{ ${command}; }`, {}, undefined, { cover, confine: undefined })).output).toMatch(seen);
+      const files = [join(root, "name.txt"), join(history, "a.txt"), join(state, "new"), join(home, "notes.txt")];
+      expect(files.map((path) => readFileSync(path, "utf8"))).toEqual(["project", "real", "new\n", "new\n"]);
+    },
+  );
+
   test.runIf(way.namespaces)("the copy stands in for the project, and writes to the home folder vanish", async () => {
     const { run, root, copy, outside } = machine(way);
     const before = outside();
@@ -167,7 +186,7 @@ test("where nothing can confine a command, it does not run", async () => {
 });
 
 test("on macOS, sandbox-exec gets a profile that denies all other writes (simulated)", async () => {
-  const { run, top, env, copy } = machine();
+  const { run, top, env, copy, root } = machine();
   pretend("platform", "darwin");
   const install = (name: string, script: string) => {
     mkdirSync(join(top, name));
@@ -179,11 +198,19 @@ test("on macOS, sandbox-exec gets a profile that denies all other writes (simula
   expect(await findConfiner(env)).toBeUndefined();
 
   // This one says that the command started, and lets it write nothing.
-  install("strict", `printf '%s\\n' "$@"; ${skipFlags}; : > "$4"`);
+  install("strict", `printf '%s\\n' "$@"; ${skipFlags}; [ -z "$4" ] || : > "$4"`);
   const { output } = await run("true");
   expect(output).toContain("(allow default)\n(deny file-write*)\n");
   expect(output).toContain('(allow file-write* (subpath (param "FOLDER_0")))');
   expect(output).toContain(`\nFOLDER_0=${copy}\n`);
   expect(output).toContain('(deny network-outbound (remote ip "*:*"))');
   expect((await run("true", { network: "machine" })).output).not.toContain("network-outbound");
+
+  const cover = { folder: root, copy, by: "sandbox-exec", writable: [], readable: [join(root, "uploads")] };
+  expect((await run("true", {}, undefined, { cover, confine: undefined })).output).toContain(
+    `(allow default)
+(deny file-read-data file-write* (subpath (param "FOLDER_0")))
+(allow file-read-data (subpath (param "FOLDER_1")))
+-D\nFOLDER_0=${root}\n-D\nFOLDER_1=${root}/uploads\n--`,
+  );
 });

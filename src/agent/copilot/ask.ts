@@ -84,7 +84,7 @@ async function run(
   signal.throwIfAborted();
   const copilot = locateCopilot(env, question.root);
   const prompt = question.prompt(project);
-  const turn = startTurn({ copilot, cwd, env: readOnlyEnvironment(env), args, sessionId, prompt, onOutput });
+  const turn = startTurn({ copilot, cwd, project, env: readOnlyEnvironment(env), args, sessionId, prompt, onOutput });
   children.add(turn);
   const cancelDeadline = systemClock.after(timeout.ms, () => giveUp(timeout.reason));
   const unwatch = transcript.watch(() => void transcript.each(observe).catch(stop));

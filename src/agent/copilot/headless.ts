@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { execa } from "execa";
 import { killTree, signalGroup } from "../../process/kill-tree";
 import { readCopilotArgs, withoutFlags } from "./arguments";
+import { covered, type Start } from "./covered";
 import { flagsOfUse } from "./flags";
 import type { CopilotCommand } from "./locate";
 import { transcriptPath } from "./transcript";
 
-export interface TurnOptions {
+export interface TurnOptions extends Start {
   copilot: CopilotCommand;
-  cwd: string;
   /** Copilot gets these variables and no others. */
   env: NodeJS.ProcessEnv;
   /** Flags that choose a prompt or a session are dropped. */
@@ -54,7 +54,8 @@ const TRUSTED_FOLDER = {
 
 /** Runs Copilot with no screen on one prompt, until the agent stops. */
 export function startTurn(options: TurnOptions): Turn {
-  const { copilot, cwd, env, sessionId, onOutput, graceMs = GRACE_MS } = options;
+  const copilot = covered(options.copilot, options);
+  const { cwd, env, sessionId, onOutput, graceMs = GRACE_MS } = options;
   const isNew = !existsSync(transcriptPath(env, sessionId));
   const { trustsFolder } = readCopilotArgs(options.args, env);
   const session = `${isNew && trustsFolder ? "--new-session-id" : "--session-id"}=${sessionId}`;

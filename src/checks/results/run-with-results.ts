@@ -14,7 +14,7 @@ import { installReporters } from "./reporters";
 /** Some runners give their results only in their output, which has to be read whole. */
 const END_BYTES_WITH_RESULTS = 8 * 1024 * 1024;
 
-export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutMs" | "signal" | "confine"> {
+export interface ResultOptions extends Pick<CommandOptions, "folder" | "timeoutMs" | "signal" | "confine" | "cover"> {
   keepGoing?: boolean;
   app?: App;
 }

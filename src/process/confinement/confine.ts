@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Confinement, Confiner } from "./confiner";
+import type { Confinement, Confiner, Cover } from "./confiner";
+import { realPaths, settled } from "./cover";
 
 export interface Confined {
   /** The program and arguments to put before the command's own. */
@@ -18,7 +19,7 @@ const MARK_START = ': > "$0" && exec "$@"';
 export async function confine(
   confiner: Confiner,
   { writable, caches = [], shown, network }: Confinement,
-  { cwd, env }: { cwd: string; env: NodeJS.ProcessEnv },
+  { cwd, env, cover }: { cwd: string; env: NodeJS.ProcessEnv; cover?: Cover },
 ): Promise<Confined> {
   // The names are short because the path of a socket may have only about 100 bytes.
   const folder = realpathSync(await mkdtemp(join(tmpdir(), "gs-")));
@@ -30,6 +31,7 @@ export async function confine(
     caches: realPaths(caches),
     habitual: realPaths([env.HOME || homedir(), tmpdir(), "/tmp", "/var/tmp", "/dev/shm"]),
     shown: shown && { copy: realpathSync(shown.copy), at: realpathSync(shown.at) },
+    cover: cover && settled({ ...cover, writable: [], readable: [...cover.writable, ...cover.readable] }),
     network,
     cwd,
     spare,
@@ -40,8 +42,4 @@ export async function confine(
     hasStarted: () => existsSync(mark),
     remove: () => rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined),
   };
-}
-
-function realPaths(paths: readonly string[]): string[] {
-  return [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))];
 }

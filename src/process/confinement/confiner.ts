@@ -10,9 +10,22 @@ export interface Confinement {
   network: "own" | "machine";
 }
 
+/** Keeps a command that works on `copy` out of the real `folder`. Its path leads to the copy, or else is closed. */
+export interface Cover {
+  folder: string;
+  copy: string;
+  /** The `id` of the confiner that was found to work. */
+  by: string;
+  /** Folders that stay within reach wherever they lie, such as goal-shell's state. */
+  writable: readonly string[];
+  readable: readonly string[];
+}
+
 /** A confinement in which every path is real and exists. */
 export interface Bounds extends Required<Omit<Confinement, "shown">>, Pick<Confinement, "shown"> {
   cwd: string;
+  /** Only its `readable` folders count. */
+  cover?: Cover;
   /** The home and temporary folders, to which programs expect to be able to write. */
   habitual: readonly string[];
   /** An empty folder for the confiner's own use. */
@@ -21,7 +34,11 @@ export interface Bounds extends Required<Omit<Confinement, "shown">>, Pick<Confi
 
 export interface Confiner {
   name: string;
+  /** Tells it from the other ways of the same name. */
+  id: string;
   /** What `network: "own"` gives: a private network, only this machine's loopback, or no limit at all. */
   network: "private" | "loopback" | "unlimited";
   prefix(bounds: Bounds): string[];
+  /** The same for a command that is limited by a cover alone. The command keeps its process id. */
+  coverPrefix(cover: Cover, env: NodeJS.ProcessEnv): string[];
 }

@@ -3,11 +3,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
+import { candidates } from "./candidates";
 import { confine } from "./confine";
 import type { Confiner } from "./confiner";
-import { landlock, landlockLauncher } from "./landlock";
-import { namespaces, SYSTEM_PATH } from "./namespaces";
-import { seatbelt } from "./seatbelt";
 
 const TRIAL_MS = 60_000;
 const found = new Map<string, Promise<Confiner | undefined>>();
@@ -30,25 +28,6 @@ const REMEDIES: Partial<Record<NodeJS.Platform, string>> = {
 export function howToGetConfinement(): string {
   const remedy = REMEDIES[process.platform] ?? "run goal-shell on Linux or macOS";
   return `${remedy}, or pass --confine off on a machine that you can throw away`;
-}
-
-function candidates(env: NodeJS.ProcessEnv): { programs: string[]; confiners: Confiner[] } {
-  const locate = (name: string): string[] =>
-    `${env.PATH ?? ""}:${SYSTEM_PATH}`
-      .split(":")
-      .map((folder) => join(folder, name))
-      .filter((path) => path.startsWith("/") && existsSync(path))
-      .slice(0, 1);
-  if (process.platform === "darwin") {
-    const programs = locate("sandbox-exec");
-    return { programs, confiners: programs.map(seatbelt) };
-  }
-  if (process.platform !== "linux") return { programs: [], confiners: [] };
-  const [unshare, launcher] = [locate("unshare"), landlockLauncher()];
-  return {
-    programs: [...unshare, ...launcher],
-    confiners: [...unshare.flatMap(namespaces), ...launcher.map(landlock)],
-  };
 }
 
 async function firstThatWorks(confiners: readonly Confiner[], env: NodeJS.ProcessEnv): Promise<Confiner | undefined> {

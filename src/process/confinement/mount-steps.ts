@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { isInside } from "../is-inside";
 import { posixWord } from "../quoting";
-import type { Bounds } from "./confiner";
+import type { Bounds, Cover } from "./confiner";
 import { listMounts, listSockets, type Mount } from "./kernel-tables";
 
 /** These hold no files. Touching an `autofs` mount would make the system mount what it stands for. */
@@ -40,6 +40,21 @@ export function mountSteps(bounds: Bounds): string[] {
     ...servers.map(({ putBack }) => optional(putBack)),
     ...(ownNetwork ? sockets : []).map((path) => optional(`${MOUNT} --bind /dev/null ${posixWord(path)}`)),
     ...[...writable, ...shown].map(({ putBack }) => putBack),
+    ...(bounds.cover ? coverSteps(bounds.cover) : []),
+  ];
+}
+
+/** Shows the copy in place of the folder. The shell stays in the real one, from where it brings back what is kept. */
+export function coverSteps({ folder, copy, writable, readable }: Cover): string[] {
+  const kept = [...writable, ...readable].filter((path) => isInside(folder, path)).sort();
+  return [
+    `cd ${posixWord(folder)}`,
+    `${MOUNT} --rbind ${posixWord(copy)} ${posixWord(folder)}`,
+    ...kept.flatMap((path) => [
+      `mkdir -p ${posixWord(path)}`,
+      `${MOUNT} --rbind ${posixWord(`./${relative(folder, path)}`)} ${posixWord(path)}`,
+      ...(readable.includes(path) ? [`${MOUNT} -o remount,bind,ro ${posixWord(path)}`] : []),
+    ]),
   ];
 }
 

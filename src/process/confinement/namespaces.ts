@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { posixWord } from "../quoting";
-import type { Bounds, Confiner } from "./confiner";
-import { mountSteps } from "./mount-steps";
+import type { Bounds, Confiner, Cover } from "./confiner";
+import { coverSteps, mountSteps } from "./mount-steps";
 
 export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
 /** A stock Linux may lack `ip`. The flags are IFF_UP and IFF_LOOPBACK. */
@@ -17,7 +17,9 @@ export function namespaces(unshare: string): Confiner[] {
   return (["private", "unlimited"] as const).flatMap((network) =>
     asUser.map((mapsUser) => ({
       name: "Linux namespaces",
+      id: mapsUser ? "user-namespaces" : "namespaces",
       network,
+      coverPrefix: (cover) => coverPrefix(unshare, mapsUser, cover),
       prefix: (bounds) => prefix(unshare, mapsUser, network === "private" ? bounds : { ...bounds, network: "machine" }),
     })),
   );
@@ -25,11 +27,9 @@ export function namespaces(unshare: string): Confiner[] {
 
 function prefix(unshare: string, mapsUser: boolean, bounds: Bounds): string[] {
   const ownNetwork = bounds.network === "own";
-  const path = posixWord(`${dirname(unshare)}:${SYSTEM_PATH}`);
+  const path = toolPath(unshare);
   // Either way the command runs as the person, and cannot undo the mounts.
-  const withoutPower = mapsUser
-    ? `unshare --user --map-user=${process.getuid?.()} --map-group=${process.getgid?.()}`
-    : "setpriv --bounding-set=-sys_admin --inh-caps=-sys_admin";
+  const withoutPower = mapsUser ? `unshare ${asPerson()}` : "setpriv --bounding-set=-sys_admin --inh-caps=-sys_admin";
   const [tool, ...toolFlags] = withoutPower.split(" ");
   const script = [
     `( set -e; PATH=${path}`,
@@ -42,4 +42,24 @@ function prefix(unshare: string, mapsUser: boolean, bounds: Bounds): string[] {
   ];
   const kinds = [...(mapsUser ? ["--user", "--map-root-user"] : []), ...(ownNetwork ? ["--net"] : []), "--mount"];
   return [unshare, ...kinds, "--pid", "--kill-child", "--mount-proc", "/bin/sh", "-c", script.join("\n"), "confined"];
+}
+
+function coverPrefix(unshare: string, mapsUser: boolean, cover: Cover): string[] {
+  const script = [
+    `( set -e; PATH=${toolPath(unshare)}`,
+    ...coverSteps(cover),
+    // A shell gives 126 for a command that it cannot start.
+    "); [ $? = 0 ] || exit 126",
+    `exec ${mapsUser ? `${posixWord(unshare)} ${asPerson()} -- ` : ""}"$@"`,
+  ];
+  const kinds = [...(mapsUser ? ["--user", "--map-root-user"] : []), "--mount"];
+  return [unshare, ...kinds, "/bin/sh", "-c", script.join("\n"), "covered"];
+}
+
+function toolPath(unshare: string): string {
+  return posixWord(`${dirname(unshare)}:${SYSTEM_PATH}`);
+}
+
+function asPerson(): string {
+  return `--user --map-user=${process.getuid?.()} --map-group=${process.getgid?.()}`;
 }

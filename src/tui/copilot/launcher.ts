@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type CopilotArgs, readCopilotArgs, withoutFlags } from "../../agent/copilot/arguments";
 import { argsForCopy } from "../../agent/copilot/copy-flags";
+import type { covered } from "../../agent/copilot/covered";
 import { flagsOfUse } from "../../agent/copilot/flags";
 import { prepareLaunch } from "../../agent/copilot/launch";
 import { type CopilotCommand, locateCopilot } from "../../agent/copilot/locate";
@@ -17,6 +18,8 @@ const NOT_ON_RESTART = [...flagsOfUse("first-start"), "--plan", "--autopilot", "
 export interface Place {
   cwd: string;
   env?: NodeJS.ProcessEnv;
+  /** Whoever chooses the place supplies this, so that the first start need not load it. */
+  cover?: typeof covered;
 }
 
 export class CopilotLauncher {
@@ -64,14 +67,13 @@ export class CopilotLauncher {
     const { env, cwd, startDir = cwd } = this.#options;
     this.model = model ?? this.model;
     const args = [
-      ...this.#copilot.args,
       ...this.launch.args,
       ...(sessionId === null ? [] : [`--session-id=${sessionId}`]),
       ...(this.model === this.args.model ? theirs : [`--model=${this.model}`, ...withoutFlags(theirs, ["--model"])]),
     ];
-    const { command } = this.#copilot;
     const place = { cwd: this.place?.cwd ?? startDir, env: { ...(this.place?.env ?? env), ...this.launch.env } };
-    this.#child = new PtyChild({ command, args, ...size, ...place });
+    const copilot = this.place?.cover?.(this.#copilot, { ...place, args }) ?? this.#copilot;
+    this.#child = new PtyChild({ command: copilot.command, args: [...copilot.args, ...args], ...size, ...place });
     return this.#child;
   }
 }

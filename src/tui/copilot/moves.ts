@@ -54,8 +54,8 @@ export class CopilotMoves {
   async go(place: Place | null, sessionId: string, meanwhile?: () => Promise<void>): Promise<void> {
     const { copilot, launcher, restarts, host, closing } = this.parts;
     const { keyboard, screen } = copilot;
+    launcher.place = place && { ...place, cover: (await import("../../agent/copilot/covered")).covered };
     this.isMoving = true;
-    launcher.place = place;
     const restarted = restarts.startAgain(sessionId);
     const untilShown = (): Promise<unknown> => screen.until(() => screen.now.state !== "unknown", COPILOT_MS, closing);
     // A Copilot that is ending or starting would lose the person's keys.

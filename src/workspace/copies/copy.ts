@@ -5,7 +5,7 @@ import { variablesOf } from "../../ecosystems/registry";
 import { isInside } from "../../process/is-inside";
 import { readCache } from "../../store/files";
 import { nameOf, OWN_FOLDER, type Place, slashed } from "./layout";
-import { type Move, repoint, repointCommand } from "./move";
+import { HOME_WORDS, type Move, repoint, repointCommand } from "./move";
 
 /** What a copy holds beyond the project's own files. */
 export interface Contents {
@@ -87,7 +87,7 @@ export class Copy {
     const home = this.contents.home ?? homedir();
     const spellings = moves.flatMap(({ from, to }) => {
       const [fromHome, fromRoot] = [home, this.move.from].map((start) => slashed(relative(start, from)));
-      const starts = isInside(home, from) ? ["~", "$HOME", `$\{HOME}`] : [];
+      const starts = isInside(home, from) ? HOME_WORDS : [];
       // A relative path stays right as long as it stays inside the copy's folder.
       const far = isInside(dirname(this.place.top), from) ? [] : [fromRoot as string];
       return [...starts.map((start) => `${start}/${fromHome}`), ...far].map((each) => ({ from: each, to }));

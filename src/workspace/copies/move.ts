@@ -4,6 +4,8 @@ export interface Move {
   to: string;
 }
 
+/** The ways in which a command or a makefile names the home folder. */
+export const HOME_WORDS: readonly string[] = ["~", "$HOME", `$\{HOME}`, '"$HOME"', "$(HOME)"];
 const PLAIN_IN_SHELL = /[\p{L}\p{N}_@%+=:,./~-]/u;
 
 /** Rewrites each path into a real folder so that it points into the copy. */
