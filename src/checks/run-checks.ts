@@ -12,6 +12,7 @@ import { againstBaseline } from "./against-baseline";
 import { type Run, runCheck } from "./run-check";
 import { appOf } from "./serve/with-app";
 import { type Settled, settle } from "./settle";
+import { runApartFrom, staleServers } from "./stale-servers";
 
 export interface RunChecksOptions {
   signal?: AbortSignal;
@@ -67,12 +68,15 @@ async function runAll(
   const confine = settings.confineChecks ? { writable: [store.project.root], network: "machine" as const } : undefined;
   const cover = await updateCover(store.project.root, store.project.env, settings);
   const app = appOf(settings);
+  const stale = staleServers(store.project.root);
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {
     for (let round = 0; round < settings.repeat; round++) {
       onStart?.(command);
-      const ran = await runCheck(store.project, command, { kind, timeoutMs, measure, signal, confine, cover, app });
+      const ran = await runApartFrom(stale, () =>
+        runCheck(store.project, command, { kind, timeoutMs, measure, signal, confine, cover, app }),
+      );
       const before = baseline ? [ran] : baselineRuns;
       const run = againstTarget(await againstBaseline(ran, before, settings.allowFailing), settings, before);
       runs.push(run);

@@ -16,6 +16,8 @@ import { confine } from "../process/confinement/confine";
 import type { Confinement, Cover } from "../process/confinement/confiner";
 import { coverPrefix } from "../process/confinement/cover";
 import { findConfiner } from "../process/confinement/find-confiner";
+import { openServices } from "../process/confinement/services";
+import { watchConnections } from "../process/connections";
 import { killLeftovers, killTree } from "../process/kill-tree";
 import { requireEveryLine } from "./every-line";
 import { OutputFile } from "./output-file";
@@ -55,6 +57,9 @@ const UNSTARTABLE = new Set([126, 127, 9009]);
 // `cmd /c` itself exits 1 for a program that it cannot find, and only its words tell that from a red check.
 const NOT_FOUND_BY_CMD = /^'.+' is not recognized as an internal or external command/m;
 
+/** A run on its own network does not count if it may have reached a service that the system could not close. */
+export const USED_SERVICE = "A service of this machine was used during the run";
+
 /** Runs a shell command with no stdin, and leaves none of its processes behind. Rejects when aborted. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
   if (options.confine === undefined)
@@ -64,7 +69,10 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const caches = buildCaches(options.env);
   const { prefix, env, hasStarted, remove } = await confine(confiner, { caches, ...options.confine }, options);
   try {
-    const run = await runWithPrefix(prefix, command, { ...options, env });
+    const open = options.confine.network === "own" ? openServices(confiner) : undefined;
+    const start = (): Promise<CommandResult> => runWithPrefix(prefix, command, { ...options, env });
+    const { result: run, reached } = await watchConnections(open ?? { ports: [] }, start);
+    if (reached.length > 0) return { ...run, result: "unstartable", output: `${USED_SERVICE}: ${reached.join(", ")}` };
     return hasStarted() ? run : { ...run, result: "unstartable" };
   } finally {
     await remove();

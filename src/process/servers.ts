@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isInside } from "./is-inside";
 import { killTree } from "./kill-tree";
 import { isDescendantOf, isRunning, pidOf, processTag, runSystemTool } from "./processes";
 
@@ -24,6 +25,15 @@ const LOOPBACK_IN_PROC = /^(0{16}FFFF0000)?\w{6}7F:|^0{24}01000000:/;
 export function listServers(): Server[] {
   const servers = process.platform === "linux" ? inProc() : process.platform === "win32" ? [] : byLsof();
   return servers.filter(({ pid }) => pid !== process.pid && !isDescendantOf(pid));
+}
+
+export function runsIn(folder: string, { cwd, command }: Server): boolean {
+  return isInside(folder, cwd) || command.includes(folder + sep);
+}
+
+/** Copilot sets COPILOT_CLI only for commands, the person's `!` commands among them, and not for MCP servers. */
+export function isAgentsCommand(env: NodeJS.ProcessEnv): boolean {
+  return env.COPILOT_CLI === "1" && env.GOAL_SHELL_CHECK === undefined;
 }
 
 /** Whose agent started a process with these variables: that of this goal-shell, of another, or of one that has ended. */

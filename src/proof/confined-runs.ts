@@ -1,9 +1,11 @@
 import type { Run } from "../checks/run-check";
+import { USED_SERVICE } from "../checks/run-command";
 import { GoalError } from "../goal/errors";
 import type { CheckRun } from "../goal/evidence";
 import type { ExperimentName } from "../goal/experiments";
 import type { Confinement } from "../process/confinement/confiner";
 import { findConfiner, howToGetConfinement } from "../process/confinement/find-confiner";
+import { openServices } from "../process/confinement/services";
 import type { CopyContext } from "./run-in-copy";
 
 /** The network that a confined run gets. Undefined is a run that is not confined at all. */
@@ -40,15 +42,20 @@ export async function runConfined(context: ConfinedContext, { name, commands, ru
     if (RUN_BEFORE.includes(name)) return run(undefined);
     throw new GoalError(`this machine cannot confine old or altered code; ${howToGetConfinement()}`);
   }
-  const strictest = confine === "files" || confiner.network === "unlimited" ? "machine" : "own";
+  const strictest = confine === "files" ? "machine" : "own";
   const areWhole = (runs: readonly Run[]): boolean => runs.every((one) => isWhole(one, context));
+  const isSelfContained = commands.every((command) => context.selfContained?.has(command));
+  // Where a service cannot be closed, the new code must first show that the checks leave it alone.
+  if (strictest === "own" && !RUN_BEFORE.includes(name) && !isSelfContained && openServices(confiner) !== undefined)
+    if ((await control(strictest)).some(({ excerpt }) => excerpt.includes(USED_SERVICE)))
+      throw new GoalError(NEEDS_NETWORK);
   const runs = await run(strictest);
   if (areWhole(runs)) {
     if (name === "control") context.selfContained = new Set([...(context.selfContained ?? []), ...commands]);
     return runs;
   }
   // A red run says something about the code only if the confinement is not what made it red.
-  if (commands.every((command) => context.selfContained?.has(command))) return runs;
+  if (isSelfContained) return runs;
   if (areWhole(await control(strictest))) return runs;
   const withNetwork = await control("machine");
   if (areWhole(withNetwork)) {

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { execa } from "execa";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { rawText } from "../../scripts/raw-text.js";
 import { type CommandOptions, type CommandResult, runCommand } from "../../src/checks/run-command";
 import type { Confinement } from "../../src/process/confinement/confiner";
@@ -151,6 +151,23 @@ describe.each(WAYS.filter(({ runs }) => runs))("with $way", (way) => {
   });
 });
 
+test("with Landlock a command reaches its own server and none of our ports, and can move files", async ({ skip }) => {
+  const { run, env, copy } = machine({ namespaces: false });
+  skip((await findConfiner(env))?.network !== "closed-ports");
+  const { port } = (await listen({ host: "127.0.0.1", port: 0 })).address() as AddressInfo;
+  writeFileSync(
+    join(copy, "reach.cjs"),
+    `const net = require("net"), fs = require("fs");
+    fs.mkdirSync("folder"); fs.renameSync("name.txt", "folder/name.txt");
+    const reach = (port) => new Promise((say) => net.connect(port, "127.0.0.1", () => say("yes")).on("error", ({ code }) => say(code)));
+    const own = net.createServer().listen(0, "127.0.0.1", async () => {
+      console.log(await reach(${port}), await reach(own.address().port));
+      process.exit();
+    });`,
+  );
+  expect((await run(`${process.execPath} reach.cjs`)).output).toBe("EACCES yes\n");
+});
+
 test.runIf(hasNamespaces)("the network comes up without `ip`, and a timeout ends even a detached process", async () => {
   const { run, top, env, copy } = machine();
   // The folder that holds `unshare` comes first when the confiner looks for its tools.
@@ -199,11 +216,24 @@ test("on macOS, sandbox-exec gets a profile that denies all other writes (simula
 
   // This one says that the command started, and lets it write nothing.
   install("strict", `printf '%s\\n' "$@"; ${skipFlags}; [ -z "$4" ] || : > "$4"`);
+  const socket = join(top, ".s.PGSQL.5544");
+  writeFileSync(socket, "");
+  const netstat = `tcp4       0      0  127.0.0.1.5544         *.*                    LISTEN
+tcp6       0      0  ::1.50123              ::1.5544               ESTABLISHED
+8f3a stream      0      0 8f3b        0        0        0 ${socket}
+8f3c stream      0      0 8f3d        0        0        0 ${copy}`;
+  writeFileSync(join(top, "strict/netstat"), `#!/bin/sh\ncat <<'END'\n${netstat}\nEND`, { mode: 0o755 });
+  vi.stubEnv("PATH", env.PATH);
+  onTestFinished(() => void vi.unstubAllEnvs());
   const { output } = await run("true");
   expect(output).toContain("(allow default)\n(deny file-write*)\n");
   expect(output).toContain('(allow file-write* (subpath (param "FOLDER_0")))');
   expect(output).toContain(`\nFOLDER_0=${copy}\n`);
-  expect(output).toContain('(deny network-outbound (remote ip "*:*"))');
+  expect(output).toContain("(deny network-outbound)\n");
+  expect(output).toMatch(/allow .*tcp "localhost:\*"[\s\S]*deny network-outbound \(remote tcp "localhost:5544"/);
+  expect(output).not.toContain("50123");
+  const closed = [...output.matchAll(/deny .*unix-socket \(path-literal \(param "(\w+)"/g)];
+  expect(closed.map(([, name]) => output.includes(`${name}=${socket}\n`))).toEqual([true]);
   expect((await run("true", { network: "machine" })).output).not.toContain("network-outbound");
 
   const cover = { folder: root, copy, by: "sandbox-exec", writable: [], readable: [join(root, "uploads")] };

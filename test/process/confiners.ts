@@ -11,6 +11,13 @@ export function withoutNamespaces(folder: string, path = process.env.PATH) {
   return [bin, path].join(delimiter);
 }
 
+/** The same on a kernel whose Landlock has no rules for TCP. */
+export function withoutPortRules(folder: string, path = process.env.PATH) {
+  const PATH = withoutNamespaces(folder, path);
+  writeFileSync(join(folder, "no-namespaces/perl"), "#!/bin/sh\nexit 7\n", { mode: 0o755 });
+  return PATH;
+}
+
 /** Until the test ends, this process takes itself for one on another system. */
 export function pretend(property: "platform" | "arch", value: string) {
   const real = Object.getOwnPropertyDescriptor(process, property) as PropertyDescriptor;

@@ -3,11 +3,12 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { findConfiner } from "../../src/process/confinement/find-confiner";
+import * as services from "../../src/process/confinement/services";
 import { ProjectFiles } from "../../src/proof/project-files";
 import { WORKING_FILES } from "../../src/proof/prove";
-import { withoutConfinement, withoutNamespaces } from "../process/confiners";
+import { withoutConfinement, withoutNamespaces, withoutPortRules } from "../process/confiners";
 import { COMMIT, env, settingsWith, workspace } from "./workspace";
 
 const hasNamespaces = (await findConfiner(env))?.network === "private";
@@ -122,4 +123,38 @@ test.runIf(hasNamespaces)("old code reaches the machine's database only with --c
   expect(asked).not.toContain("/drop");
   expect(await prove({ confine: "files" })).toMatchObject({ basis: "tested" });
   expect(asked).toContain("/drop");
+});
+
+test.runIf(process.platform === "linux").each([
+  { way: "Landlock", path: withoutNamespaces, socket: undefined },
+  { way: "Landlock that has no rules for TCP", path: withoutPortRules, socket: undefined },
+  { way: "Landlock, through a socket's file", path: withoutNamespaces, socket: "database" },
+])("with $way, old code does not reach a database that the checks use", async ({ path, socket }) => {
+  const asked: string[] = [];
+  const answer = ({ url = "" }, response) => asked.push(url) && setTimeout(() => response.end(), socket ? 500 : 0);
+  const database = createServer(answer);
+  await once(
+    socket ? database.listen(join(workspace({}, { setUp: ":" }).home, socket)) : database.listen(0, "127.0.0.1"),
+    "listening",
+  );
+  onTestFinished(() => void database.close());
+  const address = database.address();
+  // With a database's real name, the socket would count as a service for the tests that run beside this one.
+  const open =
+    socket === undefined
+      ? null
+      : vi.spyOn(services, "openServices").mockReturnValue({ ports: [], sockets: [String(address)] });
+  onTestFinished(() => open?.mockRestore());
+  const at = JSON.stringify(
+    socket ? { socketPath: address } : { host: "127.0.0.1", port: (address as AddressInfo).port },
+  );
+  const clean = (path: string) => `exports.clean = (dry) => new Promise((done) =>
+    require("http").get({ ...${at}, agent: false, path: ${path} }, (response) => done(response.resume().req.path)));`;
+  const { write, prove } = await change(clean('"/drop"'), path);
+  write({
+    "lib.js": clean('dry ? "/count" : "/drop"'),
+    "new.test.js": `${HEAD}test("counts", async () => assert.equal(await require("./lib").clean(true), "/count"));`,
+  });
+  expect(await prove()).toMatchObject({ basis: null, reason: expect.stringContaining("only with --confine files") });
+  expect(asked).not.toContain("/drop");
 });

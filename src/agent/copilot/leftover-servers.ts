@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { isInside } from "../../process/is-inside";
 import { groupStartedAt } from "../../process/processes";
-import { endServer, hostOf, listServers, type Server } from "../../process/servers";
+import { endServer, hostOf, isAgentsCommand, listServers, runsIn, type Server } from "../../process/servers";
 import { agentSessionId } from "./environment";
 
 /**
@@ -15,17 +15,15 @@ export async function endLeftoverServers(
   sessionId: string | null,
   wasWorkingAt: (time: number) => Promise<boolean>,
 ): Promise<Server[]> {
-  // Copilot sets COPILOT_CLI only for commands. A subagent's have a session of their own.
+  // A subagent's commands have a session of their own.
   const isAgents = ({ env }: Server): boolean =>
-    env.COPILOT_CLI === "1" &&
-    env.GOAL_SHELL_CHECK === undefined &&
-    (agentSessionId(env) === sessionId || hostOf(env) === "this" || hostOf(env) === "ended");
+    isAgentsCommand(env) && (agentSessionId(env) === sessionId || hostOf(env) === "this" || hostOf(env) === "ended");
   const isProjectFile = (path: string): boolean => isInside(root, path) && existsSync(path) && statSync(path).isFile();
   // A browser or an editor that was opened from the project has a connection too, but runs none of its files.
-  const runsProject = ({ cwd, command, ports }: Server): boolean =>
-    ports.length > 0
-      ? isInside(root, cwd) || command.includes(root + sep)
-      : command.split(" ").some((word) => isProjectFile(resolve(cwd, word)));
+  const runsProject = (server: Server): boolean =>
+    server.ports.length > 0
+      ? runsIn(root, server)
+      : server.command.split(" ").some((word) => isProjectFile(resolve(server.cwd, word)));
   const servers: Server[] = [];
   for (const server of listServers().filter((each) => isAgents(each) && runsProject(each)))
     if (await wasWorkingAt(groupStartedAt(server.pid) ?? 0)) servers.push(server);

@@ -5,8 +5,9 @@ import { type Check, infoCheck, passedCheck } from "./check";
 const LABEL = "Confinement";
 const NETWORKS: Record<Confiner["network"], string> = {
   private: "on a network of their own",
-  loopback: "and reach no other machine",
-  unlimited: "but share this machine's network",
+  loopback: "and reach neither this machine's services nor another machine",
+  "closed-ports": "and cannot connect to the ports of services",
+  unlimited: "and do not run if the checks use a service",
 };
 
 /** A machine that cannot confine still runs goals, so that is no fault. */

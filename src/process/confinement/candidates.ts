@@ -18,9 +18,12 @@ export function candidates(env: NodeJS.ProcessEnv): { programs: string[]; confin
     return { programs, confiners: programs.map(seatbelt) };
   }
   if (process.platform !== "linux") return { programs: [], confiners: [] };
-  const [unshare, launcher] = [locate("unshare"), landlockLauncher()];
+  const [unshare, launcher, perl] = [locate("unshare"), landlockLauncher(), locate("perl")];
   return {
-    programs: [...unshare, ...launcher],
-    confiners: [...unshare.flatMap(namespaces), ...launcher.map(landlock)],
+    programs: [...unshare, ...launcher, ...perl],
+    confiners: [
+      ...unshare.flatMap(namespaces),
+      ...launcher.flatMap((path) => [...perl, undefined].map((each) => landlock(path, each))),
+    ],
   };
 }

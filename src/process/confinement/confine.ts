@@ -3,7 +3,8 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Confinement, Confiner, Cover } from "./confiner";
-import { realPaths, settled } from "./cover";
+import { settled } from "./cover";
+import { realPaths } from "./real-paths";
 
 export interface Confined {
   /** The program and arguments to put before the command's own. */

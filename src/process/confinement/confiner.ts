@@ -36,8 +36,13 @@ export interface Confiner {
   name: string;
   /** Tells it from the other ways of the same name. */
   id: string;
-  /** What `network: "own"` gives: a private network, only this machine's loopback, or no limit at all. */
-  network: "private" | "loopback" | "unlimited";
+  /**
+   * What `network: "own"` gives.
+   * - `private`: a network of its own.
+   * - `loopback`: this machine only, without the services that run on it.
+   * - `closed-ports`: the machine's network, without the TCP ports of services.
+   */
+  network: "private" | "loopback" | "closed-ports" | "unlimited";
   prefix(bounds: Bounds): string[];
   /** The same for a command that is limited by a cover alone. The command keeps its process id. */
   coverPrefix(cover: Cover, env: NodeJS.ProcessEnv): string[];

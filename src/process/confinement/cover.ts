@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { GoalError } from "../../goal/errors";
 import { isInside } from "../is-inside";
 import { candidates } from "./candidates";
 import type { Cover } from "./confiner";
+import { realPaths } from "./real-paths";
 
 /** The program and arguments that keep the command which follows them out of a covered folder. */
 export function coverPrefix(cover: Cover, env: NodeJS.ProcessEnv): string[] {
@@ -27,8 +27,4 @@ export function settled(cover: Cover): Cover {
   const apart = (paths: readonly string[]): string[] =>
     realPaths(paths).filter((path) => !isInside(path, cover.folder));
   return { ...cover, writable: apart(cover.writable), readable: apart([...cover.readable, ...programs]) };
-}
-
-export function realPaths(paths: readonly string[]): string[] {
-  return [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))];
 }

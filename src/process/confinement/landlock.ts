@@ -4,14 +4,16 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isInside } from "../is-inside";
+import closePorts from "./close-ports.pl?raw";
 import type { Confiner } from "./confiner";
+import { servicePorts } from "./services";
 
 const DEVICES = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts"].map((name) => `/dev/${name}`);
 const SHARED_MEMORY = "/dev/shm";
 const TEMPORARY = ["/tmp", "/var/tmp", SHARED_MEMORY];
 
 /** Landlock needs no privilege, so it works where user namespaces are forbidden. A refused write fails with EACCES. */
-export function landlock(launcher: string): Confiner {
+export function landlock(launcher: string, perl?: string): Confiner {
   const granting = (readable: readonly string[], writable: readonly string[]): string[] => [
     launcher,
     ...readable.flatMap((path) => ["--ro", path]),
@@ -21,11 +23,12 @@ export function landlock(launcher: string): Confiner {
   return {
     name: "Landlock",
     id: "landlock",
-    network: "unlimited",
-    prefix({ writable, caches, cover }): string[] {
+    network: perl === undefined ? "unlimited" : "closed-ports",
+    prefix({ writable, caches, cover, network }): string[] {
       const system = [...DEVICES, SHARED_MEMORY].filter((path) => existsSync(path) && !holdsOwnFolder(path));
       const readable = cover ? [...allBut(cover.folder), ...cover.readable] : ["/"];
-      return granting(readable, [...writable, ...caches, ...system]);
+      const ports = perl !== undefined && network === "own" ? closingPorts(perl) : [];
+      return [...ports, ...granting(readable, [...writable, ...caches, ...system])];
     },
     coverPrefix({ folder, copy, readable, writable }, env): string[] {
       const prefix = granting(readable, [...allBut(folder), ...writable]);
@@ -35,6 +38,11 @@ export function landlock(launcher: string): Confiner {
       return [...prefix, "/bin/sh", "-c", 'export TMPDIR="$0"; exec "$@"', temporary];
     },
   };
+}
+
+/** `-t` makes Perl ignore PERL5OPT. The variable and `-X` keep its warnings out of the command's output. */
+function closingPorts(perl: string): string[] {
+  return ["/usr/bin/env", "PERL_BADLANG=0", perl, "-tX", "-e", closePorts, process.arch, servicePorts().join(",")];
 }
 
 /** The build puts the launcher beside the bundle. A bundle that was built on another system finds it in the package. */
@@ -56,7 +64,7 @@ function allBut(folder: string): string[] {
   let beside: string[] = [];
   try {
     const entries = TEMPORARY.includes(parent) ? [] : readdirSync(parent, { withFileTypes: true });
-    beside = entries.filter((entry) => entry.isDirectory() || entry.isFile()).map(({ name }) => join(parent, name));
+    beside = entries.filter((entry) => !entry.isSymbolicLink()).map(({ name }) => join(parent, name));
   } catch {
     // A folder that cannot be listed stays closed.
   }

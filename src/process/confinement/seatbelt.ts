@@ -1,5 +1,7 @@
 import { isInside } from "../is-inside";
 import type { Confiner, Cover } from "./confiner";
+import { realPaths } from "./real-paths";
+import { servicePorts, serviceSockets } from "./services";
 
 /** A rule that holds for each of some paths. `PATH` stands for the path. */
 type Rule = string | [rule: string, paths: readonly string[]];
@@ -8,11 +10,6 @@ type Rule = string | [rule: string, paths: readonly string[]];
 const FILE_RULES = [
   "(deny file-write*)",
   '(allow file-write* (regex #"^/dev/(null|zero|tty|ptmx|dtracehelper|stdout|stderr|ttys[0-9]+|fd/[0-9]+)$"))',
-];
-/** macOS has no private networks, and a test's own server needs the loopback. */
-const NETWORK_RULES = [
-  '(deny network-outbound (remote ip "*:*"))',
-  '(allow network-outbound (remote ip "localhost:*"))',
 ];
 const MAY_WRITE = "(allow file-write* (subpath PATH))";
 
@@ -28,11 +25,26 @@ export function seatbelt(program: string): Confiner {
         ...FILE_RULES,
         ...(cover ? coverRules(cover) : []),
         [MAY_WRITE, [...writable, ...caches]],
-        ...(network === "own" ? NETWORK_RULES : []),
+        ...(network === "own" ? networkRules() : []),
       ]),
     ],
     coverPrefix: (cover) => [program, ...profile(coverRules(cover))],
   };
+}
+
+/**
+ * macOS has no private networks, and a test's own server needs the loopback. It is allowed by protocol, since some
+ * releases ignore the denial of a port after `(remote ip …)`.
+ */
+function networkRules(): Rule[] {
+  return [
+    "(deny network-outbound)",
+    "(allow network-outbound (remote unix-socket))",
+    '(allow network-outbound (remote tcp "localhost:*"))',
+    '(allow network-outbound (remote udp "localhost:*"))',
+    ...servicePorts().map((port) => `(deny network-outbound (remote tcp "localhost:${port}"))`),
+    ["(deny network-outbound (remote unix-socket (path-literal PATH)))", realPaths(serviceSockets())],
+  ];
 }
 
 /** Names and sizes stay readable, since a path to what is kept leads through the folder. */
