@@ -1,4 +1,4 @@
-// Carries finished items from one machine to another, as a JSON file and a git bundle each.
+// Carries finished items from one machine to another, as a JSON file and a bundle each.
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { GoalError, UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import type { Item } from "./backlog";
 import type { ItemView } from "./board";
+import { readBundle, writeBundle } from "./bundle";
 import type { Context } from "./context";
 import { landingSchema } from "./events";
 import { hashOf } from "./hash";
@@ -19,6 +20,7 @@ const resultSchema = z.object({
   reason: z.string(),
   credits: z.number(),
   ms: z.number(),
+  lfs: z.array(z.string().check(z.regex(/^[\da-f]{64}$/))),
 });
 type Result = z.infer<typeof resultSchema>;
 
@@ -26,15 +28,20 @@ type Result = z.infer<typeof resultSchema>;
 export async function exportItem({ journal, branch, goals }: Context, key: string, folder: string): Promise<boolean> {
   const item = itemOf(journal.backlog.items, key);
   const { reason, credits } = readBoard(journal, goals).items.find((each) => each.key === key) as ItemView;
-  const result: Result = { landing: item.landed ? item.landing : null, reason, credits, ms: journal.backlog.activeMs };
+  const { base, activeMs: ms } = journal.backlog;
   const ref = item.landed ? branch.name : item.kept?.branch;
   await mkdir(folder, { recursive: true });
-  if (ref !== undefined) {
-    const range = `${journal.backlog.base}..refs/heads/${ref}`;
-    await branch.repo.git(["bundle", "create", "--quiet", fileOf(folder, item, "bundle"), range]);
-  }
-  await writeFile(fileOf(folder, item, "json"), JSON.stringify(result));
+  const lfs = ref === undefined ? [] : await writeBundle(branch.repo, filesOf(folder, item), base, ref);
+  const result: Result = { landing: item.landed ? item.landing : null, reason, credits, ms, lfs };
+  await writeFile(`${filesOf(folder, item)}.json`, JSON.stringify(result));
   return !isWanted(item);
+}
+
+/** Writes all that has landed, if anything has, for a machine that only pushes it. */
+export async function exportBranch({ journal, branch }: Context, folder: string): Promise<void> {
+  const { base, landed } = journal.backlog;
+  await mkdir(folder, { recursive: true });
+  if (landed.length > 0) await writeBundle(branch.repo, join(folder, "branch"), base, branch.name);
 }
 
 /**
@@ -54,7 +61,7 @@ export async function importItems(
   const isReady = (item: Item): boolean => isWanted(item) && hasAllItNeeds(item, journal.backlog);
   for (let item = [...left].find(isReady); item !== undefined; item = [...left].find(isReady)) {
     left.delete(item);
-    const result = await readResult(fileOf(folder, item, "json"));
+    const result = await readResult(`${filesOf(folder, item)}.json`);
     const reason = result === undefined ? "Its job left no result." : await land(context, item, result, folder, signal);
     if (own === undefined) journal.append({ type: "time-passed", ms: result?.ms ?? 0 });
     if (reason === undefined) continue;
@@ -70,14 +77,15 @@ export async function importItems(
 async function land(
   context: Context,
   item: Item,
-  { landing, reason, credits }: Result,
+  { landing, reason, credits, lfs }: Result,
   folder: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { branch, options } = context;
   if (landing === null) return reason;
   if (!/^[\da-f]{40,64}$/.test(landing.commit)) return "Its result names no commit.";
-  await branch.repo.git(["bundle", "unbundle", fileOf(folder, item, "bundle")]);
+  if (!(await readBundle(branch.repo, filesOf(folder, item), lfs)))
+    return "The content of one of its LFS files is missing from its result, or is damaged.";
   // The result was written on a machine where the agent ran, so this run's own checks must pass whatever it says.
   const checks = [...new Set([...(options.check ?? []), ...item.checks, ...(landing.checks ?? [])])];
   const passing = [...new Set([...checks, ...landing.passing])];
@@ -107,7 +115,7 @@ function itemOf(items: Map<string, Item>, key: string): Item {
   throw new UsageError(`The list has no item "${oneLine(key, 60)}". If it has changed, write the workflow again.`);
 }
 
-/** A key may hold any character, so the file is named by its hash. */
-function fileOf(folder: string, { key }: Item, ending: string): string {
-  return join(folder, `item-${hashOf(key).slice(0, 16)}.${ending}`);
+/** A key may hold any character, so an item's files are named by its hash. */
+function filesOf(folder: string, { key }: Item): string {
+  return join(folder, `item-${hashOf(key).slice(0, 16)}`);
 }

@@ -52,7 +52,6 @@ export async function lookForObstacle({ writer, project, signal }: Gathering): P
   if (obstacle !== null || goal.evidence.obstacle !== null) writer.append({ type: "obstacle", obstacle });
 }
 
-/** `willLeave` says that the work is to leave its folder, and so the ignored files there. */
 export async function obstacleOf(
   goal: Goal,
   project: ProjectFiles,
@@ -60,8 +59,7 @@ export async function obstacleOf(
   signal?: AbortSignal,
 ): Promise<Obstacle | null> {
   const question = questionOf(goal, currentSnapshot(goal), signal);
-  const leaves = willLeave ? { startedAt: goal.times.createdAt, checkedAt: goal.times.checkedAt } : undefined;
-  return question ? project.findObstacle({ ...question, leaves }) : null;
+  return question ? project.findObstacle({ ...question, willLeave, times: goal.times }) : null;
 }
 
 /** Gives a baseline to each check that was added after the start. */

@@ -13,14 +13,16 @@ import { type IntegrityQuestion, readContext } from "./integrity/context";
 import { runOnMix } from "./run-on-mix";
 
 export interface ObstacleQuestion extends IntegrityQuestion {
-  /** Given for work that leaves its folder without the ignored files: when it began, and when its checks last did. */
-  leaves?: { startedAt: number; checkedAt: number };
+  /** The work is to leave its folder, and so the ignored files there. A workflow says so in the environment. */
+  willLeave?: boolean;
+  /** When the work began, and when its checks last did. */
+  times?: { createdAt: number; checkedAt: number };
 }
 
 const MARKER = /^(?:<{7}|>{7})(?: |\r?$)/gm;
 
 export async function findObstacle(store: Store, question: ObstacleQuestion): Promise<Obstacle | null> {
-  const { current: snapshot, leaves } = question;
+  const { current: snapshot, willLeave, times } = question;
   const secrets = describeAdded(await filesWithSecrets(store, question.baseline, snapshot));
   if (secrets !== undefined) return { snapshot, cause: "holds-secret", detail: secrets };
   const texts = await changedTexts(store, question);
@@ -44,10 +46,11 @@ export async function findObstacle(store: Store, question: ObstacleQuestion): Pr
     const detail = `the work loads a new package that no manifest asks for (${oneLine(listSome(undeclared), 300)}), and that would not survive an install`;
     return { snapshot, cause: "edited-package", detail };
   }
-  if (leaves === undefined) return null;
+  const leaves = willLeave || store.project.env.GOAL_SHELL_FOR_PATCH === "1";
+  if (!leaves || times === undefined) return null;
 
-  const made = (await findLeftOut(store, leaves.startedAt)).filter(({ isPersons }) => !isPersons);
-  const loaded = made.filter((file) => file.changedAt < leaves.checkedAt && isLoadedBy(texts, file));
+  const made = (await findLeftOut(store, times.createdAt)).filter(({ isPersons }) => !isPersons);
+  const loaded = made.filter((file) => file.changedAt < times.checkedAt && isLoadedBy(texts, file));
   const needed = loaded.length > 0 ? loaded : await neededByChecks(store, question, made).catch(noCopy);
   if (needed.length === 0) return null;
   const names = await describeLeftOut(

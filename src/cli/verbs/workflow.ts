@@ -78,7 +78,7 @@ export async function workflow(invocation: Invocation<WorkflowFlags>): Promise<n
   ))
     note(line);
   if (backlog) note(PR_TOKEN_ADVICE);
-  for (const line of hiddenCheckAdvice(plan, backlog !== undefined)) note(line);
+  for (const line of hiddenCheckAdvice(plan)) note(line);
   return show(json, text, path);
 }
 
@@ -202,14 +202,8 @@ function advice({ source, auth, goals, triage }: Workflow, options: GoalOptions)
   ].filter((line) => line !== false);
 }
 
-function hiddenCheckAdvice(plan: Workflow, isBacklog: boolean): string[] {
-  const secrets = hiddenCheckSecrets(plan);
-  if (isBacklog && secrets.length > 0) {
-    return [
-      "Warning: the agent can read a hidden check's command in the workflow. Keep what it tests out of the repository.",
-    ];
-  }
-  return secrets.map(
+function hiddenCheckAdvice(plan: Workflow): string[] {
+  return hiddenCheckSecrets(plan).map(
     (name, at) => `Set the secret ${name} to the command of hidden check ${at + 1}. It is left out of the workflow.`,
   );
 }

@@ -5,7 +5,14 @@ import { UsageError } from "../../goal/errors";
 import type { GoalOptions } from "../../goal/settings";
 import { oneLine } from "../../goal/text";
 import { DEFAULT_CAPS, planWorkflow, type WorkflowRequest } from "./plan-workflow";
-import { renderHead, renderPreparation, renderSignIn, type Workflow } from "./render-workflow";
+import {
+  renderHead,
+  renderHiddenChecks,
+  renderPreparation,
+  renderSignIn,
+  type Workflow,
+  withoutHiddenChecks,
+} from "./render-workflow";
 import { fillYaml, jsonBlock, scalar } from "./yaml-text";
 
 export interface BacklogRequest {
@@ -35,7 +42,6 @@ export function planBacklogWorkflow(request: WorkflowRequest, backlog: BacklogRe
       "The job that lands a backlog has no earlier run to compare with, so it takes neither --allow-failing nor --measure.",
     );
   }
-  // The job that lands may write to the repository, so no model runs in it.
   if (backlog.isPlan && options.inspector !== "never") {
     throw new UsageError(
       `${file} is a plan, and a workflow cannot audit the whole against its objective. Use \`goalctl backlog run\`, or take \`objective:\` out of the file to run only its items.`,
@@ -66,7 +72,9 @@ function sharesOf({ items, totalCredits, totalTime }: BacklogRequest, options: G
 
 export function renderBacklogWorkflow(workflow: Workflow, { items, branch }: BacklogRequest): string {
   const jobs = jobsOf(items);
-  const shared = { prepare: renderPreparation(workflow), minutes: workflow.minutes };
+  const { secrets, hidden } = renderHiddenChecks(workflow);
+  const secretsEnv = secrets && `env:\n${secrets.replace(/^/gm, "  ")}`;
+  const shared = { prepare: renderPreparation(workflow), minutes: workflow.minutes, secrets, secretsEnv, hidden };
   const rendered = [...jobs].map(([{ key, title, after }, id]) => {
     const needs = [...jobs].filter(([other]) => after.includes(other.key)).map(([, other]) => other);
     return fillYaml(itemJob, {
@@ -80,7 +88,7 @@ export function renderBacklogWorkflow(workflow: Workflow, { items, branch }: Bac
     ...shared,
     folder: scalar(workflow.folder, "The folder"),
     branch: scalar(branch, "--branch").replace(/"$/, () => `-\${{ github.run_id }}-\${{ github.run_attempt }}"`),
-    arguments: jsonBlock(workflow.goals[0]),
+    arguments: jsonBlock(withoutHiddenChecks(workflow.goals[0] ?? [])),
     items: rendered.join("\n"),
     all: [...jobs.values()].join(", "),
   });

@@ -28,6 +28,9 @@ export interface Workflow {
   triage: { command: string; runs: number; seconds: number; label: string } | null;
 }
 
+const FOR_PATCH =
+  '# No patch holds an ignored file, so work that needs one goes back to the agent.\nGOAL_SHELL_FOR_PATCH: "1"';
+
 export function renderWorkflow(workflow: Workflow): string {
   const { folder, minutes, triage } = workflow;
   const shared = {
@@ -78,15 +81,27 @@ export function renderInstallation(
 
 function renderRun(workflow: Workflow): string {
   const { goals, triage } = workflow;
-  const secrets = hiddenCheckSecrets(workflow);
   return fillYaml(runSteps, {
-    secrets: secrets.map((name) => `${name}: ${expression(`secrets.${name}`)}`).join("\n"),
-    hidden: secrets.length === 0 ? "" : hiddenLoop,
+    ...renderHiddenChecks(workflow),
     condition: triage === null ? "" : "if: steps.tests.outputs.failed != '0'",
     token: renderSignIn(workflow).token,
+    forPatch: triage === null ? FOR_PATCH : "",
     number: goals.length > 1 ? expression("matrix.goal") : 1,
-    goals: jsonBlock(goals.map((words) => words.filter((word) => !isHiddenCheck(word)))),
+    goals: jsonBlock(goals.map(withoutHiddenChecks)),
   });
+}
+
+/** `secrets` are lines for a step's `env`. `hidden` is for its script, and moves them from there into `words`. */
+export function renderHiddenChecks(workflow: Workflow): { secrets: string; hidden: string } {
+  const names = hiddenCheckSecrets(workflow);
+  return {
+    secrets: names.map((name) => `${name}: ${expression(`secrets.${name}`)}`).join("\n"),
+    hidden: names.length === 0 ? "" : hiddenLoop,
+  };
+}
+
+export function withoutHiddenChecks(words: readonly string[]): string[] {
+  return words.filter((word) => !isHiddenCheck(word));
 }
 
 /** The secrets that hold the commands of the hidden checks, in their order. */

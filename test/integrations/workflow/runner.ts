@@ -1,6 +1,6 @@
 // Runs a workflow's steps on this machine, as far as our workflows use GitHub Actions.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { defaultLoadersSync } from "cosmiconfig";
@@ -114,12 +114,12 @@ export class Runner {
   }
 
   #use(action: string, { name, path, "merge-multiple": merges }, cwd: string) {
-    if (action === "actions/checkout") this.sandbox.git("clone", "--quiet", this.origin, cwd);
+    if (action === "actions/checkout") this.sandbox.git("clone", "--quiet", "--depth=1", this.origin, cwd);
     if (action === "actions/upload-artifact") cpSync(path, join(this.artifacts, name), { recursive: true });
     if (action !== "actions/download-artifact") return;
     const all = readdirSync(this.artifacts);
     for (const each of merges ? all : []) cpSync(join(this.artifacts, each), path, { recursive: true });
     if (merges) return;
-    cpSync(join(this.artifacts, name ?? (all.length === 1 ? all[0] : "")), join(cwd, path), { recursive: true });
+    cpSync(join(this.artifacts, name ?? (all.length === 1 ? all[0] : "")), resolve(cwd, path), { recursive: true });
   }
 }

@@ -46,6 +46,20 @@ test("the steps run a goal on the real Copilot CLI, and leave a receipt and a pa
   ]);
 });
 
+test("work that needs an ignored file goes back to the agent, so a green job's patch works by itself", async () => {
+  const args = ["Add the rate", "--check", "sh < main.sh", ...INSTALL, "--", "--allow-all-tools"];
+  const runner = await runnerFor({ ".gitignore": "data/\n", "main.sh": "false\n" }, args);
+  const box = runner.sandbox;
+  const ignored = bash("mkdir data; echo 20 > data/rate; echo 'cat data/rate' > main.sh");
+  const mended = bash("mv data/rate .; echo 'cat rate' > main.sh");
+  const model = await box.startModel(inOrder([ignored, finish(), mended, finish(), say("Done.")]));
+  const { ok, log } = await runner.job("goal");
+  expect(ok, log).toBe(true);
+  expect(JSON.stringify(model.requests[2])).toContain("the work needs data/rate");
+  box.git("apply", join(runner.artifacts, "goal-1/goal.patch"));
+  expect((await box.run("sh", ["main.sh"])).stdout).toBe("20");
+});
+
 test("the flags of proof reach the goal, and the agent finds a hidden check nowhere in the job", async () => {
   const hidden = "grep -q 42 answer.txt # unseen";
   const files = {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { createCopilot } from "../../../agent/copilot/copilot";
 import { naturalEnding } from "../../../backlog/board";
 import { Branch } from "../../../backlog/branch";
-import { exportItem, importItems } from "../../../backlog/exchange";
+import { exportBranch, exportItem, importItems } from "../../../backlog/exchange";
 import { ItemGoals } from "../../../backlog/item-goals";
 import { BacklogJournal } from "../../../backlog/journal";
 import { readList } from "../../../backlog/lists/read-list";
@@ -24,7 +24,7 @@ import type { BacklogFlags } from "./flags";
 export async function exchange({ operands, flags, options, json, env }: Invocation<BacklogFlags>): Promise<number> {
   const [action, file] = operands;
   const { results, item } = flags;
-  if (file === undefined || results === undefined || (action === "export" && item === undefined))
+  if (file === undefined || results === undefined)
     throw new UsageError(`Use it as in \`goalctl backlog ${action} night.md --item 2 --results DIR\`.`);
   if ((flags.jobs ?? flags.totalCredits ?? flags.totalTime ?? flags.dryRun ?? flags.background) !== undefined)
     throw new UsageError("--jobs, the totals, --dry-run and --background go only with `backlog run`.");
@@ -38,7 +38,8 @@ export async function exchange({ operands, flags, options, json, env }: Invocati
   const context = { journal, branch, goals, agent: createCopilot(env), options, despiteSetup: false };
 
   let ok = true;
-  if (action === "export") ok = await exportItem(context, item as string, resolve(results));
+  if (action === "export" && item !== undefined) ok = await exportItem(context, item, resolve(results));
+  else if (action === "export") await exportBranch(context, resolve(results));
   else {
     const list = await readList(path);
     await openBranch(context, root);
