@@ -79,7 +79,7 @@ export const RUN_VERBS: readonly Verb[] = [
     name: "trail",
     group: "Run",
     summary: "After a run with --commit, make any missing commits and show how to squash them",
-    flags: WHICH,
+    flags: [{ names: ["--force"], description: "Accept commits that do not pass by themselves" }, ...WHICH],
     examples: ["trail"],
     load: async () => (await import("./verbs/trail")).trail,
   },

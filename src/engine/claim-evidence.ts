@@ -57,9 +57,10 @@ export async function obstacleOf(
   project: ProjectFiles,
   willLeave: boolean,
   signal?: AbortSignal,
+  isCommitted?: (path: string) => boolean,
 ): Promise<Obstacle | null> {
   const question = questionOf(goal, currentSnapshot(goal), signal);
-  return question ? project.findObstacle({ ...question, willLeave, times: goal.times }) : null;
+  return question ? project.findObstacle({ ...question, willLeave, isCommitted, times: goal.times }) : null;
 }
 
 /** Gives a baseline to each check that was added after the start. */

@@ -15,6 +15,8 @@ import { runOnMix } from "./run-on-mix";
 export interface ObstacleQuestion extends IntegrityQuestion {
   /** The work is to leave its folder, and so the ignored files there. A workflow says so in the environment. */
   willLeave?: boolean;
+  /** An ignored file that the person has committed all the same leaves with the work. */
+  isCommitted?(path: string): boolean;
   /** When the work began, and when its checks last did. */
   times?: { createdAt: number; checkedAt: number };
 }
@@ -49,7 +51,9 @@ export async function findObstacle(store: Store, question: ObstacleQuestion): Pr
   const leaves = willLeave || store.project.env.GOAL_SHELL_FOR_PATCH === "1";
   if (!leaves || times === undefined) return null;
 
-  const made = (await findLeftOut(store, times.createdAt)).filter(({ isPersons }) => !isPersons);
+  const made = (await findLeftOut(store, times.createdAt)).filter(
+    ({ isPersons, path }) => !isPersons && !question.isCommitted?.(path),
+  );
   const loaded = made.filter((file) => file.changedAt < times.checkedAt && isLoadedBy(texts, file));
   const needed = loaded.length > 0 ? loaded : await neededByChecks(store, question, made).catch(noCopy);
   if (needed.length === 0) return null;

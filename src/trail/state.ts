@@ -23,8 +23,8 @@ const stateSchema = z.object({
   model: z.nullable(z.string()),
   unwatched: z.array(z.object({ at: z.number(), from: z.string(), to: z.string() })),
   leftOut: texts,
-  /** Set if the finished commits do not pass without the rest of the person's files. */
-  failureAlone: z.optional(z.string()),
+  /** By its index, each iteration that passed in the folder and not in its commits, with the reason. */
+  unaccepted: z.optional(z.record(z.string(), z.string())),
   /** Each iteration makes two commits. */
   commits: z.number(),
   /** This is set only while a commit is being made, so that a crash neither repeats nor loses the commit. */

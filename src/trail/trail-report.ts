@@ -7,7 +7,7 @@ import { Repo } from "../workspace/repo";
 import { TRAILS } from "./folder";
 import { squashParagraphs } from "./messages";
 import { readState, type TrailState } from "./state";
-import { leftOutText } from "./update-trail";
+import { heldBackText, leftOutText } from "./update-trail";
 
 export interface TrailReport {
   /** This path is relative to the goal's root. */
@@ -15,6 +15,8 @@ export interface TrailReport {
   commits: number;
   /** The changes to these files are in no commit. */
   leftOut: string[];
+  /** Why a complete goal's commits are not accepted, if they are not. */
+  heldBack: string | null;
   /** The person can run this in a POSIX shell to squash the trail. It is null until the trail is complete. */
   squash: string | null;
   text: string;
@@ -28,14 +30,18 @@ export async function trailReport(goalId: string, env: NodeJS.ProcessEnv): Promi
   const goal = readGoal(home, goalId);
   const { commits, leftOut } = state;
   const folder = `${TRAILS}/${state.name}`;
-  const squash = goal.status === "complete" ? await squashOf(goal, state, env).catch(() => undefined) : undefined;
+  const heldBack = heldBackText(state) ?? null;
+  const squash =
+    goal.status === "complete" && heldBack === null
+      ? await squashOf(goal, state, env).catch(() => undefined)
+      : undefined;
   const lines = [
     `The record of the work is in ${folder}, and in ${plural(commits, "commit")}.`,
     ...(leftOut.length > 0 ? [leftOutText(state)] : []),
-    ...(state.failureAlone === undefined ? [] : [`${state.failureAlone} Commit what it needs.`]),
+    ...(heldBack === null ? [] : [heldBack]),
     ...(squash === undefined ? [] : [`To make one commit of it${squash.others}:`, `  ${squash.command}`]),
   ];
-  return { folder, commits, leftOut, squash: squash?.command ?? null, text: lines.join("\n") };
+  return { folder, commits, leftOut, heldBack, squash: squash?.command ?? null, text: lines.join("\n") };
 }
 
 /** Returns undefined unless the branch holds the finished trail and it has not been squashed. */

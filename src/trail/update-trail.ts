@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { obstacleOf } from "../engine/claim-evidence";
 import type { Engine } from "../engine/engine";
 import { MANY_ITERATIONS, NEEDS_REFINING } from "../engine/inspection";
 import { UNSURE } from "../goal/authorship";
@@ -30,10 +31,16 @@ interface Job extends CommitContext {
   state: TrailState;
   iterations: Iteration[];
   signal: AbortSignal | undefined;
+  force: boolean;
 }
 
-/** Makes the commits that the trail still lacks. It is safe to call again after a `GoalError`. */
-export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise<void> {
+const UNCHECKED = "Its commits have not been checked by themselves.";
+
+/**
+ * Makes the commits that the trail still lacks. It is safe to call again after a `GoalError`. `force` accepts work whose
+ * commits do not pass by themselves.
+ */
+export async function updateTrail(engine: Engine, signal?: AbortSignal, force: boolean = false): Promise<void> {
   const { goal, record, env } = engine;
   const { dir } = record;
   await withLock(join(dir, "trail-lock"), { waitMs: 0, busy: (pid) => `process ${pid} is writing it.` }, async () => {
@@ -46,7 +53,7 @@ export async function updateTrail(engine: Engine, signal?: AbortSignal): Promise
     const scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
     const store = new Store({ root: goal.cwd, dir, env });
     try {
-      await makeMissingCommits({ engine, repo, state, iterations, signal, scratch, store });
+      await makeMissingCommits({ engine, repo, state, iterations, signal, force, scratch, store });
       const unsure = [...new Set(changes.unsure.map(({ path }) => path))];
       if (goal.status === "complete" && unsure.length > 0)
         engine.display.warn(`${UNSURE} ${oneLine(listSome(unsure, 10))}.`);
@@ -67,23 +74,66 @@ export async function noteUnwatchedEdits({ record, project }: Engine, from: Snap
 
 async function makeMissingCommits(job: Job): Promise<void> {
   const { engine, state, iterations } = job;
-  const { goal, record, display } = engine;
+  const { goal, display } = engine;
   // A finished trail is not rewritten, because the person may have edited it since.
   if (goal.status === "complete" && state.commits === iterations.length * 2) return;
   const isLong = state.earlier + iterations.length >= MANY_ITERATIONS;
   display.warn(NEEDS_REFINING, isLong && iterations.at(-1)?.verdict !== "PASS");
   try {
     await finishCommit(job);
-    while (state.commits < iterations.length * 2) await commitNext(job);
+    for (const [at, { verdict }] of iterations.entries())
+      if (verdict === "PASS" && state.commits < at * 2 + 2) state.unaccepted = { [at]: UNCHECKED, ...state.unaccepted };
+    while (state.commits < iterations.length * 2 && (await mayCommitNext(job))) await commitNext(job);
   } finally {
     const phase = goal.status === "cancelled" ? "cancelled" : undefined;
-    writeTrailFiles(engine, state.name, trailFiles(goal, state, iterations, phase));
+    writeTrailFiles(engine, state.name, trailFiles(goal, state, asRecorded(job), phase));
   }
   if (state.leftOut.length > 0) display.warn(leftOutText(state));
-  if (goal.status !== "complete") return;
-  const [onto, tree] = [await job.repo.head(), await job.repo.line(["rev-parse", "HEAD^{tree}"])];
-  state.failureAlone = await failureAlone(engine, job.repo, { onto, tree }, job.signal);
-  saveState(record.dir, state);
+  const heldBack = heldBackText(state);
+  if (heldBack !== undefined) display.warn(heldBack);
+}
+
+/** The commit that accepts a complete goal waits until HEAD's own files pass. */
+async function mayCommitNext(job: Job): Promise<boolean> {
+  const { engine, repo, state, iterations, force } = job;
+  if ((await repo.branch()) !== state.branch) {
+    throw new GoalError(`it began on ${state.branch.replace("refs/heads/", "")}, which is no longer checked out.`);
+  }
+  const last = iterations.length - 1;
+  if (engine.goal.status !== "complete" || state.commits !== last * 2 + 1) return true;
+  const failure = force ? undefined : await failureOfHead(job);
+  const { [last]: _, ...earlier } = state.unaccepted ?? {};
+  state.unaccepted = failure === undefined ? earlier : { ...earlier, [last]: failure };
+  saveState(engine.record.dir, state);
+  return failure === undefined;
+}
+
+async function failureOfHead({ engine, repo, signal }: Job): Promise<string | undefined> {
+  const committed = await repo.committed("HEAD");
+  const isCommitted = (path: string): boolean => committed.has(repo.place.prefix + path);
+  const obstacle = await obstacleOf(engine.goal, engine.project, true, signal, isCommitted);
+  if (obstacle?.cause === "needs-ignored-file" || obstacle?.cause === "edited-package") return `${obstacle.detail}.`;
+  return failureAlone(
+    engine,
+    repo,
+    { onto: await repo.head(), tree: await repo.line(["rev-parse", "HEAD^{tree}"]) },
+    signal,
+  );
+}
+
+/** No document or commit may say that work passed while the commits do not. */
+function asRecorded({ state, iterations }: Job): Iteration[] {
+  return iterations.map((iteration, at) => {
+    const why = state.unaccepted?.[at];
+    return why === undefined ? iteration : { ...iteration, verdict: "BLOCKED", reason: `Not accepted: ${why}` };
+  });
+}
+
+/** Says why the last commit of a complete goal is held back, if it is. */
+export function heldBackText({ unaccepted, commits }: TrailState): string | undefined {
+  const why = unaccepted?.[(commits - 1) / 2];
+  if (why === undefined || why === UNCHECKED) return undefined;
+  return `The work is done in your folder, but its commits are not accepted: ${why} Commit what they need and run \`goalctl trail\`, or accept them as they are with \`goalctl trail --force\`.`;
 }
 
 export function leftOutText({ leftOut }: TrailState): string {
@@ -91,11 +141,9 @@ export function leftOutText({ leftOut }: TrailState): string {
 }
 
 async function commitNext(job: Job): Promise<void> {
-  const { engine, repo, state, iterations, signal } = job;
+  const { engine, repo, state, signal } = job;
   const { goal, record } = engine;
-  if ((await repo.branch()) !== state.branch) {
-    throw new GoalError(`it began on ${state.branch.replace("refs/heads/", "")}, which is no longer checked out.`);
-  }
+  const iterations = asRecorded(job);
   const at = Math.floor(state.commits / 2);
   const iteration = iterations[at] as Iteration;
   const number = state.earlier + at + 1;

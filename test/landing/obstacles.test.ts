@@ -30,3 +30,26 @@ test.each([
   expect(await goal()).toMatchObject({ status: "complete" });
   expect(sandbox.git("ls-files", path, "notes.log")).toBe(path);
 });
+
+test.each(["the file is committed", "--force"])(
+  "approved work that needs an ignored file is accepted only after %s",
+  async (way) => {
+    const { sandbox, person } = project({ ".gitignore": "lib/\n", "main.js": "" });
+    await person("open", "Add the rate", "--check", "test -s main.js", "--commit", "--inspector", "never");
+    sandbox.write("main.js", 'require("./lib/vat");\n');
+    sandbox.write("lib/vat.js", "20\n");
+    await person("finish", ...CLAIM);
+    await person("finish", ...CLAIM);
+    expect((await person("approve")).stderr).toContain("not accepted: the work needs lib/vat.js");
+    expect([(await person("trail")).exitCode, sandbox.git("log", "--patch")]).toEqual([
+      6,
+      expect.not.stringContaining('"completed"'),
+    ]);
+    if (way !== "--force") {
+      sandbox.git("add", "--force", "lib");
+      sandbox.git("commit", "--quiet", "--message", "Add the rate");
+    }
+    expect(await person("trail", ...(way === "--force" ? [way] : []))).toMatchObject({ exitCode: 0 });
+    expect(sandbox.git("show", "HEAD:.goals/add-the-rate/status.json")).toContain('"completed"');
+  },
+);

@@ -110,6 +110,27 @@ test("a file that the agent stops ignoring is not committed", async () => {
   expect(status()).toBe("?? private.txt");
 });
 
+test("commits that fail without the person's files are not accepted until those are committed", async () => {
+  const { box, engine, finish, titles, committed } = await begin({ "check.sh": "false\n" }, (box) =>
+    box.write("check.sh", "grep -q 42 answer.txt\n"),
+  );
+  const statusFile = ".goals/fix-the-answer/status.json";
+  await finish();
+  expect(await trailReport(engine.goal.id, box.env)).toMatchObject({
+    squash: null,
+    text: expect.stringMatching(/not accepted: .*fails on the committed files alone.*check.sh/),
+  });
+  expect([titles().length, JSON.parse(box.read(statusFile)).status]).toEqual([1, "blocked"]);
+  expect(box.git("log", "--patch") + box.read(statusFile)).not.toMatch(/"completed"|Proved|PASS/);
+
+  box.git("commit", "--quiet", "--message", "Mine", "check.sh");
+  await updateTrail(engine);
+  expect([titles().at(-1), JSON.parse(committed(statusFile)).status]).toEqual([
+    expect.stringMatching(/accept iteration 1/),
+    "completed",
+  ]);
+});
+
 test("a failing hook loses nothing, and the commits are made once it is mended", async () => {
   const { box, engine, claim, finish, titles, status } = await begin({}, (box) =>
     hook(box, "pre-commit", "echo lint is red; exit 1"),
