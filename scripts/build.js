@@ -47,7 +47,7 @@ if (existsSync(installed)) copyFileSync(installed, join(root, "dist", launcher))
 
 // Shell prompts and status bars poll `goalctl status`, and one file runs in 60% of the time of thirty shared chunks.
 // This builds goalctl again as one file, without the lazy imports that status never reaches. See bin/goalctl.js.
-const REACHED_BY_STATUS = /\/(verbs\/status|socket\/client)$/;
+const REACHED_BY_STATUS = /\/(verbs\/status|socket\/client|follow-branch|reconcile)$/;
 const onlyStatus = {
   name: "only-status",
   setup(bundler) {

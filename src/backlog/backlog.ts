@@ -247,3 +247,8 @@ function newItem(listed: Listed, origin: Item["origin"]): Item {
     ...{ queued: false, rejected: null, takenOff: null, notes: [], dropped: false },
   };
 }
+
+/** Whether the journal already accounts for a branch that ends at `tip`. */
+export function accountsFor({ landed, items }: Backlog, tip: string): boolean {
+  return tip === landed.at(-1)?.landing?.commit && [...items.values()].every(({ takenOff }) => takenOff === null);
+}

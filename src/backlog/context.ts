@@ -38,6 +38,8 @@ export interface Context {
   despiteSetup: boolean;
 }
 
+export type BranchContext = Pick<Context, "journal" | "branch">;
+
 /** For what the person does between runs, or beside one. */
 export async function openContext(journal: BacklogJournal, agent: Agent): Promise<Context> {
   journal.refresh();

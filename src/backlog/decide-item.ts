@@ -14,6 +14,7 @@ import { type Caller, goOnText, type Told } from "./caller";
 import { type Context, openContext, placeOf } from "./context";
 import { requireItem } from "./find-item";
 import { holdBranch } from "./hold-branch";
+import { saveOnSideBranch } from "./kept-commit";
 import { landItem } from "./land-item";
 import { isAuditDue } from "./plan/verdict";
 import { putOnBranch } from "./put-on-branch";
@@ -21,7 +22,6 @@ import { requireReplaceable } from "./replay";
 import { readBoard } from "./requests";
 import { recover, whileHeld } from "./run-backlog";
 import { isWanted, stepOf } from "./schedule";
-import { saveOnSideBranch } from "./side-branch";
 
 /** Lands the item as it is. It must still pass the checks that it passed, on the branch. */
 export async function approveItem(caller: Caller, key: string, note: string = ""): Promise<Told & { landed: boolean }> {

@@ -6,9 +6,9 @@ import { type Context, openContext } from "./context";
 import type { BacklogEvent } from "./events";
 import { requireItem } from "./find-item";
 import { holdBranch } from "./hold-branch";
+import { saveOnSideBranch } from "./kept-commit";
 import { replay, requireReplaceable } from "./replay";
 import { isWanted } from "./schedule";
-import { saveOnSideBranch } from "./side-branch";
 
 export interface Dropped extends Told {
   /** The keys of the items that cannot land without it. Those that had landed have left the branch too. */

@@ -1,8 +1,9 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { makePrivateDir } from "../store/files";
 import { tryLock } from "../store/lock";
 import type { Context } from "./context";
+import { settleMerge } from "./merge-record";
+import { branchLockIn } from "./paths";
 import { reconcile } from "./reconcile";
 import { eventsOf, replay } from "./replay";
 
@@ -21,24 +22,20 @@ export async function holdBranch<Result>(
 ): Promise<Result> {
   const { dir } = context.journal;
   makePrivateDir(dir);
-  const path = join(dir, "landing");
+  const path = branchLockIn(dir);
   let attempt = tryLock(path);
   if ("holder" in attempt) waiting.onProgress?.(`Waiting for process ${attempt.holder.pid}, which is landing an item.`);
   for (; "holder" in attempt; attempt = tryLock(path)) await sleep(RETRY_MS, undefined, { signal: waiting.signal });
   try {
     context.journal.refresh();
+    const settled = await settleMerge(context);
+    if (settled !== undefined) waiting.onProgress?.(settled);
     await catchUp(context, waiting);
     await reconcile(context);
     return await work();
   } finally {
     attempt.lock.release();
   }
-}
-
-/** The same reading of the branch, for a command that only reports. It leaves a landing that is under way alone. */
-export async function lookAtBranch(context: Context): Promise<void> {
-  const attempt = tryLock(join(context.journal.dir, "landing"));
-  if ("lock" in attempt) await reconcile(context).finally(attempt.lock.release);
 }
 
 /** Brings the commits that waited onto the branch, if that is free now, and on top of any that the person has added. */

@@ -11,8 +11,8 @@ import { type Context, placeOf } from "./context";
 import type { Assignment } from "./events";
 import { textHash } from "./hash";
 import type { Waiting } from "./hold-branch";
+import { saveOnSideBranch } from "./kept-commit";
 import { putOnBranch } from "./put-on-branch";
-import { saveOnSideBranch } from "./side-branch";
 
 const MOST_TIMES_SENT_BACK = 3;
 

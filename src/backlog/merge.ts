@@ -10,7 +10,7 @@ import { messageText } from "../landing/message";
 import { proveTree } from "../landing/prove-tree";
 import { fill } from "../prompts/template";
 import { mergeCommits, mergeTrees } from "../workspace/merge-trees";
-import { moveCheckout, planCheckout } from "../workspace/move-checkout";
+import { planCheckout } from "../workspace/move-checkout";
 import { Repo } from "../workspace/repo";
 import type { Backlog, Item } from "./backlog";
 import { type Caller, goOnText, type Told } from "./caller";
@@ -19,6 +19,7 @@ import { type Context, openContext, siteOf } from "./context";
 import { tipToHandOver, titleOfWhole } from "./hand-over";
 import { holdBranch } from "./hold-branch";
 import { landedCommands } from "./item-draft";
+import { makeMerge } from "./merge-record";
 import { additionOf } from "./requests";
 import { isWanted } from "./schedule";
 
@@ -72,12 +73,9 @@ export async function mergeBacklog(caller: Caller, { squash = false }: { squash?
     signal.throwIfAborted();
     if ((await repo.head()) !== head || (await repo.branch()) !== current)
       throw new GoalError(`Nothing was changed: ${here} moved while the checks ran. Try again.`);
-    const moveHead = (): Promise<unknown> =>
-      repo.git(["update-ref", "-m", `goalctl backlog merge ${name}`, "HEAD", commit, head]);
-    const inTheWay = plan.conflicts.length > 0 ? plan.conflicts : await moveCheckout(repo, plan, agent.env, moveHead);
+    const merge = { ref: current, from: head, to: commit, tip, plan };
+    const inTheWay = plan.conflicts.length > 0 ? plan.conflicts : await makeMerge(context, merge);
     if (inTheWay.length > 0) return notMerged(inTheWayText(inTheWay));
-    if (isOwn) await context.branch.clearQueue();
-    journal.append(isOwn ? { type: "caught-up" } : { type: "merged", commit, tip });
 
     const left = [...journal.backlog.items.values()]
       .filter((item) => isWanted(item) && !item.skipped)

@@ -17,6 +17,16 @@ export function backlogDir(home: string, root: string, branch: string): string {
   return join(backlogsFolder(home), backlogId(root, branch));
 }
 
+/** This file exists while `backlog merge` writes to the person's folder, and after one that was killed there. */
+export function mergeRecordIn(backlogDir: string): string {
+  return join(backlogDir, "merging");
+}
+
+/** Whoever may move the branch holds this lock. */
+export function branchLockIn(backlogDir: string): string {
+  return join(backlogDir, "landing");
+}
+
 /** The id of the backlog that a goal with this root works for, if any. */
 export function backlogAround(home: string, cwd: string): string | undefined {
   const [id, inner] = relative(realPath(backlogsFolder(home)), cwd).split(sep);

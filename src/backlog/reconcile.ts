@@ -1,20 +1,43 @@
 // The branch is the person's too. This brings the journal in line with what they have done to it with git.
 
-import { refusal } from "../landing/land";
+import { existsSync } from "node:fs";
+import { tryLock } from "../store/lock";
 import { fields } from "../workspace/git";
 import { mergeTrees } from "../workspace/merge-trees";
-import type { Repo } from "../workspace/repo";
-import { committedAs, type Item } from "./backlog";
-import type { Context } from "./context";
+import { Repo } from "../workspace/repo";
+import { findRepository } from "../workspace/snapshots/repository";
+import { accountsFor, committedAs, type Item } from "./backlog";
+import { Branch } from "./branch";
+import type { BranchContext } from "./context";
 import type { Landing } from "./events";
+import type { BacklogJournal } from "./journal";
+import { saveOnSideBranch } from "./kept-commit";
+import { settleMerge } from "./merge-record";
 import { isMergedInto } from "./merged";
-import { saveOnSideBranch } from "./side-branch";
+import { branchLockIn } from "./paths";
 
 /** The commits on the branch, oldest first, with their messages. */
 type Log = Map<string, string>;
 
+/** For a command that only reports. It leaves a landing that is under way alone. Resolves with what to tell the person. */
+export async function lookAtBranch(journal: BacklogJournal, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const { root, branch } = journal.backlog;
+  const place = existsSync(root) ? await findRepository(root, env) : null;
+  if (place === null) return [];
+  const context = { journal, branch: new Branch(new Repo(place, env), branch) };
+  const attempt = tryLock(branchLockIn(journal.dir));
+  if ("holder" in attempt) return [];
+  try {
+    const settled = await settleMerge(context);
+    await reconcile(context);
+    return settled === undefined ? [] : [settled];
+  } finally {
+    attempt.lock.release();
+  }
+}
+
 /** Follows commits that were rebased or amended, and sets aside the items whose commits were removed or reverted. */
-export async function reconcile(context: Context): Promise<void> {
+export async function reconcile(context: BranchContext): Promise<void> {
   const { journal, branch } = context;
   journal.refresh();
   const { backlog } = journal;
@@ -22,7 +45,7 @@ export async function reconcile(context: Context): Promise<void> {
   if (items.length === 0 || (await branch.find()) === undefined) return;
   const tip = await branch.tip();
   const latest = backlog.landed.at(-1)?.landing?.commit;
-  if (tip === latest && items.every(({ takenOff }) => takenOff === null)) return;
+  if (accountsFor(backlog, tip)) return;
 
   const log = await readLog(branch.repo, backlog.base, tip);
   for (const item of items) {
@@ -40,7 +63,11 @@ export async function reconcile(context: Context): Promise<void> {
       const how = commit === undefined ? `is no longer on ${branch.name}` : `was reverted on ${branch.name}`;
       if (item.landed && (await branch.repo.resolve(`${landing.commit}^{commit}`)))
         await saveOnSideBranch(context, item, landing.commit);
-      const failure = refusal(`It had landed, but its commit ${landing.commit.slice(0, 8)} ${how}.`);
+      const failure = {
+        reason: `It had landed, but its commit ${landing.commit.slice(0, 8)} ${how}.`,
+        output: "",
+        guards: [],
+      };
       journal.append({ type: "taken-off", item: item.id, failure, goesBack: false });
     } else if (commit !== undefined && commit !== landing.commit)
       journal.append({ type: "recommitted", item: item.id, commit, basis: landing.basis });
@@ -74,7 +101,7 @@ function isReverted(log: Log, commit: string): boolean {
 
 /** Whether the branch still has the item's change, or all that had landed, in commits of the person's own. */
 async function isSquashedIn(
-  { branch: { repo } }: Context,
+  { branch: { repo } }: BranchContext,
   { commit }: Landing,
   latest: string | undefined,
   tip: string,

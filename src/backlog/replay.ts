@@ -8,7 +8,7 @@ import { committedAs, type Item } from "./backlog";
 import { candidateOf } from "./candidate";
 import { type Context, siteOf } from "./context";
 import type { BacklogEvent } from "./events";
-import { saveOnSideBranch } from "./side-branch";
+import { saveOnSideBranch } from "./kept-commit";
 
 export interface Replay {
   /** The commits that `tip` has and `after` lacks are made again on `onto`. */

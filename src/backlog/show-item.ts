@@ -13,7 +13,7 @@ import type { ItemView } from "./board";
 import type { Caller } from "./caller";
 import { openContext, placeOf } from "./context";
 import { requireItem } from "./find-item";
-import { lookAtBranch } from "./hold-branch";
+import { followBranch } from "./follow-branch";
 import { readBoard } from "./requests";
 
 export interface ItemDetail {
@@ -38,7 +38,7 @@ export async function showItem(
   const context = await openContext(journal, agent);
   const { repo } = context.branch;
   const item = requireItem(journal.backlog, key);
-  await lookAtBranch(context);
+  await followBranch(journal, agent.env);
   const shown = readBoard(journal, context.goals).items.find((each) => each.key === item.key) as ItemView;
   const goal = item.work && context.goals.byId(item.work.goalId);
   const view = goal ? viewOf(goal) : null;

@@ -50,7 +50,11 @@ export const BACKLOG_VERB: Verb = {
     { names: ["--dry-run"], description: "Show the list as it is understood, and start nothing" },
     { names: ["--background"], description: "Keep it running in the background" },
     { names: ["--results"], value: "DIR", description: "For export and import: the folder of finished items" },
-    { names: ["--item"], value: "KEY", description: "The item to export, in place of the branch, or to import the needs of" },
+    {
+      names: ["--item"],
+      value: "KEY",
+      description: "The item to export, in place of the branch, or to import the needs of",
+    },
     { names: ["--note"], value: "TEXT", description: "For approve: a remark for the receipt" },
     { names: ["--keep-tests"], description: "For reject: accept the changed tests, and send back the rest" },
     { names: ["--squash"], description: "For merge: make one commit of all the items" },

@@ -6,6 +6,7 @@ import { UsageError } from "../goal/errors";
 import { oneLine } from "../goal/text";
 import { pinHome } from "../store/custom-home";
 import { Interrupted } from "./interruptible";
+import { settleKilledMerges } from "./killed-merges";
 import { EXIT_CODES, print, printFailure } from "./output";
 import { parse } from "./parse";
 import { chosenByVariables, READY } from "./predecessor";
@@ -27,6 +28,7 @@ export async function goalctl(argv: readonly string[], env: NodeJS.ProcessEnv = 
     if (verb.name === "run" || verb.group === "Report" || verb.group === "Decide") {
       (await import("./outdated-install")).warnOfOutdatedInstall(env);
     }
+    await settleKilledMerges(env);
     return await (await verb.load())(invocation as Invocation<never>);
   } catch (error) {
     const exitCode = printFailure(error, json);

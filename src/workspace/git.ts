@@ -1,11 +1,14 @@
 import { type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { GoalError, messageOf } from "../goal/errors";
+import type { FileChange } from "../goal/evidence";
 import { oneLine } from "../goal/text";
 import { decodeNames, encodeNames } from "./file-names";
 import { gitVersionFault } from "./git-version";
 
 export const SUBMODULE_MODE = "160000";
+
+export const KINDS: Readonly<Record<string, FileChange["change"]>> = { A: "added", D: "deleted" };
 
 export interface GitOptions {
   cwd: string;
@@ -78,6 +81,10 @@ function safeDirectories(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     [`GIT_CONFIG_VALUE_${at}`, folder],
   ]);
   return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(folders.length) };
+}
+
+export function isAbsent({ mode }: { mode: string }): boolean {
+  return Number(mode) === 0;
 }
 
 /** Splits the output of a git command that was given `-z`. */

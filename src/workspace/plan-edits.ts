@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { decodeNames, diskPath, foldersAbove } from "./file-names";
+import { isAbsent } from "./git";
 import { type Edit, FOLDER, hasSameContent, type Item, isReachable, readItem, statsOf } from "./items";
-import { type Change, type Entry, isAbsent } from "./snapshots/trees";
+import type { Change, Entry } from "./snapshots/trees";
 
 const LINK = "120000";
 const EXECUTABLE = "100755";

@@ -5,9 +5,9 @@ import { GoalError, UsageError } from "../goal/errors";
 import type { FileChange } from "../goal/evidence";
 import { oneLine } from "../goal/text";
 import { filterOptions, LIST_FILTERS } from "./filters";
-import { fields, type GitOptions, type GitResult, nulTerminated, requireRecentGit, tryGit } from "./git";
+import { fields, type GitOptions, type GitResult, KINDS, nulTerminated, requireRecentGit, tryGit } from "./git";
 import { findRepository, type Repository } from "./snapshots/repository";
-import { type Entry, KINDS } from "./snapshots/trees";
+import type { Entry } from "./snapshots/trees";
 
 /** The keys are paths from the top of the repo. A missing file has no entry, or an undefined one. */
 export type Entries = Map<string, Entry | undefined>;

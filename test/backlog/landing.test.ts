@@ -2,8 +2,12 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { createCopilot } from "../../src/agent/copilot/copilot";
+import { backlogsOf } from "../../src/backlog/journal";
+import { BoardActions } from "../../src/tui/backlog/board-actions";
 import { commandFor } from "../cli/harness";
 import { createSandbox } from "../support/sandbox";
+import { until } from "../support/until";
 import { BRANCH, itemFor, runPlayed, sideBySide } from "./played-items";
 
 test("work that needs an ignored file does not land, even when approved, and the file is not lost", async () => {
@@ -93,6 +97,18 @@ test("an item's commit has the project's style and signature, and the words in i
   );
 });
 
+/** What the shell's board says once it has noticed a change. */
+async function boardText({ goalHome, dir, env }) {
+  class Board extends BoardActions {
+    show() {}
+  }
+  const board = new Board(backlogsOf(goalHome, dir)[0], createCopilot(env, []));
+  const { reason } = board.view;
+  board.refresh();
+  await until(() => board.view.reason !== reason);
+  return { stdout: board.view.reason };
+}
+
 test("what the person does to the branch with git is noticed: a reset, its undoing, an amendment, a revert and a squash", async () => {
   const sandbox = createSandbox();
   const goalctl = commandFor(sandbox, {});
@@ -102,7 +118,18 @@ test("what the person does to the branch with git is noticed: a reset, its undoi
   const states = async () => (await status()).items.map((item) => item.status).join(" ");
 
   sandbox.git("branch", "-f", BRANCH, `${tip}^`);
-  expect((await sandbox.goalctl(["status"])).stderr).toContain("goals/night no longer has all the commits");
+  // Each reader is the first to find the commit gone.
+  for (const read of [
+    () => sandbox.goalctl(["status"]),
+    () => goalctl("list"),
+    () => goalctl("wait"),
+    () => boardText(sandbox),
+  ]) {
+    expect((await read()).stdout).toContain("1 of 2 items landed");
+    sandbox.git("branch", "-f", BRANCH, tip);
+    expect(await states()).toBe("complete complete");
+    sandbox.git("branch", "-f", BRANCH, `${tip}^`);
+  }
   expect((await goalctl("backlog", "status")).stdout).toContain("2: It had landed, but its commit");
   const { reason, items } = await status();
   expect([reason, items[1].reason]).toEqual([

@@ -208,3 +208,33 @@ test("pr pushes the branch and gives gh the report; without gh it pushes nothing
   expect((await withGh("backlog", "pr")).stdout).toContain(`Updated ${url}`);
   expect(pushed()).toBe(sandbox.git("rev-parse", BRANCH));
 });
+
+test("after a merge is killed, the next command leaves all of it, and the person's edits", async () => {
+  const { sandbox, goalctl } = morning({ "both.txt": lines("a", "z") });
+  await runPlayed(sandbox, itemFor("a"), {
+    play: ({ sh }) => sh(`touch a; printf '${lines("agent", "z")}' > both.txt`),
+  });
+  const [start, tip] = ["main", BRANCH].map((name) => sandbox.git("rev-parse", name));
+  const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const killer = `#!/bin/sh\ncase "$*" in *$KILL_AT*) [ ! -e "${sandbox.path("a")}" ] || { kill -KILL $PPID; exit 1; } ;; esac\nexec ${git} "$@"\n`;
+  mkdirSync(join(sandbox.root, "killer"));
+  writeFileSync(join(sandbox.root, "killer/git"), killer, { mode: 0o755 });
+  const PATH = [join(sandbox.root, "killer"), sandbox.env.PATH].join(delimiter);
+
+  for (const [KILL_AT, next] of [
+    ["--index-info", () => sandbox.goalctl(["status"])],
+    ["update-ref", () => goalctl("commit")],
+  ]) {
+    sandbox.git("reset", "--quiet", "--hard", start);
+    sandbox.write("both.txt", lines("a", "mine"));
+    const { signal } = await sandbox.goalctl(["backlog", "merge"], { env: { PATH, KILL_AT } });
+    expect([signal, sandbox.exists("a"), sandbox.git("rev-parse", "HEAD")]).toEqual(["SIGKILL", true, start]);
+    sandbox.write("a", "Edited since.\n");
+    expect((await next()).stderr).toContain("was cut off. It is now complete.");
+    expect([sandbox.git("rev-parse", "HEAD"), sandbox.git("status", "--porcelain")]).toEqual([
+      tip,
+      " M a\n M both.txt",
+    ]);
+    expect(sandbox.read("both.txt")).toBe(lines("agent", "mine"));
+  }
+});

@@ -1,6 +1,6 @@
 import type { BacklogView } from "../../backlog/board";
+import { readCurrentBoard } from "../../backlog/follow-branch";
 import { backlogsOf } from "../../backlog/journal";
-import { readBoard } from "../../backlog/requests";
 import type { Goal } from "../../goal/goal";
 import { isFinal } from "../../goal/records";
 import { formatCredits, oneLine } from "../../goal/text";
@@ -16,7 +16,11 @@ import type { Invocation } from "../verb";
 
 const SHORT_ID = 8;
 
-export function list({ flags, json, env }: Invocation<{ here?: true; open?: true; cwd?: string }>): number {
+export async function list({
+  flags,
+  json,
+  env,
+}: Invocation<{ here?: true; open?: true; cwd?: string }>): Promise<number> {
   const caller = callerOf(flags, env);
   const isPerson = caller.actor === "person";
   const cwd = flags.here || flags.cwd !== undefined || !isPerson ? caller.cwd : undefined;
@@ -24,9 +28,14 @@ export function list({ flags, json, env }: Invocation<{ here?: true; open?: true
   const home = stateHome(env);
   const stored = listGoals(home, { cwd });
   const journals = isPerson ? backlogsOf(home, cwd, (problem) => note(`Warning: ${problem}`)) : [];
-  const backlogs = journals
-    .map((journal) => ({ ...readBoard(journal), root: journal.backlog.root, updatedAt: journal.updatedAt }))
-    .filter(({ outcome }) => !(flags.open && outcome === "achieved"));
+  const boards = await Promise.all(
+    journals.map(async (journal) => ({
+      ...(await readCurrentBoard(journal, env)),
+      root: journal.backlog.root,
+      updatedAt: journal.updatedAt,
+    })),
+  );
+  const backlogs = boards.filter(({ outcome }) => !(flags.open && outcome === "achieved"));
   const goals = stored.goals.filter((goal) => maySee(caller, goal) && !(flags.open && isFinal(goal.status)));
   const unreadable = isPerson ? stored.unreadable : [];
   for (const goal of unreadable) note(unreadableText(goal));

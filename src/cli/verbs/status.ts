@@ -1,6 +1,5 @@
 import type { BacklogView } from "../../backlog/board";
-import { movedBranchWarning } from "../../backlog/moved-branch";
-import { readBoard } from "../../backlog/requests";
+import { readCurrentBoard } from "../../backlog/follow-branch";
 import { isFinal } from "../../goal/records";
 import { oneLine } from "../../goal/text";
 import type { GoalView } from "../../goal/view";
@@ -27,11 +26,8 @@ export async function status({ flags, json, env }: Invocation<InputFlags & { wat
   if (!reply.ok || caller.actor !== "person") return printReply(reply, json);
   const { goal } = reply;
   const here = backlogHere(caller, goal);
-  const backlog = here && readBoard(here.journal);
-  if (backlog !== undefined && here?.leads) {
-    backlog.warnings.push(...(await movedBranchWarning(here.journal, env)));
-    return printBacklog(backlog, goal, json);
-  }
+  const backlog = here && (await readCurrentBoard(here.journal, env));
+  if (backlog !== undefined && here?.leads) return printBacklog(backlog, goal, json);
   if (goal === null) return printNoGoal(reply.text, caller, json);
 
   const next = wayOn(goal, { cwd: caller.cwd, env, hosted: isHosted(env, goal.id) });

@@ -30,7 +30,7 @@ export async function wait({ flags, json, env }: Invocation<WhichFlags>): Promis
   const caller = callerOf(flags, env);
   const own = lookUp({ ...caller, onNotice: undefined }, true)?.goal;
   const backlog = backlogHere(caller, own === undefined ? null : viewOf(own));
-  if (backlog?.leads) return (await import("./backlog/wait")).waitForBacklog(backlog.journal, json);
+  if (backlog?.leads) return (await import("./backlog/wait")).waitForBacklog(backlog.journal, env, json);
   const journal = Journal.open(stateHome(env), goalToRead(flags, env).id);
   const goal = fold(journal.readNew());
   let said = "";

@@ -20,7 +20,7 @@ export async function watch(caller: Caller, json: boolean): Promise<number> {
   const first = await callGoal({ ...caller, verb: "status" });
   if (!first.ok) return printReply(first, json);
   const backlog = backlogHere(caller, first.goal);
-  if (backlog?.leads) return (await import("./backlog/wait")).waitForBacklog(backlog.journal, json, true);
+  if (backlog?.leads) return (await import("./backlog/wait")).waitForBacklog(backlog.journal, caller.env, json, true);
   if (first.goal === null) return printReply(first, json);
 
   const { id } = first.goal;

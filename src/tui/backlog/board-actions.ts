@@ -3,6 +3,7 @@ import type { BacklogView } from "../../backlog/board";
 import type { Caller } from "../../backlog/caller";
 import { answerItem, approveItem, rejectItem } from "../../backlog/decide-item";
 import { dropItem } from "../../backlog/drop-item";
+import { followBranch } from "../../backlog/follow-branch";
 import { ItemGoals } from "../../backlog/item-goals";
 import type { BacklogJournal } from "../../backlog/journal";
 import { handMergeToAgent, type Merged, mergeBacklog } from "../../backlog/merge";
@@ -15,6 +16,9 @@ import { localEngine } from "../../integrations/requests/dispatch";
 import type { BoardSource, ItemAudit } from "../../panes/board-source";
 import { loadLog } from "../goals/load-log";
 
+/** An open board is refreshed more often than git is worth asking. */
+const FOLLOW_MS = 2000;
+
 export abstract class BoardActions implements BoardSource {
   abstract readonly trouble: string | null;
   abstract readonly warnings: readonly string[];
@@ -23,6 +27,7 @@ export abstract class BoardActions implements BoardSource {
   readonly #goals: ItemGoals;
   readonly #underWay = new Set<Promise<unknown>>();
   #view: BacklogView | undefined;
+  #followAfter = 0;
 
   constructor(
     protected readonly journal: BacklogJournal,
@@ -112,6 +117,17 @@ export abstract class BoardActions implements BoardSource {
   refresh(): void {
     this.#view = undefined;
     this.show();
+    if (performance.now() >= this.#followAfter && !this.stop.signal.aborted) this.#followBranch();
+  }
+
+  #followBranch(): void {
+    this.#followAfter = Infinity;
+    const following = followBranch(this.journal, this.agent.env).finally(() => {
+      this.#followAfter = performance.now() + FOLLOW_MS;
+      this.#underWay.delete(following);
+      if (!this.stop.signal.aborted) this.refresh();
+    });
+    this.#underWay.add(following);
   }
 
   /** Ends whatever is under way, and resolves once it has put things back. */

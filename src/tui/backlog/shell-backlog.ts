@@ -2,11 +2,11 @@ import { join } from "node:path";
 import type { Agent } from "../../agent/port";
 import type { BacklogView } from "../../backlog/board";
 import { Branch } from "../../backlog/branch";
+import { readCurrentBoard } from "../../backlog/follow-branch";
 import { runHeadless } from "../../backlog/headless";
 import { BacklogJournal } from "../../backlog/journal";
 import { notifyOfEnd } from "../../backlog/notify";
 import { backlogId } from "../../backlog/paths";
-import { readBoard } from "../../backlog/requests";
 import { canGoOn } from "../../backlog/review-order";
 import { runBacklog } from "../../backlog/run-backlog";
 import { layFlags, NO_FLAGS, type RunFlags, readRunFlags } from "../../backlog/run-flags";
@@ -98,7 +98,7 @@ export class ShellBacklog extends BoardActions {
   async close(): Promise<string> {
     clearInterval(this.#timer);
     await Promise.all([this.end("The shell was closed."), this.#running]);
-    return closingText(readBoard(this.journal), this.#fault);
+    return closingText(await readCurrentBoard(this.journal, this.parts.agent.env), this.#fault);
   }
 
   async #runWhileNeeded(): Promise<void> {

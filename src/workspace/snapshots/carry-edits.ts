@@ -1,8 +1,9 @@
 import type { Step } from "../../goal/authorship";
 import type { SnapshotId } from "../../goal/evidence";
+import { isAbsent } from "../git";
 import { CONFLICT, mergeChange } from "../merge-change";
 import type { Store } from "./store";
-import { type Entry, isAbsent, listChanges, overlay } from "./trees";
+import { type Entry, listChanges, overlay } from "./trees";
 
 const ABSENT: Entry = { mode: "000000", blob: "0".repeat(40) };
 

@@ -1,9 +1,10 @@
 import { isLockFile } from "../../ecosystems/manifests";
 import type { SnapshotId } from "../../goal/evidence";
 import { listSome, plainText, plural } from "../../goal/text";
+import { isAbsent } from "../git";
 import type { PathTest } from "../globs";
 import type { Store } from "./store";
-import { blobSizes, type Change, isAbsent, listChanges } from "./trees";
+import { blobSizes, type Change, listChanges } from "./trees";
 
 const MAX_CHARACTERS = 200_000;
 const MAX_FILE_CHARACTERS = 30_000;

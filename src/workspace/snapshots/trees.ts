@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { GoalError } from "../../goal/errors";
 import type { FileChange, PersonEdit, SnapshotId } from "../../goal/evidence";
 import { diskPath } from "../file-names";
-import { fields, nulTerminated } from "../git";
+import { fields, isAbsent, KINDS, nulTerminated } from "../git";
 import { readCheckWritten } from "./check-written";
 import type { Store } from "./store";
 
@@ -22,8 +22,6 @@ export interface Tree {
   /** Returns null for a file that is missing, or was too large to keep. */
   text(path: string): Promise<string | null>;
 }
-
-export const KINDS: Readonly<Record<string, FileChange["change"]>> = { A: "added", D: "deleted" };
 
 export async function listChanges(store: Store, from: SnapshotId, to: SnapshotId): Promise<Change[]> {
   if (checked(from) === checked(to)) return [];
@@ -101,10 +99,6 @@ export async function storeLargeFiles<Side extends "before" | "after">(
     if (blob.toString().trim() !== file[side].blob) lost.push(file.path);
   }
   return lost;
-}
-
-export function isAbsent({ mode }: Entry): boolean {
-  return Number(mode) === 0;
 }
 
 /** Makes a snapshot from `base` with some files replaced or removed. */

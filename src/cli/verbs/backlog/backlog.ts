@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { followBranch } from "../../../backlog/follow-branch";
 import { type BacklogJournal, backlogsOf } from "../../../backlog/journal";
 import { renderReport } from "../../../backlog/report";
 import { askToStop, readBoard, retryItem, skipItem } from "../../../backlog/requests";
@@ -31,9 +32,8 @@ export async function backlog(invocation: Invocation<BacklogFlags>): Promise<num
     print(json, { ok: true, outcome: null, backlog: null }, NO_BACKLOG);
     return 0;
   }
-  const { morning, readBranch } = await import("./morning");
-  if (MORNING_ACTIONS.some((each) => each === action)) return morning(journal, invocation);
-  await readBranch(journal, env);
+  if (MORNING_ACTIONS.some((each) => each === action)) return (await import("./morning")).morning(journal, invocation);
+  for (const warning of await followBranch(journal, env)) note(`Warning: ${warning}`);
   if (action === "review") return (await import("./review")).review(journal, invocation);
   if (action === "stop") await stop(journal);
   if (action === "skip") skipItem(journal, key ?? "");

@@ -1,15 +1,13 @@
 import { createCopilot } from "../../../agent/copilot/copilot";
 import type { Caller, Told } from "../../../backlog/caller";
-import { openContext } from "../../../backlog/context";
 import { approveItem, rejectItem } from "../../../backlog/decide-item";
 import { dropItem } from "../../../backlog/drop-item";
-import { lookAtBranch } from "../../../backlog/hold-branch";
 import { BacklogJournal } from "../../../backlog/journal";
 import { handMergeToAgent, mergeBacklog } from "../../../backlog/merge";
 import { openPullRequest } from "../../../backlog/pull-request";
 import { readBoard } from "../../../backlog/requests";
 import { itemText, showItem } from "../../../backlog/show-item";
-import { GoalError, UsageError } from "../../../goal/errors";
+import { UsageError } from "../../../goal/errors";
 import type { Goal } from "../../../goal/goal";
 import { viewOf } from "../../../goal/view-of";
 import { readGoal } from "../../../store/goal-index";
@@ -74,16 +72,6 @@ export async function decideAsItem(
       : rejectItem(caller, key, operands.join(" "), flags.keepTests),
   );
   return printReply({ ok: true, text, goal: viewOf(readGoal(journal.home, id)), action }, json);
-}
-
-/** Notices what the person has done to the branch with git. A repo that is gone does not hide the record. */
-export async function readBranch(journal: BacklogJournal, env: NodeJS.ProcessEnv): Promise<void> {
-  try {
-    await lookAtBranch(await openContext(journal, createCopilot(env, [])));
-  } catch (error) {
-    if (!(error instanceof GoalError)) throw error;
-    note(`Warning: the branch could not be read. ${error.message}`);
-  }
 }
 
 function asPerson<Value>(

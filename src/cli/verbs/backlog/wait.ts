@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { readCurrentBoard } from "../../../backlog/follow-branch";
 import { reportItems } from "../../../backlog/headless";
 import type { BacklogJournal } from "../../../backlog/journal";
-import { readBoard } from "../../../backlog/requests";
 import { EXIT_CODES, note, print } from "../../output";
 import { boardText } from "./board-text";
 
@@ -10,6 +10,7 @@ const POLL_MS = 250;
 /** Follows a backlog until its run has ended, then prints and exits as `backlog run` would have. `oneLine` is for its JSON. */
 export async function waitForBacklog(
   journal: BacklogJournal,
+  env: NodeJS.ProcessEnv,
   json: boolean,
   oneLine: boolean = false,
 ): Promise<number> {
@@ -19,7 +20,7 @@ export async function waitForBacklog(
     await sleep(POLL_MS);
     journal.refresh();
   }
-  const view = readBoard(journal);
+  const view = await readCurrentBoard(journal, env);
   const outcome = view.outcome ?? "interrupted";
   for (const warning of view.warnings) note(`Warning: ${warning}`);
   const result = { ok: outcome === "achieved", outcome, backlog: view };
