@@ -30,81 +30,85 @@ const answer = "42"; // 答え
 The end.`;
 
 const ANSWERED = /The end\.[\s\S]*· Interactive ·/;
+const CANCELLED = /cancelled by user[\s\S]*· Interactive ·/;
+// Esc both refuses a call and aborts the turn. Whichever Copilot handles first decides for good whether it draws
+// "Approval check" lines, so no wait makes two that chose differently agree. Only such a pair is started again.
+const OTHER_OUTCOME = "Only one of the two Copilots drew its approval lines";
+const UNTIL_SAME_OUTCOME = { retry: { count: 5, condition: new RegExp(OTHER_OUTCOME) } };
 const hasTmux = spawnSync("tmux", ["-V"]).status === 0;
 
-test("beside the pane, every cell is bare Copilot's from the first prompt to the exit summary", async () => {
-  const pair = await startPair(({ lastText }) =>
-    lastText.includes("touch a") ? bash("touch a") : say(lastText.includes("exit code") ? "Made it." : MARKDOWN),
-  );
-  const { bare, ours } = pair;
-  const resize = (cols, rows) => {
-    pair.resize(cols, rows);
-    const fits = (text) => text.split("\n")[rows - 1]?.indexOf(MODEL) === cols - MODEL.length - 1;
-    return pair.expectSame(`${cols}×${rows}`, fits);
-  };
-  await pair.expectSame("idle", IDLE);
-  // It grows before anything scrolls: a scroll that crosses a resize pins even bare Copilot to its old height.
-  await resize(121, 44);
-  await resize(100, 30);
+test(
+  "beside the pane, every cell is bare Copilot's from the first prompt to the exit summary",
+  UNTIL_SAME_OUTCOME,
+  async () => {
+    const pair = await startPair(({ lastText }) =>
+      lastText.includes("touch a") ? bash("touch a") : say(lastText.includes("exit code") ? "Made it." : MARKDOWN),
+    );
+    const { bare, ours } = pair;
+    const resize = (cols, rows) => {
+      pair.resize(cols, rows);
+      const fits = (text) => text.split("\n")[rows - 1]?.indexOf(MODEL) === cols - MODEL.length - 1;
+      return pair.expectSame(`${cols}×${rows}`, fits);
+    };
+    await pair.expectSame("idle", IDLE);
+    // It grows before anything scrolls: a scroll that crosses a resize pins even bare Copilot to its old height.
+    await resize(121, 44);
+    await resize(100, 30);
 
-  await pair.both((terminal) => terminal.type("a draft, 下書き 😀"));
-  await pair.both((terminal) => terminal.press("shift+enter", "b", "c", "left"));
-  await pair.expectSame("a draft", (text) => /下書き 😀\n┃ bc/.test(text) && bare.cursor.x === 3);
+    await pair.both((terminal) => terminal.type("a draft, 下書き 😀"));
+    await pair.both((terminal) => terminal.press("shift+enter", "b", "c", "left"));
+    await pair.expectSame("a draft", (text) => /下書き 😀\n┃ bc/.test(text) && bare.cursor.x === 3);
 
-  await pair.both((terminal) => terminal.press("enter"));
-  await pair.expectSame("Markdown", ANSWERED);
-  const unselected = ours.cells({ width: 100 });
-  expect(unselected.flat().map(({ link }) => link)).toContain("https://example.com/page");
-  expect(ours.text()).toContain("👨‍👩‍👧");
+    await pair.both((terminal) => terminal.press("enter"));
+    await pair.expectSame("Markdown", ANSWERED);
+    const unselected = ours.cells({ width: 100 });
+    expect(unselected.flat().map(({ link }) => link)).toContain("https://example.com/page");
+    expect(ours.text()).toContain("👨‍👩‍👧");
 
-  await pair.both((terminal) => terminal.drag({ x: 5, y: 7 }, { x: 40, y: 12 }));
-  await pair.expectSame("a selection", /right-click copy/);
-  expect(differingCells(unselected.slice(7, 13), ours.cells({ y: 7 })).length).toBeGreaterThan(100);
-  await pair.both((terminal) => terminal.press("ctrl+c"));
-  await pair.both((terminal) => terminal.until(() => terminal.state.clipboard.length > 0));
+    await pair.both((terminal) => terminal.drag({ x: 5, y: 7 }, { x: 40, y: 12 }));
+    await pair.expectSame("a selection", /right-click copy/);
+    expect(differingCells(unselected.slice(7, 13), ours.cells({ y: 7 })).length).toBeGreaterThan(100);
+    await pair.both((terminal) => terminal.press("ctrl+c"));
+    await pair.both((terminal) => terminal.until(() => terminal.state.clipboard.length > 0));
 
-  await pair.both((terminal) => [1, 2, 3].map(() => terminal.wheel("up", 20, 10)));
-  await pair.expectSame("scrolled", (text) => text.includes("item 24") && !text.includes("The end"));
-  expect(ours.state.clipboard).toEqual(bare.state.clipboard);
+    await pair.both((terminal) => [1, 2, 3].map(() => terminal.wheel("up", 20, 10)));
+    await pair.expectSame("scrolled", (text) => text.includes("item 24") && !text.includes("The end"));
+    expect(ours.state.clipboard).toEqual(bare.state.clipboard);
 
-  await pair.submit("touch a");
-  await pair.expectSame("a dialog", /Do you want to run this command\?/);
-  await pair.both((terminal) => terminal.press("enter"));
-  await pair.expectSame("after the dialog", /Made it[\s\S]*· Interactive ·/);
+    await pair.submit("touch a");
+    await pair.expectSame("a dialog", /Do you want to run this command\?/);
+    await pair.both((terminal) => terminal.press("enter"));
+    await pair.expectSame("after the dialog", /Made it[\s\S]*· Interactive ·/);
 
-  await resize(121, 26);
-  await resize(82, 22);
-  expect(ours.state.title).toBe(bare.state.title);
-  expect(ours.state.colours).toEqual(bare.state.colours);
+    await pair.submit("touch a");
+    await pair.expectSame("a second dialog", /Do you want to run this command\?/);
+    await pair.both((terminal) => terminal.press("escape"));
+    await pair.both((terminal) => terminal.until(CANCELLED));
+    const approvals = [bare, ours].map((terminal) => terminal.text().split("Approval check").length);
+    expect(approvals[1], OTHER_OUTCOME).toBe(approvals[0]);
+    await pair.expectSame("after the cancelled dialog", CANCELLED);
 
-  // A race inside Copilot decides whether a cancelled call gets its "Approval check" lines, so that comes last.
-  await pair.submit("touch a");
-  await pair.expectSame("a second dialog", /Do you want to run this command\?/);
-  await pair.both((terminal) => terminal.press("escape"));
-  await pair.both((terminal) => terminal.until(/cancelled by user[\s\S]*· Interactive ·/));
-  const notice = () =>
-    bare
-      .text()
-      .split("\n")
-      .findIndex((line) => line.includes("cancelled by user"));
-  const fromNotice = (terminal) => terminal.cells({ y: notice(), width: bare.xterm.cols - 1 });
-  await ours.until(() => differingCells(fromNotice(bare), fromNotice(ours)).length === 0);
+    await resize(121, 26);
+    await resize(82, 22);
+    expect(ours.state.title).toBe(bare.state.title);
+    expect(ours.state.colours).toEqual(bare.state.colours);
 
-  await pair.submit("/exit");
-  expect(await pair.both((terminal) => terminal.exited)).toEqual([0, 0]);
-  const summary = bare.text().split("\n");
-  expect(summary.at(-1)).toContain("--resume=");
-  // Each Copilot reports how long it ran itself, and nothing can make those equal.
-  const clock = summary.findIndex((line) => line.includes("Duration"));
-  const [wanted, found] = [bare, ours].map((terminal) =>
-    terminal
-      .cells({ width: bare.xterm.cols, height: summary.length })
-      .map((row, y) => (y === clock ? row.slice(0, summary[y].search(/\d/)) : row)),
-  );
-  expect(differingCells(wanted, found)).toEqual([]);
-  expect(ours.text({ y: summary.length })).toContain(OBJECTIVE);
-  expect(ours.modes).toEqual(bare.modes);
-});
+    await pair.submit("/exit");
+    expect(await pair.both((terminal) => terminal.exited)).toEqual([0, 0]);
+    const summary = bare.text().split("\n");
+    expect(summary.at(-1)).toContain("--resume=");
+    // Each Copilot reports how long it ran itself, and nothing can make those equal.
+    const clock = summary.findIndex((line) => line.includes("Duration"));
+    const [wanted, found] = [bare, ours].map((terminal) =>
+      terminal
+        .cells({ width: bare.xterm.cols, height: summary.length })
+        .map((row, y) => (y === clock ? row.slice(0, summary[y].search(/\d/)) : row)),
+    );
+    expect(differingCells(wanted, found)).toEqual([]);
+    expect(ours.text({ y: summary.length })).toContain(OBJECTIVE);
+    expect(ours.modes).toEqual(bare.modes);
+  },
+);
 
 test("the external editor, Ctrl+Z with fg, and an inline image are as in bare Copilot", async () => {
   const pair = await startPair(() => say("The end."), {
