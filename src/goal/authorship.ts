@@ -42,7 +42,7 @@ export interface Authorship {
 
 /** Introduces the files that count as the goal's, although the person may have changed them. */
 export const UNSURE =
-  "Taken for the goal's work, since they changed while one of its programs ran that can write any file:";
+  "Taken for the goal's work, since they changed while one of its programs ran that could write them:";
 
 export function noAuthorship(): Authorship {
   return { periods: [], rest: null, rests: [], firstSeen: new Map() };

@@ -27,7 +27,7 @@ export interface GoalCommit {
   files: string[];
   /** The files that the person edited during the goal. Those edits are not in the commit. */
   leftOut: string[];
-  /** Those of `files` that changed while a program ran that can write any file. The person may have changed them. */
+  /** Those of `files` that changed while a program ran that could write them. The person may have changed them. */
   unsure: string[];
   text: string;
 }

@@ -12,7 +12,7 @@ import { type Reach, reachOf } from "./integrity/reach";
 import { callsIn, redirectTargets } from "./integrity/shell-words";
 
 export type Writer = Pick<ToolCall, "command" | "writes">;
-/** `maybe` is for a program that could write any file, such as a generator. */
+/** `maybe` is for a program that could write any file, such as a generator, and for a file that tools often write. */
 export type Wrote = "yes" | "maybe" | "no";
 
 const WRITES_NO_FILE = new RegExp(
@@ -21,6 +21,7 @@ const WRITES_NO_FILE = new RegExp(
     String.raw`echo|printf|sleep|wait|kill|test|\[\[?|true|false|:|exit|set|export|cd|mkdir|for|fi|done|\}|goalctl`,
     String.raw`sed(?!.* (?:-\w*i|--in-place))|find(?!.* -(?:delete|exec|ok|fprint))|sort(?!.* -o)`,
     String.raw`curl(?!.* (?:-\w*[oO]|--output|--remote-name))`,
+    String.raw`(?:source|\.) \S*activate`,
     "git (?:--no-pager )?(?:status|diff|log|show|blame|grep|ls-files|rev-parse)(?!.* --output)",
   ].join("|")})(?: |$)`,
   "s",
@@ -29,6 +30,7 @@ const WRITES_ITS_OPERANDS = /^(?:tee|touch|rm|rmdir|mv|cp|ln|chmod|sed)$/;
 const COMPUTED_WORD = /[$`]/;
 const CHECKS_OR_SERVES = /(?:^|[/._-])(?:test|spec|check|verif|lint|serve)/i;
 const SCRIPT_WRITES = /write(?!\()|\bopen\(|rename|unlink|exec|spawn|subprocess|system\(/i;
+const LOCAL_SETTINGS = /(?:^|\/)\.env(?!.*(?:example|sample|template))(?:\.[^/]*)?$/;
 const UPDATES_ITSELF = /inline_?snapshot|expect!\[/i;
 
 /** The names of all that a call can write. Null if it runs a program that could write more. */
@@ -54,12 +56,14 @@ export async function wroteFile(
 
   const tree = await files();
   const reach = await reachOf(command, tree, root);
-  if (covers(namesWritten(reach.tools, [command, ...reach.scripts]), path, root)) return "yes";
-  const text = (await tree.text(path)) ?? "";
-  if (isBuildOutput(path) || isLockFile(path) || isExpectation(path) || isGenerated(text)) return "yes";
-  if (namesDependencies(path) && installsPackages([...reach.words])) return "yes";
+  if (covers(namesWritten(reach.tools, reach.commands), path, root)) return "yes";
+  if (isLockFile(path) || (namesDependencies(path) && installsPackages([...reach.words]))) return "yes";
+  // Whoever wrote it, such a file is better left where it is than committed or deleted.
+  if (LOCAL_SETTINGS.test(path)) return "no";
   if (await canWriteAnything(command, reach, tree)) return command.includes(posix.basename(path)) ? "yes" : "maybe";
-  return UPDATES_ITSELF.test(text) || mayBeCompiled(path, tree) ? "maybe" : "no";
+  const text = (await tree.text(path)) ?? "";
+  const isOutput = isBuildOutput(path) || isExpectation(path) || isGenerated(text) || UPDATES_ITSELF.test(text);
+  return isOutput || mayBeCompiled(path, tree) ? "maybe" : "no";
 }
 
 function isPlain(words: readonly string[]): boolean {
@@ -91,13 +95,13 @@ function covers(names: readonly string[], path: string, root: string): boolean {
   });
 }
 
-async function canWriteAnything(command: string, { tools, scripts }: Reach, tree: Tree): Promise<boolean> {
-  const texts = [command, ...scripts];
+async function canWriteAnything(command: string, { tools, commands }: Reach, tree: Tree): Promise<boolean> {
   const others = tools.filter((tool) => !isPlain(tool));
   const given = callsIn(command).flatMap(({ words }) => (isPlain(words) ? [] : [words]));
   if (tools.length === 0 || [...given, ...others].some(rewritesCode)) return true;
-  const targets = texts.flatMap(redirectTargets);
-  if ([...targets, ...(tools.some(writesOperands) ? texts : [])].some((text) => COMPUTED_WORD.test(text))) return true;
+  const targets = commands.flatMap(redirectTargets);
+  if ([...targets, ...(tools.some(writesOperands) ? commands : [])].some((text) => COMPUTED_WORD.test(text)))
+    return true;
   for (const tool of others.filter((each) => !judgesOnly(each))) {
     const script = tool.slice(0, 2).find((word) => CHECKS_OR_SERVES.test(word));
     const text = script === undefined ? null : await tree.text(posix.normalize(script));

@@ -151,7 +151,7 @@ test("what the person saves while tests run is theirs, and what a generator wrot
     unsure: ["more"],
     leftOut: ["both.txt", "notes.md", "other.js"],
   });
-  expect((await person("restore", "--pass", "0")).stdout).toMatch(/can write any file: more\. `goalctl restore --undo/);
+  expect((await person("restore", "--pass", "0")).stdout).toMatch(/could write them: more\. `goalctl restore --undo/);
   expect(status().filter((line) => /notes|other/.test(line))).toEqual([" M other.js", "?? notes.md"]);
 });
 

@@ -14,6 +14,8 @@ export interface Reach {
   /** Every word of every call on the way, and the base name of each. */
   words: Set<string>;
   scripts: string[];
+  /** All the text on the way that a shell runs, the command included. */
+  commands: string[];
   /** Those of `files` that it runs as programs. */
   programs: Set<string>;
   /** The calls that lead to no further script, each as its program's name and arguments. */
@@ -50,7 +52,14 @@ export async function reachOf(command: string, tree: Tree, root: string, measure
 }
 
 class Walk {
-  readonly reach: Reach = { files: new Set(), words: new Set(), scripts: [], programs: new Set(), tools: [] };
+  readonly reach: Reach = {
+    files: new Set(),
+    words: new Set(),
+    scripts: [],
+    commands: [],
+    programs: new Set(),
+    tools: [],
+  };
   private readonly seen = new Set<string>();
   private byLowerCase?: Map<string, string>;
 
@@ -64,6 +73,7 @@ class Walk {
   async script(text: string, from: string, testing: boolean): Promise<void> {
     if (this.seen.has(`${from}\0${text}`)) return;
     this.seen.add(`${from}\0${text}`);
+    this.reach.commands.push(text);
     let folder = from;
     for (const { words, examined } of callsIn(text)) {
       const call = { words: words.map((word) => word.replaceAll("\\", "/")), examined };
