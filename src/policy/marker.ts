@@ -5,6 +5,7 @@ export interface Marker {
 
 const STATUS_LINE = /^ {0,3}GOAL_STATUS: *(achieved|blocked|continue)\.?$/i;
 const REASON_LINE = /^ {0,3}GOAL_REASON:(.*)$/i;
+const ANY_VERDICT = /^[ \t#*_`-]*(?:[a-z]+ )?VERDICT[*_]*:[\s*_`]*(pass|fail|blocked)/gim;
 
 /** The status marker, which counts only as the closing lines of a message. */
 export function readMarker(message: string): Marker | undefined {
@@ -22,7 +23,16 @@ export function coverageIn(message: string): string[] {
   );
 }
 
-export function readVerdict(message: string): "pass" | "fail" | "blocked" | undefined {
+type VerdictWord = "pass" | "fail" | "blocked";
+
+/** A lone FAIL counts wherever it stands, since proved work completes when there is no verdict. */
+export function readVerdict(message: string): VerdictWord | undefined {
+  const said = [...message.matchAll(ANY_VERDICT)].map(([, word = ""]) => word.toLowerCase());
+  const onlyFails = said.length > 0 && said.every((word) => word === "fail");
+  return closingVerdict(message) ?? (onlyFails ? "fail" : undefined);
+}
+
+function closingVerdict(message: string): VerdictWord | undefined {
   const [last = "", before = ""] = closingLines(message, 2);
   const pattern = /^ {0,3}(?:#+ )?VERDICT: *(pass|fail|blocked)\.?$/i;
   const verdict = pattern.exec(last)?.[1]?.toLowerCase();

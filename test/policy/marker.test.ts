@@ -31,6 +31,17 @@ test("a verdict is the one closing line, not a mention or the list of choices", 
   expect(replies.map(readVerdict)).toEqual(["pass", undefined, undefined, undefined]);
 });
 
+test.each([
+  ["VERDICT: FAIL\n\nThe README is missing.", "fail"],
+  ["Not met.\n**Final verdict:** FAILED - there is no README", "fail"],
+  ["```\nObjective: not met\nVERDICT: FAIL\n```", "fail"],
+  ["Earlier verdict: FAIL\nIt is mended.\nVERDICT: PASS", "pass"],
+  ["VERDICT: PASS\nVERDICT: FAIL\nVERDICT: BLOCKED\nUse BLOCKED only if you cannot tell.", undefined],
+  ["I see no ground for VERDICT: FAIL.", undefined],
+])("a failing verdict in the wrong form is not lost: %j", (reply, verdict) => {
+  expect(readVerdict(reply)).toBe(verdict);
+});
+
 test("no text becomes a marker or a verdict once ordinary words follow it", () => {
   const piece = fc.oneof(
     fc.string(),
