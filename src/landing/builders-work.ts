@@ -2,9 +2,10 @@ import { existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Step } from "../goal/authorship";
 import type { Goal } from "../goal/goal";
+import { foldersAbove } from "../workspace/file-names";
 import { fields } from "../workspace/git";
 import { CONFLICT, mergeChange } from "../workspace/merge-change";
-import { type Entries, isSame } from "../workspace/repo";
+import { type Entries, isSame, type Repo } from "../workspace/repo";
 import { listChanges } from "../workspace/snapshots/trees";
 import { type CommitContext, importFiles } from "./blobs";
 
@@ -40,14 +41,15 @@ export async function buildersWork(
   iteration: Steps,
 ): Promise<PlannedCommit> {
   const { repo } = context;
+  const [head, isIgnored] = await Promise.all([repo.committed("HEAD"), ignoredTest(repo)]);
+  const isWork = (path: string): boolean => head.has(path) || !isIgnored(path);
   const steps = await Promise.all(
-    iteration.steps.map(async (step) => ({ ...step, paths: await pathsOf(context, step) })),
+    iteration.steps.map(async (step) => ({ ...step, paths: (await pathsOf(context, step)).filter(isWork) })),
   );
   const paths = [...new Set(steps.flatMap((step) => step.paths))];
   const leftOut = new Set([...state.leftOut, ...paths.filter((path) => isInNestedRepo(repo.place.top, path))]);
   const candidates = paths.filter((path) => !leftOut.has(path));
   const shared = await personsFiles(context, goal, state, iteration, candidates);
-  const head = await repo.committed("HEAD");
 
   const commit: Entries = new Map();
   for (const step of steps) {
@@ -82,6 +84,13 @@ export async function buildersWork(
   }
   for (const path of leftOut) commit.delete(path);
   return { commit, index, leftOut: [...leftOut] };
+}
+
+/** Snapshots go by the rules of their own time, and the person may have added one since. */
+async function ignoredTest(repo: Repo): Promise<(path: string) => boolean> {
+  const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const ignored = new Set(fields(await repo.git(list)));
+  return (path) => ignored.has(path) || foldersAbove(path).some((folder) => ignored.has(`${folder}/`));
 }
 
 /** Returns the paths that held uncommitted work at the baseline, or that the person has edited since. */

@@ -34,3 +34,13 @@ test("a filter whose script is in the project keeps a secret out of the commit, 
   await person("commit");
   expect(sandbox.git("show", "HEAD:new.ini")).toBe("key=");
 });
+
+test("a new file is not committed once the person has had git ignore it", async () => {
+  const { sandbox, person, open, fix } = project();
+  await open();
+  fix();
+  sandbox.write("local.ini", "key=mine\n");
+  await person("finish", ...CLAIM);
+  sandbox.write(".git/info/exclude", "local.ini\n");
+  expect((await person.json("commit")).files).toEqual(["answer.txt"]);
+});

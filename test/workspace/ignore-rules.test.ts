@@ -18,3 +18,13 @@ test("a goal in a subfolder ignores just what git ignores there", async () => {
   expect(seen).toEqual(shell("git ls-files --others --exclude-standard").trim().replace(/^/gm, "added ").split("\n"));
   expect(seen).toEqual(["added braces", "added plain", "added public.pem"]);
 });
+
+test("a new file leaves the work once a rule ignores it, and one that was there before stays", async () => {
+  const { project, shell } = workspace({ "tracked.env": "1" }, { setUp: `${COMMIT}; echo 1 > mine.env` });
+  const start = await project.snapshot();
+  shell("echo key > new.env; touch added.env; git add added.env");
+  await project.snapshot();
+  shell("echo '*.env' > .gitignore");
+  const changes = await project.changes(start, await project.snapshot());
+  expect(changes.map(({ change, path }) => `${change} ${path}`)).toEqual(["added .gitignore", "added added.env"]);
+});

@@ -25,13 +25,16 @@ export async function logLook(store: Store, snapshot: SnapshotId, at: number): P
   if (last?.snapshot !== snapshot || last.branch !== branch) {
     const from = last?.snapshot ?? snapshot;
     const changes = await listChanges(store, from, snapshot);
-    const rulesChanged = changes.some(({ path }) => posix.basename(path) === ".gitignore");
+    const rules = changes.find(({ path }) => posix.basename(path) === ".gitignore");
     const between: Span = [last?.at ?? at, Date.now()];
     // A file that was moved went when it arrived.
     const arrivals = new Map(changes.filter(({ change }) => change === "added").map((one) => [one.after.blob, one]));
     const times = changes.map((one): [string, number] => {
-      const timed = (one.change === "deleted" && arrivals.get(one.before.blob)) || one;
-      return [one.path, timeOf(store.project.root, timed, between, rulesChanged)];
+      // One that is still there went when a rule came to ignore it.
+      const cause = (): FileChange | undefined =>
+        arrivals.get(one.before.blob) ?? (rules && statsOf(store.project.root, one.path) && rules);
+      const timed = (one.change === "deleted" && cause()) || one;
+      return [one.path, timeOf(store.project.root, timed, between, rules !== undefined)];
     });
     append(store, { at, since: between[0], from, to: snapshot, times, branch, switchedAt: head?.at ?? at });
   }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { copyFile, link, open, rename, rm, stat, utimes } from "node:fs/promises";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { SnapshotId } from "../../goal/evidence";
 import { fields, nulTerminated } from "../git";
@@ -11,6 +11,7 @@ import { recoverFolder } from "../write-edits";
 import { readCheckWritten } from "./check-written";
 import { type IgnoredAtStart, readIgnoredAtStart, recordIgnoredAtStart, recordMoves } from "./ignored-at-start";
 import { maskedEntries } from "./masked-files";
+import { dropNewlyIgnored, recordFirstSnapshot } from "./newly-ignored";
 import { stateInside } from "./own-files";
 import { readSecrets, recordStartCommit } from "./project-secrets";
 import { trackedFiles } from "./repository";
@@ -84,6 +85,8 @@ async function hashFiles(
   await update(store, index, [...modified, ...added, ...tracked.filter((path) => !leftOut.has(path))]);
   await enterNestedRepos(store, index, added, leftOut);
   await dropOldSpellings(store, index, added);
+  if (!first && [...modified, ...added].some((path) => posix.basename(path) === ".gitignore"))
+    await dropNewlyIgnored(store, index);
   await recordIgnoredAtStart(store, index);
   const last = lastTaken.get(store);
   if (!first && last !== undefined && last.checksum === (await checksumOf(index))) return last.snapshot;
@@ -94,6 +97,7 @@ async function hashFiles(
     first && recordStartCommit(store),
   ]);
   if (first) readSecrets(store);
+  if (first) await recordFirstSnapshot(store, snapshot);
   lastTaken.set(store, { snapshot, checksum: await checksumOf(index) });
   // The shared index is only a cache, so the last writer may win.
   await rename(index, shared);
