@@ -6,7 +6,7 @@ import { redactTyped } from "../goal/typed-words";
 import { fields } from "../workspace/git";
 import { type Backlog, foldBacklog, type Item } from "./backlog";
 import { type BacklogView, boardOf, doubtAbout } from "./board";
-import type { Branch } from "./branch";
+import { Branch } from "./branch";
 import { type Context, placeOf } from "./context";
 import type { Listed } from "./events";
 import { hashOf } from "./hash";
@@ -14,6 +14,7 @@ import { ItemGoals } from "./item-goals";
 import { BacklogJournal } from "./journal";
 import type { Brief, TaskList } from "./lists/list";
 import { matchItems } from "./match-items";
+import { isMergedInto } from "./merged";
 import { planStart, type Start } from "./nights";
 import { backlogId } from "./paths";
 import { takePlanningCredits } from "./plan/planning-credits";
@@ -29,9 +30,22 @@ export async function openBranch(context: Context, root: string): Promise<Start>
   if (start.restart === undefined) return start;
   const { event, from, to } = start.restart;
   for (const item of journal.backlog.landed) await placeOf(context, item).empty();
+  const kept = from && (await keepIfDifferent(branch, from, to));
   journal.append(event);
   await branch.move(from, to);
-  return start;
+  if (!kept) return start;
+  return {
+    ...start,
+    notice: `${start.notice ?? ""} Its commits differ from those merged, and are kept on ${kept}.`.trim(),
+  };
+}
+
+/** The person may have amended a commit after merging it. Resolves with the side branch, if one was needed. */
+async function keepIfDifferent({ repo, name }: Branch, tip: string, head: string): Promise<string | undefined> {
+  if (await isMergedInto(repo, tip, head, { exactly: true })) return undefined;
+  const side = new Branch(repo, `${name}-kept/night-${tip.slice(0, 7)}`);
+  if ((await side.find()) === undefined) await side.move(undefined, tip);
+  return side.name;
 }
 
 /** Records the list, if it is new or has changed. Returns what the person should know of how their edits were read. */

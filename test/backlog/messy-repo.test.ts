@@ -104,3 +104,16 @@ test("a branch that is being rebased in another worktree counts as checked out",
   sandbox.git("-C", other, "-c", "sequence.editor=echo break >", "rebase", "--interactive", "--root");
   expect(await (await Branch.open(sandbox.dir, BRANCH, sandbox.env)).isCheckedOut()).toBe(true);
 });
+
+test("a new night keeps a commit that the person amended after merging it", async () => {
+  const sandbox = createSandbox();
+  await runPlayed(sandbox, [itemFor("a")]);
+  sandbox.git("cherry-pick", "-x", BRANCH);
+  sandbox.git("switch", "--quiet", BRANCH);
+  sandbox.write("a", "Mine\n");
+  sandbox.git("commit", "--quiet", "--all", "--amend", "--no-edit");
+  sandbox.git("switch", "--quiet", "main");
+  let told = "";
+  await runPlayed(sandbox, [itemFor("a")], { onStart: (_, __, notice) => (told = notice) });
+  expect(sandbox.git("show", `${/kept on (\S+)\.$/.exec(told)?.[1]}:a`)).toBe("Mine");
+});
