@@ -2,6 +2,7 @@ import { discoverChecks } from "../../../checks/discover";
 import { GOAL_FLAGS, type OptionKey } from "../../../config/goal-flags";
 import { loadConfig } from "../../../config/load";
 import { UsageError } from "../../../goal/errors";
+import { withWholeApp } from "../../../goal/served-app";
 import { DEFAULT_SETTINGS, type GoalOptions, hasCommands, type Settings } from "../../../goal/settings";
 import { withWholeMeasure } from "../../../goal/target";
 import { actorOf, isInsideCheck } from "../../../integrations/requests/actor";
@@ -11,7 +12,7 @@ import { note } from "../../output";
 /** The other goal flags are about an agent. */
 const PROOF_KEYS: readonly string[] = [
   ...["check", "guard", "hiddenCheck", "detectChecks", "allowFailing", "minBasis", "measure", "target"],
-  ...["confine", "confineChecks", "repeat", "checkTimeout", "protect", "allowEdits", "mutants"],
+  ...["serve", "serveUrl", "confine", "confineChecks", "repeat", "checkTimeout", "protect", "allowEdits", "mutants"],
 ];
 
 /** The options that bear on a proof. Warns of each of `flags` that does not. */
@@ -29,7 +30,7 @@ export async function proofSettings(cwd: string, flags: GoalOptions, env: NodeJS
   if (config.untrusted !== null)
     note(`Warning: ${config.untrusted.path} is not trusted, so its commands will not run. See \`goalctl trust\`.`);
   const configured = actorOf(env) === "person" ? config.options : { ...config.options, hiddenCheck: [] };
-  const settings = withWholeMeasure({ ...DEFAULT_SETTINGS, ...proofOptions(configured, flags) });
+  const settings = withWholeApp(withWholeMeasure({ ...DEFAULT_SETTINGS, ...proofOptions(configured, flags) }));
   const canProve = (one: Settings): boolean => hasCommands({ ...one, guard: [], detectChecks: false });
   if (canProve(settings) && !settings.detectChecks) return settings;
 
