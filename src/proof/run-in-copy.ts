@@ -1,6 +1,6 @@
 import { againstBaseline } from "../checks/against-baseline";
 import { type Run, runCheck } from "../checks/run-check";
-import { appOf } from "../checks/serve/with-app";
+import { appOf, asOptional } from "../checks/serve/with-app";
 import { variablesOf } from "../ecosystems/registry";
 import type { SnapshotId } from "../goal/evidence";
 import type { ExperimentName } from "../goal/experiments";
@@ -58,7 +58,9 @@ async function runIn(copy: Copy, context: CopyContext, commands: readonly string
   const project = { root: copy.root, dir: store.project.dir, env };
   const kind = name === "baseline" || name === "control" ? name : "replay";
   const measure = settings.measure && copy.command(settings.measure);
-  const app = appOf({ ...settings, serve: settings.serve && copy.command(settings.serve) });
+  const served = appOf({ ...settings, serve: settings.serve && copy.command(settings.serve) });
+  // A disabled function may be the one that builds the app. Tests that ask the app then fail, and hollow ones pass.
+  const app = served && name === "gutted" ? asOptional(served, timeoutMs) : served;
   const shown = { copy: copy.top, at: copy.place.top };
   const confine = network && { network, writable: [copy.folder, ...writable], shown };
   // The project may itself be a copy.

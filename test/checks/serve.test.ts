@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { proofSettings } from "../../src/cli/verbs/prove/settings";
 import { withWholeApp } from "../../src/goal/served-app";
 import { processTag } from "../../src/process/processes";
 import { listServers } from "../../src/process/servers";
@@ -105,6 +106,35 @@ test("each experiment gets an app that runs its own code, so a test through HTTP
   write({ "routes.js": routes(42), "new.test.js": asks("answers 42", "42") });
   const proof = await project.prove(snapshot, WORKING_FILES, settings, { baselineRuns: runs });
   expect(proof.basis, proof.reason).toBe("tested");
+});
+
+test.for([
+  ["asks the app earns tested", "(await fetch(url)).text()", "tested"],
+  ["only reads the source does not", 'require("fs")["read" + "FileSync"]("rou" + "tes.js", "utf8")', null],
+])("when the changed function is the one that builds the app, a test that %s", async ([, asked, basis]) => {
+  const { project, settings, write, port, shell } = await served({ check: ["node --test"], mutants: 0 });
+  const builds = (answer: number) =>
+    `exports.create = () => { return require("http").createServer((_, response) => response.end("${answer}")); };\n`;
+  const expects = (text: string, pattern: string) => `const url = "http://127.0.0.1:${port}";
+    require("node:test")("is ${pattern}", async () => require("node:assert").match(await ${text}, /${pattern}/));`;
+  write({
+    "routes.js": builds(41),
+    "server.js": `require("./routes").create().listen(${port}, "127.0.0.1");`,
+    "old.test.js": expects("(await fetch(url)).text()", "4"),
+  });
+  shell("git add -A; git commit -qm test");
+  const { snapshot, runs } = await project.runChecks(settings, { baseline: true });
+  write({ "routes.js": builds(42), "new.test.js": expects(asked, "42") });
+  const proof = await project.prove(snapshot, WORKING_FILES, settings, { baselineRuns: runs });
+  expect(proof.basis, proof.reason).toBe(basis);
+  expect(proof.reason).toMatch(basis ? "also with exports.create disabled" : "nothing that needs the body");
+});
+
+test("goalctl prove serves the app too", async () => {
+  const { root } = workspace({ "README.md": "An app" });
+  const app = { serve: "npm start", serveUrl: "http://localhost:3000" };
+  expect(await proofSettings(root, { check: ["npm test"], ...app }, env)).toMatchObject(app);
+  await expect(proofSettings(root, { check: ["npm test"], serve: app.serve }, env)).rejects.toThrow("--serve-url");
 });
 
 test("--serve and --serve-url go together", () => {

@@ -7,7 +7,8 @@ const { connect } = require("node:net");
 const { join } = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 
-const { command, url, host, port, startMs, variables } = JSON.parse(readFileSync(join(__dirname, "app.json"), "utf8"));
+const settings = JSON.parse(readFileSync(join(__dirname, "app.json"), "utf8"));
+const { command, url, host, port, startMs, optional, variables } = settings;
 const env = { ...process.env, ...variables };
 const windows = process.platform === "win32";
 const POLL_MS = 50;
@@ -31,7 +32,9 @@ async function main() {
     const deadline = AbortSignal.timeout(startMs);
     while (!(await answers(deadline))) {
       // A command that exits with 0 may have left the app starting in the background.
-      if (hasExited() && app.exitCode !== 0) return report({ fault: "exited", exitCode: app.exitCode });
+      const crashed = hasExited() && app.exitCode !== 0;
+      if (optional && (crashed || deadline.aborted)) break;
+      if (crashed) return report({ fault: "exited", exitCode: app.exitCode });
       if (deadline.aborted) return report({ fault: "silent" });
       await sleep(POLL_MS);
     }

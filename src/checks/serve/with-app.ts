@@ -19,6 +19,8 @@ export interface App {
   command: string;
   url: string;
   startMs: number;
+  /** The check runs even if the app does not start. */
+  optional?: boolean;
 }
 
 export interface ServedResult extends CommandResult {
@@ -34,6 +36,11 @@ const LOCK_POLL_MS = 100;
 export function appOf({ serve, serveUrl, checkTimeout }: Settings): App | undefined {
   if (!serve || !serveUrl) return undefined;
   return { command: serve, url: serveUrl, startMs: Math.ceil(checkTimeout * START_SHARE) };
+}
+
+/** The app for a run of `timeoutMs` in which it may be unable to start. Half of that time is left for the check. */
+export function asOptional(app: App, timeoutMs: number): App {
+  return { ...app, optional: true, startMs: Math.min(app.startMs, Math.ceil(timeoutMs / 2)) };
 }
 
 /** Runs a command while a freshly started app answers, and ends the app. */
