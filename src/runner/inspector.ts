@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { Agent } from "../agent/port";
+import again from "../../config/prompts/inspector-again.md?raw";
+import type { Agent, Question } from "../agent/port";
 import type { AskInspector, Verdict } from "../engine/inspection";
 import { redact } from "../goal/redact";
 import { shorten } from "../goal/text";
@@ -7,7 +8,7 @@ import { readVerdict } from "../policy/marker";
 import { inspectorPrompt } from "../prompts/prompts";
 import type { Copy } from "../workspace/copies/copy";
 import { coverOriginal } from "../workspace/copies/cover-original";
-import { SideConversation, type Watch } from "./side-conversation";
+import { NoReply, SideConversation, type Watch } from "./side-conversation";
 
 /** The Inspector can read the files for the rest. */
 export const LONGEST_DIFF = 60_000;
@@ -37,7 +38,7 @@ export function inspectorOf(agent: Agent): AskInspector {
       onOutage: (until) =>
         display.show({ waiting: until === null ? null : { text, until, needsPerson: false, outage: true } }),
     };
-    const ask = async (copy?: Copy): Promise<string> => {
+    const ask = async (copy?: Copy): Promise<Verdict> => {
       if (copy !== undefined) await coverOriginal(copy, agent.env, goal.settings);
       conversation = new SideConversation(agent, {
         ...{ ...INSPECTOR_BOUNDS, longestMs: passTimeout ?? INSPECTOR_BOUNDS.longestMs, clock },
@@ -45,16 +46,34 @@ export function inspectorOf(agent: Agent): AskInspector {
         tools: copy && { names, changed, copy: { root: copy.root, env: copy.agentEnvironment(agent.env) } },
         onCall: (call) => spending.add({ ...call, source: "inspector" }),
       });
-      const reply = conversation.ask((folder) => inspectorPrompt(goal, diff, folder), watch);
-      return reply.finally(spending.countTime(enforceLimits));
+      const prompt = (folder: string): string => inspectorPrompt(goal, diff, folder);
+      const isSpent = (): boolean => spending.limitReached() !== undefined;
+      return askForVerdict(conversation, prompt, watch, isSpent).finally(spending.countTime(enforceLimits));
     };
-    if (names.length === 0) return verdictOf(await ask());
+    if (names.length === 0) return ask();
     display.show({ inspecting: "copying the project" });
-    return verdictOf(await project.lendCopy({ snapshot, settings: goal.settings, signal }, ask));
+    return project.lendCopy({ snapshot, settings: goal.settings, signal }, ask);
   };
 }
 
-export function verdictOf(reply: string): Verdict {
+/** A reply with no verdict is followed up once, since the reading has been paid for. */
+export async function askForVerdict(
+  conversation: SideConversation,
+  prompt: Question["prompt"],
+  watch: Watch,
+  isSpent: () => boolean = () => false,
+): Promise<Verdict> {
+  const reply = await conversation.ask(prompt, watch);
+  const first = verdictOf(reply);
+  if (first.verdict !== "none" || watch.signal.aborted || isSpent()) return first;
+  const added = await conversation
+    .ask(() => again.trim(), watch)
+    .catch((error: unknown) => (error instanceof NoReply ? "" : Promise.reject(error)));
+  const verdict = readVerdict(added);
+  return verdict === undefined ? first : { ...verdictOf(`${reply}\n${added}`.trim()), verdict };
+}
+
+function verdictOf(reply: string): Verdict {
   if (reply.trim() === "") return { verdict: "none", findings: "it said nothing." };
   return { verdict: readVerdict(reply) ?? "none", findings: shortenInMiddle(redact(reply)) };
 }

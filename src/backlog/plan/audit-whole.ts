@@ -8,7 +8,7 @@ import { asTyped } from "../../goal/typed-words";
 import { lines } from "../../prompts/goal-text";
 import { diffForInspector } from "../../prompts/prompts";
 import { fenced, fill, remark } from "../../prompts/template";
-import { INSPECTOR_BOUNDS, LONGEST_DIFF, verdictOf } from "../../runner/inspector";
+import { askForVerdict, INSPECTOR_BOUNDS, LONGEST_DIFF } from "../../runner/inspector";
 import { SideConversation, tellOfOutage, type Watch } from "../../runner/side-conversation";
 import { withExport } from "../../workspace/export-commit";
 import type { Context } from "../context";
@@ -76,8 +76,6 @@ async function askInspector(context: Context, limit: () => string | undefined, w
       tools: { names: [], changed: [], copy: { root: copy, env: agent.env } },
       onCall: ({ credits }) => journal.append({ type: "spent", credits: credits ?? 0, by: "inspector" }),
     });
-    return verdictOf(
-      await conversation.ask((project) => fill(auditPrompt, { ...parts, project: oneLine(project) }), watch),
-    );
+    return askForVerdict(conversation, (project) => fill(auditPrompt, { ...parts, project: oneLine(project) }), watch);
   });
 }
