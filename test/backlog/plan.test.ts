@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { createCopilot } from "../../src/agent/copilot/copilot";
 import { backlogsOf } from "../../src/backlog/journal";
@@ -82,6 +83,25 @@ describe("the planner's reply", () => {
     await expect(makePlan(request, { ...planning, totalCredits: 1 })).rejects.toMatchObject({ outcome: "exhausted" });
     expect(prompts).toHaveLength(4);
   });
+
+  test("that is slow gets only what is left of the time limit", async () => {
+    const sandbox = createSandbox({ a: "" });
+    const timeouts = [];
+    const ask = async ({ timeout }) => {
+      const isFirst = timeouts.push(timeout.ms) === 1;
+      await delay(isFirst ? 200 : timeout.ms);
+      return isFirst ? { reply: "No.", failure: null } : { gaveUp: timeout.reason, failure: null };
+    };
+    const planning = {
+      ...{ root: sandbox.dir, repo: await Repo.open(sandbox.dir, sandbox.env), options: { maxTime: 1000 } },
+      ...{ agent: { ...answering(sandbox).agent, ask }, signal: new AbortController().signal, onProgress() {} },
+    };
+    await expect(makePlan({ objective: "Export", requirements: [] }, planning)).rejects.toMatchObject({
+      outcome: "exhausted",
+      message: "There is no plan. Limit reached: 1s of running time.",
+    });
+    expect(Math.max(...timeouts.slice(1))).toBeLessThan(1000);
+  });
 });
 
 test("a side conversation waits out an outage, backing off, for as long as its patience lasts", async () => {
@@ -142,7 +162,10 @@ describe("the audit of the whole", () => {
     expect(unaudited.audit.text).toContain("not audited");
     expect(await run()).toMatchObject({ outcome: "review", verdict: null });
     expect(await run({ totalCredits: 1 })).toMatchObject({ outcome: "exhausted", verdict: null });
-    expect(prompts).toHaveLength(1);
+    expect(prompts).toEqual([
+      expect.stringContaining("carried out a plan"),
+      expect.stringContaining("not end with a verdict"),
+    ]);
 
     let warnings = [];
     const other = ["---\nobjective: Something else\n---", "- [x] z"];

@@ -22,6 +22,7 @@ import { MOST_ITEMS, readPlan } from "./read-plan";
 export const MOST_TRIES = 3;
 const MOST_CALLS_A_REPLY = 60;
 const LONGEST_REPLY_MS = 30 * 60_000;
+const TIMER_SLACK_MS = 100;
 const COVERS = 'Under each item, name the requirements that it takes on, as in "- covers: R1, R2". Each needs an item.';
 
 export interface Planning {
@@ -75,7 +76,10 @@ async function askPlanner(
   };
   const conversation = new SideConversation(agent, {
     ...{ root, model: options.builderModel ?? null, limit, mostCalls: MOST_CALLS_A_REPLY, patienceMs: mostMs },
-    longestMs: Math.min(options.passTimeout ?? LONGEST_REPLY_MS, mostMs),
+    get longestMs(): number {
+      // A timer may fire a moment early, and the limit must have been reached by then.
+      return Math.min(options.passTimeout ?? LONGEST_REPLY_MS, begun + mostMs - awakeMs() + TIMER_SLACK_MS);
+    },
     tools: { names: [], changed: [], copy: { root: copy, env: agent.env } },
     onCall(call): void {
       credits += call.credits ?? 0;
@@ -99,7 +103,7 @@ async function askPlanner(
     if (!(error instanceof NoReply)) throw error;
     if (error.failure?.cause === "usage") throw new UsageError(error.message);
     const isSpent = limit() !== undefined || ["quota", "outage"].includes(error.failure?.cause ?? "");
-    throw new NoPlan(`There is no plan. ${error.message}`, isSpent ? "exhausted" : "error");
+    throw new NoPlan(`There is no plan. ${limit() ?? error.message}`, isSpent ? "exhausted" : "error");
   });
   if (!("fault" in reply)) return { plan: { ...request, ...reply }, credits };
   signal.throwIfAborted();
