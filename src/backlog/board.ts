@@ -6,6 +6,7 @@ import { redactCommand } from "../goal/redact";
 import { wholeSummary } from "../goal/story";
 import { oneLine, plural } from "../goal/text";
 import { viewOf } from "../goal/view-of";
+import { reportsNoCredits } from "../policy/limits";
 import { type Voice, whatNext } from "../policy/what-next";
 import { type Backlog, committedAs, type Item } from "./backlog";
 import type { Listed } from "./events";
@@ -49,6 +50,8 @@ export interface BacklogView extends Omit<Ending, "outcome"> {
   /** Null while it runs. */
   outcome: Outcome | null;
   credits: number;
+  /** False if model calls were made and none came with its cost. */
+  creditsReported: boolean;
   activeMs: number;
   totalCredits: number | null;
   totalTime: number | null;
@@ -93,6 +96,8 @@ export function boardOf(backlog: Backlog, goalOf: GoalOf, isRunning: boolean, wa
     command,
     ...ending,
     credits,
+    creditsReported:
+      credits > 0 || ![...backlog.items.values()].flatMap((item) => goalOf(item) ?? []).some(reportsNoCredits),
     activeMs,
     totalCredits,
     totalTime,

@@ -28,10 +28,11 @@ export function renderReport(view: BacklogView): string {
   }
 }
 
-export function costText({ credits, totalCredits, activeMs, totalTime }: BacklogView): string {
+export function costText({ credits, creditsReported, totalCredits, activeMs, totalTime }: BacklogView): string {
   const time = formatDuration(Math.max(1000, Math.round(activeMs / 1000) * 1000));
   const spent = `${formatCredits(credits)}${totalCredits === null ? "" : ` of ${formatCredits(totalCredits)}`} credits`;
-  return `${spent} in ${time}${totalTime === null ? "" : ` of ${formatDuration(totalTime)}`}`;
+  const took = `${time}${totalTime === null ? "" : ` of ${formatDuration(totalTime)}`}`;
+  return creditsReported ? `${spent} in ${took}` : `${took} (credits not reported)`;
 }
 
 function render(view: BacklogView, most: number): string {

@@ -1,5 +1,6 @@
 // Replies of the kinds that a small live model gave, scripted here.
 import { expect, test } from "vitest";
+import { costText } from "../../src/backlog/report";
 import { itemFor, runPlayed } from "../backlog/played-items";
 import { finish, fixAnswer, HOOKS_OFF, runAnswerGoal } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
@@ -41,4 +42,26 @@ test("a backlog says that its credit cap cannot work for as long as no call repo
   };
   await runPlayed(createSandbox({ start: "" }), itemFor("a"), { play, totalCredits: 20 });
   expect(warnings).toEqual([expect.stringContaining("--total-credits cannot work. Use --total-time"), ""]);
+});
+
+test("a backlog whose calls report no credits does not say that it cost none", async () => {
+  const play = ({ spend, stop }) => [spend(null), stop("no-progress")];
+  const board = await runPlayed(createSandbox({ start: "" }), itemFor("a"), { play });
+  expect(costText(board)).toMatch(/^\w+ \(credits not reported\)$/);
+});
+
+test.each([
+  [["It is all there.", "VERDICT: PASS"], {}, "pass", "It is all there.\nVERDICT: PASS"],
+  [["", "No README.\nVERDICT: FAIL"], {}, "fail", "No README.\nVERDICT: FAIL"],
+  [["<tool_response>met</tool_response>", "Hmm."], {}, "none", "<tool_response>met</tool_response>"],
+  [["It is all there."], { maxCredits: 1 }, "none", "It is all there."],
+])("an Inspector that replies %j under %j is asked for a verdict once", async (replies, limits, verdict, findings) => {
+  const sessions = [];
+  const answer = async ({ sessionId, onActivity }) => {
+    onActivity({ kind: "usage", id: `call-${sessions.push(sessionId)}`, credits: 1, tokens: 1 }, String);
+    return { reply: replies[sessions.length - 1], failure: null };
+  };
+  const { journal } = await runScripted(fixAndFinish, { inspector: "always", ...limits }, { answer });
+  expect(journal.filter(({ type }) => type === "inspected")).toMatchObject([{ inspection: { verdict, findings } }]);
+  expect(sessions).toEqual(replies.map(() => sessions[0]));
 });
