@@ -1,4 +1,5 @@
 import { type StdioOptions, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { GoalError, messageOf } from "../goal/errors";
 import type { FileChange } from "../goal/evidence";
@@ -7,6 +8,8 @@ import { decodeNames, encodeNames } from "./file-names";
 import { gitVersionFault } from "./git-version";
 
 export const SUBMODULE_MODE = "160000";
+
+export const ABSENT: { mode: string; blob: string } = { mode: "000000", blob: "0".repeat(40) };
 
 export const KINDS: Readonly<Record<string, FileChange["change"]>> = { A: "added", D: "deleted" };
 
@@ -81,6 +84,11 @@ function safeDirectories(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     [`GIT_CONFIG_VALUE_${at}`, folder],
   ]);
   return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(folders.length) };
+}
+
+/** The name that a snapshot gives to this content. */
+export function blobOf(content: Buffer): string {
+  return createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
 }
 
 export function isAbsent({ mode }: { mode: string }): boolean {

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { decodeNames, diskPath, foldersAbove } from "./file-names";
-import { isAbsent } from "./git";
+import { blobOf, isAbsent } from "./git";
 import { type Edit, FOLDER, hasSameContent, type Item, isReachable, readItem, statsOf } from "./items";
 import type { Change, Entry } from "./snapshots/trees";
 
@@ -76,8 +75,7 @@ export function planEdits(
 
 function holds(item: Item | undefined, entry: Entry): boolean {
   if (item === undefined) return isAbsent(entry);
-  const blob = createHash("sha1").update(`blob ${item.content.length}\0`).update(item.content).digest("hex");
-  return blob === entry.blob && item.kind === (entry.mode === LINK ? "link" : "file");
+  return blobOf(item.content) === entry.blob && item.kind === (entry.mode === LINK ? "link" : "file");
 }
 
 /** A snapshot knows only whether a file is executable, so the other bits of `mode` stay as they are. */

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { ApplyResult } from "./apply-changes";
+import { ABSENT, blobOf } from "./git";
 import { type Item, readItem } from "./items";
 import { planEdits } from "./plan-edits";
 import type { Change, Entry } from "./snapshots/trees";
@@ -7,8 +7,6 @@ import { recoverFolder, writeEdits } from "./write-edits";
 
 /** What each path is to hold, with git's mode for it. Undefined removes the file. */
 export type WantedFiles = ReadonlyMap<string, { content: Buffer; mode?: string } | undefined>;
-
-const ABSENT: Entry = { mode: "000000", blob: "0".repeat(40) };
 
 /** Replaces files below `root`, all of them or none. A link is replaced, never followed. */
 export function writeFiles(root: string, env: NodeJS.ProcessEnv, files: WantedFiles): ApplyResult {
@@ -42,8 +40,4 @@ function entryOf(item: Item | undefined): Entry {
   if (item?.kind !== "file" && item?.kind !== "link") return ABSENT;
   const mode = item.kind === "link" ? "120000" : (item.mode ?? 0) & 0o100 ? "100755" : "100644";
   return { mode, blob: blobOf(item.content) };
-}
-
-function blobOf(content: Buffer): string {
-  return createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
 }

@@ -1,11 +1,9 @@
 import type { Step } from "../../goal/authorship";
 import type { SnapshotId } from "../../goal/evidence";
-import { isAbsent } from "../git";
+import { ABSENT, isAbsent } from "../git";
 import { CONFLICT, mergeChange } from "../merge-change";
 import type { Store } from "./store";
 import { type Entry, listChanges, overlay } from "./trees";
-
-const ABSENT: Entry = { mode: "000000", blob: "0".repeat(40) };
 
 export interface CarriedEdits {
   to: SnapshotId;
