@@ -24,11 +24,17 @@ const PLAIN_NAME =
   /(?:^|_)(?:u?u?id|sid|url|uri|host|domain|endpoint|address|sha|hash|version|name|user|bucket|file|path|dir|sock|arn)$/;
 const REFERENCE =
   /^(?:\$[{(A-Z_]|\$[a-z_]+$|%\w+%$|<.*>$|\{\{|\[REDACTED|op:\/\/|(?:~|\.{0,2})\/[\w.@ -]+\/|\.\/|[A-Z]:\\)/;
-const COMMON =
-  /^(?:(?:my|super|top)?[_-]?(?:postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|root|admin|guest|minioadmin|secret|token|pass(?:word)?|p@ssw0rd|(?:api|secret)?[_-]?key)[_-]?){1,2}\d{0,4}!?$|^(.)\1*$|^0?12345678\d*$/i;
+// These are sets and not patterns, since compiling such patterns would add milliseconds to every command.
+const COMMON_WORDS = new Set(
+  `my super top api key secret token pass password p@ssw0rd mysecret mypassword mysecretpassword supersecret topsecret
+  secretkey apikey root rootpassword admin adminadmin guest postgres postgresql mysql mariadb mongo mongodb redis
+  minioadmin`.split(/\s+/),
+);
+const DUMMY_WORDS = new Set(
+  `example sample dummy fake placeholder change changeme changethis changeit replace replaceme insecure your todo test
+  testing dev development local`.split(/\s+/),
+);
 const NO_VALUE = /^(?:true|false|null|none|undefined)$/i;
-const DUMMY =
-  /example|sample|dummy|fake|placeholder|change[_ -]?(?:me|this|it)|replace|insecure|xxxx|(?<![a-z])(?:your|todo|test(?:ing)?|dev(?:elopment)?|local)(?![a-z])/i;
 const URL_PASSWORD = /\/\/[^\s:/@]{0,100}:([^\s/@]{1,200})@/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----([^-]+)/g;
 const PAIR =
@@ -75,7 +81,10 @@ export function looksRandom(value: string): boolean {
 
 /** Whether it is a value that many projects use, or one that says that it is not real. */
 export function isStandIn(value: string): boolean {
-  return COMMON.test(value) || (DUMMY.test(value) && !looksRandom(value));
+  const stem = value.replace(/\d{0,4}!?$/, "").toLowerCase();
+  if (stem.split(/[_-]/).every((word) => COMMON_WORDS.has(word)) || /^(.)\1*$|^0?12345678\d*$/.test(value)) return true;
+  const words = value.match(/[A-Z]?[a-z]+|[A-Z]+/g) ?? [];
+  return words.some((word) => DUMMY_WORDS.has(word.toLowerCase()) || /^x{4}/i.test(word)) && !looksRandom(value);
 }
 
 /** The value as it is, and as a URL, JSON or base64 would spell it. */
@@ -100,6 +109,7 @@ function beliefIn(given: string, anyName: boolean): Belief {
 
 function secretsOf(name: string, given: string, belief: Belief): Secret[] {
   const value = given.trim();
+  if (value.length < SHORTEST) return [];
   const parts = [...privateKeyLines(value), ...[...value.matchAll(URL_PASSWORD)].map(([, password = ""]) => password)];
   const isWhole = parts.length === 0 && (belief === "named" || (belief === "random" && looksRandom(value)));
   return (isWhole ? value.split(/\r?\n/) : parts).filter(couldBeReal).map((each) => ({ name, value: each }));
