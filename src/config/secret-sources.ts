@@ -86,7 +86,7 @@ function secretsInText(name: string, text: string): Secret[] {
   return [...secretsAmong(pairsIn(text)), ...whole.flatMap((value) => declaredSecrets(["", value]))];
 }
 
-function envFilesIn(root: string, folder: string): string[] {
+export function envFilesIn(root: string, folder: string): string[] {
   try {
     const names = readdirSync(join(root, folder)).filter((name) => ENV_FILE.test(name) && !TEMPLATE.test(name));
     return names.map((name) => posix.join(folder, name));

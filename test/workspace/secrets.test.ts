@@ -46,6 +46,16 @@ test("no snapshot holds a secret that was copied or pasted, even for a process t
   expect(read("main.js")).toContain(VALUE);
 });
 
+test("a .env that is made during the goal counts if git ignores it, and then only with its random values", async () => {
+  const { project, shell } = workspace({ ".gitignore": ".env\n" });
+  const start = await project.snapshot();
+  shell(`printf 'API_KEY=q7Zk2mX9pL4vB8nR1tY6\\nJWT_SECRET=someplainwords\\n' > .env; cp .env copy
+    grep JWT .env > .env.example; echo API_KEY=a1b2c3d4e5f6g7h8 > .env.test`);
+  expect(await project.filesWithSecrets(start, await project.snapshot())).toEqual([
+    { path: "copy", added: ["API_KEY in .env"], isUnmasked: false },
+  ]);
+});
+
 test.each([
   ["a repo", COMMIT],
   ["a folder without git", "true"],

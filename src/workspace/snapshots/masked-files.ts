@@ -12,7 +12,7 @@ import { listSome, oneLine } from "../../goal/text";
 import { readCache, writeCache } from "../../store/files";
 import { diskPath } from "../file-names";
 import { statsOf } from "../items";
-import { holds, readSecrets, type SpeltSecret, secretsHeld } from "./project-secrets";
+import { findLaterFiles, holds, readSecrets, type SpeltSecret, secretsHeld } from "./project-secrets";
 import type { Store } from "./store";
 import { type Entry, listChanges, readBlobs } from "./trees";
 
@@ -39,6 +39,7 @@ export interface FileWithSecrets {
 export async function maskedEntries(store: Store, index: string, paths: string[]): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
   if (paths.length === 0) return entries;
+  await findLaterFiles(store);
   const [secrets, list] = [readSecrets(store), readList(store)];
   if (secrets.length + list.length === 0) return entries;
   for (const [at, path] of paths.entries()) {

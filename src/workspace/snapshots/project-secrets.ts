@@ -1,7 +1,13 @@
 // The secrets that a goal's work must not hold.
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { envFilesAbove, mayHoldSecrets, secretsInEnvironment, secretsInFiles } from "../../config/secret-sources";
+import {
+  envFilesAbove,
+  envFilesIn,
+  mayHoldSecrets,
+  secretsInEnvironment,
+  secretsInFiles,
+} from "../../config/secret-sources";
 import { isCacheFolder, isPackageFolder } from "../../ecosystems/folders";
 import { dismissValues, knownValues, learnSecrets } from "../../goal/known-secrets";
 import { looksRandom, type Secret, spellingsOf } from "../../goal/secret-values";
@@ -18,6 +24,8 @@ export interface SpeltSecret extends Secret {
 
 interface Memory {
   files?: string[];
+  /** The `.env` files that came after the start, and whether git ignores each. */
+  later: Map<string, boolean>;
   /** A secret stays known after its file has been changed or deleted. */
   secrets: Map<string, SpeltSecret>;
   wasCommitted: Map<string, boolean>;
@@ -30,7 +38,13 @@ export function readSecrets(store: Store): SpeltSecret[] {
   const { root, env } = store.project;
   const memory = memoryOf(store);
   memory.files ??= ignoredPaths(store)?.filter(isSource).slice(0, MOST_FILES).concat(envFilesAbove(root));
-  const found = [...secretsInFiles(root, memory.files ?? [], env), ...secretsInEnvironment(env)];
+  const later = [...memory.later].flatMap(([path, isIgnored]) => (isIgnored ? path : []));
+  const found = [
+    ...secretsInFiles(root, memory.files ?? [], env),
+    // The agent may have written such a file, with words that it made up.
+    ...secretsInFiles(root, later, env).filter(({ value }) => looksRandom(value)),
+    ...secretsInEnvironment(env),
+  ];
   learnSecrets(found);
   for (const { name, value, content } of found) {
     if (memory.secrets.has(value)) continue;
@@ -38,6 +52,16 @@ export function readSecrets(store: Store): SpeltSecret[] {
     memory.secrets.set(value, { name, value, spellings });
   }
   return [...memory.secrets.values()];
+}
+
+/** A person who is asked for a key often makes the `.env` for it only then. */
+export async function findLaterFiles(store: Store): Promise<void> {
+  const { files = [], later } = memoryOf(store);
+  for (const path of envFilesIn(store.project.root, ".")) {
+    if (files.includes(path) || later.has(path)) continue;
+    const args = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", `./${path}`];
+    later.set(path, (await store.tryGit(args)).ok);
+  }
 }
 
 /** The agent can make commits, so only this one says what the project held before. */
@@ -100,7 +124,7 @@ function isSource(path: string): boolean {
 }
 
 function memoryOf(store: Store): Memory {
-  const memory = memories.get(store) ?? { secrets: new Map(), wasCommitted: new Map() };
+  const memory = memories.get(store) ?? { later: new Map(), secrets: new Map(), wasCommitted: new Map() };
   memories.set(store, memory);
   return memory;
 }

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { createCopilot } from "../../../agent/copilot/copilot";
 import { naturalEnding } from "../../../backlog/board";
 import { Branch } from "../../../backlog/branch";
 import { exportBranch, exportItem, importItems } from "../../../backlog/exchange";
@@ -19,6 +18,7 @@ import { EXIT_CODES, print } from "../../output";
 import type { Invocation } from "../../verb";
 import { boardText } from "./board-text";
 import type { BacklogFlags } from "./flags";
+import { laterAgent } from "./later-agent";
 
 /** `goalctl backlog import` and `export`, which the jobs of a workflow use. Resolves with the exit code. */
 export async function exchange({ operands, flags, options, json, env }: Invocation<BacklogFlags>): Promise<number> {
@@ -35,7 +35,7 @@ export async function exchange({ operands, flags, options, json, env }: Invocati
   const journal = new BacklogJournal(stateHome(env), backlogId(root, branch.name));
   if (journal.isRunning) throw new UsageError("This backlog is running. Stop it with `goalctl backlog stop` first.");
   const goals = new ItemGoals(journal.home);
-  const context = { journal, branch, goals, agent: createCopilot(env), options, despiteSetup: false };
+  const context = { journal, branch, goals, agent: laterAgent(journal, env), options, despiteSetup: false };
 
   let ok = true;
   if (action === "export" && item !== undefined) ok = await exportItem(context, item, resolve(results));

@@ -1,4 +1,3 @@
-import { createCopilot } from "../../../agent/copilot/copilot";
 import type { Caller, Told } from "../../../backlog/caller";
 import { approveItem, rejectItem } from "../../../backlog/decide-item";
 import { dropItem } from "../../../backlog/drop-item";
@@ -18,6 +17,7 @@ import { interruptible } from "../../interruptible";
 import { EXIT_CODES, note, print, printReply } from "../../output";
 import type { Invocation } from "../../verb";
 import type { BacklogFlags } from "./flags";
+import { laterAgent } from "./later-agent";
 
 /** `isDone` is false where the person has to do something first. */
 type Result = Told & { isDone?: boolean };
@@ -79,6 +79,6 @@ function asPerson<Value>(
   env: NodeJS.ProcessEnv,
   work: (caller: Caller) => Promise<Value>,
 ): Promise<Value> {
-  const agent = createCopilot(env, []);
+  const agent = laterAgent(journal, env);
   return interruptible((signal) => withSpareCopies(() => work({ journal, agent, signal, onProgress: note })));
 }

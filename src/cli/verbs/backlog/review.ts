@@ -1,5 +1,4 @@
 import { isatty } from "node:tty";
-import { createCopilot } from "../../../agent/copilot/copilot";
 import type { BacklogView } from "../../../backlog/board";
 import type { BacklogJournal } from "../../../backlog/journal";
 import { readBoard } from "../../../backlog/requests";
@@ -11,12 +10,13 @@ import { EXIT_CODES, note, print } from "../../output";
 import type { Invocation } from "../../verb";
 import { boardText } from "./board-text";
 import type { BacklogFlags } from "./flags";
+import { laterAgent } from "./later-agent";
 
 const RULE = `\n\n${"─".repeat(72)}\n`;
 
 export async function review(journal: BacklogJournal, invocation: Invocation<BacklogFlags>): Promise<number> {
   const { json, env } = invocation;
-  const agent = createCopilot(env);
+  const agent = laterAgent(journal, env);
   // The screen's keys are the person's decisions, so an agent only ever gets the text.
   if (json || !isatty(0) || !isatty(1) || env.TERM === "dumb" || actorOf(env) !== "person") {
     const view = readBoard(journal);
