@@ -31,7 +31,7 @@ test("a job for each item, then one that pushes what passes together and opens t
   const scripts = Object.fromEntries(
     ["alpha", "beta", "gamma"].map((name) => [
       name,
-      inOrder([bash(`env | grep GOAL_; touch ${name}`), finish, say("Done.")]),
+      inOrder([bash(`env | grep GOAL_; touch ${name}`), finish, say("VERDICT: PASS"), say("Done.")]),
     ]),
   );
   const model = await box.startModel(async (request) => ({
@@ -79,7 +79,7 @@ test.runIf(hasLfs)("an item's LFS file reaches the server with its content, or t
   box.git("clone", "--quiet", "--bare", ".", "../origin.git");
   runner.origin = `file://${box.root}/origin.git`;
   const finish = goalTool("finish", { summary: "Made the file that the check asks for." });
-  await box.startModel(inOrder([bash("echo pixels > logo.bin"), finish, say("Done.")]));
+  await box.startModel(inOrder([bash("echo pixels > logo.bin"), finish, say("VERDICT: PASS"), say("Done.")]));
   const item = await runner.job("item-1");
   expect(item.ok, item.log).toBe(true);
 
