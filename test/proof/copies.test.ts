@@ -84,6 +84,12 @@ for (const [tool, install] of Object.entries({
   });
 }
 
+test("only a project that uses pnpm gets the variables that npm would warn of", async () => {
+  const variablesWith = (files) => projectWith({ "a.txt": "", ...files }).inCopy("env");
+  expect(await variablesWith({ "web/pnpm-lock.yaml": "" })).toMatch(/^npm_config_package_import_method=clone/m);
+  expect(await variablesWith({})).not.toMatch(/^npm_config_(package_import|verify_deps)/m);
+});
+
 /** A workspace whose task cache does not know that the tests read `lib.js`. */
 const WORKSPACE = {
   ".gitignore": "node_modules\n.turbo\n.nx\n",
