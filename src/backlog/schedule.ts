@@ -2,7 +2,7 @@
 import { formatDuration } from "../goal/duration";
 import type { Goal } from "../goal/goal";
 import type { Outcome } from "../goal/records";
-import { formatCredits } from "../goal/text";
+import { creditsText, formatCredits } from "../goal/text";
 import type { Backlog, Item } from "./backlog";
 import { textHash } from "./hash";
 
@@ -72,7 +72,7 @@ export function totalLimitReached(backlog: Backlog, credits: number, unrecordedM
     reason: `Limit reached: ${what}; raise ${flag} to go on.`,
   });
   if (totalCredits !== null && credits >= totalCredits)
-    return reached(`${formatCredits(credits)} credits spent of ${formatCredits(totalCredits)}`, "--total-credits");
+    return reached(`${creditsText(credits)} spent of ${formatCredits(totalCredits)}`, "--total-credits");
   if (totalTime !== null && activeMs + unrecordedMs >= totalTime)
     return reached(`${formatDuration(totalTime)} of running time`, "--total-time");
   return undefined;

@@ -28,6 +28,10 @@ export function plural(count: number, noun: string, nouns: string = `${noun}s`):
   return `${count} ${count === 1 ? noun : nouns}`;
 }
 
+export function creditsText(credits: number): string {
+  return plural(Number(formatCredits(credits)), "credit");
+}
+
 export function formatCredits(credits: number): string {
   return String(Number(credits >= 1 ? credits.toFixed(2) : credits.toPrecision(2)));
 }

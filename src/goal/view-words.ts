@@ -3,7 +3,7 @@ import { formatDuration } from "./duration";
 import { describeCounts } from "./evidence";
 import type { RunningExperiment } from "./experiments";
 import type { AuditLine } from "./records";
-import { formatCredits } from "./text";
+import { creditsText } from "./text";
 import type { CheckView, GoalView } from "./view";
 
 /** The status in a word or two: the outcome where that says more than `paused`, and the basis once complete. */
@@ -66,7 +66,7 @@ export function formatTokens(tokens: number): string {
 }
 
 export function costWords(goal: GoalView, { credits, tokens }: { credits: number; tokens: number }): string {
-  return goal.creditsReported ? `${formatCredits(credits)} credits` : `${formatTokens(tokens)} tokens`;
+  return goal.creditsReported ? creditsText(credits) : `${formatTokens(tokens)} tokens`;
 }
 
 /** The lines that approving would override. A missing basis is none of them: approval is itself a basis. */

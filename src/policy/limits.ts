@@ -1,7 +1,7 @@
 import { type Stop, stopFor } from "../goal/causes";
 import { formatDuration } from "../goal/duration";
 import type { Goal } from "../goal/goal";
-import { formatCredits, plural } from "../goal/text";
+import { creditsText, formatCredits, plural } from "../goal/text";
 
 const FIRST_BACKOFF_MS = 5000;
 const LONGEST_BACKOFF_MS = 5 * 60_000;
@@ -10,7 +10,7 @@ const LONGEST_BACKOFF_MS = 5 * 60_000;
 export function limitReached({ settings, spend }: Goal, unrecordedMs: number = 0): Stop | undefined {
   const { maxCredits, maxTime } = settings;
   if (maxCredits !== null && spend.credits >= maxCredits) {
-    return stopFor("credit-limit", `${formatCredits(spend.credits)} credits spent of ${formatCredits(maxCredits)}`);
+    return stopFor("credit-limit", `${creditsText(spend.credits)} spent of ${formatCredits(maxCredits)}`);
   }
   return spend.activeMs + unrecordedMs >= maxTime ? stopFor("time-limit", formatDuration(maxTime)) : undefined;
 }

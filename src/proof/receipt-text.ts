@@ -5,7 +5,7 @@ import type { FileChange } from "../goal/evidence";
 import { measureWords } from "../goal/measure";
 import { auditLabel, experimentFindings, judgedNothing, testGroups } from "../goal/proof-words";
 import type { SteeringEntry } from "../goal/steering-entry";
-import { formatCredits, plural } from "../goal/text";
+import { creditsText, plural } from "../goal/text";
 import type { GoalView } from "../goal/view";
 import { costWords } from "../goal/view-words";
 import { bullets, cellCode, code, prose, section, table } from "./markdown";
@@ -127,7 +127,7 @@ function issueLine({ id, text, resolution }: Receipt["issues"][number]): string 
 function footer({ id, baseline, snapshot, passes, credits, activeMs }: Receipt): string {
   return [
     plural(passes, "pass", "passes"),
-    credits === null ? "credits not reported" : `${formatCredits(credits)} credits`,
+    credits === null ? "credits not reported" : creditsText(credits),
     formatDuration(activeMs),
     ...(baseline === null ? [] : [`files before ${code(baseline.slice(0, 12))}`]),
     ...(snapshot === null ? [] : [`files after ${code(snapshot)}`]),

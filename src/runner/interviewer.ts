@@ -1,7 +1,7 @@
 import type { Agent } from "../agent/port";
 import type { ModelCall } from "../engine/spending";
 import { GoalError } from "../goal/errors";
-import { formatCredits, oneLine } from "../goal/text";
+import { creditsText, formatCredits, oneLine } from "../goal/text";
 import { remark } from "../prompts/template";
 import { NoReply, SideConversation } from "./side-conversation";
 
@@ -44,7 +44,7 @@ export class Interviewer {
     const { maxCredits } = this.#brief;
     const credits = creditsOf(this.spent);
     if (maxCredits !== null && credits >= maxCredits) {
-      return `The interview has spent ${formatCredits(credits)} credits, and the cap is ${formatCredits(maxCredits)}.`;
+      return `The interview has spent ${creditsText(credits)}, and the cap is ${formatCredits(maxCredits)}.`;
     }
     return this.spent.length >= MOST_CALLS ? `The interview has had its ${MOST_CALLS} model calls.` : undefined;
   }

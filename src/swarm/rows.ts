@@ -1,5 +1,5 @@
 import type { GoalRecord } from "../engine/goal-record";
-import { formatCredits } from "../goal/text";
+import { creditsText } from "../goal/text";
 import type { WorkerView } from "../goal/view";
 
 export function reportWorkers(record: GoalRecord, write: (line: string) => void): void {
@@ -15,5 +15,5 @@ export function reportWorkers(record: GoalRecord, write: (line: string) => void)
 }
 
 function rowText({ name, state, passes, credits, detail }: WorkerView): string {
-  return `${name}  ${state.padEnd(8)}  pass ${passes}  ${formatCredits(credits)} credits  ${detail}`.trimEnd();
+  return `${name}  ${state.padEnd(8)}  pass ${passes}  ${creditsText(credits)}  ${detail}`.trimEnd();
 }

@@ -8,7 +8,7 @@ import { SIZE_LIMITS } from "../../goal/limits";
 import type { Outcome } from "../../goal/records";
 import { quotedCommand } from "../../goal/redact";
 import { DEFAULT_SETTINGS, type GoalOptions } from "../../goal/settings";
-import { formatCredits, oneLine } from "../../goal/text";
+import { creditsText, formatCredits, oneLine } from "../../goal/text";
 import { awakeMs } from "../../process/clock";
 import { fenced, fill } from "../../prompts/template";
 import { askUntilUsable, NoReply, SideConversation, tellOfOutage } from "../../runner/side-conversation";
@@ -70,8 +70,7 @@ async function askPlanner(
   const begun = awakeMs();
   let credits = 0;
   const limit = (): string | undefined => {
-    if (credits >= mostCredits)
-      return `Limit reached: ${formatCredits(credits)} credits spent of ${formatCredits(mostCredits)}.`;
+    if (credits >= mostCredits) return `Limit reached: ${creditsText(credits)} spent of ${formatCredits(mostCredits)}.`;
     return awakeMs() - begun >= mostMs ? `Limit reached: ${formatDuration(mostMs)} of running time.` : undefined;
   };
   const conversation = new SideConversation(agent, {
@@ -108,7 +107,7 @@ async function askPlanner(
   if (!("fault" in reply)) return { plan: { ...request, ...reply }, credits };
   signal.throwIfAborted();
   throw new NoPlan(
-    `There is no plan after ${MOST_TRIES} tries${credits > 0 ? ` and ${formatCredits(credits)} credits` : ""}. The last could not be used: ${reply.fault}\nReword the objective, try another --builder-model, or write the list yourself.`,
+    `There is no plan after ${MOST_TRIES} tries${credits > 0 ? ` and ${creditsText(credits)}` : ""}. The last could not be used: ${reply.fault}\nReword the objective, try another --builder-model, or write the list yourself.`,
     "error",
   );
 }

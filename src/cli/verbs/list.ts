@@ -3,7 +3,7 @@ import { readCurrentBoard } from "../../backlog/follow-branch";
 import { backlogsOf } from "../../backlog/journal";
 import type { Goal } from "../../goal/goal";
 import { isFinal } from "../../goal/records";
-import { formatCredits, oneLine } from "../../goal/text";
+import { creditsText, formatCredits, oneLine } from "../../goal/text";
 import { viewOf } from "../../goal/view-of";
 import { importGoals, maySee, unreadableText } from "../../integrations/requests/goal-lookup";
 import { isHosted } from "../../integrations/requests/goal-service";
@@ -71,7 +71,7 @@ function backlogText(backlog: BacklogView & { root: string; updatedAt: number },
     .filter(({ goalId, commit }) => goalId !== null && !(onlyOpen && commit !== null))
     .map(({ key, goalId, status, credits, title }) => [
       ...[`  ${key}`, goalId?.slice(0, SHORT_ID) ?? "", status],
-      ...[`${formatCredits(credits)} credits`, oneLine(title, 60)],
+      ...[creditsText(credits), oneLine(title, 60)],
     ]);
   return [`Backlog ${branch} in ${oneLine(root)}, ${localTime(updatedAt)}`, oneLine(reason), columns(rows)]
     .join("\n")

@@ -7,7 +7,7 @@ import type { Goal } from "../../goal/goal";
 import { redactCommand } from "../../goal/redact";
 import { commandsOf } from "../../goal/settings";
 import { usageText } from "../../goal/status-text";
-import { formatCredits, listSome, oneLine } from "../../goal/text";
+import { creditsText, listSome, oneLine } from "../../goal/text";
 import type { GoalView, HistoryEntry } from "../../goal/view";
 import { viewOf } from "../../goal/view-of";
 import { actorOf } from "../../integrations/requests/actor";
@@ -49,7 +49,7 @@ export function log({ flags, json, env }: Invocation<WhichFlags & { checks?: tru
 
 function historyText(goal: GoalView, events: readonly GoalEvent[]): string {
   const cost = ({ kind, credits, tokens }: HistoryEntry): string =>
-    kind !== "pass" ? "" : goal.creditsReported ? `${formatCredits(credits)} credits` : `${tokens} tokens`;
+    kind !== "pass" ? "" : goal.creditsReported ? creditsText(credits) : `${tokens} tokens`;
   // Among entries of one instant, the person's come first: a resume comes before the pass that it starts.
   const entries: Entry[] = [
     ...events.flatMap((event): Entry[] =>

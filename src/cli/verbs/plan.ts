@@ -13,7 +13,7 @@ import { readTextFile } from "../../config/read-data";
 import { refuseIfPersonOnly } from "../../engine/authority";
 import { rootOf } from "../../engine/open-goal";
 import { UsageError } from "../../goal/errors";
-import { formatCredits, oneLine, plural } from "../../goal/text";
+import { creditsText, oneLine, plural } from "../../goal/text";
 import { actorOf } from "../../integrations/requests/actor";
 import { keepAwake } from "../../process/keep-awake";
 import { startInBackground } from "../background";
@@ -89,7 +89,7 @@ export async function plan(invocation: Invocation<PlanFlags>, argv: string[] = p
   const path = writeOrShow(made.plan, wanted, env);
   const { items, objective, requirements, assumptions } = made.plan;
   const list = renderPlan(made.plan).replace(/^---\n.*?\n---\n\n/s, "");
-  const cost = made.credits > 0 ? `, for ${formatCredits(made.credits)} credits` : "";
+  const cost = made.credits > 0 ? `, for ${creditsText(made.credits)}` : "";
   const wrote = `${list}\nWrote ${shown(path)}: ${plural(items.length, "item")}${cost}.`;
   const words = ["backlog", "run", shown(path), ...runningWords(argv, operands)];
   if (run) {

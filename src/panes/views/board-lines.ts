@@ -4,7 +4,7 @@ import { needsPerson } from "../../backlog/review-order";
 import type { ItemDetail } from "../../backlog/show-item";
 import { auditLabel } from "../../goal/proof-words";
 import { isFinal } from "../../goal/records";
-import { formatCredits } from "../../goal/text";
+import { creditsText } from "../../goal/text";
 import { overridden } from "../../goal/view-words";
 import type { BoardSource } from "../board-source";
 import { BLANK, heading, type Line, muted, span, wrap } from "../draw/lines";
@@ -47,9 +47,7 @@ export function boardNotes({ warnings }: BoardSource, width: number): Line[] {
 /** Where an item stands. Until it has work to show, also what it asks for. */
 export function standingLines(item: ItemView, width: number): Line[] {
   const { key, title, reason, basis, credits, commit, keptOn } = item;
-  const facts = [basis, credits > 0 && `${formatCredits(credits)} credits`, commit?.slice(0, 8)]
-    .filter(Boolean)
-    .join(" · ");
+  const facts = [basis, credits > 0 && creditsText(credits), commit?.slice(0, 8)].filter(Boolean).join(" · ");
   return [
     heading(`ITEM ${key}`, facts === "" ? [] : [muted(facts)], width),
     ...wrap(title, width, { bold: true }),

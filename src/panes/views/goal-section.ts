@@ -2,7 +2,7 @@ import { attemptWords, betterPassWords } from "../../goal/attempts";
 import { formatDuration } from "../../goal/duration";
 import { exitCodeOnlyWords } from "../../goal/proof-words";
 import { isFinal } from "../../goal/records";
-import { formatCredits, oneLine, plural } from "../../goal/text";
+import { creditsText, oneLine, plural } from "../../goal/text";
 import type { CheckView, GoalView } from "../../goal/view";
 import { busyWords, checkWords, costWords, roughDuration, waitingWords } from "../../goal/view-words";
 import { BLANK, flow, heading, type Line, lineWidth, muted, spaces, span, spread, wrap } from "../draw/lines";
@@ -115,7 +115,7 @@ function workerLines({ workers }: GoalView, width: number): Line[] {
     heading("WORKERS", [muted(`${working} of ${workers.length} working`)], width),
     ...workers.flatMap(({ name, state, passes, credits, detail }) => [
       spread([mark(WORKER_MARKS[state]), span(name)], [span(state, WORKER_MARKS[state][1])], width),
-      ...wrap([`pass ${passes}`, `${formatCredits(credits)} credits`, detail].filter(Boolean).join(" · "), width, {
+      ...wrap([`pass ${passes}`, creditsText(credits), detail].filter(Boolean).join(" · "), width, {
         lead: [spaces(2)],
         tone: "muted",
         maxLines: 2,

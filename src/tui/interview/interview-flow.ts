@@ -1,7 +1,7 @@
 import type { Agent } from "../../agent/port";
 import { GoalError } from "../../goal/errors";
 import type { GoalDraft } from "../../goal/settings";
-import { formatCredits, oneLine, plural } from "../../goal/text";
+import { creditsText, oneLine, plural } from "../../goal/text";
 import type { Panes } from "../../panes/panes";
 import { creditsOf, Interviewer } from "../../runner/interviewer";
 import type { Chord, CurrentGoal } from "../goals/current-goal";
@@ -133,7 +133,7 @@ export class InterviewFlow {
     const spent = this.#interviewers.flatMap((interviewer) => interviewer.spent);
     const credits = creditsOf(spent);
     if (credits >= (draft.options.maxCredits ?? Number.POSITIVE_INFINITY)) {
-      throw new GoalError(`The interview has spent ${formatCredits(credits)} credits, which count. Raise max-credits.`);
+      throw new GoalError(`The interview has spent ${creditsText(credits)}, which count. Raise max-credits.`);
     }
     await this.parts.opening.start(draft, ({ spending }) => {
       for (const call of spent) spending.add(call);
