@@ -73,7 +73,7 @@ const STOPS = {
   "copilot-failed": ["error", "Copilot failed: {}"],
   "context-full": [
     "error",
-    "The model's context keeps filling up, in new sessions too ({}) Choose a larger one with --builder-model, or shorten the goal.",
+    "The model's context keeps filling up, in new sessions too ({}). Choose a larger one with --builder-model, or shorten the goal.",
   ],
   "copilot-crashed": ["error", "Copilot crashed {}"],
   "prompt-undelivered": ["error", "Copilot did not take the prompt in {} tries. Run `goalctl doctor`, then resume."],

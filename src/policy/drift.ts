@@ -1,4 +1,4 @@
-import type { ToolCall } from "../goal/activity";
+import type { Activity, ToolCall } from "../goal/activity";
 import { IDLE_CALLS_PER_READ } from "../goal/fold-passes";
 import type { Goal } from "../goal/goal";
 
@@ -26,6 +26,24 @@ export function callFingerprint(call: ToolCall, output: string): string {
     "",
   );
   return `${call.name}\n${call.args}\n${result}`;
+}
+
+/** For a run that cannot change the project. Hears each event, and says why the run must be ended once it must. */
+export function watchRepeats(): (activity: Activity) => string | undefined {
+  const calls = new Map<string, ToolCall>();
+  const counts = new Map<string, number>();
+  let most = 0;
+  return (activity) => {
+    if (activity.kind === "tool-start") calls.set(activity.callId, activity.call);
+    const call = activity.kind === "tool-end" ? calls.get(activity.callId) : undefined;
+    if (activity.kind === "tool-end" && call !== undefined && !isWait(call)) {
+      const fingerprint = callFingerprint(call, activity.output);
+      const count = (counts.get(fingerprint) ?? 0) + 1;
+      counts.set(fingerprint, count);
+      most = Math.max(most, count);
+    }
+    return most >= REPEAT_LIMIT ? `One of Copilot's calls gave the same result ${REPEAT_LIMIT} times.` : undefined;
+  };
 }
 
 /** A repeat counts only if no file changed, so the files are read at the first repeat and before each consequence. */

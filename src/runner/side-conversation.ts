@@ -7,6 +7,7 @@ import { formatDuration } from "../goal/duration";
 import { GoalError } from "../goal/errors";
 import { redact } from "../goal/redact";
 import { oneLine } from "../goal/text";
+import { watchRepeats } from "../policy/drift";
 import { backoff } from "../policy/limits";
 import { type Clock, sleep, systemClock } from "../process/clock";
 
@@ -87,8 +88,10 @@ export class SideConversation {
     const reached = limit();
     if (reached !== undefined) return { reply: undefined, gaveUp: reached, failure: null };
     let calls = 0;
+    const repeats = watchRepeats();
     this.hasReplied = false;
     const onActivity: Question["onActivity"] = (activity, fromRoot) => {
+      const repeating = repeats(activity);
       if (activity.kind === "message") this.hasReplied = activity.final;
       if (activity.kind === "usage") {
         onCall({ key: activity.id, credits: activity.credits, tokens: activity.tokens });
@@ -98,7 +101,11 @@ export class SideConversation {
       if (activity.kind !== "tool-start" || signal.aborted) return undefined;
       const { name, command, path } = activity.call;
       onTool(oneLine(redact(fromRoot(`${name} ${command ?? path ?? ""}`)), 200));
-      return limit() ?? (calls >= mostCalls ? `Copilot was still reading after ${mostCalls} model calls.` : undefined);
+      return (
+        limit() ??
+        repeating ??
+        (calls >= mostCalls ? `Copilot was still reading after ${mostCalls} model calls.` : undefined)
+      );
     };
     const timeout = { ms, reason: `Copilot's run did not end within ${formatDuration(ms)}.` };
     return this.agent.ask({

@@ -9,7 +9,10 @@ const watch = { signal: new AbortController().signal, update() {} };
 
 test("an interviewer that never stops reading is stopped by its calls, then by the credit cap", async () => {
   const sandbox = createSandbox(ANSWER_PROJECT, { git: false });
-  const { requests } = await sandbox.startModel(() => ({ ...view(sandbox.path("answer.txt")), credits: 1 }));
+  const { requests } = await sandbox.startModel(({ number }) => ({
+    ...view(sandbox.path(`${number}.txt`)),
+    credits: 1,
+  }));
   const brief = { root: sandbox.dir, model: null, maxCredits: Number.POSITIVE_INFINITY };
   const interviewer = new Interviewer(brief, createCopilot(sandbox.env));
   await expect(interviewer.ask("Look", watch)).rejects.toThrow(`still reading after ${MOST_CALLS_A_REPLY} model calls`);

@@ -1,6 +1,8 @@
 // Replies of the kinds that a small live model gave, scripted here.
 import { expect, test } from "vitest";
+import { describeCall } from "../../src/agent/copilot/tool-calls";
 import { costText } from "../../src/backlog/report";
+import { SideConversation } from "../../src/runner/side-conversation";
 import { itemFor, runPlayed } from "../backlog/played-items";
 import { finish, fixAnswer, HOOKS_OFF, runAnswerGoal } from "../support/goals";
 import { createSandbox } from "../support/sandbox";
@@ -64,4 +66,23 @@ test.each([
   const { journal } = await runScripted(fixAndFinish, { inspector: "always", ...limits }, { answer });
   expect(journal.filter(({ type }) => type === "inspected")).toMatchObject([{ inspection: { verdict, findings } }]);
   expect(sessions).toEqual(replies.map(() => sessions[0]));
+});
+
+test.each([
+  ["the same result", () => "No such file", 10, "same result 10 times"],
+  ["a new result", (n) => `Page ${n}`, 59, "after 60 model calls"],
+])("a planner or Inspector that repeats one call with %s is ended", async (_, outputOf, ran, reason) => {
+  let ended = 0;
+  const ask = async ({ onActivity }) => {
+    for (; ; ended += 1) {
+      const callId = `c${ended}`;
+      onActivity({ kind: "usage", id: callId, credits: 1, tokens: 1 }, String);
+      const gaveUp = onActivity({ kind: "tool-start", callId, call: describeCall("grep", { pattern: "x" }) }, String);
+      if (gaveUp !== undefined) return { gaveUp, failure: null };
+      onActivity({ kind: "tool-end", callId, output: outputOf(ended) }, String);
+    }
+  };
+  const conversation = new SideConversation({ ask }, { mostCalls: 60, longestMs: 1000, limit() {}, onCall() {} });
+  await expect(conversation.ask(String, { signal: new AbortController().signal, onTool() {} })).rejects.toThrow(reason);
+  expect(ended).toBe(ran);
 });
