@@ -20,6 +20,7 @@ const ENV_FILE = /^\.env(?:rc)?(?:$|[._-])|\.env$|^\.dev\.vars|^\.flaskenv$/i;
 const SETTINGS_FILE =
   /^\.(?:npmrc|pypirc|yarnrc\.yml|git-credentials|secrets?)$|\.tfvars$|(?:secret|credential|service.?account|adminsdk|local|auth|config|settings|database).*\.(?:json|ya?ml|toml|ini|properties|conf|cfg)$|^credentials$/i;
 const KEY_FILE = /\.(?:pem|key|p8|secret|token)$|^id_(?:rsa|dsa|ecdsa|ed25519)$/i;
+const PUBLIC_FILE = /public|\.pub$/i;
 const KEY_STORE = /\.(?:p12|pfx|jks|keystore)$/i;
 const SECRETS_FOLDER = /(?:^|\/)\.?secrets\/[^/]+$/;
 const TEMPLATE = /[._-](?:example|sample|template|dist|defaults?)(?:$|\.)/i;
@@ -81,7 +82,7 @@ function secretsInText(name: string, text: string): Secret[] {
     const pairs = [...Object.entries(parseEnv(text) as Record<string, string>), ...pairsIn(text)];
     return secretsAmong(pairs, { anyName: true });
   }
-  const isOneValue = !SETTINGS_FILE.test(name) && /^\S+$/.test(text.trim());
+  const isOneValue = !SETTINGS_FILE.test(name) && !PUBLIC_FILE.test(name) && /^\S+$/.test(text.trim());
   const whole = isOneValue ? [text] : privateKeyLines(text);
   return [...secretsAmong(pairsIn(text)), ...whole.flatMap((value) => declaredSecrets(["", value]))];
 }

@@ -20,6 +20,9 @@ const SECRET_NAME =
   /(?:token|secret|pass(?:word|wd|phrase)|(?:^|_)pass|_pwd?|(?:api|secret|access|private|encryption|signing|master|license|app)_?key(?:_base)?)(?:_(?:\d+|prod\w*|live|staging|dev|test|old|new))?$/;
 const HINTING_NAME = /token|secret|passw|credential|key|auth|salt|dsn|webhook|cookie|(?:^|_)pat$/;
 const PUBLIC_NAME = /public|publishable|anon_key/;
+/** A certificate, a public key, or a key that its issuer marks as publishable. */
+const PUBLIC_VALUE =
+  /^["']?(?:-----BEGIN [A-Z ]{0,30}(?:PUBLIC KEY|CERTIFICATE)|pk_(?:test|live)_|sb_publishable_|ssh-(?:rsa|ed25519) )/;
 const PLAIN_NAME =
   /(?:^|_)(?:u?u?id|sid|url|uri|host|domain|endpoint|address|sha|hash|version|name|user|bucket|file|path|dir|sock|arn)$/;
 const REFERENCE =
@@ -111,7 +114,8 @@ function secretsOf(name: string, given: string, belief: Belief): Secret[] {
   const value = given.trim();
   if (value.length < SHORTEST) return [];
   const parts = [...privateKeyLines(value), ...[...value.matchAll(URL_PASSWORD)].map(([, password = ""]) => password)];
-  const isWhole = parts.length === 0 && (belief === "named" || (belief === "random" && looksRandom(value)));
+  const isBelieved = belief === "named" || (belief === "random" && looksRandom(value));
+  const isWhole = parts.length === 0 && isBelieved && !PUBLIC_VALUE.test(value);
   return (isWhole ? value.split(/\r?\n/) : parts).filter(couldBeReal).map((each) => ({ name, value: each }));
 }
 

@@ -108,3 +108,22 @@ test("an item that copies an ignored secret does not land, and its side branch h
   expect(objects).toContain('DB_PASSWORD="[REDACTED]"');
   expect(objects).not.toContain(VALUE);
 });
+
+test("the work may hold a stock password, a committed example's value, a public key and a certificate", async () => {
+  const shared = "SESSION_SECRET=k3j4h5g6f7d8s9a0q1w2\n";
+  const open = [
+    "DB_PASSWORD=postgres\nDATABASE_URL=postgres://postgres:postgres@localhost/app",
+    "STRIPE_KEY=pk_live_51Hq7Zk2mX9pL4vB8nR1tY6",
+    `JWT_VERIFY_KEY="-----BEGIN PUBLIC KEY-----\n${"z9Y8x7W6".repeat(8)}\n-----END PUBLIC KEY-----"`,
+    `DB_CA="-----BEGIN CERTIFICATE-----\\n${"m1N2b3V4".repeat(8)}\\n-----END CERTIFICATE-----"`,
+  ].join("\n");
+  const { project, shell } = workspace({
+    ".gitignore": ".env\n*.key\n",
+    ".env.example": shared,
+    ".env": `${shared}${open}\n`,
+    "vapid-public.key": "B1c2D3e4F5g6H7i8J9k0\n",
+  });
+  const start = await project.snapshot();
+  shell("cp .env settings; cp vapid-public.key vapid.txt");
+  expect(await project.filesWithSecrets(start, await project.snapshot())).toEqual([]);
+});
