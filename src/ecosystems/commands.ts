@@ -9,7 +9,9 @@ const WRAPPER = oneOf(allOf("wrappers"));
 const TEST_RUNNER = oneOf(allOf("testRunners"));
 const TESTS_OR_SERVES = /^(tape?|ava|jasmine|tox|nox|ctest|(unit|nex)?test|vite|uvicorn|dev|serve|start|runserver)$/;
 const INSTALLS = /^(install|i|ci|add|remove|uninstall|update|upgrade|sync|tidy)$/;
-const REWRITES = /^(-[uwiaA]|--?(fix|write|update|apply|bless|accept|auto-?correct|(force-)?regen|snapshot-update).*)$/;
+const REWRITES =
+  /^(-[uwiaA]|init|migrate|--?(fix|write|update|apply|bless|accept|auto-?correct|(force-)?regen|snapshot-update|init|record|add-noqa|suppress-).*)$/;
+const REWRITING_VARIABLE = /^(?=\w+=)[\w=]*(update|write|bless|accept|regen|record|golden)/i;
 const FORMATS = /^(fmt|format|black|isort|rustfmt)$/;
 
 /** Whether a program's first operand names the real tool, as in `cargo clippy`. */
@@ -52,6 +54,11 @@ export function judgesOnly(words: readonly string[]): boolean {
 /** Whether one call formats, fixes or updates the files that it would otherwise only judge. */
 export function rewritesCode(words: readonly string[]): boolean {
   return words.some((word) => REWRITES.test(word) || (FORMATS.test(word) && !words.includes("--check")));
+}
+
+/** Whether a word sets a variable that has tests rewrite what they compare with, as `UPDATE_SNAPSHOTS=1` does. */
+export function asksToRewrite(word: string): boolean {
+  return REWRITING_VARIABLE.test(word);
 }
 
 export function installsPackages(words: readonly string[]): boolean {

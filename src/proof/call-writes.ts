@@ -3,7 +3,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { posix, relative, resolve } from "node:path";
 import picomatch from "picomatch";
-import { installsPackages, judgesOnly, rewritesCode } from "../ecosystems/commands";
+import { asksToRewrite, installsPackages, judgesOnly, rewritesCode } from "../ecosystems/commands";
 import { isLockFile, namesDependencies } from "../ecosystems/manifests";
 import type { ToolCall } from "../goal/activity";
 import { isBuildOutput, isExpectation, isGenerated, isSource } from "../workspace/file-kinds";
@@ -29,8 +29,10 @@ const WRITES_NO_FILE = new RegExp(
 const WRITES_ITS_OPERANDS = /^(?:tee|touch|rm|rmdir|mv|cp|ln|chmod|sed)$/;
 const COMPUTED_WORD = /[$`]/;
 const CHECKS_OR_SERVES = /(?:^|[/._-])(?:test|spec|check|verif|lint|serve)/i;
-const SCRIPT_WRITES = /write(?!\()|\bopen\(|rename|unlink|exec|spawn|subprocess|system\(/i;
+const SCRIPT_WRITES =
+  /write(?!\()|\bopen\(|rename|unlink|copy|append_?file|\b(?:cp|rm)Sync|shutil|\.(?:save|to_csv|remove)\(|exec|spawn|subprocess|system\(/i;
 const LOCAL_SETTINGS = /(?:^|\/)\.env(?!.*(?:example|sample|template))(?:\.[^/]*)?$/;
+const INSTALLERS_OWN = /(?:^|\/)(?:\.yarn\/|\.pnp\.|\.husky\/|vendor\/|pnpm-workspace\.yaml$)/;
 const UPDATES_ITSELF = /inline_?snapshot|expect!\[/i;
 
 /** The names of all that a call can write. Null if it runs a program that could write more. */
@@ -57,7 +59,9 @@ export async function wroteFile(
   const tree = await files();
   const reach = await reachOf(command, tree, root);
   if (covers(namesWritten(reach.tools, reach.commands), path, root)) return "yes";
-  if (isLockFile(path) || (namesDependencies(path) && installsPackages([...reach.words]))) return "yes";
+  const installs = installsPackages([...reach.words]);
+  if (isLockFile(path) || (namesDependencies(path) && installs)) return "yes";
+  if (installs && INSTALLERS_OWN.test(path)) return "maybe";
   // Whoever wrote it, such a file is better left where it is than committed or deleted.
   if (LOCAL_SETTINGS.test(path)) return "no";
   if (await canWriteAnything(command, reach, tree)) return command.includes(posix.basename(path)) ? "yes" : "maybe";
@@ -95,10 +99,10 @@ function covers(names: readonly string[], path: string, root: string): boolean {
   });
 }
 
-async function canWriteAnything(command: string, { tools, commands }: Reach, tree: Tree): Promise<boolean> {
+async function canWriteAnything(command: string, { tools, commands, words }: Reach, tree: Tree): Promise<boolean> {
   const others = tools.filter((tool) => !isPlain(tool));
   const given = callsIn(command).flatMap(({ words }) => (isPlain(words) ? [] : [words]));
-  if (tools.length === 0 || [...given, ...others].some(rewritesCode)) return true;
+  if (tools.length === 0 || [...given, ...others].some(rewritesCode) || [...words].some(asksToRewrite)) return true;
   const targets = commands.flatMap(redirectTargets);
   if ([...targets, ...(tools.some(writesOperands) ? commands : [])].some((text) => COMPUTED_WORD.test(text)))
     return true;
