@@ -2,6 +2,7 @@ import { GoalError } from "../goal/errors";
 import type { SnapshotId } from "../goal/evidence";
 import { listSome, oneLine } from "../goal/text";
 import { planEdits } from "./plan-edits";
+import { privateFiles } from "./snapshots/private-files";
 import type { Store } from "./snapshots/store";
 import { listChanges, readBlobs, storeLargeFiles } from "./snapshots/trees";
 import { recoverFolder, writeEdits } from "./write-edits";
@@ -34,7 +35,7 @@ export async function applyChanges(
     source,
     changes.map(({ after }) => after.blob),
   );
-  const { edits, conflicts } = planEdits(root, changes, blobs);
+  const { edits, conflicts } = planEdits(root, changes, blobs, privateFiles(store));
   if (conflicts.length > 0) return { applied: false, conflicts };
   writeEdits(root, env, edits);
   return { applied: true };

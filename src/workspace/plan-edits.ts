@@ -12,6 +12,7 @@ export function planEdits(
   root: string,
   changes: readonly Change[],
   blobs: ReadonlyMap<string, Buffer>,
+  privateFiles: ReadonlySet<string> = new Set(),
 ): { edits: Edit[]; conflicts: string[] } {
   const edits = new Map<string, Edit>();
   const conflicts = new Set<string>();
@@ -29,7 +30,8 @@ export function planEdits(
     if (!holds(file, change.before) && !holds(file, change.after)) conflicts.add(change.path);
     // A file that was moved keeps its permissions.
     const origin = file ?? readItem(root, deleted.get(change.after.blob) ?? change.path);
-    const after = itemAfter(change, blobs, origin?.kind === "file" ? origin.mode : undefined);
+    const ownerOnly = privateFiles.has(change.path) ? 0o600 : undefined;
+    const after = itemAfter(change, blobs, origin?.kind === "file" ? origin.mode : ownerOnly);
     if (file !== undefined || after !== undefined) edits.set(change.path, { path: change.path, before, after });
   }
 

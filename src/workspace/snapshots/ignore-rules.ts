@@ -17,6 +17,7 @@ export async function outsideIgnoreRules(
   root: string,
   repository: Repository | null,
   env: NodeJS.ProcessEnv,
+  nocase: boolean,
 ): Promise<string> {
   if (repository === null) return [...builtInRules(root, false), ...WITHOUT_GIT, ""].join("\n");
   const folders = repository.prefix.split("/").slice(0, -1);
@@ -34,9 +35,15 @@ export async function outsideIgnoreRules(
     const lines = new TextDecoder()
       .decode(await readFile(file).catch(() => undefined))
       .split(/(?:(?<!\\) )*(?:\r?\n|$)/);
-    rules.push(...below.reduce((kept, folder) => kept.flatMap((rule) => ruleInside(folder, rule)), lines));
+    rules.push(...below.reduce((kept, folder) => kept.flatMap((rule) => ruleInside(folder, rule, nocase)), lines));
   }
   return `${rules.join("\n")}\n`;
+}
+
+/** Git turns this on by itself on the usual disks of macOS and Windows. */
+export async function rulesIgnoreCase(root: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+  const set = await tryGit(["config", "--bool", "core.ignorecase"], { cwd: root, env: gitEnvironment(env) });
+  return set.stdout.toString().trim() === "true";
 }
 
 /** Dependencies and caches are always ignored, even if the project forgot to list them. */
@@ -53,13 +60,13 @@ async function globalIgnoreFile(root: string, env: NodeJS.ProcessEnv): Promise<s
 }
 
 /** Rewrites a parent folder's ignore rule so that it means the same inside its subfolder `folder`. */
-function ruleInside(folder: string, rule: string): string[] {
+function ruleInside(folder: string, rule: string, nocase: boolean): string[] {
   const [, negation = "", first = "", rest = ""] = /^(!?)\/?([^/]*)\/?(.*)$/.exec(rule) ?? [];
   if (first === "" || rule.startsWith("#")) return [];
   // `**` may also stand for no folder at all.
-  if (first === "**") return [rule, ...ruleInside(folder, `${negation}/${rest}`)];
+  if (first === "**") return [rule, ...ruleInside(folder, `${negation}/${rest}`, nocase)];
   if (rest === "" && !rule.startsWith(`${negation}/`)) return [rule];
-  const asGit = { dot: true, posix: true, nobrace: true, noextglob: true, nonegate: true };
+  const asGit = { dot: true, posix: true, nobrace: true, noextglob: true, nonegate: true, nocase };
   return rest !== "" && picomatch.isMatch(folder, first.replace(/(?<!\\)[()|]/g, "\\$&"), asGit)
     ? [`${negation}/${rest}`]
     : [];

@@ -30,7 +30,7 @@ export async function recordIgnoredAtStart(store: Store, index: string): Promise
   const { path: dir, project } = store;
   if (existsSync(join(dir, BY_RULES))) return;
   const status = ["status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all"];
-  const ignored = fields(await store.git(status, { index })).flatMap((line) =>
+  const ignored = fields(await store.git([...store.caseOptions(), ...status], { index })).flatMap((line) =>
     line.startsWith("!! ") ? line.slice(3) : [],
   );
   const draft = join(dir, `${BY_RULES}-${randomUUID()}`);

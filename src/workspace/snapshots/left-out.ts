@@ -41,7 +41,7 @@ export async function findLeftOut(store: Store, since: number): Promise<LeftOut[
 export async function describeLeftOut(store: Store, paths: readonly string[]): Promise<string> {
   const input = nulTerminated(paths.slice(0, MOST_NAMED).map((path) => `./${path}`));
   const args = ["--no-literal-pathspecs", "check-ignore", "--verbose", "--non-matching", "--no-index", "-z", "--stdin"];
-  const found = fields((await store.tryGit(args, { input })).stdout);
+  const found = fields((await store.tryGit([...store.caseOptions(), ...args], { input })).stdout);
   const named = paths.map((path, at) => {
     const [source = "", , rule = ""] = found.slice(at * 4);
     const place = posix.basename(source) === ".gitignore" ? `in ${source}` : "in a rule outside the project's own";

@@ -18,7 +18,8 @@ export async function recordFirstSnapshot({ path }: Store, snapshot: SnapshotId)
 /** A file that was there at the start stays, since its going would read as a deletion. So does one that git tracks. */
 export async function dropNewlyIgnored(store: Store, index: string): Promise<void> {
   const first = await readFile(join(store.path, RECORD), "utf8").catch(() => "");
-  const ignored = fields(await store.git(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"], { index }));
+  const list = [...store.caseOptions(), "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+  const ignored = fields(await store.git(list, { index }));
   if (first === "" || ignored.length === 0) return;
   const { files } = await readTree(store, first);
   const tracked = new Set(await trackedFiles(store.project.root, store.project.env));

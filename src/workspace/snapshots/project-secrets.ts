@@ -59,7 +59,14 @@ export async function findLaterFiles(store: Store): Promise<void> {
   const { files = [], later } = memoryOf(store);
   for (const path of envFilesIn(store.project.root, ".")) {
     if (files.includes(path) || later.has(path)) continue;
-    const args = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", `./${path}`];
+    const args = [
+      ...store.caseOptions(),
+      "--no-literal-pathspecs",
+      "check-ignore",
+      "--quiet",
+      "--no-index",
+      `./${path}`,
+    ];
     later.set(path, (await store.tryGit(args)).ok);
   }
 }

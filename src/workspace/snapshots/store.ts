@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { GoalError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
 import { type GitOptions, type GitResult, git, gitEnvironment, tryGit } from "../git";
-import { outsideIgnoreRules } from "./ignore-rules";
+import { outsideIgnoreRules, rulesIgnoreCase } from "./ignore-rules";
 import { hideStateFromGit } from "./own-files";
 import { findRepository, type Repository } from "./repository";
 
@@ -23,6 +23,7 @@ interface CallOptions {
 // An index of this size lists about 5,000 files. The store reuses the objects of a larger repo. It copies those of a
 // smaller one, so that `git gc` there cannot remove them.
 const BORROW_FROM_INDEX_BYTES = 500_000;
+const IGNORES_CASE = "rules-ignore-case";
 const CONFIG = `[core]
 repositoryformatversion = 0
 bare = false
@@ -65,6 +66,14 @@ export class Store {
     return repository;
   }
 
+  /**
+   * The options with which ignore rules match letter case as in the project's repo. The store's own config cannot say
+   * so, since git would then overlook a file that was renamed from `A` to `a`.
+   */
+  caseOptions(): string[] {
+    return existsSync(join(this.path, IGNORES_CASE)) ? ["-c", "core.ignorecase=true"] : [];
+  }
+
   async borrowsObjects(): Promise<boolean> {
     await this.ready();
     return (await readFile(join(this.path, "objects/info/alternates"), "utf8")) !== "";
@@ -102,12 +111,14 @@ export class Store {
         `The goal's folder ${root} does not exist. If it has moved, run \`goalctl reattach\` in its new place; otherwise restore it, or cancel the goal.`,
       );
     const repository = await this.repository();
+    const ignoresCase = repository !== null && (await rulesIgnoreCase(root, env));
     const files = {
+      ...(ignoresCase && { [IGNORES_CASE]: "" }),
       HEAD: "ref: refs/heads/main\n",
       config: CONFIG,
       "refs/heads/.keep": "",
       "info/attributes": ATTRIBUTES,
-      "info/exclude": await outsideIgnoreRules(root, repository, env),
+      "info/exclude": await outsideIgnoreRules(root, repository, env, ignoresCase),
       "objects/info/alternates": repository === null ? "" : await borrowedObjects(repository),
     };
     const draft = `${this.path}-${randomUUID()}`;

@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { copyFile, link, open, rename, rm, stat, utimes } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { GoalError } from "../../goal/errors";
 import type { SnapshotId } from "../../goal/evidence";
+import { oneLine } from "../../goal/text";
 import { fields, nulTerminated } from "../git";
 import type { PathTest } from "../globs";
 import { statsOf } from "../items";
@@ -13,6 +15,7 @@ import { type IgnoredAtStart, readIgnoredAtStart, recordIgnoredAtStart, recordMo
 import { maskedEntries } from "./masked-files";
 import { dropNewlyIgnored, recordFirstSnapshot } from "./newly-ignored";
 import { stateInside } from "./own-files";
+import { recordPrivateFiles } from "./private-files";
 import { readSecrets, recordStartCommit } from "./project-secrets";
 import { trackedFiles } from "./repository";
 import { copyRepositoryIndex } from "./repository-index";
@@ -135,7 +138,7 @@ async function readLeftOut(store: Store): Promise<LeftOut> {
 
 async function listNew(store: Store, index: string, leftOut: LeftOut): Promise<string[]> {
   const output = await store.git(["ls-files", "-z", "--others", "--exclude-standard"], { index });
-  const unignored = fields(output);
+  const unignored = await unignoredInAnyCase(store, fields(output));
   const { hadRule, wasMovedTo } = leftOut.ignored;
   const listed = unignored.filter((path) => !leftOut.has(path));
   const moved = new Set(listed.filter(wasMovedTo));
@@ -145,6 +148,17 @@ async function listNew(store: Store, index: string, leftOut: LeftOut): Promise<s
     unignored.filter((path) => (hadRule(path) || moved.has(path)) && !leftOut.isOwn(path)),
   );
   return listed.filter((path) => !moved.has(path));
+}
+
+async function unignoredInAnyCase(store: Store, paths: string[]): Promise<string[]> {
+  const options = store.caseOptions();
+  if (options.length === 0 || paths.length === 0) return paths;
+  const args = [...options, "--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin"];
+  const { stdout, stderr } = await store.tryGit(args, { input: nulTerminated(paths.map((path) => `./${path}`)) });
+  // The exit code is a failure also when git ignores none of them.
+  if (/^fatal:/m.test(stderr)) throw new GoalError(`Cannot read the ignore rules: git said "${oneLine(stderr, 300)}".`);
+  const ignored = new Set(fields(stdout));
+  return paths.filter((path) => !ignored.has(`./${path}`));
 }
 
 /** On a disk that ignores case, a file that was renamed from `A` to `a` still answers to `A`. */
@@ -176,7 +190,7 @@ async function enterNestedRepos(store: Store, index: string, listed: string[], l
 }
 
 async function update(store: Store, index: string, paths: readonly string[]): Promise<void> {
-  const groups = { gone: [] as string[], huge: [] as string[], plain: [] as string[] };
+  const groups = { gone: [] as string[], huge: [] as string[], plain: [] as string[], private: [] as string[] };
   const { root } = store.project;
   const isFolder = folderTest(root);
   let seen = 0;
@@ -185,8 +199,10 @@ async function update(store: Store, index: string, paths: readonly string[]): Pr
     const stats = isFolder(parentOf(path)) ? statsOf(root, path) : undefined;
     if (!stats?.isFile() && !stats?.isSymbolicLink()) groups.gone.push(path);
     else groups[stats.size > HUGE_FILE_BYTES ? "huge" : "plain"].push(path);
+    if (stats?.isFile() && (stats.mode & 0o077) === 0) groups.private.push(path);
     if (++seen % STATS_PER_TICK === 0) await setImmediate();
   }
+  recordPrivateFiles(store, groups.private);
   // The first snapshot holds the person's files as they are.
   const isFirst = !existsSync(join(store.path, "index"));
   const masked = await maskedEntries(store, index, isFirst ? [] : [...groups.plain, ...groups.huge]);
