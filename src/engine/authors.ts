@@ -45,6 +45,15 @@ export class Authors {
     return { personSteps: steps.sort((a, b) => a.at - b.at), unsure };
   }
 
+  /** The files whose whole change between two snapshots is the person's, and so goes into no commit. */
+  async personsOwnFiles(from: SnapshotId, to: SnapshotId): Promise<string[]> {
+    if (this.#goal.inCopy) return [];
+    const { personSteps } = await this.changes(to);
+    const carried = await this.#project.carryEdits({ from: to, to: from }, personSteps);
+    const shared = [...carried.whole, ...(await this.#project.changes(carried.to, to)).map(({ path }) => path)];
+    return carried.kept.filter((path) => !shared.includes(path));
+  }
+
   /** Whether the goal's work wrote each file that changed. */
   async #judge(look: Look, watched: Span[], agents: Work[], own: Work[]): Promise<Map<string, Wrote>> {
     const wrote = this.#project.writesUpTo(look.to);

@@ -9,6 +9,7 @@ import { currentSnapshot, type Goal } from "../goal/goal";
 import { wereRed } from "../goal/grounds";
 import { commandsOf } from "../goal/settings";
 import type { IntegrityQuestion, ProjectFiles } from "../proof/project-files";
+import type { Authors } from "./authors";
 import type { EventWriter } from "./event-writer";
 
 export interface Gathering {
@@ -45,22 +46,23 @@ export async function examineGreenChecks({ writer, project, signal }: Gathering)
 }
 
 /** Journals what keeps the claimed work from standing by itself. */
-export async function lookForObstacle({ writer, project, signal }: Gathering): Promise<void> {
+export async function lookForObstacle({ writer, project, signal }: Gathering, authors: Authors): Promise<void> {
   const { goal } = writer;
-  const obstacle = await obstacleOf(goal, project, goal.inCopy || goal.settings.commit, signal);
+  const obstacle = await obstacleOf({ goal, project, authors }, goal.inCopy || goal.settings.commit, signal);
   signal.throwIfAborted();
   if (obstacle !== null || goal.evidence.obstacle !== null) writer.append({ type: "obstacle", obstacle });
 }
 
 export async function obstacleOf(
-  goal: Goal,
-  project: ProjectFiles,
+  { goal, project, authors }: { goal: Goal; project: ProjectFiles; authors: Authors },
   willLeave: boolean,
   signal?: AbortSignal,
   isCommitted?: (path: string) => boolean,
 ): Promise<Obstacle | null> {
   const question = questionOf(goal, currentSnapshot(goal), signal);
-  return question ? project.findObstacle({ ...question, willLeave, isCommitted, times: goal.times }) : null;
+  if (question === undefined) return null;
+  const personsOwnFiles = (): Promise<string[]> => authors.personsOwnFiles(question.baseline, question.current);
+  return project.findObstacle({ ...question, willLeave, isCommitted, personsOwnFiles, times: goal.times });
 }
 
 /** Gives a baseline to each check that was added after the start. */

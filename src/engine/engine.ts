@@ -74,6 +74,7 @@ export class Engine {
     this.authors = new Authors(this.goal, this.project, services.agentWork);
     this.spending = new Spending(writer);
     this.evidence = new Evidence(writer, this.project, {
+      authors: this.authors,
       inspect: (signal) => inspect(writer, this, services.askInspector, signal),
       matchSandbox: () => matchSandbox(writer, services.agentSandbox, services.env),
       endServers: () => endAgentServers(writer, this.authors, services.endAgentServers),
@@ -82,7 +83,7 @@ export class Engine {
     this.passes = new Passes(writer, this.evidence, this.calls);
     this.session = new SessionVerbs(writer, this.evidence);
     this.workers = new WorkerVerbs(writer);
-    this.person = new PersonVerbs(writer, this.evidence, this.project, services.agentActedSince);
+    this.person = new PersonVerbs(writer, this.evidence, this.project, this.authors, services.agentActedSince);
     this.goingBack = new GoingBackVerbs(writer, this);
     this.steering = new SteeringVerbs(writer, this.person);
     this.#agent = new AgentVerbs(writer, this);

@@ -9,6 +9,7 @@ import { currentSnapshot, type Goal } from "../goal/goal";
 import { measureView } from "../goal/measure";
 import { commandsOf, hasCommands } from "../goal/settings";
 import type { ProjectFiles } from "../proof/project-files";
+import type { Authors } from "./authors";
 import {
   addDetectedChecks,
   examineGreenChecks,
@@ -20,6 +21,7 @@ import type { EventWriter } from "./event-writer";
 import { measureFault, setupFault } from "./setup-faults";
 
 export interface AgentSide {
+  authors: Authors;
   inspect(signal: AbortSignal): Promise<void>;
   matchSandbox(): Promise<void>;
   /** Ends the servers that the agent left running, and returns a sentence about them if there were any. */
@@ -143,7 +145,7 @@ export class Evidence {
       const checkedAt = Date.now();
       await this.#check(signal);
       this.#writer.append({ type: "claimed", summary, changedTests, snapshot: currentSnapshot(this.#goal), checkedAt });
-      await lookForObstacle(this.#gathering(signal));
+      await lookForObstacle(this.#gathering(signal), this.#agent.authors);
       await examineGreenChecks(this.#gathering(signal));
       if (audit(this.#goal).verdict === "inspect") await this.#agent.inspect(signal);
     });

@@ -153,7 +153,7 @@ export class GoingBackVerbs {
     if (!result.applied) {
       const paths = oneLine(listSome(result.conflicts), 300);
       throw new GoalError(
-        `No file was restored, because ${paths} changed meanwhile or is ignored. Move it away, then try again.`,
+        `No file was restored, because ${paths} changed meanwhile, is ignored, or has gained a secret and so has no saved copy. Move it away, then try again.`,
       );
     }
     this.#writer.append({ type: "restored", snapshot: to, note: `Put the files back as they were ${name}` });

@@ -16,6 +16,7 @@ import { spentLimit } from "../policy/limits";
 import type { ProjectFiles } from "../proof/project-files";
 import { saveNotifyUrl } from "../store/notify-url";
 import { describeAdded } from "../workspace/snapshots/masked-files";
+import type { Authors } from "./authors";
 import { addDetectedChecks } from "./claim-evidence";
 import type { EventWriter } from "./event-writer";
 import type { Evidence } from "./evidence";
@@ -29,12 +30,20 @@ export class PersonVerbs {
   readonly #writer: EventWriter;
   readonly #evidence: Evidence;
   readonly #project: ProjectFiles;
+  readonly #authors: Authors;
   readonly #agentActedSince: AgentActedSince;
 
-  constructor(writer: EventWriter, evidence: Evidence, project: ProjectFiles, agentActedSince: AgentActedSince) {
+  constructor(
+    writer: EventWriter,
+    evidence: Evidence,
+    project: ProjectFiles,
+    authors: Authors,
+    agentActedSince: AgentActedSince,
+  ) {
     this.#writer = writer;
     this.#evidence = evidence;
     this.#project = project;
+    this.#authors = authors;
     this.#agentActedSince = agentActedSince;
   }
 
@@ -119,7 +128,9 @@ export class PersonVerbs {
   async #refuseSecrets(): Promise<void> {
     const { goal } = this.#writer;
     const [from, to] = [goal.evidence.baseline?.snapshot, currentSnapshot(goal)];
-    const secrets = from && to && describeAdded(await this.#project.filesWithSecrets(from, to));
+    if (!from || !to) return;
+    const files = await this.#project.filesWithSecrets(from, to);
+    const secrets = await describeAdded(files, () => this.#authors.personsOwnFiles(from, to));
     if (!secrets) return;
     throw new GoalError(
       `This cannot be approved, since ${secrets}. Take it out, or send the goal back. If the value is no secret, set ${HARMLESS} to its variable's name, and start goal-shell or goalctl again.`,

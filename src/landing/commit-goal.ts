@@ -141,7 +141,7 @@ async function requireWhole(
   signal?: AbortSignal,
 ): Promise<void> {
   const anyway = "or use `goalctl commit --force`";
-  const obstacle = await obstacleOf(engine.goal, engine.project, true, signal);
+  const obstacle = await obstacleOf(engine, true, signal);
   if (obstacle !== null)
     throw new GoalError(`${obstacle.detail}. Send it back with \`goalctl reject NOTE\`, ${anyway}.`);
   const failure = await failureAlone(engine, repo, made, signal);

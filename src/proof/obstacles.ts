@@ -17,6 +17,7 @@ export interface ObstacleQuestion extends IntegrityQuestion {
   willLeave?: boolean;
   /** An ignored file that the person has committed all the same leaves with the work. */
   isCommitted?(path: string): boolean;
+  personsOwnFiles?: () => Promise<string[]>;
   /** When the work began, and when its checks last did. */
   times?: { createdAt: number; checkedAt: number };
 }
@@ -25,7 +26,10 @@ const MARKER = /^(?:<{7}|>{7})(?: |\r?$)/gm;
 
 export async function findObstacle(store: Store, question: ObstacleQuestion): Promise<Obstacle | null> {
   const { current: snapshot, willLeave, times } = question;
-  const secrets = describeAdded(await filesWithSecrets(store, question.baseline, snapshot));
+  const secrets = await describeAdded(
+    await filesWithSecrets(store, question.baseline, snapshot),
+    question.personsOwnFiles,
+  );
   if (secrets !== undefined) return { snapshot, cause: "holds-secret", detail: secrets };
   const texts = await changedTexts(store, question);
   const markers = (text: string): number => text.match(MARKER)?.length ?? 0;

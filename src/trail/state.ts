@@ -23,6 +23,8 @@ const stateSchema = z.object({
   model: z.nullable(z.string()),
   unwatched: z.array(z.object({ at: z.number(), from: z.string(), to: z.string() })),
   leftOut: texts,
+  /** The files that count as the goal's only because one of its programs could have written them. */
+  unsure: z.optional(texts),
   /** By its index, each iteration that passed in the folder and not in its commits, with the reason. */
   unaccepted: z.optional(z.record(z.string(), z.string())),
   /** Each iteration makes two commits. */

@@ -7,7 +7,7 @@ import { Repo } from "../workspace/repo";
 import { TRAILS } from "./folder";
 import { squashParagraphs } from "./messages";
 import { readState, type TrailState } from "./state";
-import { heldBackText, leftOutText } from "./update-trail";
+import { heldBackText, leftOutText, unsureText } from "./update-trail";
 
 export interface TrailReport {
   /** This path is relative to the goal's root. */
@@ -38,6 +38,7 @@ export async function trailReport(goalId: string, env: NodeJS.ProcessEnv): Promi
   const lines = [
     `The record of the work is in ${folder}, and in ${plural(commits, "commit")}.`,
     ...(leftOut.length > 0 ? [leftOutText(state)] : []),
+    ...[unsureText(state) ?? []].flat(),
     ...(heldBack === null ? [] : [heldBack]),
     ...(squash === undefined ? [] : [`To make one commit of it${squash.others}:`, `  ${squash.command}`]),
   ];

@@ -46,17 +46,17 @@ export async function updateTrail(engine: Engine, signal?: AbortSignal, force: b
   await withLock(join(dir, "trail-lock"), { waitMs: 0, busy: (pid) => `process ${pid} is writing it.` }, async () => {
     const repo = await Repo.open(goal.cwd, env);
     const state = readState(dir) ?? (await beginTrail(engine, repo));
-    saveState(dir, state);
     const changes = await engine.authors.changes();
+    state.unsure = [...new Set(changes.unsure.map(({ path }) => path))];
+    saveState(dir, state);
     const personSteps = [...state.unwatched, ...changes.personSteps].sort((a, b) => a.at - b.at);
     const iterations = iterationsOf(Journal.open(stateHome(env), goal.id).readNew(), personSteps);
     const scratch = await mkdtemp(join(tmpdir(), "goal-trail-"));
     const store = new Store({ root: goal.cwd, dir, env });
     try {
       await makeMissingCommits({ engine, repo, state, iterations, signal, force, scratch, store });
-      const unsure = [...new Set(changes.unsure.map(({ path }) => path))];
-      if (goal.status === "complete" && unsure.length > 0)
-        engine.display.warn(`${UNSURE} ${oneLine(listSome(unsure, 10))}.`);
+      const unsure = unsureText(state);
+      if (goal.status === "complete" && unsure !== undefined) engine.display.warn(unsure);
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }
@@ -111,7 +111,7 @@ async function mayCommitNext(job: Job): Promise<boolean> {
 async function failureOfHead({ engine, repo, signal }: Job): Promise<string | undefined> {
   const committed = await repo.committed("HEAD");
   const isCommitted = (path: string): boolean => committed.has(repo.place.prefix + path);
-  const obstacle = await obstacleOf(engine.goal, engine.project, true, signal, isCommitted);
+  const obstacle = await obstacleOf(engine, true, signal, isCommitted);
   if (obstacle?.cause === "needs-ignored-file" || obstacle?.cause === "edited-package") return `${obstacle.detail}.`;
   return failureAlone(
     engine,
@@ -134,6 +134,10 @@ export function heldBackText({ unaccepted, commits }: TrailState): string | unde
   const why = unaccepted?.[(commits - 1) / 2];
   if (why === undefined || why === UNCHECKED) return undefined;
   return `The work is done in your folder, but its commits are not accepted: ${why} Commit what they need and run \`goalctl trail\`, or accept them as they are with \`goalctl trail --force\`.`;
+}
+
+export function unsureText({ unsure = [] }: TrailState): string | undefined {
+  return unsure.length > 0 ? `${UNSURE} ${oneLine(listSome(unsure, 10))}.` : undefined;
 }
 
 export function leftOutText({ leftOut }: TrailState): string {

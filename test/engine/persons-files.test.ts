@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { describeCall } from "../../src/agent/copilot/tool-calls";
+import { UNSURE } from "../../src/goal/authorship";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { CLAIM, contentsOf, project } from "../cli/harness";
 import { ANSWER_PROJECT, finish, GOAL, startRun } from "../support/goals";
@@ -113,6 +114,42 @@ test("a new attempt keeps what the person did in the middle of a turn", async ()
   await engine.passes.endTurn({ lastMessage: "", taskSummary: null });
   await engine.goingBack.startAttempt("");
   expect(status()).toEqual([" M other.js"]);
+});
+
+test("--commit names a file that it took for the goal's without being sure", async () => {
+  const { call, claim } = await atWork("--commit");
+  await call("echo 42 > answer.txt");
+  await call("printf 'm%s' ore | xargs touch");
+  const { stdout, stderr } = await claim();
+  expect(stdout + stderr).toContain(`${UNSURE} more.`);
+});
+
+test("a new attempt names a file that it put back without being sure", async () => {
+  const { call, engine, status } = await atWork("--guard", "test ! -e broken");
+  const warn = vi.spyOn(engine.record, "warn");
+  await call("printf 'br%s' oken | xargs touch");
+  await engine.passes.endTurn({ lastMessage: "", taskSummary: null });
+  await engine.goingBack.startAttempt("");
+  expect(status()).toEqual([]);
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining(`${UNSURE} broken.`));
+});
+
+test("a secret that the person pastes into a file of their own neither holds up the goal nor is committed", async () => {
+  const { call, sh, claim, person, sandbox, goal } = await atWork();
+  await call("echo 42 > answer.txt");
+  await sh("echo API_KEY=w2E3r4T5y6U7i8O9p0 | tee -a .env > notes.md");
+  await claim();
+  expect(await goal()).toMatchObject({ status: "complete" });
+  expect(await person.json("commit")).toMatchObject({ files: ["answer.txt"], leftOut: ["notes.md"] });
+  expect(sandbox.read("notes.md")).toBe("API_KEY=w2E3r4T5y6U7i8O9p0\n");
+});
+
+test("a secret that the agent wrote holds up the goal, although the person edited that file too", async () => {
+  const { call, sh, claim } = await atWork();
+  await sh("echo API_KEY=x2E3r4T5y6U7i8O9p0 > .env");
+  await call("echo 42 > answer.txt; cat .env >> both.txt");
+  await sh("sed -i 1s/a/mine/ both.txt");
+  expect((await claim()).stderr).toContain("both.txt holds API_KEY");
 });
 
 test("an edit during a permission dialog is the person's, and one beside a running command is not", async () => {

@@ -78,9 +78,16 @@ export async function filesWithSecrets(store: Store, from: SnapshotId, to: Snaps
   return files;
 }
 
-/** Names the files that have gained a secret, and never its value. */
-export function describeAdded(files: readonly FileWithSecrets[]): string | undefined {
-  const each = files.flatMap(({ path, added }) => (added.length > 0 ? `${path} holds ${listSome(added, 3)}` : []));
+/** Names the files that have gained a secret, and never its value. The person may put one in a file of their own. */
+export async function describeAdded(
+  files: readonly FileWithSecrets[],
+  personsOwnFiles?: () => Promise<string[]>,
+): Promise<string | undefined> {
+  const gained = files.filter(({ added }) => added.length > 0);
+  const theirs = (gained.length > 0 && (await personsOwnFiles?.())) || [];
+  const each = gained.flatMap(({ path, added }) =>
+    theirs.includes(path) ? [] : `${path} holds ${listSome(added, 3)}`,
+  );
   return each.length === 0 ? undefined : `a real secret is in the work: ${oneLine(listSome(each, 5, "; "), 500)}`;
 }
 
