@@ -68,7 +68,7 @@ async function runAll(
   const confine = settings.confineChecks ? { writable: [store.project.root], network: "machine" as const } : undefined;
   const cover = await updateCover(store.project.root, store.project.env, settings);
   const app = appOf(settings);
-  const stale = staleServers(store.project.root);
+  const stale = staleServers(store.project.root, store.project.env);
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {

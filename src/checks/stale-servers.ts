@@ -10,13 +10,15 @@ import type { Run } from "./run-check";
  * The servers that would answer a check in `root` with other code than is there: those left running from inside the
  * agent and, for a copy, those of the person's folder and of other copies. Some are the person's, so none is ended.
  */
-export function staleServers(root: string): Server[] {
+export function staleServers(root: string, env: NodeJS.ProcessEnv): Server[] {
+  // Other agents talk to a local model all the time, and it serves no code of the project's.
+  const modelPort = Number(URL.parse(env.COPILOT_PROVIDER_BASE_URL ?? "")?.port);
   const original = originalOf(root);
   const isStale = (server: Server): boolean =>
     (isAgentsCommand(server.env) && (runsIn(root, server) || (!!original && hostOf(server.env) === "this"))) ||
     (!!original && runsIn(original.folder, server));
   return listServers().filter(
-    (server) => isStale(server) && !server.ports.some((port) => DATABASE_PORTS.includes(port)),
+    (server) => isStale(server) && !server.ports.some((port) => port === modelPort || DATABASE_PORTS.includes(port)),
   );
 }
 

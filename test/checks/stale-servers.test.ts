@@ -10,13 +10,14 @@ import { freePort, routes, webApp } from "../support/web-app";
 
 /** The running app answers 42, and its files have since come to answer 43. */
 async function appLeftRunning(variables: object) {
-  const place = workspace({ ...webApp(await freePort()), "routes.js": routes(42) });
+  const port = await freePort();
+  const place = workspace({ ...webApp(port), "routes.js": routes(42) });
   const server = spawn(process.execPath, ["server.js"], { cwd: place.root, env: { ...env, ...variables } });
   onTestFinished(() => void server.kill());
   await once(server.stdout, "data");
   place.write({ "routes.js": routes(43) });
   const refused = { result: "unstartable", excerpt: expect.stringContaining(`process ${server.pid},`) };
-  return { ...place, server, refused, files: new ProjectFiles({ root: place.root, dir: place.dir, env }) };
+  return { ...place, port, server, refused, files: new ProjectFiles({ root: place.root, dir: place.dir, env }) };
 }
 
 const settings = settingsWith({ check: ["node ask.js", "true"] });
@@ -35,4 +36,13 @@ test("the person's own server answers for their folder, and never for a copy", a
   await coverOriginal(copy, env, {});
   const { runs } = await new ProjectFiles({ root: copy.root, dir: copy.scratch, env }).runChecks(settings);
   expect(runs).toMatchObject([refused, { result: "pass" }]);
+});
+
+test("a local model that was started in the person's folder, and that other items talk to, holds up no check", async () => {
+  const { files, home, port } = await appLeftRunning({});
+  const copy = await files.placeCopy(join(home, "copy"));
+  await coverOriginal(copy, env, {});
+  const withModel = { ...env, COPILOT_PROVIDER_BASE_URL: `http://localhost:${port}/v1` };
+  const { runs } = await new ProjectFiles({ root: copy.root, dir: copy.scratch, env: withModel }).runChecks(settings);
+  expect(runs[0].result).toBe("pass");
 });
