@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { posix, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { asksToRewrite, installsPackages, judgesOnly, rewritesCode } from "../ecosystems/commands";
-import { isLockFile, namesDependencies } from "../ecosystems/manifests";
+import { isInstallerFile, isLockFile, namesDependencies } from "../ecosystems/manifests";
 import type { ToolCall } from "../goal/activity";
 import { isBuildOutput, isExpectation, isGenerated, isSource } from "../workspace/file-kinds";
 import type { Tree } from "../workspace/snapshots/trees";
@@ -32,7 +32,6 @@ const CHECKS_OR_SERVES = /(?:^|[/._-])(?:test|spec|check|verif|lint|serve)/i;
 const SCRIPT_WRITES =
   /write(?!\()|\bopen\(|rename|unlink|copy|append_?file|\b(?:cp|rm)Sync|shutil|\.(?:save|to_csv|remove)\(|exec|spawn|subprocess|system\(/i;
 const LOCAL_SETTINGS = /(?:^|\/)\.env(?!.*(?:example|sample|template))(?:\.[^/]*)?$/;
-const INSTALLERS_OWN = /(?:^|\/)(?:\.yarn\/|\.pnp\.|\.husky\/|vendor\/|pnpm-workspace\.yaml$)/;
 const UPDATES_ITSELF = /inline_?snapshot|expect!\[/i;
 
 /** The names of all that a call can write. Null if it runs a program that could write more. */
@@ -61,7 +60,7 @@ export async function wroteFile(
   if (covers(namesWritten(reach.tools, reach.commands), path, root)) return "yes";
   const installs = installsPackages([...reach.words]);
   if (isLockFile(path) || (namesDependencies(path) && installs)) return "yes";
-  if (installs && INSTALLERS_OWN.test(path)) return "maybe";
+  if (installs && isInstallerFile(path)) return "maybe";
   // Whoever wrote it, such a file is better left where it is than committed or deleted.
   if (LOCAL_SETTINGS.test(path)) return "no";
   if (await canWriteAnything(command, reach, tree)) return command.includes(posix.basename(path)) ? "yes" : "maybe";
