@@ -34,7 +34,7 @@ export interface Ecosystem extends Copying, Testing {
   dependencyFiles?: readonly DependencyFile[];
   lockFiles?: readonly NamePattern[];
   /** The other files that an install may write, and that projects commit. */
-  installerFiles?: readonly NamePattern[];
+  writtenByInstall?: readonly NamePattern[];
 
   packageFolders?: readonly string[];
   /** Where installed programs are found before PATH is searched, from the project's root. */

@@ -4,7 +4,7 @@ import { named } from "./patterns";
 import { allOf } from "./registry";
 
 const LOCK_FILE = named([/.*\.lockb?|.*[.-]lock\.(json|ya?ml)/, ...allOf("lockFiles")]);
-const INSTALLER_FILE = named(allOf("installerFiles"));
+const WRITTEN_BY_INSTALL = named(allOf("writtenByInstall"));
 
 export const manifestAt: (path: string) => Manifest | undefined = finder(allOf("manifests"));
 export const dependencyFileAt: (path: string) => DependencyFile | undefined = finder(allOf("dependencyFiles"));
@@ -18,8 +18,8 @@ export function isLockFile(path: string): boolean {
   return LOCK_FILE.test(path);
 }
 
-export function isInstallerFile(path: string): boolean {
-  return INSTALLER_FILE.test(path);
+export function isWrittenByInstall(path: string): boolean {
+  return WRITTEN_BY_INSTALL.test(path);
 }
 
 /** A change to such a file may call for an install. */

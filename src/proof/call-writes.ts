@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { posix, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { asksToRewrite, installsPackages, judgesOnly, rewritesCode } from "../ecosystems/commands";
-import { isInstallerFile, isLockFile, namesDependencies } from "../ecosystems/manifests";
+import { isLockFile, isWrittenByInstall, namesDependencies } from "../ecosystems/manifests";
 import type { ToolCall } from "../goal/activity";
 import { isBuildOutput, isExpectation, isGenerated, isSource } from "../workspace/file-kinds";
 import type { Tree } from "../workspace/snapshots/trees";
@@ -60,7 +60,7 @@ export async function wroteFile(
   if (covers(namesWritten(reach.tools, reach.commands), path, root)) return "yes";
   const installs = installsPackages([...reach.words]);
   if (isLockFile(path) || (namesDependencies(path) && installs)) return "yes";
-  if (installs && isInstallerFile(path)) return "maybe";
+  if (installs && isWrittenByInstall(path)) return "maybe";
   // Whoever wrote it, such a file is better left where it is than committed or deleted.
   if (LOCAL_SETTINGS.test(path)) return "no";
   if (await canWriteAnything(command, reach, tree)) return command.includes(posix.basename(path)) ? "yes" : "maybe";

@@ -28,7 +28,7 @@ export const javascript: Ecosystem = {
   manifests: MANIFESTS,
   dependencyFiles: [{ name: /(package|deno)\.jsonc?/, read: jsonDependencies }],
   lockFiles: [/npm-shrinkwrap\.json/],
-  installerFiles: [/\.(yarn|husky)\/.+|\.pnp\..*|pnpm-workspace\.yaml/],
+  writtenByInstall: [/\.(yarn|husky)\/.+|\.pnp\..*|pnpm-workspace\.yaml/],
 
   packageFolders: ["node_modules"],
   programFolders: ["node_modules/.bin"],
