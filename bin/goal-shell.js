@@ -3,4 +3,4 @@
 process.exitCode = 1;
 // Node 22 and later keep the code that they compile, for the next start.
 require("node:module").enableCompileCache?.();
-import("../dist/goal-shell.js");
+require("../dist/goal-shell.js");

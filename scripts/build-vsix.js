@@ -34,9 +34,8 @@ const files = new Map([
   ],
   ["extension/README.md", read("config/vscode/README.md")],
   ["extension/LICENSE.txt", read("LICENSE")],
-  ["extension/dist/package.json", '{ "type": "module" }\n'],
 ]);
-carry("dist", /\.(js|wasm)$|landlock-run-/);
+carry("dist", /\.(js|json|wasm)$|landlock-run-/);
 for (const [name, needed] of Object.entries(CARRIED)) {
   carry(`node_modules/${name}`, needed);
   carry(`node_modules/${name}`, /^(?:package\.json|LICENSE)$/);

@@ -1,12 +1,14 @@
 // Bundles each file in src/cli/entries/ into dist/. Bundling cuts import time to a third.
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { rawText } from "./raw-text.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const entries = join(root, "src/cli/entries");
+
+const OWN_URL = 'const __url=require("node:url").pathToFileURL(__filename).href;';
 
 const common = {
   bundle: true,
@@ -21,29 +23,30 @@ const common = {
   logLevel: "warning",
 };
 
-rmSync(join(root, "dist"), { recursive: true, force: true });
-await build({
+const dist = join(root, "dist");
+const { outputFiles } = await build({
   ...common,
   entryPoints: readdirSync(entries).map((name) => join(entries, name)),
-  outdir: join(root, "dist"),
+  outdir: dist,
   splitting: true,
   format: "esm",
-  banner: {
-    // Bundled CommonJS code expects these two names.
-    js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url),__filename=require("node:url").fileURLToPath(import.meta.url);',
-  },
+  write: false,
 });
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+writeFileSync(join(dist, "package.json"), '{ "type": "commonjs" }\n');
+await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await asCommonJs(text))));
 
 // The grammars lie beside the bundle, so that they go wherever it is copied. See src/ecosystems/shared/parse.ts.
 for (const grammar of ["", ...grammarsInUse().map((name) => `-${name}`)]) {
   const name = `tree-sitter${grammar}.wasm`;
-  copyFileSync(fileURLToPath(import.meta.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`)), join(root, "dist", name));
+  copyFileSync(fileURLToPath(import.meta.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`)), join(dist, name));
 }
 
 // So does the Landlock launcher, which npm installs only on Linux. See src/process/confinement/landlock.ts.
 const launcher = `landlock-run-linux-${process.arch}`;
 const installed = join(root, `node_modules/@deepseek-ai/node-addon-${launcher}/bin/landlock-run`);
-if (existsSync(installed)) copyFileSync(installed, join(root, "dist", launcher));
+if (existsSync(installed)) copyFileSync(installed, join(dist, launcher));
 
 // Shell prompts and status bars poll `goalctl status`, and one file runs in 60% of the time of thirty shared chunks.
 // This builds goalctl again as one file, without the lazy imports that status never reaches. See bin/goalctl.js.
@@ -59,10 +62,24 @@ const onlyStatus = {
 await build({
   ...common,
   entryPoints: [join(entries, "goalctl.ts")],
-  outfile: join(root, "dist/status.cjs"),
+  outfile: join(dist, "status.cjs"),
   format: "cjs",
   plugins: [onlyStatus, rawText],
 });
+
+/** esbuild shares chunks only between ES modules, but Node loads the same chunks a third faster as CommonJS. */
+async function asCommonJs(chunk) {
+  const { code } = await transform(chunk, {
+    format: "cjs",
+    platform: common.platform,
+    target: common.target,
+    minifyWhitespace: true,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__url" },
+    banner: `"use strict";${chunk.includes("import.meta.url") ? OWN_URL : ""}`,
+  });
+  return code;
+}
 
 /** The names in the `grammars` table of each ecosystem. */
 function grammarsInUse() {

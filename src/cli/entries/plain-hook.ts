@@ -2,4 +2,4 @@
 import { runHook } from "../../integrations/plain/answer";
 
 const [event, ...flags] = process.argv.slice(3);
-await runHook({ event, noNotices: flags.includes("--no-notices"), repo: flags.includes("--repo"), env: process.env });
+void runHook({ event, noNotices: flags.includes("--no-notices"), repo: flags.includes("--repo"), env: process.env });

@@ -68,7 +68,7 @@ function copyBundle(bundle: string, folder: string, node: string): void {
     mkdirSync(draft, { recursive: true });
     for (const name of scriptsIn(bundle))
       writeFileSync(join(draft, name), readFileSync(join(bundle, name)), { mode: name.includes(".") ? 0o644 : 0o755 });
-    writeFileSync(join(draft, "package.json"), '{ "type": "module" }\n');
+    writeFileSync(join(draft, "package.json"), '{ "type": "commonjs" }\n');
     const start = spawnSync(node, [join(draft, "goalctl.js"), "--version"], { timeout: START_TIMEOUT_MS });
     if (start.status !== 0) {
       const said = oneLine(start.error?.message ?? /^\w*Error.*/m.exec(String(start.stderr))?.[0] ?? "no message", 200);
