@@ -69,7 +69,7 @@ export async function showItem(
 export function itemText({ item, summary, caveats, proof, lines, files, diff }: ItemDetail): string {
   const section = (title: string, entries: string[]): string =>
     entries.length === 0 ? "" : [title, ...entries.map((entry) => `  ${oneLine(entry)}`)].join("\n");
-  const state = [item.status, item.basis, item.commit?.slice(0, 8), creditsText(item.credits)];
+  const state = [item.status, item.basis, item.commit?.slice(0, 8), item.credits > 0 && creditsText(item.credits)];
   const kept = item.keptOn && `Its work is kept on ${item.keptOn}.`;
   const spots = spotsOf(lines).map((spot) => `${placeOfSpot(spot)}: ${spot.words}`);
   return [

@@ -71,7 +71,7 @@ function backlogText(backlog: BacklogView & { root: string; updatedAt: number },
     .filter(({ goalId, commit }) => goalId !== null && !(onlyOpen && commit !== null))
     .map(({ key, goalId, status, credits, title }) => [
       ...[`  ${key}`, goalId?.slice(0, SHORT_ID) ?? "", status],
-      ...[creditsText(credits), oneLine(title, 60)],
+      ...[credits > 0 ? creditsText(credits) : "", oneLine(title, 60)],
     ]);
   return [`Backlog ${branch} in ${oneLine(root)}, ${localTime(updatedAt)}`, oneLine(reason), columns(rows)]
     .join("\n")

@@ -26,7 +26,9 @@ export function requestFor(url: URL, notice: Notice): Request {
   const clean = (text: string): string => oneLine(redact(text), LONGEST_TEXT);
   const [objective, reason] = [clean(notice.objective), clean(notice.reason)];
   const title = `goal-shell: ${notice.outcome.replace("-", " ")}`;
-  const text = `Goal: ${objective}\n${reason}\nCredits: ${formatCredits(notice.credits)}`;
+  // Under the person's own model provider, Copilot reports no credits.
+  const cost = notice.credits > 0 ? `\nCredits: ${formatCredits(notice.credits)}` : "";
+  const text = `Goal: ${objective}\n${reason}${cost}`;
   switch (serviceOf(url)) {
     case "ntfy":
       return { headers: { "content-type": "text/plain; charset=utf-8", title }, body: text };
