@@ -25,8 +25,12 @@ const hashOf = (content: Buffer) => createHash("sha256").update(content).digest(
 const INSTALL_RECORD = "copilot/goal-shell/install.json";
 const OWNERS_SOCKET = /[^"]*\/goal-shell-\d+\/[^"/]+\/s(?=")/g;
 
-export const withPlaceholders = (text: string, { root }: Sandbox) =>
-  text.replaceAll(root, "@ROOT@").replaceAll(process.execPath, "@NODE@").replace(OWNERS_SOCKET, "@ROOT@/socket");
+export const withPlaceholders = (text: string, { root, env }: Sandbox) =>
+  text
+    .replaceAll(root, "@ROOT@")
+    .replaceAll(env.HOME, "@ROOT@/home")
+    .replaceAll(process.execPath, "@NODE@")
+    .replace(OWNERS_SOCKET, "@ROOT@/socket");
 
 /** A backlog's id holds a hash of its folder. */
 const nightOf = ({ dir }: Sandbox) => backlogId(dir, "goals/night");

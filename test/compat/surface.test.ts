@@ -5,9 +5,10 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { expect, test } from "vitest";
 import configSchema from "../../config/schema.json";
 import { VERBS } from "../../src/cli/verb-table";
+import { itemFor, runPlayed } from "../backlog/played-items";
 import { CLAIM, project } from "../cli/harness";
 import { REPOSITORY } from "../support/copilot-cache";
-import { ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer, GOAL } from "../support/goals";
+import { ANSWER_CHECK, ANSWER_PROJECT, finish, fixAnswer, GOAL, TWICE, TWICE_CHECK } from "../support/goals";
 import { createSandbox, GOAL_SHELL, GOALCTL, type Sandbox } from "../support/sandbox";
 import { inOrder, say } from "../support/script";
 import { answers, expectOnlyAdditions, type Facts, flagFacts, lostFacts, schemaFacts, shapeFacts } from "./surface";
@@ -118,6 +119,34 @@ test("every verb keeps its released JSON and exit code", async () => {
   await askBuilt("with no Copilot", "doctor", "--quick");
   await ask("of all", "uninstall");
   expectOnlyAdditions("json", seen.facts());
+});
+
+test("prove, commit and a backlog's commands keep their released JSON and exit codes", async () => {
+  const { sandbox, person, fix } = project();
+  const seen = answers();
+  const ask = async (situation: string, verb: string, ...args: string[]) => {
+    const { exitCode, stdout } = await person(verb, ...args, "--json");
+    seen.add(`${verb}, ${situation}`, JSON.parse(stdout), exitCode);
+  };
+
+  await ask("with a failing check", "prove", "--base", "HEAD", ...ANSWER_CHECK);
+  await person("open", ...GOAL, "--inspector", "never");
+  await ask("with words", "tell", "Keep the last line end");
+  fix();
+  await ask("proved", "prove", "--base", "HEAD", ...ANSWER_CHECK);
+  await person("finish", ...CLAIM);
+  await ask("of a complete goal", "wait");
+  await ask("as a dry run", "restore", "--pass", "0", "--dry-run");
+  await ask("of a complete goal", "commit");
+  for (const [path, text] of Object.entries(TWICE)) sandbox.write(path, text);
+  await ask("tested", "prove", "--base", "HEAD", ...TWICE_CHECK);
+
+  sandbox.write("night.md", itemFor("a"));
+  await ask("run as a dry run", "backlog", "run", join(sandbox.dir, "night.md"), "--dry-run");
+  await runPlayed(sandbox, [itemFor("a"), "- [ ] b"]);
+  for (const line of ["status", "report", "review", "show 1", "approve 2", "drop 2", "retry 2", "skip 2", "merge"])
+    await ask(line, "backlog", ...line.split(" "));
+  expectOnlyAdditions("prove-and-backlog", seen.facts());
 });
 
 async function connect(sandbox: Sandbox, args: string[], env = {}) {
