@@ -8,6 +8,7 @@ import { rawText } from "./raw-text.js";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const entries = join(root, "src/cli/entries");
 
+const LAZY_CHUNK = /\bimport\(("\.\/[\w-]+\.js")\)/g;
 const OWN_URL = 'const __url=require("node:url").pathToFileURL(__filename).href;';
 
 const common = {
@@ -69,12 +70,13 @@ await build({
 
 /** esbuild shares chunks only between ES modules, but Node loads the same chunks a third faster as CommonJS. */
 async function asCommonJs(chunk) {
-  const { code } = await transform(chunk, {
+  // esbuild could rewrite every import(), but tree-sitter has one beside its own variable `require`.
+  const requiring = chunk.replace(LAZY_CHUNK, "Promise.resolve().then(()=>require($1))");
+  const { code } = await transform(requiring, {
     format: "cjs",
     platform: common.platform,
     target: common.target,
     minifyWhitespace: true,
-    supported: { "dynamic-import": false },
     define: { "import.meta.url": "__url" },
     banner: `"use strict";${chunk.includes("import.meta.url") ? OWN_URL : ""}`,
   });

@@ -148,3 +148,12 @@ test("a test's output cannot give commands to the runner, end its code block, or
   expect(stdout).toMatch(/^````text\n[\s\S]*^```\n[\s\S]*^````$/m);
   expect(stderr.match(/^::.*/gm)).toEqual(["::error title=goalctl prove::Not proved: `sh check.sh` fails."]);
 });
+
+test("the built program has both of its parsers, whose absence would be silent", async () => {
+  const { sandbox } = project();
+  for (const [path, text] of Object.entries(SHIP)) sandbox.write(path, text);
+  const prove = () => sandbox.goalctl(["prove", "--base", "HEAD", "--check", "node --test"]);
+  expect((await prove()).stdout).toMatch(/^## Tested/);
+  sandbox.write("unused.js", "let x = (;\n");
+  expect((await prove()).stdout).toMatch(/^## Not proved[\s\S]*unused\.js:1/);
+});

@@ -1,4 +1,4 @@
-import type { ParserOptions, ParserPlugin } from "@babel/parser";
+import { type ParserOptions, type ParserPlugin, parse } from "@babel/parser";
 
 const LENIENT: ParserOptions = {
   sourceType: "unambiguous",
@@ -16,9 +16,8 @@ const PROPOSALS: ParserPlugin[] = [
 ];
 
 /** Babel decides, since tree-sitter refuses some valid code and lets some invalid code through. */
-export async function findSyntaxError(path: string, text: string): Promise<number | null> {
+export function findSyntaxError(path: string, text: string): number | null {
   if (/\.(vue|svelte)$/.test(path)) return null;
-  const { parse } = await import("@babel/parser");
   const lines: number[] = [];
   for (const dialect of dialectsOf(path)) {
     for (const decorators of ["decorators-legacy", "decorators"] as const) {

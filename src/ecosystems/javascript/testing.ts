@@ -6,7 +6,6 @@ import { readTree } from "../shared/parse";
 import type { InlineTest, Testing, TestNode } from "../testing";
 import { addedPackages } from "./added-packages";
 import { editedPackageFiles } from "./edited-packages";
-import { findSyntaxError } from "./syntax-errors";
 
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp]|turbo|lerna|nx|concurrently)$/;
 /** These load all test files into one process. */
@@ -66,7 +65,7 @@ export const testing: Testing = {
   ],
   failingLine: ";process.exit(97);",
 
-  findSyntaxError,
+  findSyntaxError: async (path, text) => (await import("./syntax-errors")).findSyntaxError(path, text),
   editedPackageFiles,
   addedPackages,
 
