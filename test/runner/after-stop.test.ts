@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { answerRequest } from "../../src/runner/host/request-answers";
+import { ARRIVAL_MS } from "../../src/runner/session/conversation";
 import { fixAndFinish, startScripted } from "./scripted-agent";
 
 test("the checks run on what a limit left behind, even when the last reply is logged after the abort", async () => {
@@ -47,4 +49,17 @@ test("a goal that carries on in a new conversation says so once, and tells the a
   await run.untilStopped();
   expect(notices()).toEqual([expect.stringMatching(/^Carrying on in a new conversation/)]);
   expect(run.prompts[1].text).toMatch(/changed since the goal began.*modified src\/sum.js/s);
+});
+
+test("a restore is refused while a prompt that was sent before the pause may still start a turn", async () => {
+  const { engine, goal, clock, hosted, link } = await startScripted(fixAndFinish);
+  link.send = async () => engine.person.pause();
+  await clock.run(() => goal.status === "paused");
+  const request = { verb: "restore", actor: "person", via: "command", goalId: goal.id, target: 0 };
+  const restore = async () => JSON.stringify(await answerRequest({ engine, hosted, delegated: false }, request));
+  expect(await restore()).toContain("still at work");
+  let isLost = false;
+  clock.after(ARRIVAL_MS, () => (isLost = true));
+  await clock.run(() => isLost);
+  expect(await restore().catch(String)).not.toContain("still at work");
 });

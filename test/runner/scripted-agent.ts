@@ -113,7 +113,7 @@ export async function startScripted(turn, settings = {}, { answer = undefined } 
   });
   const { goal } = engine;
   return {
-    ...{ engine, goal, world, journal, clock, prompts, screen, calls },
+    ...{ engine, goal, world, journal, clock, prompts, screen, calls, hosted, link },
     /** What the person does at the keyboard. */
     person: { type: (text) => void play(text, "person"), abort: link.interrupt },
     untilStopped: () => clock.run(() => goal.status !== "active" && screen.state !== "busy"),

@@ -1,12 +1,10 @@
 import type { Engine } from "../../engine/engine";
 import { StopError } from "../../goal/causes";
 import type { Countdown, Occasion, Prompt } from "../../policy/next-step";
-import type { Conversation } from "../session/conversation";
+import { ARRIVAL_MS, type Conversation } from "../session/conversation";
 import { holdOf } from "./holds";
 
 const MOST_TRIES = 3;
-/** How long an idle Copilot gets to record a prompt before it counts as lost. */
-const ARRIVAL_MS = 8000;
 /** What the person just submitted, a prompt or `/clear`, shows in the transcript only a moment later. */
 const SETTLE_MS = 2000;
 /** This is longer than Copilot takes to start on a slow machine. */

@@ -16,6 +16,8 @@ export interface Connection {
 
 export type OnHeard = (activity: Activity, call: ToolCall | undefined, origin: Origin) => void;
 
+/** How long an idle Copilot gets to record a prompt before it counts as lost. */
+export const ARRIVAL_MS = 8000;
 /** How long after our interrupt an abort is taken to be its effect. */
 const INTERRUPT_EFFECT_MS = 3000;
 /** A prompt's hook fires just before the prompt is recorded. */
@@ -38,7 +40,7 @@ export class Conversation {
   /** Where `/cd` has taken the session. */
   movedTo: string | null = null;
 
-  #expected: { prompt: string; onArrival: () => void } | null = null;
+  #expected: { prompt: string; at: number; onArrival: () => void } | null = null;
   #answerStop: ((reply: HookAnswer) => void) | null = null;
   #refusedStops = 0;
   #lastHookAt = 0;
@@ -87,6 +89,12 @@ export class Conversation {
     return this.state.turnOpen || (state === "busy" && !this.inBackground);
   }
 
+  /** A prompt of ours starts its turn some moments before the screen or the transcript shows that. */
+  get promptIsOnItsWay(): boolean {
+    const isRecent = this.#expected !== null && this.#clock.now() - this.#expected.at < ARRIVAL_MS;
+    return isRecent && this.link.read().state !== "exited";
+  }
+
   /** Copilot looks busy for as long as background work runs, and takes no prompt. */
   get inBackground(): boolean {
     return this.state.background.size > 0;
@@ -102,7 +110,7 @@ export class Conversation {
   }
 
   expect(prompt: string, onArrival: () => void): void {
-    this.#expected = { prompt, onArrival };
+    this.#expected = { prompt, at: this.#clock.now(), onArrival };
   }
 
   /** Whether this is the prompt that we have sent and not yet seen arrive. */
