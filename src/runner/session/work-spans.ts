@@ -18,8 +18,13 @@ export async function workSpans(events: SessionEvents): Promise<Work[] | null> {
   let leftRunning: ToolCall[] = [];
   /** The news of a background command comes right after the end of the call that started it. */
   let justEnded: ToolCall | undefined;
+  let lastHeardAt = 0;
   await events.each((activity) => {
     const { kind, at } = activity;
+    // Of a call that the model makes while it compacts the conversation, Copilot records only the hooks.
+    if (kind === "hook" && activity.name === "postToolUse" && state.pending.size === 0 && lastHeardAt > 0)
+      work.push({ span: [lastHeardAt, at + 1], command: null });
+    lastHeardAt = at;
     // A call that a killed Copilot was making never ends.
     if (kind === "prompt" && !activity.subagent && !activity.midTurn && activity.source === "user") {
       state.pending.clear();
