@@ -145,7 +145,7 @@ export async function assemble({ options, setup, launcher, child, terminal }: St
       resuming,
       commands,
       interviews,
-      agentIsWorking: () => copilot.link.read().state === "busy",
+      agentIsWorking: () => host.agentMayBeWorking,
     }),
   );
 

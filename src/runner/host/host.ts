@@ -96,6 +96,10 @@ export class Host extends EventEmitter<HostEvents> {
     return this.#talk?.sessionIsOurs ?? false;
   }
 
+  get agentMayBeWorking(): boolean {
+    return this.#talk?.mayBeWorking ?? false;
+  }
+
   /** Opens the person's goal, and starts on it as soon as there is a session. */
   async open(draft: GoalDraft, cwd: string, before?: (engine: Engine) => void): Promise<Engine> {
     const { sessionId } = this;

@@ -26,7 +26,7 @@ export async function answerRequest({ engine, hosted, delegated }: Served, reque
   const stranger = actor === "agent" && sessionId !== undefined && sessionId !== goal?.sessionId;
   if (stranger || (fromAgent && (await hosted.talk.watch.isFromSubagent({ via, verb }))))
     return { ok: false, error: remark("subagent") };
-  const isWorking = hosted !== null && (hosted.talk.inTurn || (verb === "restore" && hosted.talk.promptIsOnItsWay));
+  const isWorking = hosted !== null && (verb === "restore" ? hosted.talk.mayBeWorking : hosted.talk.inTurn);
   const reply = await engine.handle(request, isWorking);
   // An answer would let the agent make one more model call before the interrupt takes effect.
   if (fromAgent && hosted.mustInterrupt) await hosted.talk.interrupt();

@@ -90,9 +90,9 @@ export class Conversation {
   }
 
   /** A prompt of ours starts its turn some moments before the screen or the transcript shows that. */
-  get promptIsOnItsWay(): boolean {
-    const isRecent = this.#expected !== null && this.#clock.now() - this.#expected.at < ARRIVAL_MS;
-    return isRecent && this.link.read().state !== "exited";
+  get mayBeWorking(): boolean {
+    const isOnItsWay = this.#expected !== null && this.#clock.now() - this.#expected.at < ARRIVAL_MS;
+    return this.inTurn || (isOnItsWay && this.link.read().state !== "exited");
   }
 
   /** Copilot looks busy for as long as background work runs, and takes no prompt. */
