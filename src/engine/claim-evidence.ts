@@ -62,7 +62,8 @@ export async function obstacleOf(
   const question = questionOf(goal, currentSnapshot(goal), signal);
   if (question === undefined) return null;
   const personsOwnFiles = (): Promise<string[]> => authors.personsOwnFiles(question.baseline, question.current);
-  return project.findObstacle({ ...question, willLeave, isCommitted, personsOwnFiles, times: goal.times });
+  const { inCopy, times } = goal;
+  return project.findObstacle({ ...question, willLeave, isCommitted, personsOwnFiles, inCopy, times });
 }
 
 /** Gives a baseline to each check that was added after the start. */

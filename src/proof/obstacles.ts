@@ -4,6 +4,7 @@ import type { Obstacle } from "../goal/evidence";
 import { commandsOf } from "../goal/settings";
 import { listSome, oneLine } from "../goal/text";
 import { isBuildOutput, isSource } from "../workspace/file-kinds";
+import { commitsWithSecrets } from "../workspace/snapshots/committed-secrets";
 import { describeLeftOut, findLeftOut, type LeftOut } from "../workspace/snapshots/left-out";
 import { describeAdded, filesWithSecrets } from "../workspace/snapshots/masked-files";
 import type { Store } from "../workspace/snapshots/store";
@@ -18,6 +19,8 @@ export interface ObstacleQuestion extends IntegrityQuestion {
   /** An ignored file that the person has committed all the same leaves with the work. */
   isCommitted?(path: string): boolean;
   personsOwnFiles?: () => Promise<string[]>;
+  /** No commit that was made in a copy leaves it. */
+  inCopy?: boolean;
   /** When the work began, and when its checks last did. */
   times?: { createdAt: number; checkedAt: number };
 }
@@ -26,10 +29,9 @@ const MARKER = /^(?:<{7}|>{7})(?: |\r?$)/gm;
 
 export async function findObstacle(store: Store, question: ObstacleQuestion): Promise<Obstacle | null> {
   const { current: snapshot, willLeave, times } = question;
-  const secrets = await describeAdded(
-    await filesWithSecrets(store, question.baseline, snapshot),
-    question.personsOwnFiles,
-  );
+  const secrets =
+    (await describeAdded(await filesWithSecrets(store, question.baseline, snapshot), question.personsOwnFiles)) ??
+    (await describeAdded(times && !question.inCopy ? await commitsWithSecrets(store, times.createdAt) : []));
   if (secrets !== undefined) return { snapshot, cause: "holds-secret", detail: secrets };
   const texts = await changedTexts(store, question);
   const markers = (text: string): number => text.match(MARKER)?.length ?? 0;

@@ -98,6 +98,31 @@ test("work that holds a secret is not completed, approved or put in a patch, unl
   expect((await as({ GOAL_SHELL_HARMLESS: "DB_PASSWORD" })("diff", "--patch")).stdout).toContain(`connect("${secret}`);
 });
 
+test("a secret that is gone from the files but stays in a commit of the agent's goes to review", async () => {
+  const secret = `${VALUE}-4`;
+  const { sandbox, person, open, fix, goal } = project({ ".gitignore": ".env\n" });
+  sandbox.write(".env", `DB_PASSWORD=${secret}\n`);
+  await open("--inspector", "never");
+  fix();
+  sandbox.write("db.js", `connect("${secret}");\n`);
+  sandbox.commit("Connect");
+  const commit = sandbox.git("rev-parse", "--short", "HEAD");
+  sandbox.write("db.js", "connect(process.env.DB_PASSWORD);\n");
+  sandbox.commit("Read the password from the environment");
+  await person("finish", ...CLAIM);
+  await person("finish", ...CLAIM);
+  expect(await goal()).toMatchObject({
+    cause: "holds-secret",
+    reason: `Needs your review: a real secret is in the work: commit ${commit} holds DB_PASSWORD in .env.`,
+  });
+
+  sandbox.git("reset", "--soft", "HEAD~2");
+  sandbox.commit("Connect");
+  await person("resume");
+  await person("finish", ...CLAIM);
+  expect(await goal()).toMatchObject({ status: "complete", basis: "proved" });
+});
+
 test("an item that copies an ignored secret does not land, and its side branch has only the mask", async () => {
   const sandbox = createSandbox({ ".gitignore": ".env\n", ".env": WITH_ENV[".env"].replace(VALUE, `${VALUE}-3`) });
   const view = await runPlayed(sandbox, itemFor("a"), { play: ({ sh }) => sh("touch a; cp .env env.bak") });
