@@ -12,13 +12,13 @@ import { againstBaseline } from "./against-baseline";
 import { type Run, runCheck } from "./run-check";
 import { appOf } from "./serve/with-app";
 import { type Settled, settle } from "./settle";
-import { runApartFrom, staleServers } from "./stale-servers";
+import { runApartFrom, staleServers, trustServersThatChanged } from "./stale-servers";
 
 export interface RunChecksOptions {
   signal?: AbortSignal;
   baseline?: boolean;
   /** Without them, `--allow-failing` excuses nothing. */
-  baselineRuns?: readonly Run[];
+  baselineRuns?: readonly CheckRun[];
   /** A snapshot that was taken a moment ago, which saves taking another. */
   start?: SnapshotId;
   onStart?(command: string): void;
@@ -51,7 +51,7 @@ async function runRound(
   options: RunChecksOptions,
   earlier: Settled,
 ): Promise<Settled & { runs: Run[] }> {
-  const runs = await runAll(store, settings, options).catch(async (error: unknown) => {
+  const runs = await runAll(store, settings, options, earlier.snapshot).catch(async (error: unknown) => {
     // Files that an interrupted check wrote must not be taken for the agent's work.
     await settle(store, settings, earlier).catch(() => undefined);
     throw error;
@@ -63,12 +63,13 @@ async function runAll(
   store: Store,
   settings: Settings,
   { signal, baseline, baselineRuns = [], onStart }: RunChecksOptions,
+  snapshot: SnapshotId,
 ): Promise<Run[]> {
   const { checkTimeout: timeoutMs, measure } = settings;
   const confine = settings.confineChecks ? { writable: [store.project.root], network: "machine" as const } : undefined;
   const cover = await updateCover(store.project.root, store.project.env, settings);
   const app = appOf(settings);
-  const stale = staleServers(store.project.root, store.project.env);
+  const stale = await staleServers(store, baselineRuns[0]?.snapshot, snapshot);
   const runs: Run[] = [];
   const kind = baseline ? "baseline" : "check";
   for (const command of commandsOf(settings)) {
@@ -84,7 +85,7 @@ async function runAll(
       if (run.result !== "pass" && !(baseline && run.result === "fail")) break;
     }
   }
-  return baseline ? withBestNumberLast(runs, settings) : runs;
+  return baseline ? withBestNumberLast(runs, settings) : trustServersThatChanged(runs, baselineRuns);
 }
 
 /** A command's last run is kept as its baseline. A slow first run must not make the target easier to reach. */

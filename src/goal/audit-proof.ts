@@ -17,6 +17,8 @@ export function judgeChecks(goal: Goal, checks: readonly CheckView[]): Judgement
   if (failing.length === 0) {
     const hidden = goal.settings.hiddenCheck.length > 0 ? judgeHiddenChecks(goal) : undefined;
     if (hidden?.ok === false) return { ...hidden, evidence };
+    const [unsure] = checks.flatMap(({ command }) => describeOldServer(goal, command) ?? []);
+    if (unsure !== undefined) return { ...gap("person", unsure, evidence), cause: "old-server" };
     return holds([...evidence, ...(hidden ? [hidden.detail] : [])].join("; ") || "none were set");
   }
 
@@ -91,6 +93,12 @@ export function judgeInspector(goal: Goal, proved: boolean): Judgement {
       return proved && inspector === "auto" ? holds(detail, findings) : gap("person", detail, findings);
     }
   }
+}
+
+function describeOldServer({ evidence }: Goal, command: string): string | undefined {
+  const server = evidence.lastRuns.get(command)?.run.oldServer;
+  const wayOut = "Restart it and resume, or have --serve start the app";
+  return server && `${quotedCommand(command)} passes, but asks ${server}, which is older than the change. ${wayOut}`;
 }
 
 function describeCheck(goal: Goal, { command, state, counts, streak, excused }: CheckView): string {

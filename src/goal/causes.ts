@@ -51,6 +51,7 @@ const STOPS = {
   "hidden-check-unusable": review,
   "tests-changed": review,
   "flaky-check": review,
+  "old-server": review,
   "outside-paths": review,
   "holds-secret": review,
   "conflict-markers": review,

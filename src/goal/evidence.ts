@@ -34,6 +34,8 @@ export const checkRunSchema = z.object({
   excused: z.optional(z.number()),
   /** The credentials that were kept from a run that failed, and that its output names. */
   missedCredentials: z.optional(z.array(z.string())),
+  /** Names a server of the person's that answered this green run, and shows no sign of having loaded the change. */
+  oldServer: z.optional(z.string()),
 });
 export type CheckRun = z.infer<typeof checkRunSchema>;
 

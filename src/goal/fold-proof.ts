@@ -104,6 +104,6 @@ function countRun(goal: GoalState, run: CheckRun): void {
   if (run.excused && earlier === run.tests?.failing.map(testKey).sort().join()) return;
   goal.evidence.tallies.set(key, {
     red: run.result === "fail" || run.result === "timeout" ? run : (tally?.red ?? null),
-    green: tally?.green === true || run.result === "pass",
+    green: tally?.green === true || (run.result === "pass" && run.oldServer === undefined),
   });
 }

@@ -52,10 +52,13 @@ export function descendantsOf(pid: number): number[] {
 
 /** When the leader of the process's group started, or the process itself if that has ended. Not for Windows. */
 export function groupStartedAt(pid: number): number | undefined {
-  if (!HAS_PROC)
-    return startTimeOf(Number(runSystemTool("ps", ["-o", "pgid=", "-p", String(pid)]))) ?? startTimeOf(pid);
-  const own = readProc(pid);
-  const ticks = own && (readProc(own.group) ?? own).ticks;
+  const leader = HAS_PROC ? readProc(pid)?.group : Number(runSystemTool("ps", ["-o", "pgid=", "-p", String(pid)]));
+  return (leader && processStartedAt(leader)) || processStartedAt(pid);
+}
+
+export function processStartedAt(pid: number): number | undefined {
+  if (!HAS_PROC) return startTimeOf(pid);
+  const ticks = readProc(pid)?.ticks;
   return ticks && Date.now() - Number.parseFloat(readOrEmpty("/proc/uptime")) * 1000 + ticks * TICK_MS;
 }
 

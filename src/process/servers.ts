@@ -11,6 +11,8 @@ export interface Server {
   command: string;
   cwd: string;
   ports: number[];
+  /** Only Linux shows this. */
+  watchesFiles: boolean;
   /** Its variables, over those of its parents, since a program that sets its own title loses them. */
   env: NodeJS.ProcessEnv;
 }
@@ -64,7 +66,8 @@ function inProc(): Server[] {
     if (!files.some((file) => sockets.has(file))) return [];
     const ports = [...new Set(files.flatMap((file) => sockets.get(file) ?? []))];
     const command = read(pid, "cmdline").replaceAll("\0", " ").trim();
-    return [{ pid, command, ports, cwd: readlinkSync(`/proc/${pid}/cwd`), env: inheritedEnv(pid) }];
+    const watchesFiles = files.includes("anon_inode:inotify");
+    return [{ pid, command, ports, watchesFiles, cwd: readlinkSync(`/proc/${pid}/cwd`), env: inheritedEnv(pid) }];
   };
   const pids = sockets.size === 0 ? [] : readdirSync("/proc").map(Number).filter(Boolean);
   return pids.flatMap((pid) => attempt(() => describe(pid), []));
@@ -88,7 +91,7 @@ function byLsof(): Server[] {
         runSystemTool("ps", [...flags, "-ww", "-o", "command=", "-p", `${pid}`]);
       const env = variablesIn(ps("-E").split(" "));
       const cwd = /^n(.*)/m.exec(runSystemTool("lsof", ["-a", "-d", "cwd", "-Fn", "-p", `${pid}`]))?.[1] ?? "";
-      return { pid, command: ps(), ports, cwd, env };
+      return { pid, command: ps(), ports, watchesFiles: false, cwd, env };
     });
 }
 
