@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { readScreen } from "../../src/agent/copilot/screen-state";
 import { openGoal } from "../../src/engine/open-goal";
 import { stopFor } from "../../src/goal/causes";
+import { NPM_LAUNCHER } from "../support/copilot-cache";
 import { ALLOW_ALL, ANSWER_PROJECT } from "../support/goals";
 import { endKeptShellsAfterTest } from "../support/kept-shells";
 import { createSandbox, GOAL_SHELL, type Sandbox } from "../support/sandbox";
@@ -12,13 +13,17 @@ import { VirtualTerminal } from "../support/virtual-terminal";
 import { writerOf } from "../support/writer";
 import { HeldModel } from "./held-model";
 
-/** `shell` has no goal, and so only its hint row; `goal` has the side pane; `kept` is `shell` with --keep-running. */
-export type Way = "bare" | "tmux" | "shell" | "kept" | "goal";
+/**
+ * `bare` is Copilot's binary, and `npm` the launcher that npm installs as `copilot`. `shell` has no goal, and so only
+ * its hint row; `goal` has the side pane; `kept` is `shell` with --keep-running.
+ */
+export type Way = "bare" | "npm" | "tmux" | "shell" | "kept" | "goal";
 
 const [COLS, ROWS] = [100, 30];
 /** Copilot gets the same size in each. */
 export const SIZES = {
   bare: { cols: COLS, rows: ROWS },
+  npm: { cols: COLS, rows: ROWS },
   tmux: { cols: COLS, rows: ROWS },
   shell: { cols: COLS, rows: ROWS + 1 },
   kept: { cols: COLS, rows: ROWS + 1 },
@@ -112,6 +117,7 @@ export class Contender {
 
 export function commandLine(way: Way, sandbox: Sandbox, copilot: string[], args: string[] = [], bin = GOAL_SHELL) {
   if (way === "bare") return [...copilot, ...args];
+  if (way === "npm") return [process.execPath, NPM_LAUNCHER, ...args];
   if (way === "kept") return [process.execPath, bin, "--keep-running", ...args];
   if (way !== "tmux") return [process.execPath, bin, ...args];
   const server = ["-u", "-S", join(sandbox.root, `${randomUUID().slice(0, 8)}.sock`), "-f", "/dev/null"];

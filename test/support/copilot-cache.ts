@@ -10,8 +10,10 @@ export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 const PACKAGE = join(REPOSITORY, "node_modules/@github/copilot");
 const { version } = JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8"));
 
+export const NPM_LAUNCHER = join(PACKAGE, "npm-loader.js");
+
 /** The pinned Copilot CLI, whatever else is on PATH. */
-export const COPILOT = locateCopilot({ GOAL_SHELL_COPILOT: join(PACKAGE, "npm-loader.js") }, REPOSITORY);
+export const COPILOT = locateCopilot({ GOAL_SHELL_COPILOT: NPM_LAUNCHER }, REPOSITORY);
 
 /** The HOME of every test. Copilot takes seconds to unpack itself there, so it is kept between runs. */
 export const SHARED_HOME = join(realpathSync(tmpdir()), `goal-shell-test-home-${userInfo().uid}-${version}`);
