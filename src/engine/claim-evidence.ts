@@ -45,7 +45,6 @@ export async function examineGreenChecks({ writer, project, signal }: Gathering)
   if (integrity !== null) writer.append({ type: "integrity", report: integrity });
 }
 
-/** Journals what keeps the claimed work from standing by itself. */
 export async function lookForObstacle({ writer, project, signal }: Gathering, authors: Authors): Promise<void> {
   const { goal } = writer;
   const obstacle = await obstacleOf({ goal, project, authors }, goal.inCopy || goal.settings.commit, signal);
@@ -66,7 +65,6 @@ export async function obstacleOf(
   return project.findObstacle({ ...question, willLeave, isCommitted, personsOwnFiles, inCopy, times });
 }
 
-/** Gives a baseline to each check that was added after the start. */
 export async function takeLateBaselines({ writer, project, signal }: Gathering): Promise<void> {
   const { goal } = writer;
   const commands = commandsOf(goal.settings).filter((command) => baselineRun(goal, command) === undefined);

@@ -87,7 +87,6 @@ export class ToolCalls {
     return wall;
   }
 
-  /** Takes in the end of a call, from the transcript. */
   observe(call: ToolCall, end: CallResult): void {
     const { goal } = this.#writer;
     if (!isWork(call)) return;

@@ -13,7 +13,6 @@ import { wordsText } from "./steering-text";
 import { fenced, remark } from "./template";
 import { failingTestsText } from "./test-text";
 
-/** More failing output than this buries the next step. */
 const OBSTACLE_REMARKS = {
   "holds-secret": "secretGap",
   "conflict-markers": "markersGap",
@@ -21,6 +20,7 @@ const OBSTACLE_REMARKS = {
   "syntax-error": "syntaxGap",
   "edited-package": "packageGap",
 } as const;
+/** More failing output than this buries the next step. */
 const MOST_EXCERPTS = 2;
 export const RED_STATES: readonly CheckState[] = ["fail", "timeout", "flaky"];
 const MOST_REQUIREMENTS = 20;

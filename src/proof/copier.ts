@@ -3,7 +3,6 @@ import { listSome, oneLine } from "../goal/text";
 import { Copier, type CopierOptions } from "../workspace/copies/copier";
 import { INCLUDE_FILE } from "../workspace/copies/untracked";
 
-/** Makes copies in which a goal's commands can run. */
 export function copierFor(
   project: { root: string; env: NodeJS.ProcessEnv },
   settings: Partial<Settings>,

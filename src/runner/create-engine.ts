@@ -6,7 +6,6 @@ import type { Journal } from "../store/journal";
 import { inspectorOf } from "./inspector";
 import { workSpans } from "./session/work-spans";
 
-/** Makes a goal's engine, and connects it to the real files, the real clock and an agent. */
 export function createEngine(journal: Journal, agent: Agent, instead: Partial<Services> = {}): Engine {
   const { env } = agent;
   return new Engine(journal, {

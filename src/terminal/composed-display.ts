@@ -11,7 +11,6 @@ import type { Size } from "./terminal";
 export const ENTER_SCREEN = "\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1002h\x1b[?1006h";
 export const LEAVE_SCREEN = `${MOUSE_AND_PASTE_OFF}${RESET_DRAWING}\x1b[?1049l`;
 
-/** Paints the child and the app's surfaces on the alternate screen. */
 export class ComposedDisplay implements Display {
   readonly isDirect = false;
   readonly #size: () => Size;
