@@ -12,7 +12,7 @@ export default defineConfig(({ mode }) => {
   return {
     test: {
       include: ["test/**/*.test.ts"],
-      exclude: quick ? ["test/package/**", "test/corpus/**"] : [],
+      exclude: quick ? ["test/{package,corpus,compat,backlog,landing,trail}/**"] : [],
       globalSetup: quick ? [] : ["test/support/copilot-cache.ts"],
       setupFiles: ["test/support/clean-slate.ts"],
       sequence: { sequencer: SlowFirst },

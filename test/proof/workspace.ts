@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { DEFAULT_SETTINGS, type Settings } from "../../src/goal/settings";
 import { ProjectFiles } from "../../src/proof/project-files";
+import { skipIfQuick } from "../support/tier";
 
 // A version manager's shim costs more than the tests that it starts.
 const python = spawnSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).stdout;
@@ -37,6 +38,7 @@ export function settingsWith(settings: Partial<Settings> = {}): Settings {
 
 /** A project in a temporary folder, removed after the test. `setUp` is a shell script; `root` is the goal's subfolder. */
 export function workspace(files: Record<string, string> = {}, { setUp = COMMIT, root: subfolder = "" } = {}) {
+  skipIfQuick();
   const home = realpathSync(mkdtempSync(join(tmpdir(), "proof-")));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   const [top, dir] = [join(home, "project"), join(home, "state")];
