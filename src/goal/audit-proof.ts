@@ -97,7 +97,7 @@ export function judgeInspector(goal: Goal, proved: boolean): Judgement {
 
 function describeOldServer({ evidence }: Goal, command: string): string | undefined {
   const server = evidence.lastRuns.get(command)?.run.oldServer;
-  const wayOut = "Restart it and resume, or have --serve start the app";
+  const wayOut = "Whoever started it must restart it, or let --serve start the app";
   return server && `${quotedCommand(command)} passes, but asks ${server}, which is older than the change. ${wayOut}`;
 }
 
