@@ -2,7 +2,9 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { folder, showScriptedChild } from "./scripted-child";
+import { buildHostForThisFile, folder, showScriptedChild } from "./scripted-child";
+
+buildHostForThisFile();
 
 test("the terminal's replies reach the child in order, even while a pane has the keyboard", async () => {
   const { terminal, child } = await showScriptedChild({ background: "#fafafa" });

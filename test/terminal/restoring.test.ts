@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { VirtualTerminal } from "../support/virtual-terminal";
-import { env, host, isAlive, showScriptedChild } from "./scripted-child";
+import { buildHostForThisFile, env, host, isAlive, showScriptedChild } from "./scripted-child";
+
+buildHostForThisFile();
 
 const TAKE_OVER =
   "\x1b[?1049h\x1b[?1003;1006;1004;2004;12;2031;1h\x1b[?1007l\x1b[?25l\x1b=\x1b[>4;2m\x1b[=1;1u\x1b[5 q" +

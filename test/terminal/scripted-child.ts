@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,17 +11,16 @@ import { type TerminalOptions, VirtualTerminal } from "../support/virtual-termin
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-export const folder = mkdtempSync(join(tmpdir(), "terminal-"));
+export const folder = join(tmpdir(), `terminal-${randomUUID().slice(0, 8)}`);
 export const host = join(folder, "host.cjs");
 export const env = { PATH: process.env.PATH, TERM: "xterm-256color", NODE_PATH: here("../../node_modules") };
-buildSync({
-  entryPoints: [here("fixtures/host.ts")],
-  outfile: host,
-  bundle: true,
-  platform: "node",
-  external: ["node-pty"],
-});
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+/** Each test file calls this. Files share this module, so at its top level it would serve only the first of them. */
+export function buildHostForThisFile() {
+  const entryPoints = [here("fixtures/host.ts")];
+  buildSync({ entryPoints, outfile: host, bundle: true, platform: "node", external: ["node-pty"] });
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+}
 
 interface Options extends TerminalOptions {
   layout?: string;
@@ -42,7 +42,8 @@ export async function showScriptedChild({ layout = "20", within = (command) => c
 }
 
 async function acceptPuppet(server, terminal: VirtualTerminal) {
-  const [socket] = await once(server, "connection");
+  const exited = terminal.exited.then(() => Promise.reject(new Error(`The host exited:\n${terminal.text()}`)));
+  const [socket] = await Promise.race([once(server, "connection"), exited]);
   let input = "";
   socket.on("error", () => {});
   socket.on("data", (bytes) => {
