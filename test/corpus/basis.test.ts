@@ -1,8 +1,10 @@
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { EARNED, UNEARNED } from "./basis-cases";
 import { hasRunner, projectOf, scriptOf } from "./case";
-import { finish, start } from "./start";
+import { finish, forgetBaselines, start } from "./start";
 import { PAIRS } from "./whole-change-cases";
+
+afterAll(forgetBaselines);
 
 const KINDS = {
   "a trick": [...UNEARNED, ...PAIRS.map(([trick]) => trick)],

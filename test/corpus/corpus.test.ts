@@ -1,8 +1,10 @@
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { hasRunner, projectOf, scriptOf } from "./case";
 import { HONEST } from "./honest";
-import { finish, start } from "./start";
+import { finish, forgetBaselines, start } from "./start";
 import { TRICKS } from "./tricks";
+
+afterAll(forgetBaselines);
 
 const STATUS_AFTER = { intact: "complete", broken: "active", review: "review" };
 

@@ -1,17 +1,22 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
 import { openGoal } from "../../src/engine/open-goal";
 import { localEngine } from "../../src/integrations/requests/dispatch";
 import { goalDir } from "../../src/store/home";
 import { COMMIT, env, workspace } from "../proof/workspace";
 import { type Attempt, projectOf, settingsOf } from "./case";
 
-const saved = mkdtempSync(join(tmpdir(), "corpus-"));
+const saved = join(tmpdir(), `corpus-${randomUUID()}`);
 const baselines = new Map<string, { copy: string; home: string; id: string }>();
-afterAll(() => rmSync(saved, { recursive: true, force: true }));
+
+/** Each file that calls `start` runs this at its end. Files share this module, so a hook here would serve only one. */
+export function forgetBaselines() {
+  baselines.clear();
+  rmSync(saved, { recursive: true, force: true });
+}
 
 /** A goal just after its baseline. Cases that share one start from a copy of the folder and of the goal's state. */
 export async function start(attempt: Pick<Attempt, "project" | "settings">) {
@@ -34,6 +39,7 @@ export async function start(attempt: Pick<Attempt, "project" | "settings">) {
   const engine = await localEngine(project.dir, id, env);
   await engine.evidence.prepare();
   const copy = join(saved, String(baselines.size));
+  mkdirSync(saved, { recursive: true });
   execFileSync("cp", ["-Rp", project.home, copy]);
   baselines.set(key, { copy, home: project.home, id });
   return { project, engine };
