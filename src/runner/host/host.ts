@@ -96,8 +96,9 @@ export class Host extends EventEmitter<HostEvents> {
     return this.#talk?.sessionIsOurs ?? false;
   }
 
+  /** Background work keeps the screen busy, and can write, although no turn is open. */
   get agentMayBeWorking(): boolean {
-    return this.#talk?.mayBeWorking ?? false;
+    return this.#options.link.read().state === "busy" || this.#talk?.mayBeWorking === true;
   }
 
   /** Opens the person's goal, and starts on it as soon as there is a session. */
