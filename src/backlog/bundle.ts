@@ -1,17 +1,19 @@
 // Commits as files, for another machine: NAME.bundle, and NAME.lfs with the content of their LFS files, which no bundle
 // holds. That folder is laid out as git-lfs lays out its own.
+
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { PLAIN_DIFF } from "../workspace/git";
 import type { Repo } from "../workspace/repo";
 
 /** Writes the commits that a branch has after `base`. Resolves with the ids of the LFS objects that go with them. */
 export async function writeBundle(repo: Repo, name: string, base: string, branch: string): Promise<string[]> {
   const range = `${base}..refs/heads/${branch}`;
   await repo.git(["bundle", "create", "--quiet", `${name}.bundle`, range]);
-  const plain = ["--patch", "--format=", "--text", "--no-color", "--no-ext-diff", "--no-textconv"];
+  const plain = ["--patch", "--format=", "--text", ...PLAIN_DIFF];
   const patches = await repo.line(["log", ...plain, "-G^oid sha256:", range, "--"]);
   const storage = await lfsStorage(repo);
   // Text that only looks like a pointer has no object.

@@ -1,4 +1,4 @@
-import { fields } from "../workspace/git";
+import { fields, PLAIN_DIFF } from "../workspace/git";
 import type { Repo } from "../workspace/repo";
 
 /**
@@ -34,7 +34,7 @@ async function marksOf(repo: Repo, range: string): Promise<string[][]> {
 
 /** Each commit with a hash of its change. The lines around a change are left out, since other work may have changed them. */
 async function patchIds(repo: Repo, command: string[]): Promise<[commit: string, id: string][]> {
-  const plain = ["--patch", "--unified=0", "--no-color", "--no-renames", "--no-ext-diff", "--no-textconv"];
+  const plain = ["--patch", "--unified=0", "--no-renames", ...PLAIN_DIFF];
   const input = await repo.git([...command, ...plain, "--full-index", "--src-prefix=a/", "--dst-prefix=b/", "--"]);
   const lines = await repo.line(["patch-id", "--stable"], { input });
   return [...lines.matchAll(/^(\S+) (\S+)$/gm)].map(([, id = "", commit = ""]) => [commit, id]);

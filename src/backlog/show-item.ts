@@ -8,6 +8,7 @@ import { caveatsOf, proofLines } from "../landing/account";
 import { leftOutPlace } from "../landing/left-out-files";
 import { createEngine } from "../runner/create-engine";
 import { Journal } from "../store/journal";
+import { PLAIN_DIFF } from "../workspace/git";
 import { committedAs } from "./backlog";
 import type { ItemView } from "./board";
 import type { Caller } from "./caller";
@@ -52,7 +53,7 @@ export async function showItem(
     proof: landing?.proof ?? (view ? proofLines(view).filter((line) => line !== view.reason) : []),
   };
   if (commit !== undefined) {
-    const diff = await repo.git(["diff", "--no-color", "--no-ext-diff", "--no-textconv", `${commit}^`, commit, "--"]);
+    const diff = await repo.git(["diff", ...PLAIN_DIFF, `${commit}^`, commit, "--"]);
     return {
       ...account,
       files: await repo.changes(`${commit}^`, commit),

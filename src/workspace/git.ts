@@ -103,3 +103,6 @@ export function fields(output: Buffer): string[] {
 export function nulTerminated(items: readonly string[]): Buffer {
   return encodeNames(items.map((item) => `${item}\0`).join(""));
 }
+
+/** Keeps the person's colours, diff programs and converters out of a patch. */
+export const PLAIN_DIFF: readonly string[] = ["--no-color", "--no-ext-diff", "--no-textconv"];

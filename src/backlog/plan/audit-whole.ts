@@ -11,6 +11,7 @@ import { fenced, fill, remark } from "../../prompts/template";
 import { askForVerdict, INSPECTOR_BOUNDS, LONGEST_DIFF } from "../../runner/inspector";
 import { SideConversation, tellOfOutage, type Watch } from "../../runner/side-conversation";
 import { withExport } from "../../workspace/export-commit";
+import { PLAIN_DIFF } from "../../workspace/git";
 import type { Context } from "../context";
 import type { BacklogEvent } from "../events";
 import { landedCommands } from "../item-draft";
@@ -55,10 +56,9 @@ async function askInspector(context: Context, limit: () => string | undefined, w
   const { journal, branch, agent, options } = context;
   const { root, base, brief, audit } = journal.backlog;
   const tip = await branch.tip();
-  const diff = await branch.repo.line(
-    ["diff", "--no-color", "--no-ext-diff", "--no-textconv", "--relative", "--stat", "--patch", base, tip, "--"],
-    { cwd: root },
-  );
+  const diff = await branch.repo.line(["diff", ...PLAIN_DIFF, "--relative", "--stat", "--patch", base, tip, "--"], {
+    cwd: root,
+  });
   const passing = landedCommands(journal.backlog).map((command) => quotedCommand(command, Infinity));
   const parts = {
     ...askedFor({ objective: asTyped(brief.objective ?? ""), requirements: brief.requirements.map(asTyped) }),

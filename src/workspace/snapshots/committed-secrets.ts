@@ -1,9 +1,9 @@
-import { gitEnvironment, tryGit } from "../git";
+import { gitEnvironment, PLAIN_DIFF, tryGit } from "../git";
 import type { FileWithSecrets } from "./masked-files";
 import { holds, readSecrets, secretsHeld } from "./project-secrets";
 import type { Store } from "./store";
 
-const PATCHES = ["--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature"];
+const PATCHES = ["--patch", "--unified=0", ...PLAIN_DIFF, "--no-show-signature"];
 
 /** The branch's commits from `since` on that add a secret. It stays in the history when it is taken out of the file. */
 export async function commitsWithSecrets(store: Store, since: number): Promise<FileWithSecrets[]> {
